@@ -11,6 +11,7 @@ import type { ReadStats } from "../streams/mirror/reader.js";
 import type { Activity, Rect } from "../streams/model.js";
 import { Person } from "../streams/person.js";
 import type { Backend, Log } from "../streams/ports.js";
+import { Recent } from "../streams/recent.js";
 import { Watcher } from "../streams/watcher.js";
 import type { Settings } from "./config/settings.js";
 import { type Desk, Desks } from "./desks/desks.js";
@@ -23,7 +24,6 @@ import { Scheduler } from "./scheduler/scheduler.js";
 import { createSession, type Session, type SessionOptions } from "./session.js";
 import { ActionLog } from "./state/action-log.js";
 import { isMarkedPaused, markPaused } from "./state/pause-mark.js";
-import { Recent } from "./state/recent.js";
 import { Serials } from "./state/refs.js";
 
 const REMEMBERED_SHOTS = 256;

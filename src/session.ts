@@ -1,9 +1,10 @@
 import { DeskError } from "../streams/errors.js";
 import type { View } from "../streams/mirror/view.js";
+import type { OneAtATime } from "../streams/one-at-a-time.js";
+import { Recent } from "../streams/recent.js";
 import type { Settings } from "./config/settings.js";
 import type { ArchivePlace } from "./daemon/protocol.js";
 import type { Writer } from "./memory/writer.js";
-import { Recent } from "./state/recent.js";
 
 const REMEMBERED_WINDOWS = 12;
 const REMEMBERED_FILTERS = 32;
@@ -11,8 +12,8 @@ const REMEMBERED_FILTERS = 32;
 /** A connection's archive. Nothing is written, and none of its code is loaded, until one is bound. */
 export interface MemorySlot {
   writer?: Writer;
-  /** Resolves when no binding is under way. */
-  changing: Promise<unknown>;
+  /** Binding, and letting go. */
+  changes: OneAtATime;
   /** Called with what would bind the same session again. */
   announce(place: ArchivePlace): void;
 }

@@ -10,6 +10,7 @@ import {
   timer,
 } from "rxjs";
 import type { Change } from "./model.js";
+import { Recent } from "./recent.js";
 
 export interface SettleOptions {
   quietMs: number;
@@ -45,7 +46,7 @@ export function subjectOf(window: string, change: Change): string {
 
 /** Learns which elements change by themselves (clocks, progress bars, logs), so that no action waits for them. */
 export class Restless {
-  private readonly runs = new Map<string, { unprovoked: number; lastAt: number }>();
+  private readonly runs = new Recent<string, { unprovoked: number; lastAt: number }>(MAX_RUNS);
   private provokedAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly clock: TimestampProvider) {}
@@ -60,9 +61,7 @@ export class Restless {
     for (const subject of new Set(subjects)) {
       const run = this.runs.get(subject);
       const earlier = run && now - run.lastAt <= RUN_GAP_MS ? run.unprovoked : 0;
-      this.runs.delete(subject);
       this.runs.set(subject, { unprovoked: earlier + (now - this.provokedAt > PROVOKED_MS ? 1 : 0), lastAt: now });
-      if (this.runs.size > MAX_RUNS) this.runs.delete(this.runs.keys().next().value as string);
     }
   }
 

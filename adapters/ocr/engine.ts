@@ -3,7 +3,9 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createWorker, OEM, PSM, type Word, type Worker } from "tesseract.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Bitmap, Ocr, OcrOptions, OcrPage, TextLine } from "../../streams/ports.js";
+import { Recent } from "../../streams/recent.js";
 import { languageFiles, readLanguage } from "./languages.js";
 import { findLines } from "./segment.js";
 import { cutStrip, print, type Strip } from "./strip.js";
@@ -44,16 +46,14 @@ async function startWorker(files: [code: string, file: string][]): Promise<Worke
 
 /** Tesseract, one call at a time. */
 export class Engine implements Ocr {
-  private readonly known = new Map<string, Reading>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly known = new Recent<string, Reading>(REMEMBERED_LINES);
+  private readonly calls = new OneAtATime();
   private worker: Worker | undefined;
   private lang: string | undefined;
 
   read(bitmap: Bitmap, options: OcrOptions, signal: AbortSignal): Promise<OcrPage> {
     const deadline = performance.now() + options.ms;
-    const turn = this.queue.then(() => this.readNow(bitmap, options, deadline, signal));
-    this.queue = turn.catch(() => {});
-    return turn;
+    return this.calls.run(() => this.readNow(bitmap, options, deadline, signal));
   }
 
   async close(): Promise<void> {
@@ -74,9 +74,7 @@ export class Engine implements Ocr {
         continue;
       }
       if (reading === undefined) reading = await this.recognize(worker, strip);
-      this.known.delete(key);
       this.known.set(key, reading);
-      if (this.known.size > REMEMBERED_LINES) this.known.delete(this.known.keys().next().value as string);
       if (!reading) continue;
       const { from, to, ...read } = reading;
       const { x, y, height } = strip.box;

@@ -1,5 +1,6 @@
 import type { Socket } from "node:net";
 import { messageOf } from "../../streams/errors.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import { resolvePath } from "../config/file.js";
 import type { MemorySlot } from "../session.js";
 import { type ArchivePlace, BOUND, type McpHello, say } from "./protocol.js";
@@ -21,7 +22,7 @@ export async function bindAtHello(socket: Socket, hello: McpHello): Promise<Gree
   const announce = (place: ArchivePlace): void => {
     greeting.bound = place;
   };
-  const memory: MemorySlot = { changing: Promise.resolve(), announce };
+  const memory: MemorySlot = { changes: new OneAtATime(), announce };
   const greeting: Greeting = { memory, warnings: [] };
   const place = hello.bound ?? askedFor(hello);
   try {
@@ -32,7 +33,7 @@ export async function bindAtHello(socket: Socket, hello: McpHello): Promise<Gree
     greeting.warnings.push(`The archive could not be resumed, so nothing is archived. ${messageOf(error)}`);
   }
   memory.announce = (params) => say(socket, { jsonrpc: "2.0", method: BOUND, params });
-  const release = (): void => void memory.changing.then(() => memory.writer?.close());
+  const release = (): void => void memory.changes.run(() => memory.writer?.close());
   if (socket.destroyed) release();
   else socket.once("close", release);
   return greeting;

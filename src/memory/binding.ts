@@ -1,8 +1,8 @@
 /** Which session a connection writes to. */
 import { DeskError } from "../../streams/errors.js";
+import { Recent } from "../../streams/recent.js";
 import type { ArchivePlace } from "../daemon/protocol.js";
 import type { MemorySlot } from "../session.js";
-import { Recent } from "../state/recent.js";
 import { Archive } from "./archive.js";
 import { diskError } from "./files.js";
 import { findRoot, newSessionId, STORAGE_VERSION } from "./layout.js";
@@ -33,9 +33,7 @@ async function bindNow(slot: MemorySlot, { session, resume = false, ...place }: 
 
 /** One binding at a time. One that fails leaves the old one in force. */
 export function bind(slot: MemorySlot, place: ArchivePlace): Promise<Writer> {
-  const turn = slot.changing.then(() => bindNow(slot, place));
-  slot.changing = turn.catch(() => {});
-  return turn;
+  return slot.changes.run(() => bindNow(slot, place));
 }
 
 export function writerOf({ writer }: MemorySlot): Writer {

@@ -1,8 +1,10 @@
 /** A file of JSON lines that only grows. It is indexed once, and after that only its new lines are read. */
+
 import { isUtf8 } from "node:buffer";
 import { appendFile, type FileHandle, open } from "node:fs/promises";
 import { basename } from "node:path";
 import { DeskError } from "../../streams/errors.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import { fold, safeJson } from "../../streams/text.js";
 import { notUtf8, PRIVATE } from "./files.js";
 import { ifThere, unlinked } from "./layout.js";
@@ -60,7 +62,7 @@ export interface Query {
 
 export class Ledger<T> {
   private index = new Index();
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly uses = new OneAtATime();
 
   constructor(
     private readonly file: string,
@@ -133,7 +135,7 @@ export class Ledger<T> {
 
   /** One use at a time, with the index up to date. A file that is not there is empty. */
   private using(mode: "r" | "r+", work: (file: FileHandle) => Promise<unknown>): Promise<void> {
-    const turn = this.turn.then(async () => {
+    return this.uses.run(async () => {
       const file = await ifThere(open(await unlinked(this.file), mode));
       if (!file) this.index = new Index();
       else
@@ -141,8 +143,6 @@ export class Ledger<T> {
           .then(() => work(file))
           .finally(() => file.close());
     });
-    this.turn = turn.catch(() => {});
-    return turn;
   }
 
   private async catchUp(file: FileHandle): Promise<void> {

@@ -1,10 +1,12 @@
 /** The one writer of a session. What it has resolved is on disk, and a frame is there before a record names it. */
+
 import { randomBytes } from "node:crypto";
 import { lstat, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Picture } from "../../adapters/image/frames.js";
 import { tryLock } from "../../adapters/session/lock.js";
 import { DeskError } from "../../streams/errors.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import { quote } from "../../streams/text.js";
 import { Archive, itemsOf, sha256 } from "./archive.js";
 import { diskError, PRIVATE, writeWhole } from "./files.js";
@@ -56,7 +58,7 @@ function digest(memories: Memory[]): string {
 
 export class Writer {
   nextTurn = 0;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly writes = new OneAtATime();
   private closed = false;
 
   private constructor(
@@ -143,15 +145,12 @@ export class Writer {
   async close(): Promise<void> {
     if (this.closed) return;
     this.closed = true;
-    await this.queue;
-    this.unlock();
+    await this.writes.run(this.unlock);
   }
 
   private inTurn<T>(write: () => Promise<T>): Promise<T> {
     if (this.closed) return Promise.reject(new DeskError("interrupted", "The session was left meanwhile. Call again."));
-    const turn = this.queue.then(write).catch((error) => Promise.reject(diskError(error, this.archive.dir)));
-    this.queue = turn.catch(() => {});
-    return turn;
+    return this.writes.run(write).catch((error) => Promise.reject(diskError(error, this.archive.dir)));
   }
 
   private async prepare(): Promise<void> {

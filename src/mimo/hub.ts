@@ -22,7 +22,7 @@ import { record } from "../../streams/mimo/record.js";
 import { shareSession } from "../../streams/mimo/share.js";
 import type { MimoSignal } from "../../streams/mimo/signals.js";
 import type { Log } from "../../streams/ports.js";
-import { Recent } from "../state/recent.js";
+import { Recent } from "../../streams/recent.js";
 
 /** Calls that watch at once. */
 export const MAX_WATCHES = 64;

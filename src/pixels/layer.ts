@@ -2,12 +2,14 @@
  * The text that a window draws, as nodes under its root. The mirror reads them through the accessibility port like any
  * others, so refs, selectors, diffs and waits need to know nothing of OCR.
  */
+
 import { compare } from "../../adapters/image/bitmap.js";
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { intersect } from "../../streams/geometry.js";
 import type { Mirror } from "../../streams/mirror/mirror.js";
 import type { View } from "../../streams/mirror/view.js";
 import type { Rect } from "../../streams/model.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import {
   type Bitmap,
   NODE_TEXT_CHARS,
@@ -50,7 +52,7 @@ class OcrLayer implements Layer {
   private picture: Bitmap | undefined;
   private root: NodeId | undefined;
   private serial = 0;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly looks = new OneAtATime();
 
   constructor(
     private readonly core: Core,
@@ -60,9 +62,8 @@ class OcrLayer implements Layer {
 
   /** Reads the window if its pixels, or the language, differ from last time. One reading at a time. */
   look(signal: AbortSignal, reading?: Reading): Promise<void> {
-    const turn = this.turn.then(() => this.lookNow(signal, reading));
-    this.turn = turn.catch(() => {});
-    return first(turn, signal);
+    const done = this.looks.run(() => this.lookNow(signal, reading));
+    return first(done, signal);
   }
 
   async open(window: WindowInfo, signal: AbortSignal): Promise<NodeId> {

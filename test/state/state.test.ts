@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { ActionLog } from "../../src/state/action-log.js";
 import { isMarkedPaused, markPaused } from "../../src/state/pause-mark.js";
-import { Recent } from "../../src/state/recent.js";
 import { Serials } from "../../src/state/refs.js";
+import { Recent } from "../../streams/recent.js";
 
 let dir: string;
 const log = { warn: vi.fn() };
