@@ -33,6 +33,8 @@ export interface MapPage {
   /** Elements that would have matched, but are offscreen. */
   offscreen: number;
   truncated: boolean;
+  /** Its lines, once `pageText` has joined them. */
+  text?: string;
 }
 
 const isOffscreen = ({ view }: Row): boolean => view.states.includes("offscreen");
@@ -124,14 +126,11 @@ export function mapLines(rows: readonly Row[], rects?: ReadonlyMap<string, Rect>
   return text;
 }
 
-const texts = new WeakMap<MapPage, string>();
-
 /** The page's lines as one text, or nothing for an empty page. */
 export function pageText(page: MapPage, rects?: ReadonlyMap<string, Rect>): string[] {
   if (rects || page.rows.length === 0) return mapLines(page.rows, rects);
-  const text = texts.get(page) ?? mapLines(page.rows).join("\n");
-  texts.set(page, text);
-  return [text];
+  page.text ??= mapLines(page.rows).join("\n");
+  return [page.text];
 }
 
 /** `top`: the ref of the element that the map starts below, if that is not the window. */
