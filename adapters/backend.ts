@@ -7,7 +7,7 @@ import { Supervisor } from "./helper/supervisor.js";
 import { files } from "./linux/files.js";
 import { processes } from "./linux/processes.js";
 
-export interface BackendOptions {
+export interface BackendOptions extends Pick<Backend, "lacksRealInput"> {
   /** Names the desktop. */
   env: NodeJS.ProcessEnv;
   log: Log;
@@ -69,21 +69,24 @@ function absent(name: string, ports: (keyof Ports)[], error: DeskError): Helper 
 }
 
 /** Returns at once: the first calls wait for the helpers to start. */
-export function openBackend({ env, log, counters, platform = process.platform }: BackendOptions): Backend {
+export function openBackend(options: BackendOptions): Backend {
+  const { env, log, counters, lacksRealInput, platform = process.platform } = options;
   const error = obstacle(env, platform);
   const shared = { env: platform === "win32" ? { ...env, ...WINDOWS_HELPER } : env, log, counters };
-  const start = (name: string, ports: (keyof Ports)[]): Helper =>
+  const start = (name: string, ports: (keyof Ports)[], holdsKeys = false): Helper =>
     error
       ? absent(name, ports, error)
-      : new Supervisor({ name, ports, module: new URL(`./${name}/index.js`, import.meta.url), ...shared });
+      : new Supervisor({ name, ports, holdsKeys, module: new URL(`./${name}/index.js`, import.meta.url), ...shared });
   const [usualName, treesName] = ADAPTERS[platform] ?? ["desktop", "accessibility"];
   const desktopName = platform === "linux" && env.WAYLAND_DISPLAY ? "wayland" : usualName;
-  const desktop = start(desktopName, ["windows", "input", "background", "capture", "clipboard"]);
+  const desktop = start(desktopName, ["windows", "input", "background", "capture", "clipboard"], !lacksRealInput);
   const trees = start(treesName, platform === "win32" ? ["accessibility", "controls"] : ["accessibility"]);
   return {
     name: error ? "none" : desktopName,
     launchEnv: launchEnv(env, platform),
-    windows: proxyPort("windows", desktop),
+    lacksRealInput,
+    lacksSelectAll: platform === "win32",
+    windows: proxyPort("windows", desktop, desktopName === "wayland" ? {} : { compositor: undefined }),
     input: proxyPort("input", desktop),
     background: proxyPort("background", desktop),
     capture: proxyPort("capture", desktop),

@@ -29,8 +29,8 @@ type Options = Isolation & BackendOptions & { number: number };
 
 async function startPlace(options: Options): Promise<IsolatedDesktop> {
   const { log, counters, number } = options;
-  const open = (env: NodeJS.ProcessEnv): Backend =>
-    openBackend({ env: { ...env, DESKWATCH_DESKTOP_NUMBER: `${number}` }, log, counters });
+  const open = (env: NodeJS.ProcessEnv, lacksRealInput?: string): Backend =>
+    openBackend({ env: { ...env, DESKWATCH_DESKTOP_NUMBER: `${number}` }, log, counters, lacksRealInput });
   if (process.platform === "linux") {
     const { env, adopt, ended, stop } = await startPrivateDesktop(options);
     const backend = open(env);
@@ -41,9 +41,10 @@ async function startPlace(options: Options): Promise<IsolatedDesktop> {
     throw new DeskError("unsupported", `${what} doesn't work on ${process.platform}. Leave it out.`);
   }
   const { env, ended, stop } = await startDesktopObject(options.env);
-  const plain = open(env);
+  // So no helper holds keys or leaves our job, as none may: the desktop's job takes only processes that share one.
+  const plain = open(env, NO_REAL_INPUT);
   // What is started in this environment joins the desktop's job by itself.
-  const backend = { ...plain, launchEnv: env, lacksRealInput: NO_REAL_INPUT };
+  const backend = { ...plain, launchEnv: env };
   return { backend, adopt() {}, ended, stop: () => backend.close().finally(stop) };
 }
 

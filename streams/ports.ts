@@ -53,11 +53,14 @@ export interface HelperStatus {
 
 /** One desktop. While a helper is down its calls reject with the cause; its observables resume when it is back. */
 export interface Backend extends Ports {
+  /** For `status` to show. No policy goes by it. */
   readonly name: string;
   /** The environment in which a program opens on this desktop, with its accessibility on. */
   readonly launchEnv: Record<string, string | undefined>;
   /** Why real input can't reach this desktop, as a clause. */
   readonly lacksRealInput?: string;
+  /** Some of its fields know no Ctrl+A, such as Windows' classic edit control. */
+  readonly lacksSelectAll?: boolean;
   helpers(): HelperStatus[];
   /** Resolves when no helper is left. */
   close(): Promise<void>;

@@ -23,7 +23,7 @@ export interface ChildOptions {
   log: Log;
   stderr: Meter;
   /** It may hold keys down, and must get the time to release them if the daemon is killed. */
-  holdsKeys: boolean;
+  holdsKeys?: boolean;
   /** A helper that takes longer than the first to open, or than the second over one call, is frozen. */
   startMs: number;
   deadlineMs: number;
@@ -58,8 +58,7 @@ export class Child {
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
       // On Windows, Node puts any other child into a job that ends it at once with its parent.
-      // An isolated desktop takes no keys, and its own job only takes processes that all come from the same one.
-      detached: options.holdsKeys && process.platform === "win32" && !options.env.DESKWATCH_DESKTOP_OBJECT,
+      detached: options.holdsKeys && process.platform === "win32",
       // fork passes this on to spawn, though its types leave it out.
       ...{ windowsHide: true },
     });

@@ -8,9 +8,13 @@ export interface Remote {
   observe(member: Member): Observable<unknown>;
 }
 
-/** Any port, by the conventions of streams/ports.ts. */
-export function proxyPort<Name extends keyof Ports>(port: Name, remote: Remote): Ports[Name] {
-  return new Proxy({} as Ports[Name], {
+/** Any port, by the conventions of streams/ports.ts. What `own` has, or sets to undefined, is not asked of the remote. */
+export function proxyPort<Name extends keyof Ports>(
+  port: Name,
+  remote: Remote,
+  own: Partial<Ports[Name]> = {},
+): Ports[Name] {
+  return new Proxy(own as Ports[Name], {
     get(target, name): unknown {
       // `await` and JSON.stringify probe for these two.
       if (typeof name === "symbol" || name in target || name === "then" || name === "toJSON") {

@@ -1,9 +1,9 @@
 import { BehaviorSubject, EMPTY, filter, type Observable, switchMap, throwError, timeout } from "rxjs";
 import type { Counters, Meter } from "../../streams/counters.js";
 import { abortError, DeskError } from "../../streams/errors.js";
-import type { HelperStatus, Log, Ports } from "../../streams/ports.js";
+import type { HelperStatus, Ports } from "../../streams/ports.js";
 import { first } from "../../streams/wait.js";
-import { Child } from "./child.js";
+import { Child, type ChildOptions } from "./child.js";
 import type { Member } from "./protocol.js";
 import type { Remote } from "./proxy.js";
 
@@ -24,13 +24,8 @@ const HELPER_LIMITS = {
   stableMs: 5000,
 };
 
-export interface SupervisorOptions {
-  name: string;
+export interface SupervisorOptions extends Pick<ChildOptions, "name" | "module" | "env" | "log" | "holdsKeys"> {
   ports: (keyof Ports)[];
-  /** The adapter: a module that exports `open`. */
-  module: URL;
-  env: NodeJS.ProcessEnv;
-  log: Log;
   counters: Counters;
   limits?: Partial<typeof HELPER_LIMITS>;
 }
@@ -116,7 +111,7 @@ export class Supervisor implements Remote {
   }
 
   private start(): void {
-    const { name, module, env, log, counters } = this.options;
+    const { name, module, env, log, holdsKeys, counters } = this.options;
     let readyAt = Infinity;
     if (!this.serving.value) this.problem = undefined;
     const child: Child = new Child({
@@ -125,7 +120,7 @@ export class Supervisor implements Remote {
       env,
       log,
       stderr: counters.meter(`${name}_stderr`),
-      holdsKeys: this.options.ports.includes("input"),
+      holdsKeys,
       startMs: this.limits.startMs,
       deadlineMs: this.limits.deadlineMs,
       cancelMs: this.limits.cancelMs,

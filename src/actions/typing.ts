@@ -30,7 +30,6 @@ const CANDIDATES = 8;
 /** Before Enter. Forms check new text after a pause, and ignore Enter until then: GTK's file chooser after 150 ms. */
 export const DIGEST_MS = 250;
 const SELECT_ALL: Chord[] = [{ modifiers: ["Control"], key: "a" }];
-/** Windows' classic edit control knows no Ctrl+A. */
 const END_TO_START: Chord[] = [
   { modifiers: ["Control"], key: "End" },
   { modifiers: ["Control", "Shift"], key: "Home" },
@@ -120,7 +119,7 @@ class Typist {
     if (args.method !== "clipboard") this.refuseIfTooLong();
     if (field) await takeFocus(stage, field);
     const wipe = async (): Promise<void> => {
-      for (const chord of stage.core.backend.name === "win32" ? END_TO_START : SELECT_ALL) await tap(stage, chord);
+      for (const chord of stage.core.backend.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(stage, chord);
       await tap(stage, { modifiers: [], key: "Backspace" });
     };
     await this.fill(wipe, () => (args.method === "clipboard" ? this.paste() : this.sendKeys()));

@@ -23,6 +23,7 @@ it.each([
     { state: "down", problem },
     { state: "down", problem },
   ]);
+  expect(backend.windows.compositor).toBeUndefined();
   expect(subscription.closed).toBe(false);
   await backend.close();
 });

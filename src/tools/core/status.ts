@@ -39,8 +39,7 @@ async function run(_args: unknown, call: Call): Promise<Reply> {
     helpers.find(({ ports }) => ports.some((each) => each === port))?.problem ?? problem;
   const ports = ["windows", "accessibility", "input", "capture", "clipboard"];
   const mayAct = !session.readOnly && settings.allow_input;
-  const compositor =
-    backend.name === "wayland" && !problem ? await backend.windows.compositor?.(call.signal) : undefined;
+  const compositor = problem ? undefined : await backend.windows.compositor?.(call.signal);
   const lacks = compositor?.lacks ?? {};
   const hasInput = !(lacks.pointer && lacks.keyboard);
   const capabilities = {

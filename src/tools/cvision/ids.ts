@@ -1,5 +1,4 @@
 import { phrase } from "../core/shapes.js";
-import type { Call } from "../tool.js";
 
 export const windowId = phrase.describe("An id from list_windows, or part of a title.");
 
@@ -8,6 +7,6 @@ export function fromOriginal(id: string): string {
   return /^\s*0x[\da-f]{1,16}\s*$/i.test(id) ? String(BigInt(id)) : id;
 }
 
-export function toOriginal({ core }: Call, id: string): string {
-  return core.backend.name !== "win32" && /^\d+$/.test(id) ? `0x${BigInt(id).toString(16)}` : id;
+export function toOriginal(id: string): string {
+  return process.platform !== "win32" && /^\d+$/.test(id) ? `0x${BigInt(id).toString(16)}` : id;
 }

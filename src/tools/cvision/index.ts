@@ -31,8 +31,8 @@ const route = z
   .optional()
   .describe("For a window that refuses background input. foreground takes the mouse and the focus.");
 
-function describe(call: Call, { id, title, app, pid, rect, minimized, desktop }: Window): object {
-  return { id: toOriginal(call, id), title, ...rect, process_name: app, pid, minimized, desktop };
+function describe({ id, title, app, pid, rect, minimized, desktop }: Window): object {
+  return { id: toOriginal(id), title, ...rect, process_name: app, pid, minimized, desktop };
 }
 
 /** One action on a window: in the background, unless the window has an isolated desktop's mouse and keyboard. */
@@ -63,7 +63,7 @@ const list = defineTool({
   async run({ filter_title = "" }, call) {
     const { windows } = (await listWindows(call)).data;
     const wanted = windows.filter(({ title }) => fold(title).includes(fold(filter_title)));
-    return { text: JSON.stringify(wanted.map((each) => describe(call, each))) };
+    return { text: JSON.stringify(wanted.map(describe)) };
   },
 });
 
@@ -152,7 +152,7 @@ const launchIsolated = defineTool({
       enters: true,
       isolations: [{ width, height }],
     });
-    return { text: JSON.stringify({ ok: true, pid: window.pid, window: describe(call, window) }) };
+    return { text: JSON.stringify({ ok: true, pid: window.pid, window: describe(window) }) };
   },
 });
 

@@ -5,6 +5,7 @@ import { Counters } from "../../../dist/streams/counters.js";
 const supervisor = new Supervisor({
   name: "test",
   ports: ["input"],
+  holdsKeys: true,
   module: new URL("./adapter.mjs", import.meta.url),
   env: process.env,
   log: { error() {}, warn() {}, info() {}, debug() {} },
