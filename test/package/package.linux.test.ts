@@ -63,6 +63,11 @@ it("packs only what runs, and the library's types", () => {
   ]);
 });
 
+it("names the flag that a global install from a git URL needs", async () => {
+  const variables = ["npm_config_global=true", "_PACOTE_NO_PREPARE_=git+file:///clone"];
+  await expect(run(checkout, "env", ...variables, "node", "scripts/prepare.mjs")).rejects.toThrow("--install-links");
+});
+
 it.concurrent.for(["a tarball", "a git URL"])(
   "installs from %s, plays the demo and serves a client",
   { timeout: INSTALL_MS },
