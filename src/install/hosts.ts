@@ -47,11 +47,17 @@ function local({ command, args, env }: Server): Entry {
   return { type: "local", command: [command, ...args], ...(env && { environment: env }) };
 }
 
-/** The packaged Claude Desktop has a private copy of AppData, and reads that. */
-function packagedClaude(localAppData: string): string | undefined {
-  const packages = join(localAppData, "Packages");
-  const name = existsSync(packages) ? readdirSync(packages).find((each) => each.startsWith("Claude_")) : undefined;
-  return name && join(packages, name, "LocalCache", "Roaming", "Claude");
+/**
+ * The packaged Claude Desktop opens a file in its private AppData and, if that has none, in the real one. So a new
+ * private file would hide the servers of the real one.
+ */
+function claudeDesktopFile(apps: string, localAppData: string | undefined): string {
+  const within = (folder: string): string => join(folder, "Claude", "claude_desktop_config.json");
+  const packages = localAppData && join(localAppData, "Packages");
+  const name = packages && existsSync(packages) && readdirSync(packages).find((each) => each.startsWith("Claude_"));
+  if (!name) return within(apps);
+  const own = within(join(packages, name, "LocalCache", "Roaming"));
+  return [own, within(apps)].find(existsSync) ?? own;
 }
 
 export function knownHosts(env: Env = process.env, platform: NodeJS.Platform = process.platform): Host[] {
@@ -59,7 +65,7 @@ export function knownHosts(env: Env = process.env, platform: NodeJS.Platform = p
   const home = (windows ? env.USERPROFILE : env.HOME) || homedir();
   const xdg = env.XDG_CONFIG_HOME || join(home, ".config");
   const apps = windows ? env.APPDATA || join(home, "AppData", "Roaming") : xdg;
-  const packaged = windows ? packagedClaude(env.LOCALAPPDATA || join(home, "AppData", "Local")) : undefined;
+  const localApps = windows ? env.LOCALAPPDATA || join(home, "AppData", "Local") : undefined;
   const claudeCode = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
   const openCode = join(xdg, "opencode", "opencode.json");
   const host = (name: string, title: string, file: string, own: Partial<Host> = {}): Host => ({
@@ -90,7 +96,7 @@ export function knownHosts(env: Env = process.env, platform: NodeJS.Platform = p
         startup_timeout_sec: CODEX_START_S,
       }),
     }),
-    host("claude-desktop", "Claude Desktop", join(packaged ?? join(apps, "Claude"), "claude_desktop_config.json"), {
+    host("claude-desktop", "Claude Desktop", claudeDesktopFile(apps, localApps), {
       skills: undefined,
       rejectsBom: true,
     }),

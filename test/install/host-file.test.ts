@@ -187,5 +187,14 @@ it("finds Windows' folders, and prefers those of the packaged Claude Desktop", (
   expect(fileOf("claude-desktop")).toBe(join(env.APPDATA, "Claude/claude_desktop_config.json"));
   const packaged = join(env.LOCALAPPDATA, "Packages/Claude_abc");
   fs.mkdirSync(packaged, { recursive: true });
-  expect(fileOf("claude-desktop")).toBe(join(packaged, "LocalCache/Roaming/Claude/claude_desktop_config.json"));
+  const [own, real] = [join(packaged, "LocalCache/Roaming"), env.APPDATA].map((dir) =>
+    join(dir, "Claude/claude_desktop_config.json"),
+  );
+  expect(fileOf("claude-desktop")).toBe(own);
+  // Until it has a file of its own, it reads that of an earlier installation.
+  for (const file of [real, own]) {
+    fs.mkdirSync(join(file, ".."), { recursive: true });
+    fs.writeFileSync(file, "{}");
+    expect(fileOf("claude-desktop")).toBe(file);
+  }
 });
