@@ -108,6 +108,11 @@ export class Ledger<T> {
   async append(record: T): Promise<void> {
     // safeJson also escapes the separators at which Python would split the line.
     const line = Buffer.from(`${safeJson(record)}\n`);
+    if (line.length > CHUNK_BYTES)
+      throw new DeskError(
+        "invalid",
+        `A record of over 1 MiB can't be kept in ${basename(this.file)}. Go on without it.`,
+      );
     await appendFile(await unlinked(this.file), "", { mode: PRIVATE });
     await this.using("r+", async (file) => {
       const end = await this.mendEnd(file);

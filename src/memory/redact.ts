@@ -3,9 +3,12 @@ import { type View, walk, withheld } from "../../streams/mirror/view.js";
 import type { Change, EventBody } from "../../streams/model.js";
 import { cut, QUOTE_CHARS } from "../../streams/text.js";
 import { eventLines } from "../render/events.js";
+import { plural } from "../render/lines.js";
 import type { Turn } from "./layout.js";
 
 const MAX_LINES = 150;
+/** Past those, this many events still get their first line: a dialog often opens after a long diff. */
+const MAX_HEADLINES = 20;
 
 /** A read-only text box, such as a calculator's display, says what the application says. */
 function takesText({ role, states = [] }: Pick<Change, "role" | "states">): boolean {
@@ -49,7 +52,8 @@ function safeChange(change: Change, editables: Editables): Change {
 
 export function safeDiff(events: readonly EventBody[], editables: Editables): NonNullable<Turn["diff"]> {
   let room = MAX_LINES;
-  return events.flatMap((event) => {
+  let omitted = 0;
+  const parts = events.flatMap((event) => {
     let safe = event;
     if (event.kind === "ui") safe = { ...event, changes: event.changes.map((change) => safeChange(change, editables)) };
     if (event.kind === "focus" && event.element)
@@ -57,9 +61,11 @@ export function safeDiff(events: readonly EventBody[], editables: Editables): No
     // A notification is another program's, and may hold a message or a one-time code.
     if (event.kind === "announcement" && event.source === "notification") safe = { ...event, text: "" };
     const all = eventLines(safe);
-    const lines = all.slice(0, Math.max(1, room));
-    if (lines.length < all.length) lines.push(`and ${all.length - lines.length} more lines`);
+    const lines = all.slice(0, room > 0 ? room : Number(room > -MAX_HEADLINES));
+    omitted += all.length - lines.length;
     room -= lines.length;
     return lines.length > 0 ? [{ kind: event.kind, lines }] : [];
   });
+  if (omitted > 0) parts.at(-1)?.lines.push(`and ${plural(omitted, "more line")}`);
+  return parts;
 }

@@ -15,7 +15,11 @@ function ledgerOf(content: string) {
     key: ({ n }) => n,
     text: ({ text }) => text,
   });
-  return { file, numbers: async (words?: string[]) => (await ledger.find({ limit: 99, words })).map(({ n }) => n) };
+  return {
+    file,
+    ledger,
+    numbers: async (words?: string[]) => (await ledger.find({ limit: 99, words })).map(({ n }) => n),
+  };
 }
 
 it("reads a line that another process is writing once it is whole, and a file that was edited anew", async () => {
@@ -35,4 +39,13 @@ it("searches on disk what its index has no room for", async () => {
 it("refuses a line past its bound, and lines that end in CR alone", async () => {
   await expect(ledgerOf((line(1) + line(2)).replaceAll("\n", "\r")).numbers()).rejects.toThrow("CR alone");
   await expect(ledgerOf(line(1, "x".repeat(2 ** 20))).numbers()).rejects.toThrow("over 1 MiB");
+});
+
+it("writes no record that it could not read again", async () => {
+  const { ledger, numbers } = ledgerOf(line(1));
+  const longest = "x".repeat(2 ** 20 - line(2).length);
+  await ledger.append({ n: 2, text: longest });
+  await expect(ledger.append({ n: 3, text: `${longest}x` })).rejects.toThrow("over 1 MiB");
+  await ledger.append({ n: 4, text: "" });
+  expect(await numbers()).toEqual([1, 2, 4]);
 });

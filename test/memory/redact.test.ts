@@ -42,3 +42,15 @@ it("keeps a notification's sender, but not its words", () => {
   const told = { kind: "announcement", source: "notification", app: "Mail", text: "Your code is 123456" } as const;
   expect(safeDiff([told], editablesIn([]))).toEqual([{ kind: "announcement", lines: ['notification from "Mail" ""'] }]);
 });
+
+it("bounds a diff of many events, and counts the rest", () => {
+  const events = Array(1000).fill({
+    kind: "announcement",
+    source: "live_region",
+    window,
+    app: "editor",
+    text: "Saved",
+  });
+  const lines = safeDiff(events, editablesIn([])).flatMap(({ lines }) => lines);
+  expect([lines.length, lines.at(-1)]).toEqual([171, "and 830 more lines"]);
+});
