@@ -2,12 +2,13 @@ import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import type { z } from "zod";
+import { readText } from "../../adapters/read-text.js";
 import { type DeskError, messageOf } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import { parseChords } from "../actions/chords.js";
 import { nearest } from "../mcp/nearest.js";
 import { PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
-import { brokenAt, parseObject, readText } from "./text.js";
+import { brokenAt, parseObject } from "./text.js";
 
 const FILE_BYTES = 256 * 2 ** 10;
 

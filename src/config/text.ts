@@ -1,7 +1,6 @@
-/** Reading the files that people edit: ours, and the hosts'. */
-import { readFileSync, statSync } from "node:fs";
+/** Parsing the files that people edit: ours, and the hosts'. */
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { DeskError, messageOf } from "../../streams/errors.js";
+import { DeskError } from "../../streams/errors.js";
 
 const SYNTAX_CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: "this is not JSON (names and text need straight double quotes; write true and false in lower case)",
@@ -9,20 +8,6 @@ const SYNTAX_CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, stri
   InvalidUnicode: "a backslash must be doubled (in a path, / works too)",
   CommaExpected: "a comma is missing before this",
 };
-
-/** A file's text, BOM included. Undefined if there is no such file. */
-export function readText(file: string, maxBytes: number): string | undefined {
-  try {
-    const found = statSync(file, { throwIfNoEntry: false });
-    if (!found) return undefined;
-    if (!found.isFile() || found.size > maxBytes) throw new Error(`it is not a file of at most ${maxBytes} bytes`);
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
-  } catch (error) {
-    const undecodable = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    const cause = undecodable ? "it is not UTF-8. Save it as UTF-8" : `${messageOf(error)}. Mend or remove it`;
-    throw new DeskError("invalid", `${file} can't be read: ${cause}.`);
-  }
-}
 
 /** For parsers that reject a BOM. A space in its place keeps every offset. */
 export function blankBom(text: string): string {

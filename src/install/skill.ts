@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeFileSync } from "atomically";
-import { readText } from "../config/text.js";
+import { readText } from "../../adapters/read-text.js";
 import { PACKAGE_DIR } from "../package.js";
 import { removeEmptyFolders } from "../state/files.js";
 import { NAME } from "./document.js";

@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { readText } from "../../adapters/read-text.js";
 import { abortError, DeskError, messageOf } from "../../streams/errors.js";
 import { fold, quote } from "../../streams/text.js";
-import { readText } from "./files.js";
 import {
   framePath,
   ifThere,
@@ -23,8 +23,14 @@ import { type Format, Ledger } from "./ledger.js";
 const MAX_PROBLEMS = 50;
 const MATCHES_PER_TURN = 5;
 const RECORDS_AT_ONCE = 1000;
+const TEXT_BYTES = 2 ** 20;
 
 export const sha256 = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
+
+/** Without a BOM, and with plain line breaks. Empty if there is no such file. */
+async function plainText(file: string): Promise<string> {
+  return (readText(await unlinked(file), TEXT_BYTES) ?? "").replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+}
 
 /** The items of what should be a list. A record may have been written by anything. */
 export function itemsOf<T>(list: T[] | undefined): T[] {
@@ -136,7 +142,7 @@ export class Archive {
   }
 
   async note(name: NoteName): Promise<string> {
-    return (await readText(this.notePath(name))) ?? "";
+    return plainText(this.notePath(name));
   }
 
   /** Reads every record, and hashes every frame that one names. */
@@ -179,7 +185,7 @@ export class Archive {
 
   private async checkVersion(): Promise<void> {
     const file = join(this.dir, "session.json");
-    const version = /"storage_version"\s*:\s*"?(\d+)/.exec((await readText(file)) ?? "")?.[1];
+    const version = /"storage_version"\s*:\s*"?(\d+)/.exec(await plainText(file))?.[1];
     if (Number(version) > STORAGE_VERSION)
       throw new DeskError("unsupported", `${file} has storage_version ${version}, which needs a newer deskwatch.`);
   }

@@ -1,10 +1,8 @@
-/** Writes that a crash or a full disk leaves whole or undone, and text as editors save it. */
-import { open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+/** Writes that a crash or a full disk leaves whole or undone. */
+import { open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { DeskError } from "../../streams/errors.js";
-import { ifThere, unlinked } from "./layout.js";
 
-const MAX_TEXT_BYTES = 2 ** 20;
 export const PRIVATE = 0o600;
 
 /** Only for the holder of the session's lock: all its writes in a folder share one temporary file. */
@@ -22,24 +20,6 @@ export async function writeWhole(file: string, content: string | Buffer): Promis
   if (process.platform === "win32") return;
   const folder = await open(dirname(file), "r");
   await folder.sync().finally(() => folder.close());
-}
-
-export function notUtf8(file: string): DeskError {
-  return new DeskError("invalid", `${file} is not UTF-8 text. Save it again as UTF-8.`);
-}
-
-/** Without a BOM, and with plain line breaks. Undefined if there is no such file. */
-export async function readText(file: string): Promise<string | undefined> {
-  const size = (await ifThere(stat(await unlinked(file))))?.size;
-  if (size === undefined) return undefined;
-  if (size > MAX_TEXT_BYTES) throw new DeskError("invalid", `${file} is larger than 1 MiB. Shorten it.`);
-  const bytes = await readFile(file);
-  if (bytes.includes(0)) throw notUtf8(file);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    throw notUtf8(file);
-  }
 }
 
 /** What the system refuses, in words for the person. Other errors pass. */

@@ -3,10 +3,11 @@
 import { isUtf8 } from "node:buffer";
 import { appendFile, type FileHandle, open } from "node:fs/promises";
 import { basename } from "node:path";
+import { notUtf8 } from "../../adapters/read-text.js";
 import { DeskError } from "../../streams/errors.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
 import { fold, safeJson } from "../../streams/text.js";
-import { notUtf8, PRIVATE } from "./files.js";
+import { PRIVATE } from "./files.js";
 import { ifThere, unlinked } from "./layout.js";
 
 /** Also the longest line. */

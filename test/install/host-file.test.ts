@@ -171,6 +171,7 @@ it.each([
   ["cursor", '{\n  "mcpServers": []\n}', /line 2: "mcpServers" must be an object/],
   ["cursor", '{"mcpServers": {},\n"mcpServers": {}}', /line 2: "mcpServers" is set twice/],
   ["cursor", Buffer.from("\ufeff{}", "utf16le"), /not UTF-8/],
+  ["cursor", Buffer.from("{}", "utf16le"), /not UTF-8/],
   ["codex", "a = 1\nb = \n", /line 2: this is not TOML/],
   ["codex", "a = 1\nmcp_servers = {}\n", /line 2: each server must have a table of its own/],
 ])("refuses a broken file of %s with the cause: %j", (name, content, cause) => {

@@ -1,13 +1,15 @@
 /** The tools that ask MiMo's API one question, or read its files. */
+
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { placesFor } from "../../../adapters/mimo/descriptor.js";
 import { ask, sessionPath } from "../../../adapters/mimo/http.js";
+import { readText } from "../../../adapters/read-text.js";
 import { DeskError } from "../../../streams/errors.js";
 import { parseRedacted } from "../../../streams/mimo/redact.js";
 import { cut } from "../../../streams/text.js";
-import { blankBom, readText } from "../../config/text.js";
+import { blankBom } from "../../config/text.js";
 import { isRecord } from "../../mcp/coerce.js";
 import { messagesIn, summarise } from "../../mimo/messages.js";
 import { anySessionId, clamped, defineMimoTool, findMimo, reply, unknownSession } from "./common.js";
