@@ -40,7 +40,7 @@ async function startWorker(files: [code: string, file: string][]): Promise<Worke
     await worker.setParameters({ tessedit_do_invert: "0", user_defined_dpi: "300" });
     return worker;
   } finally {
-    await rm(langPath, { recursive: true, force: true });
+    await rm(langPath, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
@@ -49,7 +49,8 @@ export class Engine implements Ocr {
   private readonly known = new Recent<string, Reading>(REMEMBERED_LINES);
   private readonly calls = new OneAtATime();
   private worker: Worker | undefined;
-  private lang: string | undefined;
+  /** The worker's languages and their folder, which each client may set. */
+  private spoken: string | undefined;
 
   read(bitmap: Bitmap, options: OcrOptions, signal: AbortSignal): Promise<OcrPage> {
     const deadline = performance.now() + options.ms;
@@ -112,13 +113,14 @@ export class Engine implements Ocr {
   }
 
   private async speaking({ lang, folder }: OcrOptions): Promise<Worker> {
-    if (this.worker && lang === this.lang) return this.worker;
+    const wanted = `${lang} ${folder}`;
+    if (this.worker && wanted === this.spoken) return this.worker;
     const files = languageFiles(lang, folder);
     await this.close();
     this.worker = undefined;
     this.known.clear();
     this.worker = await startWorker(files);
-    this.lang = lang;
+    this.spoken = wanted;
     return this.worker;
   }
 }

@@ -111,6 +111,8 @@ describe("a window without a tree", () => {
       join(folder, "copy.traineddata.gz"),
     );
     expect((await ok(stage.client, "ocr", { window: "Game", lang: "copy" })).data.text).toContain("Mission control");
+    const elsewhere = await stage.product.connect({ env: { DESKWATCH_OCR_DATA: join(folder, "other") } });
+    expect((await refused(elsewhere, "ocr", { window: "Game", lang: "copy" })).message).toContain("no OCR data");
   });
 
   it("lets the helper exit when it is idle", async () => {
