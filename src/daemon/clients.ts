@@ -7,13 +7,14 @@ import type { Connection } from "../mcp/connection.js";
 import { serveSocket } from "../mcp/socket.js";
 import { chooseToolsets } from "../tools/toolsets.js";
 import { bindAtHello } from "./archives.js";
-import { type Answer, type McpHello, STOPPING, say } from "./protocol.js";
+import { type Answer, type McpHello, STOPPING, say, turnAway } from "./protocol.js";
 
 const MAX_CLIENTS = 128;
 
 /** The MCP clients that have come through the door. */
 export class Clients {
   private readonly sockets = new Set<Socket>();
+  private dismissed = false;
 
   constructor(
     private readonly config: Config,
@@ -33,6 +34,8 @@ export class Clients {
     let base = config.settings;
     let settings = applyOverrides(base, overrides);
     const { memory, ...binding } = await bindAtHello(socket, hello);
+    // The daemon may have begun to stop while that was loaded.
+    if (this.dismissed) return turnAway(socket, { kind: "leaving" });
     const newClient = (resumes?: string): Omit<Connection, "drained"> => {
       const session = core.openSession({
         pid: hello.pid,
@@ -79,6 +82,7 @@ export class Clients {
 
   /** Tells the clients that the end is meant, so that their relays don't start another daemon, and lets them go. */
   dismiss(replaced: boolean): void {
+    this.dismissed = true;
     for (const socket of this.sockets) {
       say(socket, { jsonrpc: "2.0", method: STOPPING, ...(replaced && { params: { replaced } }) });
       socket.destroySoon();

@@ -13,7 +13,7 @@ import { VERSION } from "../package.js";
 import { Clients } from "./clients.js";
 import { openDoor } from "./door.js";
 import type { Place } from "./place.js";
-import { type Answer, type Control, type Hello, isProof, type McpHello, PROTOCOL, say } from "./protocol.js";
+import { type Answer, type Control, type Hello, isProof, type McpHello, PROTOCOL, say, turnAway } from "./protocol.js";
 import { shouldMakeWay } from "./succession.js";
 
 /** How long each step of the shutdown may take. */
@@ -107,26 +107,22 @@ export class Daemon {
   }
 
   private async admit(socket: Socket, hello: Hello): Promise<void> {
-    const dismiss = (answer: Answer): void => {
-      say(socket, answer);
-      socket.destroySoon();
-    };
     try {
-      if (this.stopping && hello.request !== "stop") return dismiss({ kind: "leaving" });
+      if (this.stopping && hello.request !== "stop") return turnAway(socket, { kind: "leaving" });
       if (hello.request === "handover" && this.options.onDemand) {
         await this.makeWay("the service takes over");
-        return dismiss({ kind: "leaving" });
+        return turnAway(socket, { kind: "leaving" });
       }
       if (hello.request !== "mcp") return this.control(socket, hello.request);
       const incumbent = { protocol: PROTOCOL, version: VERSION, desktop: this.place.desktop, ...this.options };
       if (!shouldMakeWay(incumbent, hello)) return await this.serve(socket, hello);
       await this.makeWay(`a client of ${hello.version} needs a new daemon`);
-      dismiss({ kind: "leaving" });
+      turnAway(socket, { kind: "leaving" });
     } catch (thrown) {
       const { code, message, cause } = toDeskError(thrown);
       this.log.warn(`A client was refused: ${message}`, cause ? { cause } : undefined);
       const usage = hello.request === "mcp" && code === "invalid" && hello.options.tools !== undefined;
-      dismiss({ kind: "refused", code, message, usage });
+      turnAway(socket, { kind: "refused", code, message, usage });
     }
   }
 

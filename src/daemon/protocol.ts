@@ -108,6 +108,11 @@ export function say(socket: Socket, message: object): void {
   socket.write(`${JSON.stringify(message)}\n`);
 }
 
+export function turnAway(socket: Socket, answer: Exclude<Answer, Welcome>): void {
+  say(socket, answer);
+  socket.destroySoon();
+}
+
 /** The next line, leaving the socket paused right after it. `gone`: it closed, or sent something else. */
 export function hear<T extends object>(socket: Socket, ms: number): Promise<T | "gone" | "silent"> {
   return new Promise((resolve) => {

@@ -35,8 +35,3 @@ export async function runDaemon(place: Place, options: DaemonOptions): Promise<D
   const { startDaemon } = await import("./daemon.js");
   return startDaemon(place, { ...options, elevated });
 }
-
-/** Tells the process that started this daemon, if that is still there. */
-export function report(news: string): Promise<unknown> {
-  return new Promise((resolve) => (process.send ? process.send(news, resolve) : resolve(undefined)));
-}

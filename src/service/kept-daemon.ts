@@ -2,8 +2,13 @@
 import { once } from "node:events";
 import { messageOf } from "../../streams/errors.js";
 import { locate } from "../daemon/place.js";
-import { report, runDaemon } from "../daemon/run.js";
+import { runDaemon } from "../daemon/run.js";
 import { DISMISSED, PREEMPTED } from "./keeper.js";
+
+/** Tells the keeper, if that is still there. */
+function report(news: string): Promise<unknown> {
+  return new Promise((resolve) => (process.send ? process.send(news, resolve) : resolve(undefined)));
+}
 
 const orphaned = process.connected ? once(process, "disconnect") : Promise.resolve();
 try {

@@ -1,4 +1,7 @@
+import { PassThrough } from "node:stream";
 import { expect, it } from "vitest";
+import { Config } from "../../src/config/file.js";
+import { Clients } from "../../src/daemon/clients.js";
 import { shouldMakeWay } from "../../src/daemon/succession.js";
 
 const daemon = { protocol: 2, version: "2.0.0", onDemand: true, desktop: ":0" };
@@ -19,3 +22,12 @@ it("makes way for a newer protocol, or for a desktop that it lacks, only if it w
 it("sends an older client to the newer installation", () => {
   expect(() => shouldMakeWay(daemon, { ...client, protocol: 1 })).toThrow("Restart this client's host");
 });
+
+it("sends a client on to the next daemon, if it begins to stop between the hello and the welcome", async () => {
+  const clients = new Clients(new Config("no such config.json"), () => {});
+  const socket = Object.assign(new PassThrough(), { destroySoon: () => socket.end() });
+  const adding = clients.add(socket, { variables: {}, options: { tools: "memory" }, cwd: "." }, {});
+  clients.dismiss(true);
+  await adding;
+  expect(JSON.parse((await socket.toArray()).join(""))).toEqual({ kind: "leaving" });
+}, 60_000);
