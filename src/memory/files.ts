@@ -1,8 +1,12 @@
 /** Writes that a crash or a full disk leaves whole or undone. */
-import { open, rename, rm, writeFile } from "node:fs/promises";
+
+import { open, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import stubborn from "stubborn-fs";
 import { DeskError } from "../../streams/errors.js";
 
+/** Windows refuses a rename while a reader or a virus scanner has either file open. */
+const HELD_MS = 5000;
 export const PRIVATE = 0o600;
 
 /** Only for the holder of the session's lock: all its writes in a folder share one temporary file. */
@@ -11,7 +15,7 @@ export async function writeWhole(file: string, content: string | Buffer): Promis
   try {
     await rm(partial, { force: true });
     await writeFile(partial, content, { flag: "wx", mode: PRIVATE, flush: true });
-    await rename(partial, file);
+    await stubborn.retry.rename({ timeout: HELD_MS })(partial, file);
   } catch (error) {
     await rm(partial, { force: true });
     throw error;

@@ -1,7 +1,7 @@
 /** The service's process. It keeps one daemon running, the same way under every service manager. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, renameSync, rmSync, watch } from "node:fs";
+import { mkdirSync, rmSync, watch } from "node:fs";
 import { join, parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ALLOCATOR_ENV } from "../../adapters/helper/memory.js";
@@ -119,11 +119,7 @@ export async function keep({ locate, yielding, signal }: KeeperOptions): Promise
   const files = new ServiceFiles(locate());
   mkdirSync(files.dir, { recursive: true, mode: 0o700 });
   const claimant = (): number | undefined => readRecord<{ pid: number }>(files.claim)?.pid;
-  if (!yielding) {
-    const draft = `${files.claim}.${process.pid}`;
-    writeRecord(draft, { pid: process.pid });
-    renameSync(draft, files.claim);
-  }
+  if (!yielding) writeRecord(files.claim, { pid: process.pid });
   const claimed = yielding ? claimant() : process.pid;
   const leaving = new AbortController();
   const look = (): void => {

@@ -1,9 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, toNamespacedPath } from "node:path";
+import stubborn from "stubborn-fs";
 
 const RECORD_VERSION = 1;
+/** Windows refuses a rename while a reader or a virus scanner has either file open. */
+const HELD_MS = 500;
 
-/** A small JSON file of our own. Undefined if it is missing, half written or of another version. */
+/** A small JSON file of our own. Undefined if it is missing, damaged or of another version. */
 export function readRecord<T extends object>(file: string): T | undefined {
   try {
     const record = JSON.parse(readFileSync(file, "utf8"));
@@ -13,9 +16,16 @@ export function readRecord<T extends object>(file: string): T | undefined {
   }
 }
 
+/** In one step. Not by `atomically`, which takes over the signals that a daemon and a keeper need for an orderly end. */
 export function writeRecord(file: string, record: object): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(file, JSON.stringify({ version: RECORD_VERSION, ...record }), { mode: 0o600 });
+  const draft = `${file}.${process.pid}`;
+  try {
+    writeFileSync(draft, `${JSON.stringify({ version: RECORD_VERSION, ...record })}\n`, { mode: 0o600, flush: true });
+    stubborn.retry.renameSync({ timeout: HELD_MS })(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 /** Removes a folder and its parents, up to and including `top`, for as long as they are empty. */

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Log } from "../../streams/ports.js";
+import { writeRecord } from "./files.js";
 
 /** A restart skips what is left of a block. They start small, to keep refs short, and grow, to keep writes rare. */
 const FIRST_BLOCK = 100;
@@ -49,9 +50,7 @@ export class Serials {
     this.reserved += this.block;
     this.block = Math.min(this.block * 2, LARGEST_BLOCK);
     try {
-      const draft = `${this.file}.new`;
-      writeFileSync(draft, `${JSON.stringify({ version: 1, reserved: this.reserved })}\n`, { flush: true });
-      renameSync(draft, this.file);
+      writeRecord(this.file, { reserved: this.reserved });
     } catch (cause) {
       this.log.warn("refs could not be reserved, so a restart may reuse some", { cause: String(cause) });
     }

@@ -39,3 +39,14 @@ it("excludes VISTA's lock and is excluded by it, and archives on Windows", async
   vista.stdin.end();
   await expect.poll(async () => (await client.call("configure_session", resume)).isError).toBe(false);
 });
+
+it("replaces a note that another program has open for a moment", async () => {
+  const { rig, client } = stage;
+  const { session_dir } = await ask(client, "configure_session", { workspace: rig.path(rig.dir), session_id: "held" });
+  // It lets go only once the write is under way.
+  const script = `process.chdir(process.argv[1]); fs.openSync('WORKING.md'); console.log('open');
+    setInterval(() => fs.existsSync('.partial') && setTimeout(process.exit, 200), 20)`.replace("\n", "");
+  const reader = rig.spawn(rig.node, ["-e", script, session_dir]);
+  await once(reader.stdout, "data");
+  expect((await ask(client, "memory_notes", { name: "WORKING", content: "Next" })).content).toBe("Next");
+});
