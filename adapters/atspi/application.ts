@@ -1,7 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Message } from "dbus-native";
 import { DeskError, hasCode } from "../../streams/errors.js";
-import { dial, hangUp, type Link, PROPERTIES, ROOT_PATH } from "./bus.js";
+import { type Link, PROPERTIES, ROOT_PATH } from "./bus.js";
+import { Peer } from "./peer.js";
 import { CallQueue, type Send } from "./queue.js";
 import { isBridged, type Toolkit, toolkitOf } from "./toolkit.js";
 
@@ -13,6 +14,9 @@ const WINDOWS = { ...PING, member: "GetChildren" };
 /** What a request gets when it ends the application. */
 const ENDED = /\.NoReply$|^ECONNCLOSED$/;
 
+/** The bus, or a connection to the application itself. */
+type Line = Pick<Peer, "invoke">;
+
 /** One program on the accessibility bus. */
 export class Application {
   toolkit: Toolkit = "atk";
@@ -21,11 +25,11 @@ export class Application {
   met = false;
   private meeting?: Promise<void>;
   /** For reads: the application's own socket, where it has one. */
-  private link: Link;
+  private link: Line;
   private socket?: string;
   /** Connections that have carried a request, each with the windows that were open before it. */
-  private readonly lines = new Map<Link, string[]>();
-  private readonly peers = new Set<Link>();
+  private readonly lines = new Map<Peer, string[]>();
+  private readonly peers = new Set<Peer>();
   private readonly queue = new CallQueue((answered) => this.sender(this.link, { ...PING })(answered));
 
   constructor(
@@ -67,8 +71,8 @@ export class Application {
     const line = await this.takeLine(windows);
     const answer = new Promise<boolean>((resolve) => {
       line.invoke({ ...message, destination: this.name }, (error, result) => {
-        resolve(error ? ENDED.test(error.dbusName ?? (error as NodeJS.ErrnoException).code ?? "") : result !== false);
-        if (this.peers.has(line)) this.lines.set(line, windows);
+        resolve(error ? ENDED.test(error.dbusName ?? error.code ?? "") : result !== false);
+        if (line instanceof Peer && this.peers.has(line)) this.lines.set(line, windows);
       });
     });
     try {
@@ -79,13 +83,15 @@ export class Application {
   }
 
   close(): void {
-    for (const peer of this.peers) hangUp(peer);
+    for (const peer of this.peers) peer.close();
   }
 
-  private sender<T>(link: Link, message: Message): Send<T | undefined> {
+  private sender<T>(link: Line, message: Message): Send<T | undefined> {
     if (link === this.bus) message.destination = this.name;
     return (answered) =>
-      link.invoke(message, (error, ...values) => answered(error ? undefined : values.length > 1 ? values : values[0]));
+      link.invoke(message, (error, ...values) =>
+        answered((error ? undefined : values.length > 1 ? values : values[0]) as T),
+      );
   }
 
   private async introduce(): Promise<void> {
@@ -104,19 +110,18 @@ export class Application {
   }
 
   /** The bus, where the socket is out of reach, as a sandboxed program's is. */
-  private async connect(): Promise<Link> {
+  private async connect(): Promise<Line> {
     if (!this.socket) return this.bus;
-    const peer = dial({ socket: this.socket });
-    this.peers.add(peer);
-    peer.connection.on("close", () => {
+    const peer = new Peer(this.socket, () => {
       this.peers.delete(peer);
       if (this.link === peer) this.link = this.bus;
       this.lines.delete(peer);
     });
+    this.peers.add(peer);
     try {
       return (await this.queue.run(this.sender(peer, { ...PING }))) === undefined ? this.bus : peer;
     } catch (error) {
-      hangUp(peer);
+      peer.close();
       throw error;
     }
   }
@@ -141,13 +146,13 @@ export class Application {
    * Lines are used again, since the bridge never frees one. But nothing may be sent on a line whose request is still
    * running a dialog: at the next key the bridge would turn to that message, and freeze its application for good.
    */
-  private async takeLine(windows: string[]): Promise<Link> {
+  private async takeLine(windows: string[]): Promise<Line> {
     const [line] = [...this.lines].find(([, before]) => windows.every((each) => before.includes(each))) ?? [];
     if (!line) return this.connect();
     this.lines.delete(line);
     const pong = new Promise((resolve) => this.sender(line, { ...PING })(resolve));
     if ((await this.unlessHeldBack(pong)) !== undefined) return line;
-    void pong.then(() => hangUp(line));
+    void pong.then(() => line.close());
     return this.connect();
   }
 }

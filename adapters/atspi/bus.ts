@@ -19,8 +19,8 @@ export const DAEMON = {
 const LAUNCHER = { destination: "org.a11y.Bus", path: "/org/a11y/bus" };
 
 /** `direct` leaves the greeting to us: the library's own throws where nobody can catch it. */
-export function dial(where: { busAddress: string } | { socket: string }): Link {
-  const link = createClient({ ...where, direct: true, plainValues: true });
+function dial(busAddress: string): Link {
+  const link = createClient({ busAddress, direct: true, plainValues: true });
   link.connection.on("error", () => hangUp(link));
   return link;
 }
@@ -42,7 +42,7 @@ export async function askService<T>(link: Link, message: Message): Promise<T> {
 async function join(busAddress: string, what: string): Promise<Link> {
   let link: Link | undefined;
   try {
-    link = dial({ busAddress });
+    link = dial(busAddress);
     await once(link.connection, "connect", { signal: AbortSignal.timeout(SERVICE_DEADLINE_MS) });
     await link.invoke({ ...DAEMON, member: "Hello" }, { timeout: SERVICE_DEADLINE_MS });
     return link;

@@ -2,9 +2,9 @@ import { DeskError } from "../../streams/errors.js";
 import { APP_DEADLINE_MS } from "../../streams/ports.js";
 
 /** Enough to keep an application busy while its answers travel. */
-const MAX_IN_FLIGHT = 256;
+const MAX_IN_FLIGHT = 512;
 /** Above this, calls wait and then leave together: a write for each would cost more than the calls do. */
-const REFILL_AT = 48;
+const REFILL_AT = 256;
 const MAX_WAITING = 100_000;
 /** How long a call waits for an application that has already missed its deadline. */
 const SILENT_GRACE_MS = 500;

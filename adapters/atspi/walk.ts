@@ -9,7 +9,7 @@ import type { Reading } from "./sight.js";
 import type { Setting, Tree } from "./tree.js";
 
 /** Each has about three calls under way. */
-const NODES_AT_ONCE = 80;
+const NODES_AT_ONCE = 160;
 
 export interface Walk {
   apps: Applications;

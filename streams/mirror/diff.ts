@@ -94,6 +94,7 @@ export function diff(before: View | undefined, after: View): Difference[] {
   const present: Difference[] = [];
   /** Below an element that has travelled, all counts as having left, so nothing there may be skipped. */
   const compare = (old: View | undefined, now: View, whole: boolean): void => {
+    if (now.children.length === 0) return;
     const { olds, nows, start } = whole
       ? { olds: old?.children ?? [], nows: now.children, start: 0 }
       : unshared(old?.children ?? [], now.children);

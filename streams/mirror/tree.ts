@@ -184,7 +184,8 @@ export class Tree {
     if (entry.shown) return entry.shown;
     const isRoot = entry === this.root;
     const { node } = entry;
-    const parts = node?.hidden && !isRoot ? [] : this.childrenOf(entry).map((child) => this.show(child));
+    const bare = !node?.children.length || (node.hidden && !isRoot);
+    const parts = bare ? [] : this.childrenOf(entry).map((child) => this.show(child));
     const ref = (): string => {
       entry.ref ??= this.newRef();
       return entry.ref;

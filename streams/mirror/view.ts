@@ -98,7 +98,7 @@ function named(field: View, name: string): View {
  */
 export function present(node: Node, parts: (readonly View[])[], ref: () => string, isRoot: boolean): readonly View[] {
   if (!isRoot && (node.hidden || DECORATION.has(node.role))) return [];
-  let children = tieLabels(parts.filter((part) => part.length > 0));
+  let children = parts.length > 0 ? tieLabels(parts.filter((part) => part.length > 0)) : [];
   let name = node.name.trim();
   const silent = !isRoot && !name && !node.value && !node.length && !node.editable && node.actions.length === 0;
   if (silent && node.rows === undefined && (LAYOUT.has(node.role) || (HOLDERS.has(node.role) && children.length === 0)))

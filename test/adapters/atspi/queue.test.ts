@@ -16,7 +16,7 @@ it("waits for as long as answers keep coming, and then keeps no timer", async ()
   const { unanswered, call } = application();
   const calls = Array.from({ length: 1000 }, call);
   while (unanswered.length > 0) {
-    expect(unanswered.length).toBeLessThanOrEqual(256);
+    expect(unanswered.length).toBeLessThanOrEqual(512);
     await vi.advanceTimersByTimeAsync(APP_DEADLINE_MS - 10);
     unanswered.shift()?.("ok");
   }
