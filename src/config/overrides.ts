@@ -28,6 +28,7 @@ const DAEMON_KEYS = [
   "give_way_ms",
   "max_nodes",
   "read_unmarked_fields",
+  "notifications",
   "share_elevated",
   "idle_exit_s",
   "away_s",

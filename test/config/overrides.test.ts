@@ -59,6 +59,7 @@ it("lets it loosen none, nor set what all clients share, and says so", () => {
     abort_corner: false,
     max_nodes: 10,
     read_unmarked_fields: true,
+    notifications: false,
   };
   const overrides = { ...loose, ignore: [], blocked_chords: [] };
   expect(applyOverrides(file, overrides)).toEqual(file);
