@@ -1,22 +1,16 @@
 /** The timeline of the daemon's journal, and of the action log, which outlasts it. */
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { type Event, KINDS, type Kind } from "../../streams/model.js";
 import { type DaemonClient, failureOf } from "../client/client.js";
-import { ifThere } from "../memory/layout.js";
 import { eventLines } from "../render/events.js";
 import { plural } from "../render/lines.js";
-import type { ActionRecord } from "../state/action-log.js";
+import { type LoggedAction, readActions } from "../state/action-log.js";
 import { actionText, type Entry, eventEntry, inOrder, type Timeline } from "./timeline.js";
 
 /** No daemon gave this cursor, so reading starts at the first event. */
 const FROM_THE_START = ["start", ...KINDS.map(() => "0")].join(".");
 const MAX_PAGES = 50;
-const LOGS = ["actions2.jsonl", "actions1.jsonl", "actions.jsonl"];
 /** The latest elements whose names are asked of the mirror. */
 const MAX_LOOKUPS = 40;
-
-type Action = ActionRecord & { at: string };
 
 export async function readJournal(client: DaemonClient, kinds?: Kind[]): Promise<{ events: Event[]; lost: number }> {
   const journal = { events: [] as Event[], lost: 0 };
@@ -33,25 +27,9 @@ export async function readJournal(client: DaemonClient, kinds?: Kind[]): Promise
   return journal;
 }
 
-async function readActions(stateDir: string): Promise<Action[]> {
-  const texts = await Promise.all(LOGS.map((name) => ifThere(readFile(join(stateDir, name), "utf8"))));
-  return texts
-    .join("\n")
-    .split("\n")
-    .flatMap((line) => {
-      try {
-        const action = JSON.parse(line);
-        return action.version === 1 && Array.isArray(action.steps) ? [action] : [];
-      } catch {
-        // Empty, or torn by the daemon's end.
-        return [];
-      }
-    });
-}
-
 /** The action log holds no application text. An element's name is as the journal has it at that time, else as it is now. */
 async function namesOf(
-  actions: Action[],
+  actions: LoggedAction[],
   events: Event[],
   client?: DaemonClient,
 ): Promise<(ref: string, at: number) => string | undefined> {
@@ -79,7 +57,7 @@ async function namesOf(
 
 export async function journalTimeline(stateDir: string, client: DaemonClient | undefined): Promise<Timeline> {
   const { events, lost } = client ? await readJournal(client) : { events: [], lost: 0 };
-  const actions = await readActions(stateDir);
+  const actions = readActions(stateDir);
   const nameOf = await namesOf(actions, events, client);
   const spans = actions.map(({ at, elapsed_ms, tool, steps, code, delivered }) => {
     const end = Date.parse(at);

@@ -1,11 +1,13 @@
 import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import winston from "winston";
 import type { Delivered, ErrorCode } from "../../streams/errors.js";
 import type { Log } from "../../streams/ports.js";
 
 const FILE_BYTES = 2 ** 20;
-const FILES = 3;
+/** Oldest first, as winston names them. */
+const FILES = ["actions2.jsonl", "actions1.jsonl", "actions.jsonl"] as const;
 
 /** One line of actions.jsonl. It never holds typed text, keys that spell text, a value or a title. */
 export interface ActionRecord {
@@ -20,6 +22,24 @@ export interface ActionRecord {
   steps: { verb: string; route?: string; app?: string; window?: string; ref?: string; role?: string }[];
 }
 
+export type LoggedAction = ActionRecord & { at: string };
+
+/** Oldest first. */
+export function readActions(stateDir: string): LoggedAction[] {
+  const files = FILES.map((name) => join(stateDir, name)).filter(existsSync);
+  return files
+    .flatMap((file) => readFileSync(file, "utf8").split("\n"))
+    .flatMap((line) => {
+      try {
+        const action = JSON.parse(line);
+        return action.version === 1 && Array.isArray(action.steps) ? [action] : [];
+      } catch {
+        // Empty, or torn by the daemon's end.
+        return [];
+      }
+    });
+}
+
 /** What agents did to the desktop, in `actions.jsonl`; older lines move to `actions1.jsonl` and `actions2.jsonl`. */
 export class ActionLog {
   private readonly file: winston.transports.FileTransportInstance;
@@ -27,9 +47,9 @@ export class ActionLog {
 
   constructor(stateDir: string, log: Log) {
     this.file = new winston.transports.File({
-      filename: join(stateDir, "actions.jsonl"),
+      filename: join(stateDir, FILES[2]),
       maxsize: FILE_BYTES,
-      maxFiles: FILES,
+      maxFiles: FILES.length,
       tailable: true,
       eol: "\n",
       options: { flags: "a", mode: 0o600 },
