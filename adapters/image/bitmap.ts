@@ -3,13 +3,24 @@ import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import type { Bitmap } from "../../streams/ports.js";
 
+/** Writes pixels as X11 and GDI hold them, 0x??RRGGBB, into a bitmap's bytes. The two may begin at the same address. */
+export function pack(pixels: Uint32Array, data: Uint8Array): Uint8Array {
+  const target = new DataView(data.buffer, data.byteOffset, data.length);
+  const last = pixels.length - 1;
+  // Each is written as one word, whose fourth byte the next overwrites.
+  for (let at = 0; at < last; at++) target.setInt32(at * 3, (pixels[at] as number) << 8);
+  const pixel = pixels[last] as number;
+  data.set([pixel >> 16, pixel >> 8, pixel], last * 3);
+  return data.subarray(0, pixels.length * 3);
+}
+
 /** A copy of a part of the picture. What lies outside the picture is black. */
 export function crop({ rect, data }: Bitmap, area: Rect): Bitmap {
-  const cropped = new Uint8Array(area.width * area.height * 4);
+  const cropped = new Uint8Array(area.width * area.height * 3);
   const part = intersect(rect, area) ?? { ...area, height: 0 };
   for (let y = part.y; y < part.y + part.height; y++) {
-    const from = ((y - rect.y) * rect.width + part.x - rect.x) * 4;
-    cropped.set(data.subarray(from, from + part.width * 4), ((y - area.y) * area.width + part.x - area.x) * 4);
+    const from = ((y - rect.y) * rect.width + part.x - rect.x) * 3;
+    cropped.set(data.subarray(from, from + part.width * 3), ((y - area.y) * area.width + part.x - area.x) * 3);
   }
   return { rect: area, data: cropped };
 }
@@ -19,17 +30,17 @@ export function blank({ rect, data }: Bitmap, area: Rect): void {
   const part = intersect(rect, area);
   if (!part) return;
   for (let y = part.y - rect.y; y < part.y - rect.y + part.height; y++) {
-    const start = (y * rect.width + part.x - rect.x) * 4;
-    data.fill(0, start, start + part.width * 4);
+    const start = (y * rect.width + part.x - rect.x) * 3;
+    data.fill(0, start, start + part.width * 3);
   }
 }
 
 export function isOneColour({ data }: Bitmap): boolean {
-  return data.every((value, at) => at % 4 === 3 || value === data[at % 4]);
+  return data.every((value, at) => value === data[at % 3]);
 }
 
 export function isBlack({ data }: Bitmap): boolean {
-  for (let at = 0; at < data.length; at += 4) if (data[at] || data[at + 1] || data[at + 2]) return false;
+  for (let at = 0; at < data.length; at++) if (data[at]) return false;
   return true;
 }
 
@@ -49,9 +60,9 @@ export function compare(before: Bitmap, after: Bitmap, tolerance = 0): Compariso
   const differs = (at: number): boolean => Math.abs((old[at] as number) - (now[at] as number)) > tolerance;
   let [count, left, top, right, bottom] = [0, width, height, 0, 0];
   for (let row = 0; row < height; row++) {
-    const [start, end] = [row * width * 4, (row + 1) * width * 4];
+    const [start, end] = [row * width * 3, (row + 1) * width * 3];
     if (Buffer.compare(old.subarray(start, end), now.subarray(start, end)) === 0) continue;
-    for (let column = 0, at = start; column < width; column++, at += 4) {
+    for (let column = 0, at = start; column < width; column++, at += 3) {
       if (!differs(at) && !differs(at + 1) && !differs(at + 2)) continue;
       count++;
       left = Math.min(left, column);

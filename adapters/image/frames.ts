@@ -11,16 +11,8 @@ export interface Picture {
   height: number;
 }
 
-/** Without each pixel's fourth byte: sharp would take it for transparency, which makes resizing four times slower. */
 export function open({ rect: { width, height }, data }: Bitmap): Sharp {
-  const size = width * height * 3;
-  const rgb = Buffer.allocUnsafe(size + 1);
-  const [source, target] = [data, rgb].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
-  // Each pixel is copied as one word, and the next overwrites its padding.
-  for (let from = 0, to = 0; to < size; from += 4, to += 3) {
-    (target as DataView).setInt32(to, (source as DataView).getInt32(from, true), true);
-  }
-  return sharp(rgb.subarray(0, size), { raw: { width, height, channels: 3 } });
+  return sharp(data, { raw: { width, height, channels: 3 } });
 }
 
 async function finish(image: Sharp): Promise<Picture> {
@@ -47,7 +39,7 @@ export async function sizeOf(file: Buffer): Promise<Rect> {
 }
 
 export async function decode(file: Buffer, region: Rect): Promise<Bitmap> {
-  const image = sharp(file, { ignoreIcc: true }).extract(part(region)).toColourspace("srgb").ensureAlpha();
+  const image = sharp(file, { ignoreIcc: true }).extract(part(region)).toColourspace("srgb").removeAlpha();
   return { rect: region, data: await image.raw().toBuffer() };
 }
 

@@ -32,8 +32,8 @@ function findEdges({ rect: { width, height }, data }: Bitmap): Uint8Array {
   const edges = new Uint8Array(width * height);
   for (let y = 0; y < height - 1; y++) {
     for (let at = y * width, end = at + width - 1; at < end; at++) {
-      const own = at * 4;
-      const step = Math.max(contrast(data, own, data, own + 4), contrast(data, own, data, own + width * 4));
+      const own = at * 3;
+      const step = Math.max(contrast(data, own, data, own + 3), contrast(data, own, data, own + width * 3));
       if (step >= EDGE) edges[at] = step;
     }
   }

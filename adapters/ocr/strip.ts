@@ -33,7 +33,7 @@ export function cutStrip({ rect, data }: Bitmap, line: Rect): Strip {
   const box = intersect(padded, { ...rect, x: 0, y: 0 }) as Rect;
   const offsets = Int32Array.from(
     { length: box.width * box.height },
-    (_, at) => ((box.y + Math.floor(at / box.width)) * rect.width + box.x + (at % box.width)) * 4,
+    (_, at) => ((box.y + Math.floor(at / box.width)) * rect.width + box.x + (at % box.width)) * 3,
   );
   // The background is the commonest colour around the text: inside, bold letters may outweigh it.
   const votes = new Map<number, number>();

@@ -48,7 +48,7 @@ export async function screenshot(camera: Camera, wanted: Rect, screen: Rect, sig
     sharp.cache(false);
     const part = { left: wanted.x - shows.x, top: wanted.y - shows.y, width: wanted.width, height: wanted.height };
     const image = sharp(file).resize(shows.width, shows.height, { fit: "fill" }).extract(part);
-    return { rect: wanted, data: await image.ensureAlpha().raw().toBuffer() };
+    return { rect: wanted, data: await image.removeAlpha().raw().toBuffer() };
   } catch (error) {
     if (signal.aborted) throw abortError(signal);
     throw unsupported(`${camera.program} took no picture: ${quote(messageOf(error), 300)}. Try it in a terminal.`);

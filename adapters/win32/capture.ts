@@ -4,6 +4,7 @@ import { intersect } from "../../streams/geometry.js";
 import type { Point, Rect } from "../../streams/model.js";
 import type { Bitmap, Capture } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
+import { pack } from "../image/bitmap.js";
 import { C, gdi32, user32 } from "./api/gdi.js";
 import { user32 as windows } from "./api/windows.js";
 import { copyOut } from "./ffi/memory.js";
@@ -21,7 +22,7 @@ import {
 } from "./hwnd.js";
 import { stretchOf } from "./monitors.js";
 import { inTime, ping, shared, unresponsive } from "./patience.js";
-import { isBlank, type Pixels, roomFor, type Size, stretchLeft, toRgba } from "./pixels.js";
+import { isBlank, type Pixels, roomFor, type Size, stretchLeft, toRgb } from "./pixels.js";
 import { requireDesktopShown } from "./session.js";
 import { showThumbnail } from "./thumbnail.js";
 
@@ -111,7 +112,7 @@ function lastPicture(hwnd: number): Bitmap | undefined {
     const pixels = user32.PrintWindow(shown.host, canvas.dc, C.PW_RENDERFULLCONTENT) ? canvas.pixels() : undefined;
     // One colour all over is our own window, without the picture.
     if (!pixels?.values.some((value) => value !== pixels.values[0])) return undefined;
-    return { rect: { ...restoredRect(hwnd), ...shown.size }, data: toRgba(pixels, { x: 0, y: 0, ...shown.size }) };
+    return { rect: { ...restoredRect(hwnd), ...shown.size }, data: toRgb(pixels, { x: 0, y: 0, ...shown.size }) };
   });
 }
 
@@ -137,14 +138,14 @@ async function captureWindow(id: string, signal: AbortSignal): Promise<Bitmap> {
     );
   }
   const part = { ...rect, x: rect.x - outer.x, y: rect.y - outer.y };
-  return { rect, data: toRgba(pixels, part, stretchLeft(pixels, outer, stretch)) };
+  return { rect, data: toRgb(pixels, part, stretchLeft(pixels, outer, stretch)) };
 }
 
 export const capture: Capture = {
   async screen(rect) {
     requireDesktopShown();
     const pixels = copyFrom(0, rect, rect);
-    if (pixels) return { rect, data: toRgba(pixels, { ...rect, x: 0, y: 0 }) };
+    if (pixels) return { rect, data: pack(pixels.values, new Uint8Array(pixels.values.buffer)) };
     throw new DeskError(
       "blocked",
       "Windows gives no picture of the screen. If this is Remote Desktop, keep its window open.",

@@ -1,4 +1,5 @@
 import type { Rect } from "../../streams/model.js";
+import { pack } from "../image/bitmap.js";
 
 export type Size = Pick<Rect, "width" | "height">;
 
@@ -17,7 +18,7 @@ export function isBlank({ values, width, height }: Pixels, except: Size = { widt
 }
 
 /** The bytes of a Bitmap: `part` of the picture, after stretching that by `stretch`. */
-export function toRgba({ values, width, height }: Pixels, part: Rect, stretch = 1): Uint8Array {
+export function toRgb({ values, width, height }: Pixels, part: Rect, stretch = 1): Uint8Array {
   const source = (at: number, size: number): number =>
     Math.max(0, Math.min(size - 1, Math.floor((at + 0.5) / stretch)));
   const columns = Int32Array.from({ length: part.width }, (_, x) => source(part.x + x, width));
@@ -25,11 +26,10 @@ export function toRgba({ values, width, height }: Pixels, part: Rect, stretch = 
   for (let y = 0, to = 0; y < part.height; y++) {
     const row = source(part.y + y, height) * width;
     for (let x = 0; x < part.width; x++) {
-      const value = values[row + (columns[x] as number)] as number;
-      result[to++] = 0xff000000 | ((value & 0xff) << 16) | (value & 0xff00) | ((value >> 16) & 0xff);
+      result[to++] = values[row + (columns[x] as number)] as number;
     }
   }
-  return new Uint8Array(result.buffer);
+  return pack(result, new Uint8Array(result.buffer));
 }
 
 /** Room for a window of `size` that Windows stretches by `stretch`, at either of its two sizes. */

@@ -3,6 +3,7 @@ import { DeskError, hasCode } from "../../streams/errors.js";
 import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import type { Bitmap } from "../../streams/ports.js";
+import { pack } from "../image/bitmap.js";
 import { type Connection, windowNumber } from "./connection.js";
 import { catchUp } from "./ping.js";
 import type { XWindow } from "./read-window.js";
@@ -49,9 +50,8 @@ class Coverage {
   }
 
   blankForeign(data: Uint8Array): void {
-    const words = new Uint32Array(data.buffer, data.byteOffset, this.pixels.length);
-    for (let at = this.pixels.indexOf(FOREIGN); at >= 0 && at < words.length; at++) {
-      if (this.pixels[at] === FOREIGN) words[at] = 0;
+    for (let at = this.pixels.indexOf(FOREIGN); at >= 0 && at < this.pixels.length; at++) {
+      if (this.pixels[at] === FOREIGN) data[at * 3] = data[at * 3 + 1] = data[at * 3 + 2] = 0;
     }
   }
 
@@ -179,10 +179,10 @@ export class XCapture {
   private async pixels(drawable: number, rect: Rect): Promise<Uint8Array> {
     const rows = Math.floor(BAND_PIXELS / rect.width);
     if (rect.height <= rows) return this.band(drawable, rect);
-    const data = new Uint8Array(rect.width * rect.height * 4);
+    const data = new Uint8Array(rect.width * rect.height * 3);
     for (let row = 0; row < rect.height; row += rows) {
       const band = { ...rect, y: rect.y + row, height: Math.min(rows, rect.height - row) };
-      data.set(await this.band(drawable, band), row * rect.width * 4);
+      data.set(await this.band(drawable, band), row * rect.width * 3);
     }
     return data;
   }
@@ -192,11 +192,7 @@ export class XCapture {
     if ((depth !== 24 && depth !== 32) || data.length !== width * height * 4) {
       throw new DeskError("unsupported", `The screen has ${depth}-bit colour. Set it to 24 bits to take shots.`);
     }
-    const words = new Int32Array(data.buffer, data.byteOffset, width * height);
-    for (let at = 0; at < words.length; at++) {
-      const pixel = words[at] as number;
-      words[at] = ((pixel >> 16) & 0xff) | (pixel & 0xff00) | ((pixel & 0xff) << 16) | 0xff000000;
-    }
-    return new Uint8Array(data.buffer, data.byteOffset, data.length);
+    const { buffer, byteOffset } = data;
+    return pack(new Uint32Array(buffer, byteOffset, width * height), new Uint8Array(buffer, byteOffset, data.length));
   }
 }

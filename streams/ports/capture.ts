@@ -1,6 +1,6 @@
 import type { Rect } from "../model.js";
 
-/** Rows from the top, four bytes a pixel: red, green, blue and one to ignore. */
+/** Rows from the top, three bytes a pixel: red, green and blue. */
 export interface Bitmap {
   /** Where it lay on the screen; also its size. */
   rect: Rect;

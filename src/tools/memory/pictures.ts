@@ -71,7 +71,7 @@ export const readPixels = defineVistaTool({
     const { data } = await (await frames()).decode(file, area);
     const centres = (count: number, length: number): number[] =>
       Array.from({ length: count }, (_, cell) => Math.floor(((2 * cell + 1) * length) / (2 * count)));
-    const colourAt = (pixel: number): number[] => [...data.subarray(pixel * 4, pixel * 4 + 3)];
+    const colourAt = (pixel: number): number[] => [...data.subarray(pixel * 3, pixel * 3 + 3)];
     const rgb = centres(rows, area.height).map((y) =>
       centres(columns, area.width).map((x) => colourAt(y * area.width + x)),
     );

@@ -16,7 +16,7 @@ describe("at 100 %", () => {
     const [window, part] = [await shoot(), await scene.capture.screen(region, go)];
     expect([window.rect, part.rect]).toEqual([scene.window.rect, region]);
     for (const bitmap of [window, part]) {
-      expect(bitmap.data).toHaveLength(bitmap.rect.width * bitmap.rect.height * 4);
+      expect(bitmap.data).toHaveLength(bitmap.rect.width * bitmap.rect.height * 3);
       expect(colourAt(bitmap, scene.inClient(CANVAS.x - 1, CANVAS.y))).not.toBe(BLUE);
       expect(colourAt(bitmap, scene.inClient(CANVAS.x, CANVAS.y - 1))).not.toBe(BLUE);
     }

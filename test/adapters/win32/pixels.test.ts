@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { isBlank, roomFor, type Size, stretchLeft, toRgba } from "../../../adapters/win32/pixels.js";
+import { isBlank, roomFor, type Size, stretchLeft, toRgb } from "../../../adapters/win32/pixels.js";
 
 /** Black, but for a part at the top left whose red is its x and whose green is its y. */
 function picture(room: Size, drawn: Size) {
@@ -12,7 +12,7 @@ function picture(room: Size, drawn: Size) {
 
 it("cuts the invisible borders off, and puts red first", () => {
   const size = { width: 10, height: 10 };
-  expect([...toRgba(picture(size, size), { x: 7, y: 1, width: 2, height: 1 })]).toEqual([7, 1, 7, 255, 8, 1, 7, 255]);
+  expect([...toRgb(picture(size, size), { x: 7, y: 1, width: 2, height: 1 })]).toEqual([7, 1, 7, 8, 1, 7]);
 });
 
 it("takes opaque black for blank, and one pixel for content", () => {
@@ -29,6 +29,6 @@ it.each([
 ])("keeps the far corner of a window stretched by %d and drawn %d wide", (stretch, drawn) => {
   const size = { width: 120, height: 120 };
   const pixels = picture(roomFor(size, stretch), { width: drawn, height: drawn });
-  const corner = toRgba(pixels, { x: 119, y: 119, width: 1, height: 1 }, stretchLeft(pixels, size, stretch));
-  expect([...corner]).toEqual([drawn - 1, drawn - 1, 7, 255]);
+  const corner = toRgb(pixels, { x: 119, y: 119, width: 1, height: 1 }, stretchLeft(pixels, size, stretch));
+  expect([...corner]).toEqual([drawn - 1, drawn - 1, 7]);
 });

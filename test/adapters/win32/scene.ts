@@ -14,7 +14,7 @@ export const PRIVATE_DESKTOP = process.platform !== "win32";
 export const CANVAS = { x: 400, y: 10, width: 290, height: 150 };
 
 export function colourAt({ rect, data }: Bitmap, { x, y }: Point) {
-  const at = ((y - rect.y) * rect.width + x - rect.x) * 4;
+  const at = ((y - rect.y) * rect.width + x - rect.x) * 3;
   return `#${Buffer.from(data.subarray(at, at + 3)).toString("hex")}`;
 }
 

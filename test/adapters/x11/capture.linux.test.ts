@@ -28,7 +28,7 @@ async function isRedirected(id) {
 it("captures a region to the pixel, in red, green and blue", async () => {
   await rig.show({ x: 101, y: 51, width: 3, height: 2 }, { overrideRedirect: 1, backgroundPixel: 0x123456 });
   const bitmap = await rig.capture.screen({ x: 100, y: 50, width: 7, height: 5 }, signal);
-  expect(bitmap.data.length).toBe(7 * 5 * 4);
+  expect(bitmap.data.length).toBe(7 * 5 * 3);
   expect(pixelsOf(bitmap, 0x123456)).toEqual([51, 52].flatMap((y) => [101, 102, 103].map((x) => ({ x, y }))));
   await expect(rig.capture.screen({ ...SCREEN, x: 1 }, signal)).rejects.toMatchObject({ code: "invalid" });
 });

@@ -7,7 +7,7 @@ it("shows lines of text at a point, where no click finds them, until they are hi
   const at = { x: 300, y: 200 };
   const colours = async () => {
     const { data } = await rig.capture.screen({ ...at, width: 24, height: 38 }, signal);
-    return new Set(Array.from({ length: data.length / 4 }, (_, index) => Buffer.from(data).readUIntBE(index * 4, 3)));
+    return new Set(Array.from({ length: data.length / 3 }, (_, index) => Buffer.from(data).readUIntBE(index * 3, 3)));
   };
   const before = await colours();
   await rig.overlay.show("tip", { text: "añ\n日本", colour: 0x804020, at }, signal);

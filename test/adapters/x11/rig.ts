@@ -89,7 +89,7 @@ export function useRig() {
 }
 
 export function colourAt({ rect, data }, { x, y }) {
-  const at = ((y - rect.y) * rect.width + x - rect.x) * 4;
+  const at = ((y - rect.y) * rect.width + x - rect.x) * 3;
   return (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
 }
 

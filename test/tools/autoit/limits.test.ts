@@ -8,7 +8,7 @@ import { takeScreenshot } from "../../../src/tools/autoit/screenshot.js";
 function shoot(width, height) {
   const rect = { x: 0, y: 0, width, height };
   const list = { windows: [] };
-  const screen = vi.fn(async () => ({ rect, data: randomBytes(width * height * 4) }));
+  const screen = vi.fn(async () => ({ rect, data: randomBytes(width * height * 3) }));
   const core = {
     watcher: { list, relist: async () => list, mirrors: { hold: () => new Subscription() } },
     backend: { windows: { monitors: async () => [{ rect }], accessories: async () => [] }, capture: { screen } },
