@@ -27,7 +27,7 @@ const ADAPTERS: Partial<Record<NodeJS.Platform, [string, string]>> = {
 };
 
 /** What is ours alone, and what switches accessibility off. Windows ignores the case of names. */
-const WITHHELD = /^(DESKWATCH_.*|MCP_AUTH_TOKEN|MALLOC_MMAP_THRESHOLD_|NO_AT_BRIDGE)$/i;
+const WITHHELD = /^(DESKWATCH_.*|MCP_AUTH_TOKEN|MALLOC_(ARENA_MAX|MMAP_THRESHOLD_)|NO_AT_BRIDGE)$/i;
 
 /** For Qt, Chromium and Firefox. GTK is on unless switched off, and on Windows all answer when asked. */
 const LINUX_ACCESSIBILITY = {

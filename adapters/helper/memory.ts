@@ -2,8 +2,8 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-/** For the daemon and its helpers. Else glibc keeps freed blocks of a bitmap's size, in a heap for each thread. */
-export const ALLOCATOR_ENV = { MALLOC_MMAP_THRESHOLD_: String(2 ** 20) };
+/** For the daemon and its helpers. Else glibc keeps freed blocks of a bitmap's size, and a heap for each thread. */
+export const ALLOCATOR_ENV = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: String(2 ** 20) };
 
 /** Half a 1080p bitmap. */
 const SLACK_BYTES = 4 * 2 ** 20;

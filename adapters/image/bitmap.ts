@@ -3,15 +3,16 @@ import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import type { Bitmap } from "../../streams/ports.js";
 
-/** Writes pixels as X11 and GDI hold them, 0x??RRGGBB, into a bitmap's bytes. The two may begin at the same address. */
-export function pack(pixels: Uint32Array, data: Uint8Array): Uint8Array {
+/** Turns pixels as X11 and GDI hold them, 0x??RRGGBB, into a bitmap's bytes, in place. */
+export function pack(pixels: Uint32Array): Uint8Array {
+  const data = new Uint8Array(pixels.buffer, pixels.byteOffset, pixels.length * 3);
   const target = new DataView(data.buffer, data.byteOffset, data.length);
   const last = pixels.length - 1;
   // Each is written as one word, whose fourth byte the next overwrites.
   for (let at = 0; at < last; at++) target.setInt32(at * 3, (pixels[at] as number) << 8);
   const pixel = pixels[last] as number;
   data.set([pixel >> 16, pixel >> 8, pixel], last * 3);
-  return data.subarray(0, pixels.length * 3);
+  return data;
 }
 
 /** A copy of a part of the picture. What lies outside the picture is black. */

@@ -145,7 +145,7 @@ export const capture: Capture = {
   async screen(rect) {
     requireDesktopShown();
     const pixels = copyFrom(0, rect, rect);
-    if (pixels) return { rect, data: pack(pixels.values, new Uint8Array(pixels.values.buffer)) };
+    if (pixels) return { rect, data: pack(pixels.values) };
     throw new DeskError(
       "blocked",
       "Windows gives no picture of the screen. If this is Remote Desktop, keep its window open.",

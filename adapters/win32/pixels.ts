@@ -29,7 +29,7 @@ export function toRgb({ values, width, height }: Pixels, part: Rect, stretch = 1
       result[to++] = values[row + (columns[x] as number)] as number;
     }
   }
-  return pack(result, new Uint8Array(result.buffer));
+  return pack(result);
 }
 
 /** Room for a window of `size` that Windows stretches by `stretch`, at either of its two sizes. */

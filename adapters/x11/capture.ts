@@ -192,7 +192,6 @@ export class XCapture {
     if ((depth !== 24 && depth !== 32) || data.length !== width * height * 4) {
       throw new DeskError("unsupported", `The screen has ${depth}-bit colour. Set it to 24 bits to take shots.`);
     }
-    const { buffer, byteOffset } = data;
-    return pack(new Uint32Array(buffer, byteOffset, width * height), new Uint8Array(buffer, byteOffset, data.length));
+    return pack(new Uint32Array(data.buffer, data.byteOffset, width * height));
   }
 }
