@@ -63,3 +63,17 @@ it("notices a wrong number of arguments", async () => {
   const wrong: Declarations = { headers: [], functions: { user32: { IsWindow: "int (intptr, int)" } } };
   await expect(compareAbi(rig, [wrong])).rejects.toThrow(/too many/);
 });
+
+// Microsoft's compiler has no such check.
+if (process.platform !== "win32") {
+  it("notices a handle, a message's argument and a flag of the wrong width", async () => {
+    const user32 = {
+      IsWindow: "int (int)",
+      PostMessageW: "int (intptr, uint32, intptr, int32)",
+      ShowWindow: "int (intptr, intptr)",
+    } as const;
+    await expect(compareAbi(rig, [{ headers: [], functions: { user32 } }])).rejects.toThrow(
+      /error: passing argument 1 of .IsWindow.*argument 4 of .PostMessageW.*argument 2 of .ShowWindow/s,
+    );
+  });
+}

@@ -16,6 +16,8 @@ interface Fact {
   ours: string;
   /** A C statement that prints the compiler's view on one line. */
   print: string;
+  /** A call that GCC refuses if an argument's width or kind is not the header's. */
+  call?: string;
 }
 
 const number = (name: string, ours: number, expression = name): Fact => ({
@@ -37,14 +39,26 @@ function structFacts(name: string, members: string[]): Fact[] {
   ];
 }
 
-/** It compiles only if the number of arguments is right, and each struct is passed as the header has it. */
+/** Of the 64-bit types, only a constant 0 passes for a handle, a pointer and an integer alike. */
+function argumentOf(type: string): string {
+  if (type.includes("*")) return "0LL";
+  const { members, size, primitive } = koffi.type(type);
+  if (members) return `(${type}){0}`;
+  return primitive.startsWith("Float") ? "0.0" : size === 8 ? "0LL" : "1";
+}
+
+/** It compiles only if the arguments are as many as the header has, and each is as wide and of the same kind. */
 function callFact(name: string, callee: string, signature: Signature): Fact {
   if (/\blong\b/.test(signature)) throw new Error(`${name}: write int32 for long, whose size differs on Linux.`);
   const { result, parameters } = parseSignature(signature);
-  const byValue = (type: string) => !type.includes("*") && koffi.type(type).members !== undefined;
-  const call = `${callee}(${parameters.map((type) => (byValue(type) ? `(${type}){0}` : "0")).join(", ")})`;
-  if (result === "void") return number(`arguments of ${name}`, 1, `sizeof(${call}, 'x') > 0`);
-  return number(`result size of ${name}`, koffi.sizeof(result), `sizeof(${call})`);
+  const call = `${callee}(${parameters.map(argumentOf).join(", ")})`;
+  const fact =
+    result === "void"
+      ? number(`arguments of ${name}`, 1, `sizeof(${call}, 'x') > 0`)
+      : number(`result size of ${name}`, koffi.sizeof(result), `sizeof(${call})`);
+  // C has no argument narrower than an int, so GCC would refuse these whatever the header says.
+  const narrow = parameters.some((type) => !type.includes("*") && koffi.sizeof(type) < 4);
+  return narrow ? fact : { ...fact, call };
 }
 
 function facts({ constants = {}, structs = {}, functions = {}, guids = {}, interfaces = {} }: Declarations): Fact[] {
@@ -93,6 +107,13 @@ export async function compareAbi(
     "int main(void) {",
     ...all.map((fact) => fact.print),
     "}",
+    "#ifdef __GNUC__",
+    '#pragma GCC diagnostic error "-Wtraditional-conversion"',
+    '#pragma GCC diagnostic error "-Wint-conversion"',
+    "static inline void never_called(void) {",
+    ...all.flatMap(({ call }) => (call ? `${call};` : [])),
+    "}",
+    "#endif",
   ];
   writeFileSync(source, lines.join("\n"));
   const printed = (await rig.run(await compile(source, { libs: ["uuid"] }))).split(/\r?\n/);
