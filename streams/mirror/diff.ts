@@ -41,14 +41,15 @@ function unshared(old: readonly View[], now: readonly View[]): { olds: View[]; n
 const sameRefs = (a: readonly View[], b: readonly View[]): boolean =>
   a.length === b.length && a.every((child, at) => child.ref === b[at]?.ref);
 
-function describe(op: Change["op"], view: View): Change {
+/** `more` is assigned: a spread would give each change a hidden class of its own, which weighs more than the change. */
+function describe(op: Change["op"], view: View, more: Partial<Change> | null): Change {
   const change: Change = { op, ref: view.ref, role: view.role, name: view.name };
   if (view.ocr) change.ocr = true;
-  if (op === "removed") return change;
+  if (op === "removed") return Object.assign(change, more);
   if (view.value !== undefined) change.value = view.value;
   if (view.length !== undefined) change.length = view.length;
   change.states = view.states;
-  return change;
+  return Object.assign(change, more);
 }
 
 /** Null if nothing of the element itself differs. An editable's old value may be the person's, so it is left out. */
@@ -107,9 +108,11 @@ export function diff(before: View | undefined, after: View): Difference[] {
       const travelled = left.size > 0 && left.delete(view.ref);
       const place = aligned || kept.has(at) ? null : { ...placeIn(now), index: start + at };
       const changed = was && was !== view ? whatWas(was, view) : null;
-      if (!was) present.push({ view, change: { ...describe("added", view), ...place } });
+      if (!was) present.push({ view, change: describe("added", view, place) });
       else if (changed || place) {
-        present.push({ view, change: { ...describe("changed", view), ...place, ...(changed && { was: changed }) } });
+        const change = describe("changed", view, place);
+        if (changed) change.was = changed;
+        present.push({ view, change });
       }
       if (was !== view || travelled) compare(was, view, travelled);
     }
@@ -118,7 +121,7 @@ export function diff(before: View | undefined, after: View): Difference[] {
 
   const removed = [...left.values()].map(({ view, parent }) => ({
     view,
-    change: { ...describe("removed", view), ...placeIn(parent) },
+    change: describe("removed", view, placeIn(parent)),
   }));
   return removed.concat(present);
 }
