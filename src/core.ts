@@ -23,6 +23,7 @@ import { Lease } from "./scheduler/lease.js";
 import { Scheduler } from "./scheduler/scheduler.js";
 import { createSession, type Session, type SessionOptions } from "./session.js";
 import { ActionLog } from "./state/action-log.js";
+import { HeldNote } from "./state/held-note.js";
 import { isMarkedPaused, markPaused } from "./state/pause-mark.js";
 import { Serials } from "./state/refs.js";
 
@@ -40,6 +41,8 @@ export interface CoreOptions {
   counters: Counters;
   /** Holds the ref reservation, the pause mark and the action log. */
   stateDir: string;
+  /** This desktop's own. Holds the note of the keys that are down. */
+  runDir: string;
   version: string;
   /** The daemon's own settings, as last read from the file. */
   settings(): Settings;
@@ -88,6 +91,7 @@ export function createCore(options: CoreOptions): Core {
   const serials = new Serials(stateDir, log);
   const reads: ReadStats = { nodes_reread: 0, nodes_scanned: 0, calls_reread: 0, calls_scanned: 0 };
   const history = new History();
+  const heldNote = new HeldNote(options.runDir, log);
   const desks = new Desks(options, (plain, desktop) => {
     const { backend, pixels } = withLayers(plain);
     const watcher = new Watcher({
@@ -110,7 +114,9 @@ export function createCore(options: CoreOptions): Core {
       watcher.close();
       journaling.unsubscribe();
     };
-    return { desk: { desktop, backend, pixels, watcher, hands: new Hands(backend.input) }, close };
+    // An isolated desktop ends with the daemon.
+    const hands = new Hands(backend.input, desktop ? undefined : heldNote);
+    return { desk: { desktop, backend, pixels, watcher, hands }, close };
   });
   const scheduler = new Scheduler(clock, counters.meter("jobs"), (paused) => {
     if (paused) void lease.end();
@@ -164,6 +170,7 @@ export function createCore(options: CoreOptions): Core {
       badge.unsubscribe();
       person.listen(false);
       await desks.close();
+      heldNote.close();
       mimo.close();
       journaling.unsubscribe();
       await Promise.all([actionLog.close(), ocr.close()]);

@@ -21,6 +21,12 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
     held.add(name, () => send(false));
     await send(true);
   };
+  /** The virtual devices of a helper that was killed went with it, but XTEST keeps down what it left down. */
+  const release = async (name: string, inX: (x: Input) => Promise<void>): Promise<void> => {
+    if (held.has(name)) return held.release(name);
+    const x = await ifX();
+    if (x) await inX(x);
+  };
 
   const input: Input = {
     async state(window, signal) {
@@ -37,12 +43,12 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
     move: async (to, signal) => (await pointer()).move(to, signal),
     wheel: async (direction, signal) => (await pointer()).wheel(direction, signal),
     async button(button, down, signal) {
-      if (!down) return held.release(`button ${button}`);
+      if (!down) return release(`button ${button}`, (x) => x.button(button, false, signal));
       const device = await pointer();
       await hold(`button ${button}`, (isDown) => device.button(button, isDown, isDown ? signal : NEVER_ABORTED));
     },
     async key(key, down, signal) {
-      if (!down) return held.release(`key ${key}`);
+      if (!down) return release(`key ${key}`, (x) => x.key(key, false, signal));
       const device = await keyboard();
       await hold(`key ${key}`, (isDown) => device.key(key, isDown, isDown ? signal : NEVER_ABORTED));
     },

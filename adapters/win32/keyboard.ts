@@ -136,8 +136,12 @@ export class Keyboard {
   /** A release out of the blue is not sent: that of Alt or the Windows key would open a menu. */
   async release(key: Key): Promise<void> {
     if (this.held.has(`key ${key}`)) return this.held.release(`key ${key}`);
+    // A helper that was killed pressed it, with the modifiers that it needs.
     const event = keysFor(key).at(-1);
-    if (event && isDown(event.wVk)) send([released(event)]);
+    if (!event || !isDown(event.wVk)) return;
+    const layout = activeLayout();
+    const modifiers = (findKey(key, layout, [])?.needs ?? []).map((name) => virtualKey(PLAIN[name], layout));
+    send([event, ...modifiers.filter(({ wVk }) => isDown(wVk))].map(released));
   }
 
   type(text: string): void {

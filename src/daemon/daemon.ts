@@ -67,6 +67,7 @@ export class Daemon {
       log,
       counters,
       stateDir: place.stateDir,
+      runDir: place.runDir,
       version: VERSION,
       settings: () => config.settings,
       settingsProblem: () => config.problem,

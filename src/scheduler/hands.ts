@@ -1,6 +1,8 @@
+import { hasCode } from "../../streams/errors.js";
 import { Held } from "../../streams/held.js";
 import type { Button, Input, Key } from "../../streams/ports.js";
 import { NEVER_ABORTED } from "../../streams/wait.js";
+import type { HeldNote } from "../state/held-note.js";
 
 /** A failed release is tried again after this pause, this often. Each try also waits for a helper that is starting. */
 const RETRY = { ms: 1000, times: 10 };
@@ -13,7 +15,14 @@ export class Hands {
   /** Those that are to come up. One that is pressed anew is its new job's. */
   private readonly unwanted = new Set<string>();
 
-  constructor(private readonly input: Input) {}
+  /** Begins by releasing what `note` has from a daemon that was killed. */
+  constructor(
+    private readonly input: Input,
+    private readonly note?: Pick<HeldNote, "inherited" | "write">,
+  ) {
+    for (const name of note?.inherited ?? []) this.remember(name);
+    void this.releaseAll();
+  }
 
   get keys(): Key[] {
     return this.held.names.flatMap((name) => /^key (.+)/s.exec(name)?.[1] ?? []);
@@ -35,11 +44,11 @@ export class Hands {
   }
 
   key(key: Key, down: boolean, signal: AbortSignal): Promise<void> {
-    return this.set(`key ${key}`, down, signal, (isDown, each) => this.input.key(key, isDown, each));
+    return this.set(`key ${key}`, down, signal);
   }
 
   button(button: Button, down: boolean, signal: AbortSignal): Promise<void> {
-    return this.set(`button ${button}`, down, signal, (isDown, each) => this.input.button(button, isDown, each));
+    return this.set(`button ${button}`, down, signal);
   }
 
   /** Runs `work` with these keys down. */
@@ -64,22 +73,38 @@ export class Hands {
   private async release(names: string[], retries: number = RETRY.times): Promise<void> {
     for (const name of names) this.unwanted.add(name);
     await this.held.releaseAll(names);
+    this.note?.write(this.held.names);
     for (const name of names) if (!this.held.has(name)) this.unwanted.delete(name);
     const stuck = (): string[] => names.filter((name) => this.unwanted.has(name));
     if (retries > 0 && stuck().length > 0) setTimeout(() => void this.release(stuck(), retries - 1), RETRY.ms).unref();
   }
 
-  private async set(
-    name: string,
-    down: boolean,
-    signal: AbortSignal,
-    send: (down: boolean, signal: AbortSignal) => Promise<void>,
-  ): Promise<void> {
-    if (down) this.unwanted.delete(name);
-    if (down) this.held.add(name, () => send(false, NEVER_ABORTED));
-    await send(down, signal);
+  private async set(name: string, down: boolean, signal: AbortSignal): Promise<void> {
+    if (down) {
+      this.unwanted.delete(name);
+      this.remember(name);
+      this.note?.write(this.held.names);
+    }
+    await this.send(name, down, signal);
     if (down) return;
     this.held.delete(name);
     this.kept.delete(name);
+    this.note?.write(this.held.names);
+  }
+
+  private remember(name: string): void {
+    this.held.add(name, () =>
+      this.send(name, false, NEVER_ABORTED).catch((error) => {
+        // What is no key never went down.
+        if (!hasCode(error, "invalid")) throw error;
+      }),
+    );
+  }
+
+  private send(name: string, down: boolean, signal: AbortSignal): Promise<void> {
+    const which = name.slice(name.indexOf(" ") + 1);
+    return name.startsWith("key ")
+      ? this.input.key(which, down, signal)
+      : this.input.button(which as Button, down, signal);
   }
 }

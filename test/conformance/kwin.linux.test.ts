@@ -67,7 +67,7 @@ describe("KWin's virtual backend with GTK 3", () => {
     expect(isCanvas).toEqual([false, false, false, true]);
   });
 
-  it("streams the focus to an Xwayland window, which takes real input", async () => {
+  it("streams the focus to an Xwayland window, which takes real input, and has it released after a kill", async () => {
     const { client } = subject;
     const since = await cursorNow(client);
     const old = await stage.open("gtk3", "Old", { GDK_BACKEND: "x11" });
@@ -76,6 +76,19 @@ describe("KWin's virtual backend with GTK 3", () => {
     await expect.poll(old.state).toMatchObject({ name: "by XTEST", count: 1 });
     await watchUntil(client, since, (all) => all.some((each) => each.kind === "focus" && each.window.title === "Old"));
     expect((await ok(client, "shot", { window: "Old" })).image).toBeDefined();
+
+    const presses = async () => (await old.state()).pointer.filter(({ type }) => type !== "move");
+    const { ref, rect } = await elementNamed(client, "Canvas", { window: "Old", rects: true });
+    const { pid } = (await ok(client, "status")).data.helpers[0];
+    const args = { target: ref, to_x: rect?.x, to_y: rect?.y, duration_ms: 20_000, route: "foreground" };
+    const cancel = new AbortController();
+    client.call("drag", args, { signal: cancel.signal }).catch(() => {});
+    await expect.poll(presses).not.toEqual([]);
+    await subject.kill(pid);
+    // A drag whose helper dies between two moves goes on.
+    cancel.abort();
+    await expect.poll(async () => (await presses()).at(-1)?.type).toBe("up");
+
     await ok(client, "windows", { action: "close", window: "Old" });
     await expect.poll(async () => (await ok(client, "windows")).data.windows).toHaveLength(1);
   });

@@ -4,6 +4,7 @@ import { expect, it, vi } from "vitest";
 import { Hands } from "../../src/scheduler/hands.js";
 import { MAX_RUN_MS, MAX_WAIT_MS, Scheduler } from "../../src/scheduler/scheduler.js";
 import { Meter } from "../../streams/counters.js";
+import { DeskError } from "../../streams/errors.js";
 import { NEVER_ABORTED, sleep } from "../../streams/wait.js";
 import { pass, useFakeTime } from "../streams/mirror/application.js";
 import { SEEDED } from "../support/marbles.js";
@@ -144,4 +145,17 @@ it("releases a button once the helper is back, with no further job, but not a ke
   broken = false;
   await hands.key("shift", true, signal);
   await vi.waitFor(() => expect([...down]).toEqual(["shift"]), 20_000);
+});
+
+it("notes a key before it goes down, and releases what an earlier daemon noted", async () => {
+  const steps = [];
+  const send = async (name, down) => {
+    if (name === "Nonsense") throw new DeskError("invalid", "No such key.");
+    steps.push(`${down ? "+" : "-"}${name}`);
+  };
+  const note = { inherited: ["key Shift", "key Nonsense", "button left"], write: (names) => steps.push(names) };
+  const hands = new Hands({ key: send, button: send }, note);
+  await vi.waitFor(() => expect(steps).toEqual(["-left", "-Shift", []]));
+  await hands.holding([" "], NEVER_ABORTED, async () => {});
+  expect(steps.slice(3)).toEqual([["key  "], "+ ", "- ", []]);
 });

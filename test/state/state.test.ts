@@ -1,8 +1,9 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { ActionLog } from "../../src/state/action-log.js";
+import { HeldNote } from "../../src/state/held-note.js";
 import { isMarkedPaused, markPaused } from "../../src/state/pause-mark.js";
 import { Serials } from "../../src/state/refs.js";
 import { Recent } from "../../streams/recent.js";
@@ -56,4 +57,21 @@ it("writes each action as a versioned line before it closes", async () => {
 
 it("keeps the entries set last", () => {
   expect([...new Recent(2).set("a", 1).set("b", 2).set("a", 3).set("c", 4).keys()]).toEqual(["a", "c"]);
+});
+
+it("hands the keys that are down to the next daemon, and keeps no trace of those that came up", () => {
+  const note = new HeldNote(dir, log);
+  for (const names of [["key Shift", "key é", "button left"], ["key Shift"], []]) {
+    note.write(names);
+    expect(new HeldNote(dir, log).inherited).toEqual(names);
+  }
+  expect(readFileSync(join(dir, "held.json"), "utf8").trim()).toBe('{"version":1,"held":[]}');
+  note.close();
+  expect(readdirSync(dir)).toEqual([]);
+  expect(log.warn).not.toHaveBeenCalled();
+});
+
+it.each(["", "{", '{"version":1,"held":[1]}', '{"version":2,"held":["key a"]}'])("takes no keys from %j", (text) => {
+  writeFileSync(join(dir, "held.json"), text);
+  expect(new HeldNote(dir, log).inherited).toEqual([]);
 });

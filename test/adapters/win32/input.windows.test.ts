@@ -104,8 +104,15 @@ it("types nothing under a held modifier, into another window, or that is a comma
   expect([(await scene.fixture.state()).keys, (await other.state()).keys]).toEqual([[], []]);
 });
 
-it("lets go of keys and buttons when it closes", async () => {
+it("lets go of keys and buttons when it closes, and of those that another process pressed", async () => {
   const second = await openAdapter(scene.rig, ADAPTER);
+  await scene.input.key("+", true, go);
+  expect((await state()).modifiers).toEqual(["Shift"]);
+  await second.ports.input.key("+", false, go);
+  const { modifiers } = await state();
+  await scene.input.key("+", false, go);
+  expect(modifiers).toEqual([]);
+
   await scene.input.move(scene.inClient(CANVAS.x + 5, CANVAS.y + 5), go);
   await second.ports.input.key("Shift", true, go);
   await second.ports.input.button("left", true, go);
