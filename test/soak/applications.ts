@@ -9,7 +9,7 @@ const GUESTS = 2;
 const MAX_BUTTONS = 30;
 /** Past the 2 s after which the product takes an application to be hung. */
 const HANG_MS = 3000;
-const FLOOD = { buttons: 100, perSecond: 10_000, seconds: 2, slices: 20, restMs: 30_000 };
+const FLOOD = { buttons: 100, perSecond: 10_000, seconds: 2, slices: 20, ahead: 10, restMs: 30_000 };
 
 /** An application, and the buttons that it has been told to show. */
 class Guest {
@@ -51,6 +51,8 @@ export class Applications {
   doomed = false;
   flooder!: Application;
   private readonly guests: (Guest | undefined)[] = Array(GUESTS).fill(undefined);
+  /** Of each burst, in changes a second. */
+  private readonly rates: number[] = [];
   private serial = 0;
 
   constructor(
@@ -103,6 +105,15 @@ export class Applications {
     await Promise.all([...this.guests.map((guest) => guest?.churn(dice.fork())), this.flooder.send("flood 1000")]);
   }
 
+  /** How fast the bursts were. */
+  get bursts(): string {
+    const rates = this.rates.toSorted((a, b) => a - b);
+    // Within the timers' own error.
+    const full = rates.filter((rate) => rate >= 0.98 * FLOOD.perSecond).length;
+    const spread = `slowest ${rates[0]}, median ${rates[rates.length >> 1]}, fastest ${rates.at(-1)}`;
+    return `${full} of ${rates.length} bursts at the full rate. Changes a second: ${spread}`;
+  }
+
   private open(toolkit: string, role: string): Promise<Application> {
     this.record.count(`applications opened: ${toolkit}`);
     // No title is a part of another.
@@ -135,22 +146,24 @@ export class Applications {
     this.record.count("applications killed");
   }
 
-  /** A burst at the full rate, or as fast as the application can. */
+  /** A burst at the full rate, or as fast as the application can. Slices are sent ahead, so that it never waits for us. */
   private async flood(): Promise<void> {
-    const { perSecond, seconds, slices } = FLOOD;
+    const { perSecond, seconds, slices, ahead } = FLOOD;
     const started = performance.now();
-    let changes = 0;
-    for (let slice = 1; slice <= seconds * slices && performance.now() - started < 2000 * seconds; slice++) {
-      await this.flooder.send(`flood ${perSecond / slices}`);
-      changes += perSecond / slices;
-      const early = started + (1000 * slice) / slices - performance.now();
-      if (early > 0) await sleep(early);
+    const sent: Promise<unknown>[] = [];
+    while (sent.length < seconds * slices && performance.now() - started < 2000 * seconds) {
+      const slice = this.flooder.send(`flood ${perSecond / slices}`);
+      // Its failure is met below.
+      slice.catch(() => {});
+      sent.push(slice);
+      await sent.at(-ahead);
+      const early = started + (1000 * sent.length) / slices - performance.now();
+      if (early > 0 && sent.length < seconds * slices) await sleep(early);
     }
+    await Promise.all(sent);
+    const changes = (sent.length * perSecond) / slices;
+    const spent = Math.max(seconds, (performance.now() - started) / 1000);
+    this.rates.push(Math.round(changes / spent));
     this.record.count("flood: changes", changes);
-    this.record.count("flood: milliseconds", Math.round(performance.now() - started));
-    this.record.count("flood: bursts");
-    // Within the timers' own error.
-    if (changes / (performance.now() - started) > 0.00098 * perSecond)
-      this.record.count("flood: bursts at the full rate");
   }
 }

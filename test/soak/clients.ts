@@ -11,6 +11,8 @@ export interface Clients {
   laggard: Follower;
   /** A relay that is not read can't notice a new daemon, so each daemon gets a deaf client of its own. */
   renewDeaf(): Promise<void>;
+  /** So that what the product loads on first use is there before its memory is read. */
+  lookEveryWay(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -39,20 +41,20 @@ function act(world: World, [clicker, pointer, typist]: Connection[]): void {
   });
 }
 
+const looksAt = (window: string): [string, { [name: string]: unknown }][] => [
+  ["map", { window }],
+  ["map", { window, since: "last" }],
+  ["map", { window, rects: true, limit: 500 }],
+  ["map", {}],
+  ["read", { window }],
+  ["shot", { window }],
+  ["wait_for", { window, text: "never there", timeout_s: 0.3 }],
+  ["windows", {}],
+  ["status", {}],
+];
+
 function look({ applications, record }: World, client: Connection, dice: Dice): Promise<unknown> {
-  const window = dice.pick(applications.all).title;
-  const [tool, args] = dice.pick<[string, object]>([
-    ["map", { window }],
-    ["map", { window, since: "last" }],
-    ["map", { window, rects: true, limit: 500 }],
-    ["map", {}],
-    ["read", { window }],
-    ["shot", { window }],
-    ["wait_for", { window, text: "never there", timeout_s: 0.3 }],
-    ["windows", {}],
-    ["status", {}],
-  ]);
-  return record.call(client, tool, { ...args });
+  return record.call(client, ...dice.pick(looksAt(dice.pick(applications.all).title)));
 }
 
 /** Connects, looks, and hangs up in the middle of a wait. */
@@ -90,6 +92,9 @@ export async function startClients(world: World): Promise<Clients> {
     async renewDeaf() {
       await hangUp();
       hangUp = connectDeaf(machine.product);
+    },
+    async lookEveryWay() {
+      for (const each of looksAt(world.applications.flooder.title)) await record.call(looker, ...each);
     },
     close: async () => void (await Promise.all([hangUp(), ...staying.map((client) => client.close())])),
   };

@@ -1,19 +1,28 @@
 /** Memory and handles of the processes that live to the end. */
-import type { Probe } from "./probes.js";
+import type { Measure, Probe } from "./probes.js";
 import type { World } from "./world.js";
 
-interface Reading {
+interface Reading extends Measure {
   at: number;
-  heap: number;
-  resident: number;
   handles: number;
-  pending: number;
 }
 
 /** How much a process may gain after its warm-up, however long the run. docs/testing.md gives the reasons. */
-const MARGINS = { heap: 6, resident: 64, handles: 12, pending: 12 };
-/** The journal and the windows' pasts fill at the pace of the machine. */
-const DAEMON_HEAP_MARGIN = 24;
+const MARGINS = { data: 3, code: 4, resident: 64, handles: 12, pending: 12 };
+/** What the journal and the windows' histories may weigh at any time. */
+const MAX_PASTS_MB = 20;
+
+const heapOf = ({ data, code, pasts }: Reading) => data + code + pasts;
+
+function table(readings: Reading[]): string {
+  const rows = readings.map((each) => [
+    ...[each.at / 60, heapOf(each), each.data, each.code, each.pasts, each.resident].map((cell) => cell.toFixed(1)),
+    `${each.handles}`,
+  ]);
+  return [["minute", "heap", "= data", "+ code", "+ pasts", "resident", "handles"], ...rows]
+    .map((row) => row.map((cell) => cell.padStart(10)).join(""))
+    .join("\n");
+}
 
 export class Gauges {
   private readonly readings = new Map<Probe, Reading[]>();
@@ -37,9 +46,10 @@ export class Gauges {
       if (!measure) return [];
       const reading = { ...measure, handles: handles[index], at: record.seconds };
       this.readings.set(probe, [...(this.readings.get(probe) ?? []), reading]);
+      if (reading.pasts > MAX_PASTS_MB) record.find("flat", `The daemon's pasts weigh ${reading.pasts.toFixed(1)} MB`);
       return machine.relays.includes(probe.name)
         ? []
-        : `${probe.name} ${reading.heap.toFixed(1)} MB, ${reading.handles} handles`;
+        : `${probe.name} ${heapOf(reading).toFixed(1)} MB, ${reading.handles} handles`;
     });
     if (lines.length > 0) record.say(lines.join("; "));
   }
@@ -53,14 +63,14 @@ export class Gauges {
     }
     for (const probe of judged) {
       const [first, ...later] = this.readings.get(probe) as Reading[];
-      const margins = { ...MARGINS, ...(probe.name === "daemon" && { heap: DAEMON_HEAP_MARGIN }) };
-      const changes = Object.entries(margins).map(([gauge, margin]) => {
+      const changes = Object.entries(MARGINS).map(([gauge, margin]) => {
         const last = Math.min(...later.slice(-2).map((reading) => reading[gauge]));
         const change = `${gauge} ${+first[gauge].toFixed(1)} to ${+last.toFixed(1)}`;
         if (!(last - first[gauge] <= margin)) record.find("flat", `${probe.name} went from ${change}`);
         return change;
       });
       record.say(`${probe.name}, since ${first.at.toFixed(0)} s: ${changes.join(", ")}`);
+      if (probe.name === "daemon") record.conclude(`The last daemon, in MB:\n${table([first, ...later])}`);
     }
   }
 }

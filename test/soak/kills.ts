@@ -13,11 +13,11 @@ export interface Kill {
 
 const named = ({ probes }: World, name: string) => probes.alive().filter((probe) => probe.name === name);
 
-async function killProcess(world: World, name: string): Promise<void> {
-  await eventually(`one ${name} process`, () => named(world, name).length === 1);
-  const [victim] = named(world, name);
-  await world.machine.kill(victim.pid);
-  await eventually(`the end of ${name}`, () => !named(world, name).includes(victim));
+async function killProcesses(world: World, ...names: string[]): Promise<void> {
+  await eventually(`one process each of ${names}`, () => names.every((name) => named(world, name).length === 1));
+  const victims = names.flatMap((name) => named(world, name));
+  await world.machine.kill(victims.map(({ pid }) => pid));
+  await eventually(`the end of ${names}`, () => !world.probes.alive().some((probe) => victims.includes(probe)));
 }
 
 /** Resolves when the product reads the ledger again. */
@@ -41,7 +41,7 @@ export function allReleased({ machine, record }: World, when: string): Promise<v
 }
 
 /** Kills while Shift and the left button are held in a drag. */
-async function inDrag(world: World, victim: string): Promise<void> {
+async function inDrag(world: World, victims: string[]): Promise<void> {
   const { inspector, applications, machine } = world;
   let cancel = new AbortController();
   let dragging = false;
@@ -63,15 +63,15 @@ async function inDrag(world: World, victim: string): Promise<void> {
     const press = (await applications.ledger.application.state()).pointer.findLast(({ type }) => type !== "move");
     return press?.type === "down" && /key.*button|button.*key/.test(`${await machine.down()}`);
   });
-  await killProcess(world, victim);
-  await allReleased(world, `after the kill of ${victim}`);
+  await killProcesses(world, ...victims);
+  await allReleased(world, `after the kill of ${victims.join(" and ")}`);
   cancel.abort();
 }
 
 /** The helper starts with the first call. */
 async function inOcr(world: World): Promise<void> {
   const read = () => world.record.call(world.inspector, "ocr", { region: [0, 0, 300, 100] });
-  await Promise.all([read(), killProcess(world, "ocr")]);
+  await Promise.all([read(), killProcesses(world, "ocr")]);
   await eventually("OCR to work again", async () => !(await read()).isError);
 }
 
@@ -96,13 +96,14 @@ async function ofPart(world: World, part: Part): Promise<void> {
 /** The kills of the daemon, and those that it lives through. */
 export function killsOf(world: World, clients: Clients): { ofDaemon: Kill[]; others: Kill[] } {
   const [desktop, trees] = world.machine.helpers;
-  const plain = (name: string): Kill => ({ name, run: () => killProcess(world, name) });
-  const held = (name: string): Kill => ({
-    name: `${name}, in a drag`,
-    run: () => world.actors.whilePaused(() => inDrag(world, name)),
+  const plain = (name: string): Kill => ({ name, run: () => killProcesses(world, name) });
+  const held = (...names: string[]): Kill => ({
+    name: `${names.join(" and ")}, in a drag`,
+    run: () => world.actors.whilePaused(() => inDrag(world, names)),
   });
   return {
-    ofDaemon: [plain("daemon"), held("daemon")].map(({ name, run }) => ({
+    // Of the two together the helper goes first: it would release the keys in the moment between.
+    ofDaemon: [plain("daemon"), held("daemon"), held(desktop, "daemon")].map(({ name, run }) => ({
       name,
       run: () => run().then(clients.renewDeaf),
     })),

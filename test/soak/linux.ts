@@ -76,7 +76,9 @@ export async function startLinux(options: MachineOptions): Promise<Machine> {
     parts: [accessibilityBus(desktop), xServer(desktop)],
     toolkits: ["gtk3", "qt", "gtk4", "chromium"],
     open: (toolkit, title) => startFixture(desktop, toolkit as Toolkit, { title }),
-    kill: async (pid) => void process.kill(pid, "SIGKILL"),
+    kill: async (pids) => {
+      for (const pid of pids) process.kill(pid, "SIGKILL");
+    },
     handles: async (pids) => pids.map((pid) => readdirSync(`/proc/${pid}/fd`).length),
     down: async () => JSON.parse(await run(desktop, process.execPath, ...OUTSIDER, "down")),
     stop: () => product.stop().finally(() => desktop.stop()),

@@ -28,8 +28,8 @@ export interface Machine {
   /** The first is the one for the applications that stay. */
   toolkits: string[];
   open(toolkit: string, title: string): Promise<Application>;
-  /** Pids are those that the product's processes have for themselves. */
-  kill(pid: number): Promise<void>;
+  /** Pids are those that the product's processes have for themselves. They are killed in order, at once. */
+  kill(pids: number[]): Promise<void>;
   handles(pids: number[]): Promise<number[]>;
   /** The keys and buttons that the system takes to be held. */
   down(): Promise<string[]>;

@@ -3,22 +3,34 @@
  * It keeps no process alive.
  */
 const { connect } = require("node:net");
-const { setFlagsFromString } = require("node:v8");
+const { getHeapCodeStatistics, setFlagsFromString } = require("node:v8");
 const { runInNewContext } = require("node:vm");
 
 if (require("node:worker_threads").isMainThread) {
   const socket = connect(Number(process.env.SOAK_PROBE_PORT), "127.0.0.1").unref();
   const say = (message) => socket.write(`${JSON.stringify(message)}\n`);
+  const pasts = /deskwatch-daemon\.js$/.test(process.argv[1]) && require("./pasts.cjs");
   let collect;
-  socket.on("error", () => {});
-  socket.on("data", () => {
+  const collected = () => {
     setFlagsFromString("--expose-gc");
     collect ??= runInNewContext("gc");
     // The second frees what the first has only finalized.
     collect();
     collect();
-    const { heapUsed, external, rss } = process.memoryUsage();
-    say({ heap: (heapUsed + external) / 1e6, resident: rss / 1e6, pending: process.getActiveResourcesInfo().length });
+    const { code_and_metadata_size, bytecode_and_metadata_size } = getHeapCodeStatistics();
+    return { ...process.memoryUsage(), code: code_and_metadata_size + bytecode_and_metadata_size };
+  };
+  socket.on("error", () => {});
+  socket.on("data", () => {
+    const whole = collected();
+    const { heapUsed, code } = pasts ? pasts.withoutPasts(collected) : whole;
+    say({
+      data: (heapUsed - code + whole.external) / 1e6,
+      code: code / 1e6,
+      pasts: (whole.heapUsed - heapUsed) / 1e6,
+      resident: whole.rss / 1e6,
+      pending: process.getActiveResourcesInfo().length,
+    });
   });
   say({ pid: process.pid, command: process.argv.slice(1).join(" ").replaceAll("\\", "/") });
 }

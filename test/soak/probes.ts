@@ -3,13 +3,26 @@ import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { createInterface } from "node:readline";
 
+/** After a full collection. The first three are the heap, and the first four megabytes. */
+export interface Measure {
+  /** All of the heap but the next two, and buffers. */
+  data: number;
+  /** What V8 has compiled. */
+  code: number;
+  /** The journal and the windows' histories. */
+  pasts: number;
+  resident: number;
+  /** Node's timers, sockets and requests. */
+  pending: number;
+}
+
 export interface Probe {
   pid: number;
   /** `daemon`, `relay`, `deaf relay`, a helper's name, or else its command. */
   name: string;
   since: number;
-  /** Megabytes after a full collection, and Node's timers, sockets and requests. Undefined once it has ended. */
-  measure(): Promise<{ heap: number; resident: number; pending: number } | undefined>;
+  /** Undefined once it has ended. */
+  measure(): Promise<Measure | undefined>;
 }
 
 export type Probes = Awaited<ReturnType<typeof listenToProbes>>;

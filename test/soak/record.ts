@@ -19,6 +19,7 @@ export class Record {
   readonly counts = new Map<string, number>();
   /** By tool, code and message. Most are the right answer to a fault. */
   readonly failures = new Map<string, number>();
+  private readonly conclusions: string[] = [];
   private readonly started = performance.now();
 
   get seconds(): number {
@@ -27,6 +28,11 @@ export class Record {
 
   say(text: string): void {
     process.stdout.write(`${this.seconds.toFixed(0).padStart(5)} s  ${text}\n`);
+  }
+
+  /** For the end of the summary. */
+  conclude(text: string): void {
+    this.conclusions.push(text);
   }
 
   count(what: string, more = 1): void {
@@ -62,6 +68,6 @@ export class Record {
   summary(): string {
     const table = (counts: Map<string, number>) =>
       [...counts].sort().map(([what, count]) => `${String(count).padStart(10)}  ${what}`);
-    return [...table(this.failures), "", ...table(this.counts)].join("\n");
+    return [...table(this.failures), "", ...table(this.counts), "", ...this.conclusions].join("\n");
   }
 }

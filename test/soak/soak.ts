@@ -61,13 +61,14 @@ async function load(world: World, clients: Clients, seconds: number): Promise<Ga
   while (goesOn(SHARES.daemonKills)) await round(dice.shuffled([...ofDaemon, ...others]));
   await round(dice.shuffled(others));
   while (goesOn(SHARES.kills)) {
+    await clients.lookEveryWay();
     await measure();
     await round(dice.shuffled(others));
   }
 
   record.say("no more kills");
   const end = Math.max(seconds, record.seconds + seconds * SHARES.calm);
-  await pass(seconds * SHARES.warmUp);
+  await Promise.all([pass(seconds * SHARES.warmUp), clients.lookEveryWay()]);
   for (let left = Math.max(CALM_READINGS, Math.round(seconds / 180)) - 1; left >= 0; left--) {
     await measure();
     await clients.laggard.catchUp();
@@ -79,6 +80,7 @@ async function load(world: World, clients: Clients, seconds: number): Promise<Ga
 async function finish(world: World, clients: Clients, gauges: Gauges): Promise<void> {
   const { record, machine, inspector } = world;
   gauges.judge();
+  record.conclude(world.applications.bursts);
   await allReleased(world, "at the end");
   await record.check("losses", () => mimoBalances(world));
   await record.check("losses", () => booksBalance(world));

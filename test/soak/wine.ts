@@ -28,7 +28,7 @@ export async function startWine(options: MachineOptions): Promise<Machine> {
     parts: [],
     toolkits: ["win32"],
     open: (_, title) => startWin32Fixture(rig, { title }),
-    kill: async (pid) => void (await rig.run(rig.node, ["-e", `process.kill(${pid})`])),
+    kill: async (pids) => void (await rig.run(rig.node, ["-e", `for (const pid of [${pids}]) process.kill(pid)`])),
     async handles(pids) {
       const counts = await ask("handles");
       return pids.map((pid) => counts[pid]);
