@@ -32,11 +32,12 @@ export class HeldNote {
   write(names: string[]): void {
     if (sameList(names, this.names)) return;
     this.names = names;
-    const text = Buffer.from(recordText({ held: names }));
-    this.length = Math.max(this.length, text.length);
+    const text = recordText({ held: names });
+    const bytes = Buffer.byteLength(text);
+    this.length = Math.max(this.length, bytes);
     try {
       this.descriptor ??= openSync(this.file, "w", 0o600);
-      writeSync(this.descriptor, Buffer.concat([text, Buffer.alloc(this.length - text.length, " ")]), { position: 0 });
+      writeSync(this.descriptor, text + " ".repeat(this.length - bytes), 0);
     } catch (cause) {
       this.log.warn("The held keys could not be noted, so a kill may leave them down", { cause: String(cause) });
     }
