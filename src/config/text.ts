@@ -1,6 +1,7 @@
 /** Parsing the files that people edit: ours, and the hosts'. */
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type Node, printParseErrorCode } from "jsonc-parser";
 import { DeskError } from "../../streams/errors.js";
+import { readTree } from "./tree.js";
 
 const SYNTAX_CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: "this is not JSON (names and text need straight double quotes; write true and false in lower case)",
@@ -19,19 +20,19 @@ export function brokenAt(file: string, text: string, offset: number, cause: stri
   return new DeskError("invalid", `${file}, line ${line}: ${cause}. Correct that line.`);
 }
 
-/** The object in a JSON text that may have comments and trailing commas. Undefined if it holds nothing. */
-export function parseObject(text: string, file: string): Node | undefined {
-  const errors: ParseError[] = [];
-  let root: Node | undefined;
+/** The object in a JSON text, as `readTree` gives it. Undefined if it holds nothing. */
+export function parseObject(text: string, file: string, only?: string): Node | undefined {
+  let tree: ReturnType<typeof readTree>;
   try {
-    root = parseTree(blankBom(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
+    tree = readTree(blankBom(text), only);
   } catch {
     // The parser recurses, and has run out of stack.
     throw new DeskError("invalid", `${file} can't be read: its brackets are nested too deeply. Mend or remove it.`);
   }
-  if (errors[0]) {
-    const name = printParseErrorCode(errors[0].error);
-    throw brokenAt(file, text, errors[0].offset, SYNTAX_CAUSES[name] ?? name.replace(/\B[A-Z]/g, " $&").toLowerCase());
+  const { root, error } = tree;
+  if (error) {
+    const name = printParseErrorCode(error.error);
+    throw brokenAt(file, text, error.offset, SYNTAX_CAUSES[name] ?? name.replace(/\B[A-Z]/g, " $&").toLowerCase());
   }
   if (root && root.type !== "object")
     throw brokenAt(file, text, root.offset, "the settings must stand between { and }");

@@ -20,14 +20,15 @@ interface Receipt extends Span {
   made?: string;
 }
 
-const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
+/** Text is hashed and written as a Buffer. For a string, Node sets three bytes aside for each character. */
+const sha256 = (text: string): string => createHash("sha256").update(Buffer.from(text)).digest("hex");
 
 /** The span of `after` that was inserted into `before`, if that is all that tells them apart. */
 function insertion(before: string, after: string): Span | undefined {
   let start = 0;
   while (start < before.length && before[start] === after[start]) start++;
   const span = { start, end: start + after.length - before.length };
-  return splice(after, span) === before ? span : undefined;
+  return span.end >= start && after.endsWith(before.slice(start)) ? span : undefined;
 }
 
 /** The file that a path leads to, also by a link whose target is not there yet. */
@@ -41,6 +42,7 @@ export class HostFile {
   readonly text: string | undefined;
   readonly document: Document;
   private readonly receiptFile: string;
+  private readonly maxBytes: number;
 
   /** Throws `invalid`, with the line and the cause, for a file that does not parse. */
   constructor(
@@ -48,7 +50,8 @@ export class HostFile {
     readonly path: string,
     stateDir: string,
   ) {
-    this.text = readText(path, FILE_BYTES);
+    this.maxBytes = host.maxBytes ?? FILE_BYTES;
+    this.text = readText(path, this.maxBytes);
     this.document = host.open(this.text ?? "", path);
     this.receiptFile = join(stateDir, "hosts", `${sha256(path).slice(0, 16)}.json`);
   }
@@ -60,6 +63,14 @@ export class HostFile {
   /** Gives false if there is no backup, since the file is of our own making. */
   register(entry: Entry): boolean {
     const text = this.document.set(entry);
+    // Else it could not be read again, to take the entry out.
+    if (Buffer.byteLength(text) > this.maxBytes) {
+      const cure = "Shorten it, or add the entry that --dry-run prints by hand.";
+      throw new DeskError(
+        "invalid",
+        `With the entry, ${this.path} would be larger than ${this.maxBytes} bytes. ${cure}`,
+      );
+    }
     const { bare, made: madeEarlier } = this.withoutUs();
     const target = follow(this.path);
     const made =
@@ -93,10 +104,10 @@ export class HostFile {
       if (this.text !== undefined) {
         // A rename would get past the protection of a read-only file.
         accessSync(this.path, constants.W_OK);
-        if (backUp) writeFileSync(this.backup, this.text, { mode: PRIVATE });
+        if (backUp) writeFileSync(this.backup, Buffer.from(this.text), { mode: PRIVATE });
       }
       const mode = statSync(this.path, { throwIfNoEntry: false })?.mode ?? PRIVATE;
-      writeFileSync(follow(this.path), text, { mode });
+      writeFileSync(follow(this.path), Buffer.from(text), { mode });
     } catch (cause) {
       const cure = "Make it and its folder writable, or add the entry that --dry-run prints by hand.";
       throw new DeskError("blocked", `${this.path} can't be written (${messageOf(cause)}). ${cure}`, { cause });

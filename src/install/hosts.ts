@@ -6,7 +6,7 @@ import type { Env } from "../../adapters/session/linux.js";
 import { isRecord } from "../mcp/coerce.js";
 import type { Document, Entry } from "./document.js";
 import { jsoncDocument } from "./jsonc.js";
-import { tomlDocument } from "./toml.js";
+import { TOML_BYTES, tomlDocument } from "./toml.js";
 
 export interface Server {
   command: string;
@@ -25,6 +25,8 @@ export interface Host {
   /** Absent where the host reads skills from no folder. */
   skills?: string;
   rejectsBom?: boolean;
+  /** Where that is less than for other hosts. */
+  maxBytes?: number;
 }
 
 /** Codex passes on only the variables that are named. */
@@ -35,12 +37,12 @@ const CODEX_START_S = 30;
 const under =
   (key: string): Host["open"] =>
   (text, file) =>
-    jsoncDocument(text, file, () => [key]);
+    jsoncDocument(text, file, key);
 
 /** OpenCode 2 keeps its servers one level down, and reads the older shape too. */
-function openCodeContainers({ mcp }: Record<string, unknown>): string[] {
+function openCodeContainers(mcp: unknown): string[] {
   const servers = isRecord(mcp) ? mcp.servers : undefined;
-  return isRecord(servers) && typeof servers.type !== "string" ? ["mcp", "servers"] : ["mcp"];
+  return isRecord(servers) && typeof servers.type !== "string" ? ["servers"] : [];
 }
 
 function local({ command, args, env }: Server): Entry {
@@ -85,11 +87,12 @@ export function knownHosts(env: Env = process.env, platform: NodeJS.Platform = p
       entry: (server) => ({ ...local(server), enabled: true }),
     }),
     host("opencode", "OpenCode", existsSync(`${openCode}c`) ? `${openCode}c` : openCode, {
-      open: (text, file) => jsoncDocument(text, file, openCodeContainers),
+      open: (text, file) => jsoncDocument(text, file, "mcp", openCodeContainers),
       entry: local,
     }),
     host("codex", "Codex", join(env.CODEX_HOME || join(home, ".codex"), "config.toml"), {
       open: (text, file) => tomlDocument(text, file, "mcp_servers"),
+      maxBytes: TOML_BYTES,
       entry: (server) => ({
         ...server,
         ...(!windows && { env_vars: DESKTOP_VARIABLES }),

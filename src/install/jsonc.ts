@@ -30,14 +30,15 @@ function nest(keys: string[], value: unknown): unknown {
   return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
 
-/** `containers` gives the keys above our entry, and may ask what the file has. */
+/** Our entry lies under the key `top`, and then under those of `below`, which may ask what `top` holds. */
 export function jsoncDocument(
   text: string,
   file: string,
-  containers: (settings: Record<string, unknown>) => string[],
+  top: string,
+  below: (held: unknown) => string[] = () => [],
 ): Document {
-  const root = parseObject(text, file);
-  const path = [...containers(root ? getNodeValue(root) : {}), NAME];
+  const root = parseObject(text, file, top);
+  const path = [top, ...below(root && getNodeValue(root)[top]), NAME];
   const eol = lineEndOf(text);
   const first = root?.children?.[0];
   const unit = (first && indentAt(text, first.offset)) || "  ";

@@ -3,6 +3,9 @@ import { blankBom, brokenAt } from "../config/text.js";
 import { isRecord } from "../mcp/coerce.js";
 import { cutOut, type Document, type Entry, lineEndOf, NAME, type Span, splice } from "./document.js";
 
+/** The parser's tree takes about 80 times the memory of its text. */
+export const TOML_BYTES = 4 * 2 ** 20;
+
 function parse(text: string, file: string): AST.TOMLProgram {
   try {
     return parseTOML(blankBom(text), { tomlVersion: "1.1" });
