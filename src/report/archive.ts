@@ -77,7 +77,7 @@ async function turnEntries(archive: Archive, notes: string[]): Promise<Entry[]> 
     }
   }
   if (skipped > 0) notes.push(`The frames of the oldest ${plural(skipped, "turn")} are left out.`);
-  if (older > 0) notes.push(`The oldest ${plural(older, "turn")} are left out.`);
+  if (older > 0) notes.push(`The oldest ${plural(older, "turn")} ${older === 1 ? "is" : "are"} left out.`);
   return entries.reverse();
 }
 

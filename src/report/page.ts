@@ -100,24 +100,26 @@ function filtersHtml(entries: Entry[]): Markup {
   return html`${kinds}${chip("failed", "Only failures", entries.filter(({ failure }) => failure).length)}`;
 }
 
-export function reportPage({ source, entries, notes }: Timeline): string {
+/** In pieces, since the frames of a whole page would be in memory several times. */
+export function* reportPage({ source, entries, notes }: Timeline): Generator<string> {
   const hash = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const policy = `default-src 'none'; img-src data:; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}`;
   const actions = plural(entries.filter(({ kind }) => kind === "action").length, "action");
-  let day = "";
-  const items = entries.map((entry) => {
-    const before = day;
-    day = Number.isNaN(entry.at) ? day : new Date(entry.at).toDateString();
-    return entryHtml(entry, day !== before);
-  });
-  return html`<!doctype html>
+  yield html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>deskwatch: ${source}</title><style>${new Markup(STYLE)}</style></head>
 <body><header><div><h1>What happened on the desktop</h1><p>${source} · ${actions} · ${spanText(entries)}</p></div>
 <button id="theme">Light or dark</button></header>
 <search><input id="search" type="search" placeholder="Search" aria-label="Search" aria-keyshortcuts="/">
 <div id="filters" role="group" aria-label="Show">${filtersHtml(entries)}</div></search>
-<main>${notes.map((note) => html`<p class="note">${note}</p>`)}<ol>${items}</ol>
+<main>${notes.map((note) => html`<p class="note">${note}</p>`)}<ol>`.text;
+  let day = "";
+  for (const entry of entries) {
+    const before = day;
+    day = Number.isNaN(entry.at) ? day : new Date(entry.at).toDateString();
+    yield entryHtml(entry, day !== before).text;
+  }
+  yield html`</ol>
 <p id="count" role="status">${entries.length === 0 && "Nothing has happened yet."}</p></main>
 <footer><kbd>/</kbd> search <kbd>j</kbd> <kbd>k</kbd> next and previous <kbd>Enter</kbd> enlarge <kbd>Esc</kbd> close</footer>
 <dialog aria-label="Frame"><form method="dialog"><p></p><button>Close</button></form><div class="frame"></div></dialog>

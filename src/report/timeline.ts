@@ -130,6 +130,6 @@ export function inOrder(source: string, entries: Entry[], notes: string[]): Time
       .sort((a, b) => a.at - b.at)
       .slice(-MAX_ENTRIES)
       .map(({ entry }) => entry),
-    notes: extra > 0 ? [...notes, `The oldest ${extra} entries are left out.`] : notes,
+    notes: extra > 0 ? [...notes, `The oldest ${extra} ${extra === 1 ? "entry is" : "entries are"} left out.`] : notes,
   };
 }
