@@ -13,6 +13,7 @@ export interface Exchange {
   /** Without its body. Its signal is aborted when the response has ended, or the client has gone. */
   request: Request;
   body: unknown;
+  bytes: number;
   /** The body's one message, or those of a batch. */
   messages: Message[];
   /** Resolves when the client has taken what was sent to it. */
@@ -21,6 +22,11 @@ export interface Exchange {
 
 export function errorResponse(status: number, message: string, code = INVALID_REQUEST): Response {
   return Response.json(errorReply(null, code, message), { status });
+}
+
+/** The most of a request's body that `receive` will keep. */
+export function expectedBytes({ headers }: IncomingMessage): number {
+  return headers["transfer-encoding"] ? MESSAGE_BYTES : Math.min(Number(headers["content-length"] ?? 0), MESSAGE_BYTES);
 }
 
 /** Gives the response at once for a request that can't be read. */
@@ -36,6 +42,7 @@ export async function receive(
   const ended = new AbortController();
   outgoing.once("close", () => ended.abort());
   let body: unknown;
+  let bytes = 0;
   if (method === "POST") {
     const text = await readBody(incoming, MESSAGE_BYTES);
     if (text === undefined) {
@@ -43,6 +50,7 @@ export async function receive(
       incoming.resume();
       return errorResponse(413, `The body is longer than ${MESSAGE_BYTES} bytes. Send less at a time.`);
     }
+    bytes = Buffer.byteLength(text);
     try {
       body = JSON.parse(text);
     } catch {
@@ -61,7 +69,7 @@ export async function receive(
       if (outgoing.writableNeedDrain) outgoing.on("drain", done).on("close", done);
       else resolve();
     });
-  return { request: new Request(url, { method, headers, signal: ended.signal }), body, messages, drained };
+  return { request: new Request(url, { method, headers, signal: ended.signal }), body, bytes, messages, drained };
 }
 
 /** Rejects if the client goes first, which also cancels the response's stream. */

@@ -6,18 +6,19 @@ import { isLegacyRequest } from "@modelcontextprotocol/server";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import type { Connection } from "../mcp/connection.js";
-import { type Exchange, receive, send } from "./exchange.js";
-import { createGate, type Refusal } from "./gate.js";
+import { type Exchange, errorResponse, expectedBytes, receive, send } from "./exchange.js";
+import { createGate } from "./gate.js";
 import { LegacySessions } from "./legacy.js";
 import { serveModern } from "./modern.js";
 import { type HttpOptions, MCP_PATH } from "./options.js";
 
 /** Requests whose response is open, streams included. */
 export const OPEN_REQUESTS = 128;
+/** Their bodies together, each of which is held until its response ends. */
+const OPEN_BYTES = 64 * 2 ** 20;
 const MAX_SOCKETS = 512;
 /** For a request to arrive. Its response may take as long as it needs. */
 const ARRIVAL = { headersTimeout: 10_000, requestTimeout: 30_000, connectionsCheckingInterval: 5000 };
-const BUSY: Refusal = { status: 429, reason: "Too Many Requests", headers: { "retry-after": "1" } };
 
 export interface Listener {
   url: string;
@@ -44,14 +45,15 @@ export async function listen(options: HttpOptions, newClient: () => Omit<Connect
   const { counters, log } = shared.core;
   const meter = counters.meter("http_requests");
   const sessions = new LegacySessions(newClient, counters.meter("http_sessions"));
-  let open = 0;
+  /** The size of each open request's body. */
+  const open = new Map<ServerResponse, number>();
 
   const route = async (exchange: Exchange): Promise<Response> =>
     (await isLegacyRequest(exchange.request, exchange.body)) ? sessions.serve(exchange) : serveModern(exchange, shared);
 
   const handle = async (incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> => {
     meter.produced++;
-    const refusal = gate(incoming) ?? (open >= OPEN_REQUESTS ? BUSY : undefined);
+    const refusal = gate(incoming);
     if (refusal) {
       meter.drop(refusal.reason.toLowerCase().replaceAll(" ", "_"));
       outgoing.writeHead(refusal.status, refusal.reason, {
@@ -61,11 +63,19 @@ export async function listen(options: HttpOptions, newClient: () => Omit<Connect
       });
       return void outgoing.end();
     }
-    open++;
-    outgoing.once("close", () => open--);
+    const bytes = expectedBytes(incoming);
+    if (open.size >= OPEN_REQUESTS || [...open.values()].reduce((sum, each) => sum + each, bytes) > OPEN_BYTES) {
+      meter.drop("too_many_requests");
+      incoming.resume();
+      const message = `At most ${OPEN_REQUESTS} requests, of ${OPEN_BYTES} bytes in all, may be open. Try again when one has ended.`;
+      return send(errorResponse(429, message), outgoing.setHeader("retry-after", "1"));
+    }
+    open.set(outgoing, bytes);
+    outgoing.once("close", () => open.delete(outgoing));
     const received = await receive(incoming, outgoing, url);
     if (received instanceof Response) meter.drop("unreadable");
     else meter.delivered++;
+    if (open.has(outgoing)) open.set(outgoing, received instanceof Response ? 0 : received.bytes);
     await send(received instanceof Response ? received : await route(received), outgoing);
   };
 
