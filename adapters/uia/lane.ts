@@ -73,7 +73,7 @@ export class Lanes {
       const lane = this.lanes.get(key);
       if (lane?.stuck) throw turn.unresponsive();
       if (lane && lane.tasks.length > MAX_WAITING) {
-        throw new DeskError("busy", "Too many calls wait for this application. Try again.", { delivered: "no" });
+        throw new DeskError("busy", `${MAX_WAITING} calls wait for this application. Try again.`, { delivered: "no" });
       }
       const checked = async (): Promise<T> => {
         turn.check();

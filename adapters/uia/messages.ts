@@ -80,7 +80,7 @@ export async function knock(turn: Turn, hwnd: number): Promise<void> {
 export async function deliver<T>(turn: Turn, hwnd: number, start: () => Promise<T>): Promise<T | undefined> {
   turn.check();
   if (unfinishedActions >= MAX_UNFINISHED_ACTIONS) {
-    const message = "Too many earlier actions have not returned. Close the dialogs that they opened.";
+    const message = `${MAX_UNFINISHED_ACTIONS} earlier actions have not returned. Close the dialogs that they opened.`;
     throw new DeskError("busy", message, { delivered: "no" });
   }
   turn.sent = true;

@@ -130,7 +130,7 @@ class Typist {
     if (typingMs(this.text) <= KEY_MS.budget) return;
     throw new DeskError(
       "invalid",
-      'Typing this by keys would take longer than one action may. Use method "clipboard", or send it in parts.',
+      `Typing this by keys would take longer than one action may (${KEY_MS.budget / 1000} s). Use method "clipboard", or send it in parts.`,
     );
   }
 

@@ -94,7 +94,10 @@ export class Writer {
     return this.inTurn(async () => {
       const turn = this.nextTurn;
       if (turn > MAX_TURN)
-        throw new DeskError("invalid", "The session is full. Call configure_session with a new session_id.");
+        throw new DeskError(
+          "invalid",
+          `The session is full: it has ${MAX_TURN + 1} turns. Call configure_session with a new session_id.`,
+        );
       const relative_path = framePath(turn);
       const path = join(this.archive.dir, relative_path);
       const record = { turn, time: timestamp(), width, height, path, relative_path, sha256: sha256(data), ...fields };

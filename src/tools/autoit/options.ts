@@ -74,5 +74,5 @@ export function setOption(call: Call, option: string, value: number): number {
 
 /** A job is stopped after 35 s. What would clearly run into that is not begun. */
 export function requireInTime(ms: number, cure: string): void {
-  if (ms > 30_000) throw new DeskError("invalid", `This would take longer than one action may. ${cure}`);
+  if (ms > 30_000) throw new DeskError("invalid", `This would take longer than one action may (30 s). ${cure}`);
 }
