@@ -1,8 +1,9 @@
 /** Whole chores in real applications. */
-import { existsSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
-import { describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
+import { type Fixture, startScript } from "../support/fixture.js";
 import { servePage } from "../support/page.js";
 import { changesIn, cursorNow, elements, ok, refused, waitFor, watchUntil } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
@@ -92,6 +93,54 @@ describe.each(["gtk4", "qt"] as const)("%s", (toolkit) => {
     expect(stopped).toMatchObject({ code: "disabled", delivered: "yes", completed: 1 });
     await expect.poll(async () => (await fixture.state()).count).toBe(1);
     await fixture.stop();
+  });
+});
+
+describe("a program that is late", () => {
+  const window = "Tardy";
+  let tardy: Fixture;
+  beforeAll(async () => {
+    tardy = await startScript(stage.desktop, "tardy.py", window);
+    await waitFor(stage.client, { window, target: 'cell "Row 1"' });
+    return tardy.stop;
+  });
+
+  it("gets Enter once it has checked the text, and time to act on it", async () => {
+    const { text } = await call("type", { window, target: "Search", text: "pears", submit: true });
+    expect(await tardy.state()).toMatchObject({ searched: "pears" });
+    expect(text).toContain('"Found 3"');
+  });
+
+  it("is read back for as long as its field still fills", async () => {
+    const { data } = await call("type", { window, target: "Slow", text: "one at a time" });
+    expect(data.verification).toBe("verified");
+    expect(await tardy.state()).toMatchObject({ slow: "one at a time" });
+  });
+
+  it("takes text in a cell that shows it only after Enter", async () => {
+    await call("type", { window, target: 'cell "B3"', text: "107", submit: true });
+    await expect.poll(tardy.state).toMatchObject({ cell: "107" });
+  });
+
+  it("is scrolled on from where the sought row only touches the edge", async () => {
+    const { data } = await call("scroll", { window, target: "table", until: 'cell "Row 10"', ticks: 1 });
+    await call("click", { target: data.element.ref, route: "foreground" });
+    await expect.poll(tardy.state).toMatchObject({ row: "Row 10" });
+  });
+
+  it("has what it loaded from a file in the answer of choose_file, though it raised no event", async () => {
+    const value = join(stage.desktop.dir, "letter.txt");
+    writeFileSync(value, "Dear Ada");
+    await call("click", { window, target: "Load" });
+    const { text } = await call("act", { action: "choose_file", value });
+    expect(await tardy.state()).toMatchObject({ loaded: "Dear Ada" });
+    expect(text).toContain('"Dear Ada"');
+  });
+
+  it("has the content of a window that opens during the wait in the click's answer", async () => {
+    const { text } = await call("click", { window, target: "Report" });
+    expect(await tardy.state()).toMatchObject({ reported: true });
+    expect(text).toContain('"Total 42"');
   });
 });
 
