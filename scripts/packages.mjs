@@ -32,6 +32,7 @@ export const TESTS = [
   "kwin-wayland",
   "libgl1-mesa-dri",
   "libglib2.0-bin",
+  "lxterminal",
   "mousepad",
   "procps",
   "python3-gi",

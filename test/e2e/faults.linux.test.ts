@@ -1,7 +1,9 @@
 /** Applications that stop, and parts of our own that die. */
-import { expect, it } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
 import { isAlive } from "../../src/daemon/place.js";
-import { cursorNow, elementNamed, ok, refused, watchUntil } from "../support/results.js";
+import { cursorNow, elementNamed, ok, refused, waitFor, watchUntil } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
 const stage = useLinuxStage();
@@ -57,6 +59,36 @@ it("loses only the call in flight to a killed daemon, and leaves no button down 
   expect((await ok(stage.client, "watch", { since })).data.reset).toBe(true);
   expect(await refused(stage.client, "click", { target: ref })).toMatchObject({ code: "stale", delivered: "no" });
   await fixture.stop();
+});
+
+it("tells of the focus while a terminal prints 100,000 lines and more, and then has its last line", async () => {
+  const fixture = await stage.open("gtk3");
+  onTestFinished(fixture.stop);
+  const [script, enough] = [join(stage.desktop.dir, "flood.sh"), join(stage.desktop.dir, "enough")];
+  writeFileSync(
+    script,
+    `echo ready; read go; seq 100000; until [ -e "${enough}" ]; do seq 1000; done; echo over; read go`,
+  );
+  const args = ["--no-remote", "--title=Flood", "-e", "sh", script];
+  const { pid } = (await ok(stage.client, "launch", { command: "lxterminal", args })).data;
+  onTestFinished(() => void process.kill(pid, "SIGKILL"));
+  const terminal = { window: "Flood", target: "terminal" };
+  const shown = async () => (await ok(stage.client, "read", terminal)).data.text;
+  await waitFor(stage.client, terminal);
+  await expect.poll(shown).toContain("ready");
+  const [ours, since] = [await ourProcesses(), await cursorNow(stage.client)];
+  await stage.xdotool("key", "Return");
+  await watchUntil(stage.client, since, (events) => events.length > 0, { kinds: ["ui"], window: "Flood" });
+
+  await stage.xdotool("search", "--onlyvisible", "--name", "^Fixture$", "windowactivate");
+  const toFixture = (events) => events.some(({ window }) => window.title === "Fixture");
+  await watchUntil(stage.client, since, toFixture, { kinds: ["focus"] });
+  await ok(stage.client, "click", { window: "Fixture", target: "Count" });
+  await expect.poll(async () => (await fixture.state()).count).toBe(1);
+
+  writeFileSync(enough, "");
+  await expect.poll(shown).toMatch(/\nover\s*$/);
+  expect(await ourProcesses()).toEqual(ours);
 });
 
 it("tells of the focus in a flood of changes, and leaves nothing running after a stop in it", async () => {

@@ -1,13 +1,19 @@
 /** What Wine can't be brought to do, against a stand-in for the system's DLLs. */
 import koffi from "koffi";
+import { Subscription } from "rxjs";
+import sharp from "sharp";
 import { beforeEach, expect, it, vi } from "vitest";
 import { describe } from "../../../adapters/uia/automation/describe.js";
 import { Watcher } from "../../../adapters/uia/automation/watcher.js";
 import { Element } from "../../../adapters/uia/com/element.js";
 import { TYPE } from "../../../adapters/uia/com/ids.js";
+import { capture } from "../../../adapters/win32/capture.js";
 import { isElevated } from "../../../adapters/win32/elevation.js";
 import { createInput } from "../../../adapters/win32/input.js";
+import { listMonitors } from "../../../adapters/win32/monitors.js";
 import { listWindows } from "../../../adapters/win32/window-list.js";
+import { screenPoint } from "../../../src/actions/place.js";
+import { shot } from "../../../src/tools/core/shot.js";
 import { NEVER_ABORTED as go } from "../../../streams/wait.js";
 
 const system = vi.hoisted(() => ({ calls: {}, windows: [] as number[] }));
@@ -17,10 +23,13 @@ vi.mock("../../../adapters/win32/ffi/bind.js", async (original) => {
   const dll = new Proxy(
     {},
     {
-      get:
-        (_, name) =>
-        (...args: unknown[]) =>
-          system.calls[name]?.(...args) ?? 0,
+      get(_, name) {
+        const call = (...args: unknown[]) => system.calls[name]?.(...args) ?? 0;
+        return Object.assign(call, {
+          async: async (...args: unknown[]) => call(...args),
+          asyncWithError: async (...args: unknown[]) => ({ result: call(...args), error: 0 }),
+        });
+      },
     },
   );
   return {
@@ -119,6 +128,71 @@ it("reaches every pixel of a monitor left of the primary one", async () => {
     expect([((dx * 4480) >> 16) - 2560, ((dy * 1440) >> 16) - 360]).toEqual([x, -360]);
   }
 });
+
+it.each([
+  ["a window", { window: `${HUNG}` }, { x: -1500, y: -100, width: 1200, height: 900 }],
+  ["a region", { region: [-1500, -100, 1600, 900] }, { x: -1500, y: -100, width: 1600, height: 900 }],
+  ["the screen", { screen: true }, { x: -2560, y: -360, width: 4480, height: 1440 }],
+])(
+  "shoots %s on a monitor at 150 percent left of the primary one, and aims at its corners",
+  async (_, framing, region) => {
+    const edges = (left, top, right, bottom) => ({ left, top, right, bottom });
+    const screens = [edges(0, 0, 1920, 1080), edges(-2560, -360, 0, 1080)];
+    let canvas: { width: number; values: Uint32Array };
+    /** A pixel that is out of place has the wrong colour. */
+    const colourAt = (x, y) => 10_000 + x + 3 * y;
+    const draw = (left, top) => {
+      const { width, values } = canvas;
+      for (let at = 0; at < values.length; at++)
+        values[at] = colourAt(left + (at % width), top + Math.floor(at / width));
+      return 1;
+    };
+    stand({
+      GetMonitorInfoW: (monitor, info) => Object.assign(info, { rcMonitor: screens[monitor], dwFlags: 1 - monitor }),
+      MonitorFromWindow: () => 1,
+      GetDpiForMonitor: (monitor, _kind, dpi) => give(dpi, monitor ? 144 : 96),
+      GetDpiForWindow: () => 144,
+      // With its invisible borders.
+      GetWindowRect: (_, rect) => Object.assign(rect, edges(-1511, -100, -289, 811)),
+      DwmGetWindowAttribute: (_, attribute, out) => out.set(attribute === 9 ? [-1500, -100, -300, 800] : [0]),
+      SendMessageTimeoutW: () => 1,
+      CreateDIBSection(_dc, { biWidth, biHeight }, _usage, bits) {
+        canvas = { width: biWidth, values: new Uint32Array(biWidth * -biHeight) };
+        return give(bits, koffi.address(canvas.values));
+      },
+      CreateCompatibleDC: () => 1,
+      SelectObject: () => 1,
+      BitBlt: (_dc, _x, _y, _width, _height, _source, x, y) => draw(x, y),
+      PrintWindow: () => draw(-1511, -100),
+    });
+    system.windows = [0, 1];
+    const monitors = listMonitors();
+    system.windows = [HUNG];
+    const list = listWindows();
+    const window = (id) => list.windows.find((each) => each.id === id);
+    const core = {
+      watcher: { list, window, relist: async () => list, mirrors: { hold: () => new Subscription() } },
+      backend: { capture, windows: { monitors: async () => monitors, accessories: async () => [] } },
+      shots: new Map(),
+      serials: { next: () => 1 },
+    };
+    core.desks = { main: core, all: [core], isolated: [] };
+    const call = { core, signal: go, session: { settings: () => ({ ignore: [] }), memory: {} } };
+
+    const { text, image } = await shot.run(shot.input.parse({ ...framing, format: "png", max_width: 8192 }), call);
+    expect(JSON.parse(text)).toMatchObject({ region, scale: 1 });
+    const pixels = await sharp(image.data).raw().toBuffer();
+    const { width, height } = region;
+    for (const [x, y] of [
+      [0, 0],
+      [width - 1, height - 1],
+    ]) {
+      const point = await screenPoint(call, { x, y }, "s1");
+      expect(point).toEqual({ x: region.x + x, y: region.y + y });
+      expect(pixels.readUIntBE(3 * (y * width + x), 3)).toBe(colourAt(point.x, point.y));
+    }
+  },
+);
 
 it("presses a shortcut under a layout without Latin letters", async () => {
   stand({ VkKeyScanExW: () => -1, GetAsyncKeyState: (key) => (key === 0x11 ? -0x8000 : 0) });
