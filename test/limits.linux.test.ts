@@ -12,12 +12,9 @@ import { parseArguments } from "../src/mcp/arguments.js";
 import { plainSchema, type Schema } from "../src/mcp/schema.js";
 import { TOOLSETS } from "../src/tools/toolsets.js";
 import { type Fixture, startFixture } from "./support/fixture.js";
-import { CLI, type Connection, type Product, startProduct } from "./support/product.js";
+import { CAP, CAPPED, type Connection, MIB, type Product, startProduct } from "./support/product.js";
 import { cursorNow, ok, waitFor } from "./support/results.js";
 
-const MIB = 2 ** 20;
-/** For each process: all that it may write to, the stacks of its threads included. */
-const CAP = 512 * MIB;
 /** Past any limit that a schema may keep to itself. */
 const FAR = { string: 70_000, array: 2000, number: 1e9, integer: 1e9 };
 /** Texts whose limit is in bytes or whole characters, which their tools count. */
@@ -109,11 +106,7 @@ const dial = async (options = {}, env = {}) => {
 
 beforeAll(async () => {
   desktop = await startPrivateDesktop();
-  product = await startProduct({
-    env: desktop.env,
-    config,
-    command: ["prlimit", `--data=${CAP}`, process.execPath, CLI],
-  });
+  product = await startProduct({ env: desktop.env, config, command: CAPPED });
   [client, fixture] = await Promise.all([product.connect(), startFixture(desktop, "gtk3")]);
   await waitFor(client, { window, target: 'button "Count"' });
   pids = await processes();

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Counters } from "../../streams/counters.js";
-import { Journal } from "../../streams/journal.js";
+import { Journal, RING_LIMITS } from "../../streams/journal.js";
 import { KINDS } from "../../streams/model.js";
 import { SEEDED } from "../support/marbles.js";
 
@@ -22,6 +22,21 @@ it("lets no flood of one kind push out another", () => {
   expect(read()).toMatchObject({ lost: 2, more: false, reset: false });
   expect(seqs(read().events)).toEqual([1, 4, 5, 6]);
   expect(read({ kinds: ["focus"] }).lost).toBe(0);
+});
+
+it("keeps 2,000 events of a kind, for 30 minutes, in 4 MiB", () => {
+  const { journal, clock, add, read } = open(RING_LIMITS);
+  add(...Array(2000).fill("focus"));
+  clock.time = 30 * 60_000 - 1;
+  expect(read().lost).toBe(0);
+  add("focus");
+  expect(read().lost).toBe(1);
+  clock.time += 2;
+  expect(read().lost).toBe(2000);
+  for (let count = 0; count < 4; count++) journal.append({ kind: "mimo", data: "x".repeat(2 ** 20 - 200) });
+  expect(read().lost).toBe(2000);
+  journal.append({ kind: "mimo", data: "x".repeat(800) });
+  expect(read().lost).toBe(2001);
 });
 
 it("bounds a ring by age and by size, and counts what falls off", () => {

@@ -12,6 +12,12 @@ import { toOutcome } from "../../src/client/client.js";
 
 export const CLI = fileURLToPath(new URL("../../dist/src/cli/main.js", import.meta.url));
 
+export const MIB = 2 ** 20;
+/** For each process: all that it may write to, the stacks of its threads included. */
+export const CAP = 512 * MIB;
+/** Runs the product under that cap, where the system has a way to set one. */
+export const CAPPED = [...(process.platform === "linux" ? ["prlimit", `--data=${CAP}`] : []), process.execPath, CLI];
+
 type Env = Record<string, string | undefined>;
 // biome-ignore lint/suspicious/noExplicitAny: tests reach into results freely, and assert what they find
 type Json = any;

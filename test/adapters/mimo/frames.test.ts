@@ -41,6 +41,11 @@ it("gives the same signals whatever the chunks and line ends", () => {
   fc.assert(property, { seed: 11, numRuns: 150 });
 });
 
+it("takes a frame of 256 KiB, and skips one of a byte more", () => {
+  const lines = (last) => [...Array(3).fill(`data: ${full}`), "data: y", `data: ${full.slice(last)}`, "\n"].join("\n");
+  expect(read(lines(7) + lines(6)).map(({ kind, why }) => why ?? kind)).toEqual(["event", "oversized_frame"]);
+});
+
 it("joins two data lines sent byte by byte, after a BOM and with CRLF", () => {
   expect(read("\ufeffevent: ui\r\ndata: 完\r\ndata: 成\r\n\r\n", [1])).toEqual([event("ui", "完\n成")]);
 });

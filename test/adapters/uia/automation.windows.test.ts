@@ -164,6 +164,19 @@ describe("reading", () => {
     expect(view.all()).toEqual(await view.shallow());
   });
 
+  it.each([
+    ["rows of a grid", 200, "DataGrid", "table", "DataItem"],
+    ["children", 5000, "Pane", "group", "Text"],
+  ] as const)("gives all %s up to %i, and past that those in view", async (_, limit, type, role, child) => {
+    for (const count of [limit, limit + 1]) {
+      const size = type === "DataGrid" ? { GridRowCount: count, GridColumnCount: 1 } : {};
+      await server.fill(await server.add(root, type, `${count}`, size), child, count, 0, 5);
+    }
+    const view = await open();
+    expect(view.get(role, `${limit}`).children).toHaveLength(limit);
+    expect(view.get(role, `${limit + 1}`)).toMatchObject({ children: { length: 5 }, rows: limit + 1 });
+  });
+
   it("gives all of a small table of unknown size, and the top of a large one", async () => {
     await server.fill(await server.add(root, "Table", "Small"), "DataItem", 30, 0, 5);
     await server.fill(await server.add(root, "Table", "Large"), "DataItem", 5000, 0, 5);
@@ -315,6 +328,16 @@ describe("operations", () => {
       await expect(view.perform(view.get("button", "Save"), "invoke")).rejects.toMatchObject({ code, delivered });
     }
     expect(await server.acts()).toEqual([]);
+  });
+
+  it("leaves 8 actions running, and refuses the next", async () => {
+    await server.add(root, "MenuItem", "Open", { ...pressable, Modal: true });
+    const view = await open();
+    const invoke = () => view.perform(view.get("menuitem"), "invoke");
+    for (let count = 0; count < 8; count++) await invoke();
+    await expect(invoke()).rejects.toMatchObject({ code: "busy", message: expect.stringContaining("8 earlier") });
+    expect(await server.acts()).toHaveLength(8);
+    for (let count = 0; count < 8; count++) await server.send("dismiss 0");
   });
 
   it("goes on while an Invoke waits for its modal dialog", async () => {

@@ -219,6 +219,24 @@ describe("between two calls", () => {
     expect(JSON.parse(result.events[1].raw)).toEqual({ seconds: expect.any(Number), cause: "not_followed" });
   });
 
+  it("16 sessions are followed, and the one watched longest ago gives way to the next", async () => {
+    const open = new Set();
+    const mimo = await startImpostor(({ url }, response) => {
+      const session = /ses_(\d+)\/events/.exec(url)?.[1];
+      if (!session) return response.end("[]");
+      open.add(Number(session));
+      response.on("close", () => open.delete(Number(session)));
+      response.writeHead(200, { "content-type": "text/event-stream" }).write(frame("meta") + frame("idle"));
+    });
+    const { watch } = connect(mimo, 600);
+    const sessions = [...Array(17).keys()];
+    for (const n of sessions) {
+      expect(open.size).toBe(n);
+      await watch({ session_id: `ses_${n}`, max_events: 2 });
+    }
+    await expect.poll(() => [...open], PATIENT).toEqual(sessions.slice(1));
+  });
+
   it("what a MiMo said before it quit can still be had", async () => {
     const mimo = await startMimo();
     const { watch, recorded } = connect(mimo, 60);
