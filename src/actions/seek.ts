@@ -22,6 +22,8 @@ const SEEK_MS = 25_000;
 const PAUSE_MS = { moving: 30, still: 200 };
 /** Turns of the wheel that must move nothing before it counts as the end. A page may load more meanwhile. */
 const STILL_TURNS = 3;
+/** Further turns for a match that is still outside the view. In a short list one turn moves only a row. */
+const EDGE_TURNS = 3;
 /** Elements whose places tell whether anything moved. */
 const LANDMARKS = 40;
 const SLACK_PX = 4;
@@ -97,10 +99,11 @@ export async function planSeek(
       before = now;
     }
     // GTK 3 says that a row shows when it has only reached the edge.
-    if (!found || (await isInReach(stage, found))) return;
-    await turnWheel(stage, args.direction, 1);
-    await sleep(PAUSE_MS.still, clock, stage.signal);
-    await look(HINTS_ONLY);
+    for (let turns = 0; turns < EDGE_TURNS && found && !(await isInReach(stage, found)); turns++) {
+      await turnWheel(stage, args.direction, 1);
+      await sleep(PAUSE_MS.still, clock, stage.signal);
+      await look(HINTS_ONLY);
+    }
   };
   const missed = (): string =>
     atEnd

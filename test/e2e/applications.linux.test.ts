@@ -124,6 +124,7 @@ describe("a program that is late", () => {
 
   it("is scrolled on from where the sought row only touches the edge", async () => {
     const { data } = await call("scroll", { window, target: "table", until: 'cell "Row 10"', ticks: 1 });
+    expect(await tardy.state()).toMatchObject({ last_row: expect.toSatisfy((row) => row >= 10) });
     await call("click", { target: data.element.ref, route: "foreground" });
     await expect.poll(tardy.state).toMatchObject({ row: "Row 10" });
   });
