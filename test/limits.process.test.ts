@@ -136,7 +136,7 @@ describe("an archive", () => {
     expect((await ask(client, "memory_notes", { name: "GUIDE" })).content).toHaveLength(MIB);
     expect((await ask(client, "history")).events).toMatchObject([{ turn: 7 }]);
     write(MIB + 1);
-    expect(await complaint(client, "memory_notes", { name: "GUIDE" })).toContain("1 MiB");
+    expect(await complaint(client, "memory_notes", { name: "GUIDE" })).toContain(`${MIB} bytes`);
     expect(await complaint(client, "history")).toContain("1 MiB");
   });
 
