@@ -6,6 +6,7 @@ import { abortError, DeskError } from "../../streams/errors.js";
 import type { Log } from "../../streams/ports.js";
 import { onDesktop } from "../win32/desktop/index.js";
 import { ALLOCATOR_ENV, freeBuffers } from "./memory.js";
+import { Parts } from "./parts.js";
 import { boundedSender, CLOSE_MS, type FromHelper, fromWire, type Member, type ToHelper } from "./protocol.js";
 
 const MAIN = new URL("./main.js", import.meta.url);
@@ -35,6 +36,7 @@ export interface ChildOptions {
 }
 
 interface Pending {
+  parts: Parts;
   resolve(value: unknown): void;
   reject(error: DeskError): void;
 }
@@ -113,10 +115,12 @@ export class Child {
         this.calls.delete(id);
       };
       signal.addEventListener("abort", cancel);
+      const parts = new Parts();
       this.calls.set(id, {
+        parts,
         resolve: (value) => {
           forget();
-          resolve(value);
+          resolve(parts.complete(value));
         },
         reject: (error) => {
           forget();
@@ -168,6 +172,7 @@ export class Child {
     freeBuffers();
     if (message.type === "log") log[message.level](message.message, { ...message.fields, helper: name });
     else if (this.state === "ended") return;
+    else if (message.type === "part") this.calls.get(message.id)?.parts.add(message.part);
     else if (message.type === "resolved") this.calls.get(message.id)?.resolve(message.value);
     else if (message.type === "rejected") this.calls.get(message.id)?.reject(fromWire(message.error));
     else if (message.type === "next") this.streams.get(message.id)?.next(message.value);

@@ -11,23 +11,28 @@ const SLACK_BYTES = 4 * 2 ** 20;
 /** Buffers that were in use during a young collection need a full one, which waits until pictures have paused. */
 const PAUSE_MS = 500;
 
-let collect: ((options?: { type: "minor" }) => void) | undefined;
+let gc: ((options?: { type: "minor" }) => void) | undefined;
 let pause: NodeJS.Timeout | undefined;
 let floor = Number.POSITIVE_INFINITY;
 
 const buffered = (): number => getHeapStatistics().external_memory;
+
+/** A full collection, unless told otherwise. */
+export function collect(...options: [] | [{ type: "minor" }]): void {
+  if (!gc) {
+    setFlagsFromString("--expose-gc");
+    gc = runInNewContext("gc") as typeof gc;
+  }
+  gc?.(...options);
+}
 
 /** Frees young buffers, in about a millisecond, if there are many. V8 by itself would wait for tens of megabytes. */
 export function freeBuffers(): void {
   const bytes = buffered();
   floor = Math.min(floor, bytes);
   if (bytes - floor < SLACK_BYTES) return;
-  if (!collect) {
-    setFlagsFromString("--expose-gc");
-    collect = runInNewContext("gc") as typeof collect;
-  }
-  collect?.({ type: "minor" });
+  collect({ type: "minor" });
   floor = buffered();
   clearTimeout(pause);
-  pause = setTimeout(() => collect?.(), PAUSE_MS).unref();
+  pause = setTimeout(collect, PAUSE_MS).unref();
 }

@@ -1,6 +1,7 @@
 /** What the daemon and a helper say to each other. */
 import { type Delivered, DeskError, type ErrorCode, toDeskError } from "../../streams/errors.js";
 import type { Log } from "../../streams/ports.js";
+import type { Part } from "./parts.js";
 
 /** How long a helper has to close its adapter. */
 export const CLOSE_MS = 2000;
@@ -31,6 +32,7 @@ export type FromHelper =
   | { type: "ready" }
   /** Before `ready`: the adapter's `open` rejected. After it: the adapter can't go on. */
   | { type: "failed"; error: WireError }
+  | { type: "part"; id: number; part: Part }
   | { type: "resolved"; id: number; value: unknown }
   | { type: "rejected"; id: number; error: WireError }
   | { type: "next"; id: number; value: unknown }
@@ -49,14 +51,17 @@ export function fromWire({ code, message, ...details }: WireError): DeskError {
 export function boundedSender<Message>(
   send: (message: Message, done: () => void) => void,
   onOverflow: () => void,
-): (message: Message) => void {
+): (message: Message, sent?: () => void) => void {
   let unsent = 0;
-  return (message) => {
+  return (message, sent) => {
     if (unsent >= MAX_UNSENT) {
       onOverflow();
       return;
     }
-    send(message, () => unsent--);
+    send(message, () => {
+      unsent--;
+      sent?.();
+    });
     unsent++;
   };
 }

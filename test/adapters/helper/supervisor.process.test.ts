@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -52,6 +53,16 @@ describe("calls", () => {
     expect({ ...echoed, data: Buffer.compare(echoed.data, value.data) }).toEqual({ ...value, data: 0 });
     expect(supervisor.status()).toMatchObject({ state: "running", pid: await port.pid(signal), restarts: 0 });
     expect(await Promise.resolve(port)).toBe(port);
+  });
+
+  it("keep apart two pictures that cross in parts at once", async () => {
+    const { port } = start();
+    const pictures = [25_000_001, 13_000_000].map((size) => ({ size, data: randomBytes(size) }));
+    const echoed = await Promise.all(pictures.map((picture) => port.echo(picture, signal)));
+    expect(echoed.map(({ size, data }, at) => [size, Buffer.compare(data, pictures[at].data)])).toEqual([
+      [25_000_001, 0],
+      [13_000_000, 0],
+    ]);
   });
 
   it("fail with the adapter's own error, and cost the helper nothing", async () => {
