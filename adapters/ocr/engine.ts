@@ -64,8 +64,9 @@ export class Engine implements Ocr {
   private async readNow(bitmap: Bitmap, options: OcrOptions, deadline: number, signal: AbortSignal): Promise<OcrPage> {
     signal.throwIfAborted();
     const worker = await this.speaking(options);
-    const page: OcrPage = { lines: [], unread: 0 };
-    for (const line of findLines(bitmap, options.skip)) {
+    const { boxes, dropped } = findLines(bitmap, options.skip);
+    const page: OcrPage = { lines: [], unread: 0, dropped };
+    for (const line of boxes) {
       signal.throwIfAborted();
       const strip = cutStrip(bitmap, line);
       const key = createHash("sha1").update(`${strip.box.width} `).update(strip.grey).digest("base64");

@@ -123,7 +123,7 @@ function findGlyphs(edges: Uint8Array, width: number, height: number): Rect[] {
     const solid = pixels.length > (box.width > 1.5 * box.height ? 0.3 : 0.45) * box.width * box.height && isInk(pixels);
     if (solid && box.height >= MIN_TEXT_PX && box.height <= MAX_TEXT_PX && box.width > 3) glyphs.push(box);
   });
-  return glyphs.slice(0, MAX_BLOBS);
+  return glyphs;
 }
 
 const right = (box: Rect): number => box.x + box.width;
@@ -171,7 +171,7 @@ function inReadingOrder(lines: Rect[]): Rect[] {
 }
 
 /** Boxes in the picture's own pixels. `skip` is in screen pixels. */
-export function findLines(bitmap: Bitmap, skip: readonly Rect[]): Rect[] {
+export function findLines(bitmap: Bitmap, skip: readonly Rect[]): { boxes: Rect[]; dropped: number } {
   const { x, y, width, height } = bitmap.rect;
   const edges = findEdges(bitmap);
   for (const area of skip) {
@@ -182,5 +182,7 @@ export function findLines(bitmap: Bitmap, skip: readonly Rect[]): Rect[] {
       edges.fill(0, start, start + part.width);
     }
   }
-  return inReadingOrder(joinLines(findGlyphs(edges, width, height)));
+  const glyphs = findGlyphs(edges, width, height);
+  const dropped = glyphs.splice(MAX_BLOBS).length;
+  return { boxes: inReadingOrder(joinLines(glyphs)), dropped };
 }

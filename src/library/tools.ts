@@ -128,7 +128,7 @@ export interface CoreTools {
   >;
   ocr: Tool<
     Area & { lang?: string; query?: string },
-    { text: string; lines: { text: string; rect: Rect; confidence: number }[]; unread: number }
+    { text: string; lines: { text: string; rect: Rect; confidence: number }[]; unread: number; dropped: number }
   >;
   windows: Tool<
     {

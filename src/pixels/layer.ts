@@ -25,6 +25,7 @@ import {
 import { cut } from "../../streams/text.js";
 import { first } from "../../streams/wait.js";
 import type { Core } from "../core.js";
+import type { OcrGaps } from "../render/ocr.js";
 import type { Call } from "../tools/tool.js";
 import { OPAQUE } from "./blind.js";
 import type { Layer } from "./hub.js";
@@ -46,8 +47,8 @@ interface Line {
 }
 
 class OcrLayer implements Layer {
-  /** Lines that the last reading had no time for. */
-  unread = 0;
+  /** Of the last reading. */
+  gaps: OcrGaps = { unread: 0, dropped: 0 };
   private lines = new Map<NodeId, Line>();
   private picture: Bitmap | undefined;
   private root: NodeId | undefined;
@@ -133,11 +134,11 @@ class OcrLayer implements Layer {
   private async lookNow(signal: AbortSignal, reading = this.reading): Promise<void> {
     const { core, mirror, picture: last } = this;
     const picture = await captureClient(core, mirror.window, signal);
-    const sameWay = reading.lang === this.reading.lang && this.unread === 0;
+    const sameWay = reading.lang === this.reading.lang && this.gaps.unread === 0;
     if (last && sameWay && compare(last, picture).count === 0) return;
     const told = await rectsWhere(core, mirror, isTold, signal);
-    const { lines, unread } = await readPixels(core, picture, reading, told, signal);
-    [this.picture, this.reading, this.unread] = [picture, reading, unread];
+    const { lines, ...gaps } = await readPixels(core, picture, reading, told, signal);
+    [this.picture, this.reading, this.gaps] = [picture, reading, gaps];
     const { x, y } = mirror.window.client;
     this.show(lines.map(({ text, rect }) => ({ text, rect: { ...rect, x: rect.x - x, y: rect.y - y } })));
   }
@@ -159,8 +160,8 @@ class OcrLayer implements Layer {
   }
 }
 
-/** Adds the window's drawn text to its mirror, from now on. Gives the number of lines that are not read yet. */
-export async function layOver({ core, session, signal }: Call, mirror: Mirror, lang?: string): Promise<number> {
+/** Adds the window's drawn text to its mirror, from now on. Gives what is left unread. */
+export async function layOver({ core, session, signal }: Call, mirror: Mirror, lang?: string): Promise<OcrGaps> {
   const { layers } = core.pixels;
   const { id } = mirror.window;
   const reading = readingFor(core, session.settings(), lang);
@@ -172,5 +173,5 @@ export async function layOver({ core, session, signal }: Call, mirror: Mirror, l
     mirror.hint({ kind: "reset" });
   }
   await mirror.refresh({ maxAgeMs: Number.POSITIVE_INFINITY }, signal);
-  return layer.unread;
+  return layer.gaps;
 }

@@ -4,6 +4,7 @@ import type { Rect } from "../../streams/model.js";
 import type { WindowInfo } from "../../streams/ports.js";
 import { fold, quote } from "../../streams/text.js";
 import { plural, rectText, windowLine } from "../render/lines.js";
+import { ocrNotes } from "../render/ocr.js";
 import { ON_READ } from "../resolve/look.js";
 import { captureScreen, type Framing, framedWindow } from "../resolve/picture.js";
 import { ignores } from "../resolve/window.js";
@@ -45,10 +46,15 @@ export async function readPage(args: Framing & { lang?: string; query?: string }
     window ? windowLine(core.watcher.describe(window)) : `screen ${rectText(bitmap.rect)}`,
     ...lines.map((line) => ` ${quote(line.text, 2000)} ${rectText(line.rect)}`),
     lines.length === 0 && (page.lines.length > 0 ? `none of ${plural(page.lines.length, "line")} matches` : "no text"),
-    page.unread > 0 && `incomplete: no time for ${plural(page.unread, "more line")}. Call again to go on`,
+    ...ocrNotes(page),
   ];
   return {
     text: text.filter(Boolean).join("\n"),
-    data: () => ({ text: lines.map((line) => line.text).join("\n"), lines, unread: page.unread }),
+    data: () => ({
+      text: lines.map((line) => line.text).join("\n"),
+      lines,
+      unread: page.unread,
+      dropped: page.dropped,
+    }),
   };
 }

@@ -25,6 +25,8 @@ export interface OcrPage {
   lines: TextLine[];
   /** Lines for which the time did not suffice. */
   unread: number;
+  /** Letter-like shapes past the most that one picture may have. */
+  dropped: number;
 }
 
 /** It needs no desktop, and so is no part of a backend. A language without data is `unsupported`. */

@@ -8,6 +8,7 @@ import { focusIsDrawn, hasCanvas, isBlind } from "../../pixels/blind.js";
 import { changeLines } from "../../render/events.js";
 import { elementLine, plural, windowLine } from "../../render/lines.js";
 import { type MapPage, mapElements, mapPage, pageText } from "../../render/map.js";
+import { ocrNotes } from "../../render/ocr.js";
 import { gapOf, lookingAt, ON_READ, problemOf } from "../../resolve/look.js";
 import { matching, parseSelector } from "../../resolve/selector.js";
 import { resolveTarget } from "../../resolve/target.js";
@@ -83,7 +84,7 @@ function pixelNote({ core }: Call, mirror: Mirror): string | false {
   return hasCanvas(mirror) && "pass ocr for the text that is drawn on a canvas";
 }
 
-function notes(call: Call, mirror: Mirror, page: MapPage, offset: number | undefined, unread: number): string[] {
+function notes(call: Call, mirror: Mirror, page: MapPage, offset: number | undefined, unread: string[]): string[] {
   const { list, mirrors } = call.core.watcher;
   const popups = popupsOf(list, mirror.window).filter(({ id }) => mirrors.find(id)?.view?.children.length);
   return [
@@ -97,7 +98,7 @@ function notes(call: Call, mirror: Mirror, page: MapPage, offset: number | undef
     ...popups.map(({ id }) => `a menu is open: map window ${id}`),
     ...doubts(mirror),
     pixelNote(call, mirror),
-    unread > 0 && `incomplete: OCR had no time for ${plural(unread, "more line")}. Call again to go on`,
+    ...unread,
   ].filter((note) => typeof note === "string");
 }
 
@@ -111,7 +112,8 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
     args.root === undefined ? undefined : await resolveTarget(call, args.root, { window: mirror?.window.id });
   if (root && root.mirror !== mirror) await root.mirror.ready(freshness, call.signal);
   mirror = root?.mirror ?? (mirror as Mirror);
-  const unread = args.ocr ? await (await import("../../pixels/layer.js")).layOver(call, mirror, args.lang) : 0;
+  const gaps = args.ocr && (await (await import("../../pixels/layer.js")).layOver(call, mirror, args.lang));
+  const unread = gaps ? ocrNotes(gaps, "OCR had ") : [];
 
   const problem = problemOf(mirror);
   if (!watcher.window(mirror.window.id))
@@ -135,7 +137,8 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
   const fields = {
     window: described,
     total: page.total,
-    incomplete: gap !== undefined || unread > 0 || (isBlind(mirror) && !call.core.pixels.layers.has(described.id)),
+    incomplete:
+      gap !== undefined || unread.length > 0 || (isBlind(mirror) && !call.core.pixels.layers.has(described.id)),
     stale: problem !== undefined,
     cursor,
   };

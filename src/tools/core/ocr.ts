@@ -18,6 +18,7 @@ export const ocr = defineTool({
     text: z.string(),
     lines: z.array(z.looseObject({ text: z.string(), rect, confidence: z.number() })),
     unread: z.number(),
+    dropped: z.number(),
   }),
   effect: "reads",
   run: (args, call) =>
