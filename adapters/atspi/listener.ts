@@ -1,5 +1,6 @@
 /** Asks for applications' signals, and takes their text out. */
 import { type Message, messageType } from "dbus-native";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Application } from "./application.js";
 import { askService, DAEMON, type Link, REGISTRY } from "./bus.js";
@@ -69,7 +70,7 @@ function rulesFor({ name, toolkit }: Application): string[] {
 /** Programs send events only while some window is open, and the bus passes on only those of its application. */
 export class Listener {
   private heard = new Set<Application>();
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly updates = new OneAtATime();
 
   constructor(
     private readonly bus: Link,
@@ -78,9 +79,7 @@ export class Listener {
 
   /** Catches up with `wanted`. */
   update(): Promise<void> {
-    const done = this.turn.then(() => this.apply(new Set(this.wanted())));
-    this.turn = done.catch(() => {});
-    return done;
+    return this.updates.run(() => this.apply(new Set(this.wanted())));
   }
 
   private async apply(wanted: Set<Application>): Promise<void> {

@@ -2,6 +2,7 @@ import { auditTime, debounceTime, filter, firstValueFrom, type Observable, start
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Bitmap } from "../../streams/ports.js";
 import { pack } from "../image/bitmap.js";
 import { type Connection, windowNumber } from "./connection.js";
@@ -70,7 +71,7 @@ function covered(why: string): DeskError {
 
 export class XCapture {
   /** Windows are captured in turn: a second capture would take the first one's unpainted pixmap for finished. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly captures = new OneAtATime();
   private waiting = 0;
 
   constructor(
@@ -92,15 +93,14 @@ export class XCapture {
     if (this.waiting >= MAX_WAITING_CAPTURES)
       throw new DeskError("busy", "Too many shots are waiting. Try again soon.");
     this.waiting++;
-    const turn = this.queue.then(async () => {
+    const turn = this.captures.run(async () => {
       signal.throwIfAborted();
       const found = await this.tracker.get(window);
       if (found.info.minimized) throw covered("The window is minimized, so it has no pixels.");
       if (!found.viewable) throw covered("The window is hidden or on another workspace, so it has no pixels.");
       return this.redirected(window, found);
     });
-    this.queue = turn.catch(() => {}).then(() => this.waiting--);
-    return turn;
+    return turn.finally(() => this.waiting--);
   }
 
   /** Has the server keep the window's frame in a pixmap of its own for a moment, and reads that. */
