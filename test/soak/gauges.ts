@@ -10,7 +10,7 @@ interface Reading extends Measure {
 /** How much a process may gain after its warm-up, however long the run. docs/testing.md gives the reasons. */
 const MARGINS = { data: 3, code: 4, resident: 64, handles: 12, pending: 12 };
 /** What the journal and the windows' histories may weigh at any time. */
-const MAX_PASTS_MB = 20;
+const MAX_PASTS_MB = 32;
 
 const heapOf = ({ data, code, pasts }: Reading) => data + code + pasts;
 

@@ -27,11 +27,24 @@ async function after(file, name, method, then) {
 after("journal.js", "Journal", "trim", (_, ring) => remember(ring, "entries"));
 after("mirror/history.js", "History", "add", (history, mirror) => remember(history.pasts.get(mirror), "steps"));
 
+/** A copy has a string of its own wherever the original shared one, which would make it half as heavy again, not a quarter. */
+function shareStrings(object, strings, seen) {
+  if (seen.has(object)) return;
+  seen.add(object);
+  for (const [key, value] of Object.entries(object)) {
+    if (typeof value === "object" && value) shareStrings(value, strings, seen);
+    if (typeof value !== "string") continue;
+    if (strings.has(value)) object[key] = strings.get(value);
+    else strings.set(value, value);
+  }
+}
+
 function takeOut(store, field) {
   const bytes = serialize(store[field]);
   store[field] = [];
-  return () => {
+  return (strings) => {
     store[field] = deserialize(bytes);
+    shareStrings(store[field], strings, new Set());
   };
 }
 
@@ -40,6 +53,7 @@ exports.withoutPasts = (measure) => {
   for (const ref of stores.keys()) if (!ref.deref()) stores.delete(ref);
   const restorers = [...stores].map(([ref, field]) => takeOut(ref.deref(), field));
   const measured = measure();
-  for (const restore of restorers) restore();
+  const strings = new Map();
+  for (const restore of restorers) restore(strings);
   return measured;
 };
