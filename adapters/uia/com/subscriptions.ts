@@ -1,4 +1,5 @@
 /** Adds and removes event handlers, one call at a time in the whole process, as Microsoft requires. */
+import { OneAtATime } from "../../../streams/one-at-a-time.js";
 import type { Log } from "../../../streams/ports.js";
 import { COM, declined, failed, hex, type Method, releaseAll, timedOut } from "./calls.js";
 import type { Client } from "./client.js";
@@ -57,7 +58,7 @@ export class Subscriptions {
   /** The desktop's element, while `toasts` listens to it. */
   private desktop: bigint | null = null;
   /** It holds at most two steps for each subscription, and those of a cancelled one call nothing. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly steps = new OneAtATime();
 
   constructor(
     private readonly client: Client,
@@ -73,7 +74,7 @@ export class Subscriptions {
     });
     const added: Call[] = [];
     const extras: Call[] = [];
-    const ready = this.inOrder(async () => {
+    const ready = this.steps.run(async () => {
       let coverage: Coverage = "full";
       for (const { add, remove } of this.registrations(root.pointer, handlers, options.text)) {
         if (!this.listeners.has(listener)) return "failed";
@@ -92,25 +93,27 @@ export class Subscriptions {
     });
     const cancel = (): Promise<void> => {
       this.listeners.delete(listener);
-      return this.inOrder(async () => {
-        for (const remove of added) await this.call(remove);
-        for (const remove of extras) await this.call(remove, this.client.newer as bigint);
-        this.handlers.giveBack(handlers);
-        await this.followToasts();
-        await this.followFocus();
-      }).then(() => releaseAll([root.pointer]));
+      return this.steps
+        .run(async () => {
+          for (const remove of added) await this.call(remove);
+          for (const remove of extras) await this.call(remove, this.client.newer as bigint);
+          this.handlers.giveBack(handlers);
+          await this.followToasts();
+          await this.followFocus();
+        })
+        .then(() => releaseAll([root.pointer]));
     };
     return { ready, cancel };
   }
 
   /** Adds the shared handler anew, along with the next subscription. */
   renewFocus(): void {
-    void this.inOrder(() => this.followFocus(false));
+    void this.steps.run(() => this.followFocus(false));
   }
 
   async close(): Promise<void> {
     this.handlers.silence();
-    await this.inOrder(() => this.call([automation.RemoveAllEventHandlers]));
+    await this.steps.run(() => this.call([automation.RemoveAllEventHandlers]));
   }
 
   private registrations(root: bigint, handlers: HandlerSet, text: boolean): Registration[] {
@@ -182,11 +185,5 @@ export class Subscriptions {
     const result = await method.async(self, ...args);
     if (failed(result) && !declined(result)) this.log.debug("An event handler was refused", { result: hex(result) });
     return result;
-  }
-
-  private inOrder<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.queue.then(work);
-    this.queue = done;
-    return done;
   }
 }
