@@ -75,7 +75,12 @@ export class Win32Clipboard {
     this.fetcher.next("nobody");
     // Lent text stands for typing, and a classic edit control breaks lines only at CR LF.
     const { ok } = await this.ask({ kind, text: kind === "lend" ? text.replace(/\r?\n/g, "\r\n") : text }, signal);
-    if (!ok) throw new DeskError("interrupted", "Windows did not take the text for the clipboard. Try again.");
+    if (ok) return;
+    const slow = `, or what that holds took over ${APP_DEADLINE_MS / 1000} s to set aside. Copy something smaller, or try again.`;
+    throw new DeskError(
+      "interrupted",
+      `Windows did not take the text for the clipboard${kind === "lend" ? slow : ". Try again."}`,
+    );
   }
 
   private async ask(request: Request, signal: AbortSignal): Promise<Extract<Reply, { kind: "done" }>> {
