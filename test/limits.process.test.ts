@@ -46,21 +46,26 @@ describe("HTTP takes", () => {
     await expect.poll(() => sockets.at(-1).closed).toBe(true);
   });
 
-  it("eight bodies of 8 MiB at once", async () => {
-    const body = JSON.stringify(INITIALIZE).padEnd(8 * MIB);
+  function headWith(length) {
     const headers = {
       ...AUTHORIZED,
       host: http.url.host,
       accept: "application/json, text/event-stream",
       "content-type": "application/json",
-      "content-length": body.length,
       expect: "100-continue",
+      ...length,
     };
-    const head = ["POST /mcp HTTP/1.1", ...Object.entries(headers).map((pair) => pair.join(": ")), "\r\n"].join("\r\n");
-    const answerTo = async (socket, text) => {
-      socket.write(text);
-      return String(await once(socket, "data")).split("\r\n")[0];
-    };
+    return ["POST /mcp HTTP/1.1", ...Object.entries(headers).map((pair) => pair.join(": ")), "\r\n"].join("\r\n");
+  }
+
+  async function answerTo(socket, text) {
+    socket.write(text);
+    return String(await once(socket, "data")).split("\r\n")[0];
+  }
+
+  it("eight bodies of 8 MiB at once", async () => {
+    const body = JSON.stringify(INITIALIZE).padEnd(8 * MIB);
+    const head = headWith({ "content-length": body.length });
     await expect.poll(async () => (await raw(http.url, { method: "GET" })).status).toBe(400);
     const sockets = await Promise.all(Array.from({ length: 8 }, dial));
     for (const socket of sockets) expect(await answerTo(socket, head)).toBe("HTTP/1.1 100 Continue");
@@ -68,6 +73,15 @@ describe("HTTP takes", () => {
     expect([refusal.status, await refusal.text()]).toEqual([429, expect.stringContaining(`${64 * MIB} bytes`)]);
     expect(await Promise.all(sockets.map((each) => answerTo(each, body)))).toEqual(Array(8).fill("HTTP/1.1 200 OK"));
     await expect.poll(async () => (await raw(http.url)).status).toBe(200);
+  });
+
+  it("many small bodies of unknown length at once", async () => {
+    const body = JSON.stringify(INITIALIZE);
+    const sockets = await Promise.all(Array.from({ length: 20 }, dial));
+    for (const socket of sockets) await answerTo(socket, headWith({ "transfer-encoding": "chunked" }));
+    const chunks = `${body.length.toString(16)}\r\n${body}\r\n0\r\n\r\n`;
+    const answers = await Promise.all(sockets.map((each) => answerTo(each, chunks)));
+    expect(answers).toEqual(Array(20).fill("HTTP/1.1 200 OK"));
   });
 });
 

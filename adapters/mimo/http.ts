@@ -42,7 +42,7 @@ export function unreachable({ port, file }: Descriptor, { code }: NodeJS.ErrnoEx
 
 /** Undefined if it is too long: a body that we cut could end in half the token. */
 async function readRedacted(response: IncomingMessage, token: string, maxBytes: number): Promise<unknown> {
-  const text = await readBody(response, maxBytes);
+  const text = await readBody(response, (bytes) => bytes <= maxBytes);
   return text === undefined ? undefined : parseRedacted(text, token);
 }
 

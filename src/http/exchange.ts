@@ -13,7 +13,6 @@ export interface Exchange {
   /** Without its body. Its signal is aborted when the response has ended, or the client has gone. */
   request: Request;
   body: unknown;
-  bytes: number;
   /** The body's one message, or those of a batch. */
   messages: Message[];
   /** Resolves when the client has taken what was sent to it. */
@@ -24,16 +23,13 @@ export function errorResponse(status: number, message: string, code = INVALID_RE
   return Response.json(errorReply(null, code, message), { status });
 }
 
-/** The most of a request's body that `receive` will keep. */
-export function expectedBytes({ headers }: IncomingMessage): number {
-  return headers["transfer-encoding"] ? MESSAGE_BYTES : Math.min(Number(headers["content-length"] ?? 0), MESSAGE_BYTES);
-}
-
 /** Gives the response at once for a request that can't be read. */
 export async function receive(
   incoming: IncomingMessage,
   outgoing: ServerResponse,
   url: URL,
+  /** Makes room for a body of this size, or gives the refusal. */
+  claim: (bytes: number) => Response | undefined,
 ): Promise<Exchange | Response> {
   const { method = "" } = incoming;
   if (!["POST", "GET", "DELETE"].includes(method)) {
@@ -42,15 +38,17 @@ export async function receive(
   const ended = new AbortController();
   outgoing.once("close", () => ended.abort());
   let body: unknown;
-  let bytes = 0;
   if (method === "POST") {
-    const text = await readBody(incoming, MESSAGE_BYTES);
+    let refusal: Response | undefined;
+    const text = await readBody(incoming, (bytes) => {
+      if (bytes <= MESSAGE_BYTES) refusal = claim(bytes);
+      return bytes <= MESSAGE_BYTES && !refusal;
+    });
     if (text === undefined) {
       // The rest is thrown away as it comes, since many clients read no answer until they have sent it all.
       incoming.resume();
-      return errorResponse(413, `The body is longer than ${MESSAGE_BYTES} bytes. Send less at a time.`);
+      return refusal ?? errorResponse(413, `The body is longer than ${MESSAGE_BYTES} bytes. Send less at a time.`);
     }
-    bytes = Buffer.byteLength(text);
     try {
       body = JSON.parse(text);
     } catch {
@@ -69,7 +67,7 @@ export async function receive(
       if (outgoing.writableNeedDrain) outgoing.on("drain", done).on("close", done);
       else resolve();
     });
-  return { request: new Request(url, { method, headers, signal: ended.signal }), body, bytes, messages, drained };
+  return { request: new Request(url, { method, headers, signal: ended.signal }), body, messages, drained };
 }
 
 /** Rejects if the client goes first, which also cancels the response's stream. */

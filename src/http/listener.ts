@@ -6,7 +6,7 @@ import { isLegacyRequest } from "@modelcontextprotocol/server";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import type { Connection } from "../mcp/connection.js";
-import { type Exchange, errorResponse, expectedBytes, receive, send } from "./exchange.js";
+import { type Exchange, errorResponse, receive, send } from "./exchange.js";
 import { createGate } from "./gate.js";
 import { LegacySessions } from "./legacy.js";
 import { serveModern } from "./modern.js";
@@ -19,6 +19,13 @@ const OPEN_BYTES = 64 * 2 ** 20;
 const MAX_SOCKETS = 512;
 /** For a request to arrive. Its response may take as long as it needs. */
 const ARRIVAL = { headersTimeout: 10_000, requestTimeout: 30_000, connectionsCheckingInterval: 5000 };
+
+function busy(): Response {
+  const message = `At most ${OPEN_REQUESTS} requests, of ${OPEN_BYTES} bytes in all, may be open. Try again when one has ended.`;
+  const response = errorResponse(429, message);
+  response.headers.set("retry-after", "1");
+  return response;
+}
 
 export interface Listener {
   url: string;
@@ -48,6 +55,14 @@ export async function listen(options: HttpOptions, newClient: () => Omit<Connect
   /** The size of each open request's body. */
   const open = new Map<ServerResponse, number>();
 
+  const claim = (outgoing: ServerResponse, bytes: number): Response | undefined => {
+    const more = bytes - (open.get(outgoing) ?? bytes);
+    if (more <= 0) return undefined;
+    if ([...open.values()].reduce((sum, each) => sum + each, more) > OPEN_BYTES) return busy();
+    open.set(outgoing, bytes);
+    return undefined;
+  };
+
   const route = async (exchange: Exchange): Promise<Response> =>
     (await isLegacyRequest(exchange.request, exchange.body)) ? sessions.serve(exchange) : serveModern(exchange, shared);
 
@@ -63,19 +78,16 @@ export async function listen(options: HttpOptions, newClient: () => Omit<Connect
       });
       return void outgoing.end();
     }
-    const bytes = expectedBytes(incoming);
-    if (open.size >= OPEN_REQUESTS || [...open.values()].reduce((sum, each) => sum + each, bytes) > OPEN_BYTES) {
+    if (open.size >= OPEN_REQUESTS) {
       meter.drop("too_many_requests");
       incoming.resume();
-      const message = `At most ${OPEN_REQUESTS} requests, of ${OPEN_BYTES} bytes in all, may be open. Try again when one has ended.`;
-      return send(errorResponse(429, message), outgoing.setHeader("retry-after", "1"));
+      return send(busy(), outgoing);
     }
-    open.set(outgoing, bytes);
+    open.set(outgoing, 0);
     outgoing.once("close", () => open.delete(outgoing));
-    const received = await receive(incoming, outgoing, url);
-    if (received instanceof Response) meter.drop("unreadable");
+    const received = await receive(incoming, outgoing, url, (bytes) => claim(outgoing, bytes));
+    if (received instanceof Response) meter.drop(received.status === 429 ? "too_many_requests" : "unreadable");
     else meter.delivered++;
-    if (open.has(outgoing)) open.set(outgoing, received instanceof Response ? 0 : received.bytes);
     await send(received instanceof Response ? received : await route(received), outgoing);
   };
 
