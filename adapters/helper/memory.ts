@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 /** For the daemon and its helpers. Else glibc keeps freed blocks of a bitmap's size, and a heap for each thread. */
 export const ALLOCATOR_ENV = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: String(2 ** 20) };
 
-/** Half a 1080p bitmap. */
+/** Less than a 1080p bitmap. */
 const SLACK_BYTES = 4 * 2 ** 20;
 
 /** Buffers that were in use during a young collection need a full one, which waits until pictures have paused. */

@@ -23,9 +23,8 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
   };
   /** The virtual devices of a helper that was killed went with it, but XTEST keeps down what it left down. */
   const release = async (name: string, inX: (x: Input) => Promise<void>): Promise<void> => {
-    if (held.has(name)) return held.release(name);
-    const x = await ifX();
-    if (x) await inX(x);
+    if (held.has(name)) await held.release(name);
+    else if (x11) await inX(x11.input);
   };
 
   const input: Input = {

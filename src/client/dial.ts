@@ -91,10 +91,26 @@ async function startDaemon(place: Place): Promise<void> {
   await launch(place, [process.execPath, join(PACKAGE_DIR, "dist/src/daemon/deskwatch-daemon.js")]);
 }
 
+/**
+ * An upgrade replaces files that a running daemon has yet to load, so an older one is asked to make way. Gives a warning
+ * if it stays, as one does that the service or the person started.
+ */
+async function retireOlder(place: Place): Promise<string[]> {
+  const door = readDoor(place.runDir);
+  const version = door?.version ?? "0.1.0";
+  if (!door || version === VERSION || version.localeCompare(VERSION, "en", { numeric: true }) > 0) return [];
+  const stayed = await knock(place, { request: "handover" });
+  stayed?.socket.destroy();
+  return stayed ? [`The daemon is still ${version}. Run \`deskwatch stop\`, so that ${VERSION} takes over.`] : [];
+}
+
 /** Connects to the daemon, starting one if none runs. */
 export async function dial(place: Place, hello: Hello): Promise<Link> {
+  // Only at first: two relays that outlived a downgrade would retire each other's daemons for ever.
+  const warnings = "resumes" in hello && hello.resumes ? [] : await retireOlder(place);
   for (let attempt = 0; ; attempt++) {
     const link = await knock(place, hello);
+    link?.welcome.warnings.push(...warnings);
     if (link) return link;
     if (attempt === START_ATTEMPTS) {
       throw new DeskError("interrupted", `The daemon ends as soon as it starts. See ${place.logFile}.`);

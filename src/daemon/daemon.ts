@@ -111,7 +111,7 @@ export class Daemon {
     try {
       if (this.stopping && hello.request !== "stop") return turnAway(socket, { kind: "leaving" });
       if (hello.request === "handover" && this.options.onDemand) {
-        await this.makeWay("the service takes over");
+        await this.makeWay("the service or a newer version takes over");
         return turnAway(socket, { kind: "leaving" });
       }
       if (hello.request !== "mcp") return this.control(socket, hello.request);

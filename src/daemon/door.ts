@@ -6,6 +6,7 @@ import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { sessionVariables } from "../../adapters/session/linux.js";
 import type { Meter } from "../../streams/counters.js";
+import { VERSION } from "../package.js";
 import { DOOR_FILE, type DoorFile, makePrivateDir, type Place, SHARED_TMP_DIR } from "./place.js";
 import { HANDSHAKE_MS, type Hello, hear, isProof, prove, randomToken, say } from "./protocol.js";
 
@@ -45,6 +46,7 @@ export async function openDoor(
     address: chooseAddress(place.runDir),
     secret: randomToken(),
     pid: process.pid,
+    version: VERSION,
     session: sessionVariables(place.env),
   };
   const server = createServer(async (socket) => {

@@ -31,6 +31,8 @@ export interface DoorFile {
   address: string;
   secret: string;
   pid: number;
+  /** Absent in 0.1.0. */
+  version?: string;
   /** The variables of its desktop. */
   session: Env;
 }

@@ -44,7 +44,7 @@ export interface ClientOptions extends ArchivePlace {
   readOnly?: boolean;
 }
 
-/** `handover`: the service wants to replace a daemon that was started on demand. */
+/** `handover`: the service, or a newer client, wants to replace a daemon that was started on demand. */
 export type Control = "handover" | "ping" | "stop" | "pause" | "resume";
 
 export interface McpHello {

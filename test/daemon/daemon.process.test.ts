@@ -83,6 +83,29 @@ describe("ending", () => {
     await product.cli(["stop"]);
     expect(await foreground.ended).toMatchObject({ code: 0, stdout: "" });
   });
+
+  it("makes way after an upgrade and hands on its clients, or else is named as old", async () => {
+    const { place, ...product } = await start();
+    const poseAs = (version) =>
+      writeFileSync(join(place.runDir, "door.json"), JSON.stringify({ ...readDoor(place.runDir), version }));
+    const client = await product.connect();
+    const pid = product.daemonPid();
+    poseAs("0.10.0");
+    await product.cli(["call", "status"]);
+    expect(product.daemonPid()).toBe(pid);
+
+    poseAs(undefined);
+    expect(await product.cli(["call", "status"])).toMatchObject({ code: 0, stderr: "" });
+    expect(product.daemonPid()).not.toBe(pid);
+    await expect.poll(async () => (await client.call("status")).data?.daemon.pid).toBe(product.daemonPid());
+
+    await client.close();
+    await product.cli(["stop"]);
+    const foreground = product.start(["daemon"]);
+    await expect.poll(() => readDoor(place.runDir)?.pid).toBe(foreground.child.pid);
+    poseAs(undefined);
+    expect((await product.cli(["call", "status"])).stderr).toContain("still 0.1.0. Run `deskwatch stop`");
+  });
 });
 
 describe("the door", () => {
