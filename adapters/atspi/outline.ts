@@ -1,12 +1,16 @@
 /** GTK 3 tells most of what a scan asks in one call, which saves three calls in four. */
+import { hasCode } from "../../streams/errors.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Accessible, Reference } from "./accessible.js";
+import type { Application } from "./application.js";
 import { ROOT_PATH } from "./bus.js";
 import type { StateSet } from "./vocabulary.js";
 
 const GET_ITEMS = { path: "/org/a11y/atspi/cache", interface: "org.a11y.atspi.Cache", member: "GetItems" };
 /** The call covers the whole application, and can't be bounded or broken off. */
 const MAX_WINDOWS = 3;
+/** Those that did not answer it in time. Asked again, a huge one would be frozen by each scan, and never be read. */
+const tooSlow = new WeakSet<Application>();
 
 type Item = [
   self: Reference,
@@ -36,12 +40,16 @@ export type Outline = Map<NodeId, Facts>;
 
 /** Undefined where asking each element is the better way. A browser's tree may be too large for one call. */
 export async function outlineOf({ app }: Accessible): Promise<Outline | undefined> {
-  if (!app.isGtk3) return undefined;
+  if (!app.isGtk3 || tooSlow.has(app)) return undefined;
   const listing = { path: ROOT_PATH, interface: "org.a11y.atspi.Accessible", member: "GetChildren" };
   const windows = await app.ask<Reference[]>(listing);
   if (!windows || windows.length > MAX_WINDOWS) return undefined;
+  const answer = await app.ask<Item[]>({ ...GET_ITEMS }).catch((error) => {
+    if (hasCode(error, "unresponsive")) tooSlow.add(app);
+    throw error;
+  });
   // Older bridges give shorter items, in another order.
-  const items = (await app.ask<Item[]>({ ...GET_ITEMS }))?.filter((item) => item.length === 10) ?? [];
+  const items = answer?.filter((item) => item.length === 10) ?? [];
   const claims = new Map<NodeId, Item[]>();
   for (const item of items) {
     const parent = idOf(item[2]);

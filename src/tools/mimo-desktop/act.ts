@@ -26,7 +26,7 @@ export const DELIVERED = {
 export function placeIn({ id, client }: WindowInfo, x: number, y: number): Point & { window: string } {
   if (contains({ ...client, x: 0, y: 0 }, { x, y })) return { x: client.x + x, y: client.y + y, window: id };
   const message = `${x},${y} lies outside the client area, which is ${client.width}x${client.height}. Pass pixels of the picture.`;
-  throw new DeskError("invalid", message);
+  throw new DeskError("invalid", message, { delivered: "no" });
 }
 
 export interface Action {

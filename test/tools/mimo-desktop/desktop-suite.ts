@@ -187,7 +187,8 @@ export function describeDesktop(scene: Scene) {
     it("send nothing to a window that is not in front, nor outside its client area", async () => {
       const { x, y, seen } = await element("Canvas");
       const click = (observation_id: string, more = {}) => attempt("click", { observation_id, x, y, ...more });
-      expect(await click(seen.observation_id, { x: seen.width })).toMatchObject({ ...REFUSED, code: "invalid" });
+      const outside = await click(seen.observation_id, { x: seen.width });
+      expect(outside).toMatchObject({ ...REFUSED, code: "invalid", delivered: "no" });
       await openDrop("Other", 820, 100);
       const behind = await observe();
       const front = await observe("Other", { retain_previous: true });
