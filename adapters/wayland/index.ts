@@ -25,8 +25,8 @@ function createWindows({ compositor, lister, monitors, x11, lacks, refuse }: Way
     else await ask((isX && x11?.windows) || refuse("geometry"), id);
   };
   return {
-    list$: lister.list$,
-    list: () => lister.list(),
+    list$: lister.live.list$,
+    list: () => lister.live.list(),
     unlisted: async (signal) => (await x11?.windows.unlisted(signal)) ?? [],
     accessories: async (signal) => (await x11?.windows.accessories(signal)) ?? [],
     monitors,

@@ -1,30 +1,18 @@
 /** One list from what the compositor, the applications and Xwayland each know. */
 import { createHash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
-import {
-  catchError,
-  concatMap,
-  defer,
-  distinctUntilChanged,
-  merge,
-  Observable,
-  of,
-  startWith,
-  throttle,
-  timer,
-} from "rxjs";
-import { DeskError, messageOf } from "../../streams/errors.js";
+import { merge } from "rxjs";
+import { DeskError } from "../../streams/errors.js";
 import type { Log, WindowInfo, WindowList, Windows } from "../../streams/ports.js";
 import { cut } from "../../streams/text.js";
 import { NEVER_ABORTED } from "../../streams/wait.js";
 import { executableOf } from "../linux/processes.js";
+import { LiveList } from "../live-list.js";
 import { shortName, TITLE_CHARS } from "../x11/read-window.js";
 import type { Compositor, Toplevel } from "./compositor.js";
 import type { Frame, Frames } from "./frames.js";
 
 /** Above X's ids, and below those of isolated desktops. */
 const FIRST_ID = 5e9;
-const BURST_MS = 20;
 /** A new window's application is asked this long whether it is a modal dialog. */
 const ASKING_MS = 5000;
 
@@ -41,7 +29,7 @@ function idOf(key: string): string {
 }
 
 export class WindowLister {
-  readonly list$: Observable<WindowList>;
+  readonly live: LiveList;
   /** By key: when a window was first seen, and its frame once that is found. */
   private seen = new Map<string, { at: number; frame?: Frame }>();
 
@@ -52,19 +40,11 @@ export class WindowLister {
     private readonly hasInput: boolean,
     log: Log,
   ) {
-    const changes$ = merge(...[compositor.changes$, frames?.changes$, x11?.list$].filter((each) => !!each)).pipe(
-      startWith(null),
-    );
-    this.list$ = new Observable<WindowList>((subscriber) => {
-      const read$ = defer(async () => subscriber.next(await this.list())).pipe(
-        catchError((error) => of(log.warn("The windows could not be listed", { error: messageOf(error) }))),
-        concatMap(() => timer(BURST_MS)),
-      );
-      return changes$.pipe(throttle(() => read$, { leading: true, trailing: true })).subscribe();
-    }).pipe(distinctUntilChanged<WindowList>(isDeepStrictEqual));
+    const changes$ = merge(...[compositor.changes$, frames?.changes$, x11?.list$].filter((each) => !!each));
+    this.live = new LiveList(() => this.list(), changes$, log);
   }
 
-  async list(): Promise<WindowList> {
+  private async list(): Promise<WindowList> {
     const { entries, active } = await this.entries();
     const listed = entries.filter(({ toplevel }) => toplevel?.kind !== "furniture");
     return { windows: listed.map(({ info }) => info), active: active?.info.id ?? null };

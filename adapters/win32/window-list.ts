@@ -8,6 +8,7 @@ import {
   map,
   merge,
   mergeMap,
+  mergeWith,
   type Observable,
   Subject,
   takeUntil,
@@ -123,7 +124,7 @@ export function accessoryWindows(): WindowInfo[] {
   return unlistedAmong(shownWindows()).filter(({ className }) => !isBackground(className));
 }
 
-export function watchWindows(pump: WinEventPump): Observable<WindowList> {
+export function watchWindows(pump: WinEventPump, asked$: Observable<WindowList>): Observable<WindowList> {
   return defer(() => {
     let listed: WindowInfo[] = [];
     const arrivals = new Subject<number>();
@@ -149,6 +150,8 @@ export function watchWindows(pump: WinEventPump): Observable<WindowList> {
     ).pipe(
       throttleTime(BURST_MS, asyncScheduler, { leading: true, trailing: true }),
       map(listWindows),
+      // The daemon keeps these too, so a return from one is a change.
+      mergeWith(asked$),
       tap(remember),
       distinctUntilChanged<WindowList>(isDeepStrictEqual),
     );

@@ -1,8 +1,8 @@
-import { asyncScheduler } from "rxjs";
+import { asyncScheduler, Subject } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import { centre } from "../../streams/geometry.js";
 import type { Point, Rect } from "../../streams/model.js";
-import { APP_DEADLINE_MS, type Windows } from "../../streams/ports.js";
+import { APP_DEADLINE_MS, type WindowList, type Windows } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { sleep } from "../../streams/wait.js";
 import { C as M, user32 as machine } from "./api/machine.js";
@@ -86,9 +86,14 @@ async function windowAt(point: Point, signal: AbortSignal): Promise<string | nul
 }
 
 export function createWindows(pump: WinEventPump): Windows {
+  const asked = new Subject<WindowList>();
   return {
-    list$: watchWindows(pump),
-    list: async () => listWindows(),
+    list$: watchWindows(pump, asked),
+    async list() {
+      const list = listWindows();
+      asked.next(list);
+      return list;
+    },
     unlisted: async () => unlistedWindows(),
     accessories: async () => accessoryWindows(),
     monitors: async () => listMonitors(),

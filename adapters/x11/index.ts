@@ -57,8 +57,8 @@ export const open: OpenAdapter<
   return {
     ports: {
       windows: {
-        list$: windows.list$,
-        list: (signal) => read(signal, () => tracker.list()),
+        list$: windows.live.list$,
+        list: (signal) => read(signal, () => windows.live.list()),
         unlisted: (signal) => read(signal, () => hiding.list()),
         accessories: (signal) => read(signal, () => tracker.accessories()),
         monitors: (signal) => read(signal, () => readMonitors(x)),

@@ -1,27 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  concatMap,
-  defer,
-  distinctUntilChanged,
-  filter,
-  firstValueFrom,
-  Observable,
-  startWith,
-  switchMap,
-  takeUntil,
-  throttle,
-  timer,
-} from "rxjs";
-import { DeskError, messageOf } from "../../streams/errors.js";
+import { filter, firstValueFrom, startWith, switchMap, takeUntil, timer } from "rxjs";
+import { DeskError } from "../../streams/errors.js";
 import type { Point, Rect } from "../../streams/model.js";
-import type { Log, WindowInfo, WindowList } from "../../streams/ports.js";
+import type { Log, WindowInfo } from "../../streams/ports.js";
+import { LiveList } from "../live-list.js";
 import { type Connection, windowGone, windowId, windowNumber } from "./connection.js";
 import { ping } from "./ping.js";
 import type { XWindow } from "./read-window.js";
 import type { Tracker } from "./tracker.js";
 
-/** The pause between two readings of the list while changes keep coming. */
-const BURST_MS = 15;
 /** How long a window gets to leave its maximized state, and then to take its new place. */
 const RESIZE_WAIT_MS = 1000;
 const MAX_COORDINATE = 32767;
@@ -49,30 +36,14 @@ function clientFor(rect: Rect, now: WindowInfo): Rect {
 
 /** Lists and changes windows: through the window manager, or directly where there is none. */
 export class XWindows {
-  readonly list$: Observable<WindowList>;
+  readonly live: LiveList;
 
   constructor(
     private readonly x: Connection,
     private readonly tracker: Tracker,
     log: Log,
   ) {
-    this.list$ = new Observable<WindowList>((subscriber) => {
-      const emit = async (): Promise<void> => {
-        try {
-          subscriber.next(await tracker.list());
-        } catch (error) {
-          log.warn("The windows could not be listed", { error: messageOf(error) });
-        }
-      };
-      // The throttle stays shut for as long as its read runs, so reads never overlap and the last change is never lost.
-      const read$ = defer(emit).pipe(concatMap(() => timer(BURST_MS)));
-      return tracker.changes$
-        .pipe(
-          startWith(undefined),
-          throttle(() => read$, { leading: true, trailing: true }),
-        )
-        .subscribe();
-    }).pipe(distinctUntilChanged<WindowList>(isDeepStrictEqual));
+    this.live = new LiveList(() => tracker.list(), tracker.changes$, log);
   }
 
   async windowAt(point: Point): Promise<string | null> {
@@ -124,7 +95,10 @@ export class XWindows {
     if (!info.maximized && !fullscreen) return place(info);
 
     await this.maximize(window, false);
-    const freed = await this.until(window, (now) => !now.info.maximized && !now.fullscreen);
+    await this.until(window, (now) => !now.info.maximized && !now.fullscreen);
+    // A busy application puts its shadows back late. One that is hung is placed as it is.
+    await ping(this.x, window).catch(() => {});
+    const freed = (await this.tracker.get(window)).info;
     await place(freed);
     // Borders and shadows come back in their own time, and change the sum.
     const asked = clientFor(rect, freed);
