@@ -29,8 +29,10 @@ export class Parts {
   private data?: Uint8Array;
 
   add({ at, total, bytes }: Part): void {
-    if (!this.data) collect();
-    this.data ??= new Uint8Array(total);
+    if (!this.data) {
+      collect();
+      this.data = new Uint8Array(total);
+    }
     this.data.set(bytes, at);
   }
 

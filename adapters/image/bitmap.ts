@@ -15,10 +15,11 @@ export function pack(pixels: Uint32Array): Uint8Array {
   return data;
 }
 
-/** A copy of a part of the picture. What lies outside the picture is black. */
+/** A part of the picture, which it uses up: where the part fits, it is made in place. What lies outside is black. */
 export function crop({ rect, data }: Bitmap, area: Rect): Bitmap {
-  const cropped = new Uint8Array(area.width * area.height * 3);
   const part = intersect(rect, area) ?? { ...area, height: 0 };
+  const bytes = area.width * area.height * 3;
+  const cropped = part.width * part.height * 3 === bytes ? data.subarray(0, bytes) : new Uint8Array(bytes);
   for (let y = part.y; y < part.y + part.height; y++) {
     const from = ((y - rect.y) * rect.width + part.x - rect.x) * 3;
     cropped.set(data.subarray(from, from + part.width * 3), ((y - area.y) * area.width + part.x - area.x) * 3);
@@ -36,8 +37,17 @@ export function blank({ rect, data }: Bitmap, area: Rect): void {
   }
 }
 
-export function isOneColour({ data }: Bitmap): boolean {
-  return data.every((value, at) => value === data[at % 3]);
+/** Of a part of the screen, as far as the picture shows it. */
+export function isOneColour({ rect, data }: Bitmap, area: Rect): boolean {
+  const part = intersect(rect, area);
+  if (!part) return true;
+  const row = (y: number): Uint8Array => {
+    const start = ((y - rect.y) * rect.width + part.x - rect.x) * 3;
+    return data.subarray(start, start + part.width * 3);
+  };
+  const plain = Buffer.alloc(part.width * 3, row(part.y).subarray(0, 3));
+  for (let y = part.y; y < part.y + part.height; y++) if (!plain.equals(row(y))) return false;
+  return true;
 }
 
 export function isBlack({ data }: Bitmap): boolean {

@@ -1,6 +1,9 @@
 import type { Rect } from "../../streams/model.js";
 import type { Bitmap } from "../../streams/ports.js";
 
+/** About a 4K screen. A picture of up to twice as many is not sampled. */
+const SAMPLE_PIXELS = 8_300_000;
+
 export interface EncodeOptions {
   maxWidth: number;
   format: "jpeg" | "png";
@@ -37,19 +40,49 @@ function marksSvg(marks: EncodeOptions["marks"], origin: Rect, width: number, he
   );
 }
 
-/** Shrinks, never enlarges. sharp is loaded at first use, since it costs 25 MB. */
+/** Shrinks, never enlarges. */
+function sizeOf(rect: Rect, { maxWidth }: EncodeOptions): Pick<Rect, "width" | "height"> {
+  const width = Math.min(rect.width, maxWidth);
+  return { width, height: Math.max(1, Math.round((rect.height * width) / rect.width)) };
+}
+
+/** sharp is loaded at first use, since it costs 25 MB. */
 export async function encode(bitmap: Bitmap, options: EncodeOptions): Promise<Encoded> {
   const { open } = await import("./frames.js");
   const { rect } = bitmap;
-  const width = Math.min(rect.width, options.maxWidth);
-  const height = Math.max(1, Math.round((rect.height * width) / rect.width));
+  const { width, height } = sizeOf(rect, options);
   let image = open(bitmap).resize(width, height, { fit: "fill" });
-  if (options.marks.length > 0) image = image.composite([{ input: marksSvg(options.marks, rect, width, height) }]);
-  image = image.removeAlpha();
+  if (options.marks.length > 0) {
+    image = image.composite([{ input: marksSvg(options.marks, rect, width, height) }]).removeAlpha();
+  }
   // Optimised coding would save 3 % of the bytes, for twice the time and memory.
   image =
     options.format === "png"
       ? image.png({ compressionLevel: 3, ...(options.palette && { palette: true, effort: 1 }) })
       : image.jpeg({ quality: options.quality, optimiseCoding: false });
   return { data: await image.toBuffer(), width, height };
+}
+
+/** Every `step`th row, from the first. */
+function thinned({ rect, data }: Bitmap, step: number): Bitmap {
+  const [height, row] = [Math.ceil(rect.height / step), rect.width * 3];
+  const rows = new Uint8Array(height * row);
+  for (let y = 0; y < height; y++) rows.set(data.subarray(y * step * row, (y * step + 1) * row), y * row);
+  return { rect: { ...rect, height }, data: rows };
+}
+
+/**
+ * Undefined if it takes more than `maxBytes`. sharp can't be stopped at a size, and a huge photograph's PNG would take
+ * several times the bitmap's memory. So a sample of its rows must fit first.
+ */
+export async function encodeWithin(
+  bitmap: Bitmap,
+  options: EncodeOptions,
+  maxBytes: number,
+): Promise<Encoded | undefined> {
+  const { width, height } = sizeOf(bitmap.rect, options);
+  const step = Math.ceil((width * height) / SAMPLE_PIXELS);
+  if (step > 2 && (await encode(thinned(bitmap, step), { ...options, marks: [] })).data.length > maxBytes) return;
+  const whole = await encode(bitmap, options);
+  return whole.data.length <= maxBytes ? whole : undefined;
 }

@@ -1,6 +1,6 @@
 /** What a picture shows: a window, a region or the screen. */
 import { blank } from "../../adapters/image/bitmap.js";
-import { type Encoded, encode } from "../../adapters/image/encode.js";
+import { type Encoded, encode, encodeWithin } from "../../adapters/image/encode.js";
 import { DeskError } from "../../streams/errors.js";
 import { intersect, spanOf } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
@@ -8,6 +8,8 @@ import type { Bitmap, WindowInfo } from "../../streams/ports.js";
 import { rectText } from "../render/lines.js";
 import type { Call } from "../tools/tool.js";
 import { drawnWindows, ignores, namedOrActive } from "./window.js";
+
+const PNG = { format: "png" as const, quality: 100, marks: [] };
 
 export interface Framing {
   window?: string;
@@ -44,6 +46,11 @@ export async function captureScreen(call: Call, region: number[] | undefined): P
 }
 
 /** At full size, unless `maxWidth` is less. */
-export function toPng(bitmap: Bitmap, maxWidth = bitmap.rect.width, palette = false): Promise<Encoded> {
-  return encode(bitmap, { maxWidth, palette, format: "png", quality: 100, marks: [] });
+export function toPng(bitmap: Bitmap, maxWidth = bitmap.rect.width): Promise<Encoded> {
+  return encode(bitmap, { ...PNG, maxWidth });
+}
+
+/** At full size, or undefined. */
+export function toPngWithin(bitmap: Bitmap, maxBytes: number, palette = false): Promise<Encoded | undefined> {
+  return encodeWithin(bitmap, { ...PNG, maxWidth: bitmap.rect.width, palette }, maxBytes);
 }

@@ -6,7 +6,7 @@ import type { Bitmap } from "../../../streams/ports.js";
 import { RESULT_BYTES } from "../../mcp/result.js";
 import { rectText } from "../../render/lines.js";
 import { looking } from "../../resolve/look.js";
-import { captureScreen, toPng } from "../../resolve/picture.js";
+import { captureScreen, toPngWithin } from "../../resolve/picture.js";
 import type { Call, Resource, Template, Tool } from "../tool.js";
 import { tool } from "./define.js";
 import { requireWindow } from "./find-window.js";
@@ -55,8 +55,8 @@ async function capture(call: Call, { target, windowTitle, x, y, width, height }:
 /** A PNG at full size. */
 async function screenshot(call: Call, framing: Framing): Promise<Buffer> {
   const bitmap = await looking(call, () => capture(call, framing));
-  const { data } = await toPng(bitmap);
-  if (data.length <= MAX_BYTES) return data;
+  const png = await toPngWithin(bitmap, MAX_BYTES);
+  if (png) return png.data;
   throw new DeskError("invalid", "The picture is more than 8 MiB as base64. Take a window or a smaller region.");
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isBlack } from "../../../adapters/image/bitmap.js";
-import { type EncodeOptions, encode } from "../../../adapters/image/encode.js";
+import { type EncodeOptions, encodeWithin } from "../../../adapters/image/encode.js";
 import { DeskError } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
@@ -44,15 +44,17 @@ async function take(args: z.output<typeof input>, call: Call): Promise<Reply> {
   const window = framedWindow(call, args);
   const bitmap = window ? await backend.capture.window(window.id, call.signal) : await captureScreen(call, args.region);
   const region = bitmap.rect;
-  const { data, width, height } = await encode(bitmap, {
+  const options = {
     maxWidth: args.max_width ?? call.session.settings().shot_width,
     format: args.format,
     quality: args.quality,
     marks: args.marks ? await marksOf(call, window ?? watcher.window(watcher.list.active), region) : [],
-  });
-  if (data.length > MAX_IMAGE_BYTES) {
+  };
+  const image = await encodeWithin(bitmap, options, MAX_IMAGE_BYTES);
+  if (!image) {
     throw new DeskError("invalid", "The image is too large for a result. Lower max_width, or use format jpeg.");
   }
+  const { data, width, height } = image;
   const id = `s${serials.next()}`;
   shots.set(id, { region, width, height, desktop, window: window && { id: window.id, rect: window.rect } });
   const scale = Number((width / region.width).toFixed(6));

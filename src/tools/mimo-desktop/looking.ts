@@ -6,8 +6,9 @@ import type { Freshness } from "../../../streams/mirror/mirror.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { inTime } from "../../../streams/wait.js";
 import { focusWindow } from "../../actions/window.js";
+import { RESULT_BYTES } from "../../mcp/result.js";
 import { gapOf, until, WHILE_WAITING } from "../../resolve/look.js";
-import { toPng } from "../../resolve/picture.js";
+import { toPngWithin } from "../../resolve/picture.js";
 import { listed } from "../../resolve/window.js";
 import { methodName, pictureOf } from "../mimo/picture.js";
 import type { Call } from "../tool.js";
@@ -79,9 +80,13 @@ async function observeWindow(
   const rows = await inspect?.(window);
   await watcher.relist(call.signal);
   requireUnchanged(call, window);
-  const full = await toPng(bitmap);
-  const fits = full.data.length <= PNG_BYTES;
-  const { data, width, height } = fits ? full : await toPng(bitmap, full.width, true);
+  const full = await toPngWithin(bitmap, PNG_BYTES);
+  const png = full ?? (await toPngWithin(bitmap, (RESULT_BYTES * 3) / 4, true));
+  if (!png) {
+    const message = "The picture is too large for a result, even in 256 colours. Make the window smaller, or use shot.";
+    throw new DeskError("invalid", message);
+  }
+  const { data, width, height } = png;
   return {
     window: describe(window),
     observation_id: observationsOf(call.session).add({ window, at: clock.now(), rows }, sight.retain_previous === true),
@@ -90,7 +95,7 @@ async function observeWindow(
     width,
     height,
     method: methodName(false),
-    notes: fits ? [] : ["Reduced to 256 colours, to fit a result."],
+    notes: full ? [] : ["Reduced to 256 colours, to fit a result."],
     elements: rows?.map((row, element_index) => ({ element_index, ...row })),
     png: data,
   };

@@ -13,8 +13,7 @@ export async function pictureOf(call: Call, window: WindowInfo, withFrame: boole
     throw new DeskError("covered", `${windowLabel(window)} is minimized. Pass focus to restore it first.`);
   }
   const whole = await call.core.backend.capture.window(window.id, call.signal);
-  const client = crop(whole, window.client);
-  if (!isOneColour(client)) return withFrame ? whole : client;
+  if (!isOneColour(whole, window.client)) return withFrame ? whole : crop(whole, window.client);
   const message = `${windowLabel(window)} gives a blank picture. Let it finish drawing, or pass focus, and try again.`;
   throw new DeskError("unsupported", message, { data: { blank: true } });
 }
