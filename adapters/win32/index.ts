@@ -21,7 +21,7 @@ export const open: OpenAdapter<Exclude<keyof Ports, "accessibility" | "controls"
   const { input, releaseAll } = createInput();
   return {
     ports: {
-      windows: createWindows(pump),
+      windows: createWindows(pump, log),
       input,
       background,
       capture,

@@ -1,21 +1,7 @@
 import { win32 } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import {
-  asyncScheduler,
-  defer,
-  distinctUntilChanged,
-  filter,
-  map,
-  merge,
-  mergeMap,
-  mergeWith,
-  type Observable,
-  Subject,
-  takeUntil,
-  tap,
-  throttleTime,
-} from "rxjs";
-import type { UnlistedWindow, WindowInfo, WindowList } from "../../streams/ports.js";
+import { BehaviorSubject, defer, filter, map, merge, mergeMap, pairwise, startWith, takeUntil } from "rxjs";
+import type { Log, UnlistedWindow, WindowInfo, WindowList } from "../../streams/ports.js";
+import { LiveList } from "../live-list.js";
 import { C, user32 } from "./api/windows.js";
 import { collectHandles } from "./ffi/bind.js";
 import type { WinEvent, WinEventPump } from "./ffi/win-events.js";
@@ -34,8 +20,6 @@ import {
 } from "./hwnd.js";
 import { executableOf } from "./processes.js";
 import { isBackground, kindOf } from "./window-kind.js";
-
-const BURST_MS = 25;
 
 const RANGES = [
   [C.EVENT_SYSTEM_FOREGROUND, C.EVENT_SYSTEM_FOREGROUND],
@@ -124,36 +108,30 @@ export function accessoryWindows(): WindowInfo[] {
   return unlistedAmong(shownWindows()).filter(({ className }) => !isBackground(className));
 }
 
-export function watchWindows(pump: WinEventPump, asked$: Observable<WindowList>): Observable<WindowList> {
-  return defer(() => {
-    let listed: WindowInfo[] = [];
-    const arrivals = new Subject<number>();
-    const refreshed = new Subject<void>();
-    const lists = (pid: number): boolean => listed.some((window) => window.pid === pid);
-    const remember = ({ windows }: WindowList): void => {
-      const fresh = new Set(windows.map(({ pid }) => pid).filter((pid) => !lists(pid)));
-      listed = windows;
-      refreshed.next();
-      for (const pid of fresh) arrivals.next(pid);
-    };
-    // Programs keep many hidden windows, and some move or rename them all the time.
-    const matters = ({ event, hwnd }: WinEvent): boolean =>
-      event < C.EVENT_OBJECT_DESTROY || user32.IsWindowVisible(hwnd) !== 0 || listed.some(({ id }) => id === `${hwnd}`);
-
-    return merge(
-      pump
-        .events({ ranges: RANGES, topLevel: true })
-        .pipe(filter(({ events, dropped }) => dropped > 0 || events.some(matters))),
-      // A killed process may raise no event for its windows.
-      arrivals.pipe(mergeMap((pid) => pump.exit(pid).pipe(takeUntil(refreshed.pipe(filter(() => !lists(pid))))))),
-      defer(() => pump.flush()),
-    ).pipe(
-      throttleTime(BURST_MS, asyncScheduler, { leading: true, trailing: true }),
-      map(listWindows),
-      // The daemon keeps these too, so a return from one is a change.
-      mergeWith(asked$),
-      tap(remember),
-      distinctUntilChanged<WindowList>(isDeepStrictEqual),
-    );
-  });
+export function liveWindows(pump: WinEventPump, log: Log): LiveList {
+  const listed = new BehaviorSubject<WindowInfo[]>([]);
+  const read = async (): Promise<WindowList> => {
+    const list = listWindows();
+    listed.next(list.windows);
+    return list;
+  };
+  // Programs keep many hidden windows, and some move or rename them all the time.
+  const matters = ({ event, hwnd }: WinEvent): boolean =>
+    event < C.EVENT_OBJECT_DESTROY ||
+    user32.IsWindowVisible(hwnd) !== 0 ||
+    listed.value.some(({ id }) => id === `${hwnd}`);
+  const events$ = pump
+    .events({ ranges: RANGES, topLevel: true })
+    .pipe(filter(({ events, dropped }) => dropped > 0 || events.some(matters)));
+  // A killed process may raise no event for its windows.
+  const pids$ = listed.pipe(map((windows) => new Set(windows.map(({ pid }) => pid))));
+  const exits$ = pids$.pipe(
+    startWith(new Set<number>()),
+    pairwise(),
+    mergeMap(([before, now]) => [...now].filter((pid) => !before.has(pid))),
+    mergeMap((pid) => pump.exit(pid).pipe(takeUntil(pids$.pipe(filter((pids) => !pids.has(pid)))))),
+  );
+  // The first reading comes before the hooks are in place.
+  const hooked$ = defer(() => pump.flush());
+  return new LiveList(read, merge(events$, exits$, hooked$), log);
 }

@@ -1,8 +1,8 @@
-import { asyncScheduler, Subject } from "rxjs";
+import { asyncScheduler } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import { centre } from "../../streams/geometry.js";
 import type { Point, Rect } from "../../streams/model.js";
-import { APP_DEADLINE_MS, type WindowList, type Windows } from "../../streams/ports.js";
+import { APP_DEADLINE_MS, type Log, type Windows } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { sleep } from "../../streams/wait.js";
 import { C as M, user32 as machine } from "./api/machine.js";
@@ -13,7 +13,7 @@ import { listMonitors } from "./monitors.js";
 import { inTime, ping, unresponsive } from "./patience.js";
 import { ancestorsOf } from "./processes.js";
 import { claimLastInput, requireReachable } from "./send-input.js";
-import { accessoryWindows, listWindows, unlistedWindows, watchWindows } from "./window-list.js";
+import { accessoryWindows, liveWindows, unlistedWindows } from "./window-list.js";
 
 const RESTORE_POLL_MS = 10;
 const QUIETLY = C.SWP_NOACTIVATE | C.SWP_ASYNCWINDOWPOS;
@@ -85,15 +85,11 @@ async function windowAt(point: Point, signal: AbortSignal): Promise<string | nul
   return hwnd && hwnd !== user32.GetDesktopWindow() ? `${hwnd}` : null;
 }
 
-export function createWindows(pump: WinEventPump): Windows {
-  const asked = new Subject<WindowList>();
+export function createWindows(pump: WinEventPump, log: Log): Windows {
+  const live = liveWindows(pump, log);
   return {
-    list$: watchWindows(pump, asked),
-    async list() {
-      const list = listWindows();
-      asked.next(list);
-      return list;
-    },
+    list$: live.list$,
+    list: () => live.list(),
     unlisted: async () => unlistedWindows(),
     accessories: async () => accessoryWindows(),
     monitors: async () => listMonitors(),
