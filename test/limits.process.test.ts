@@ -1,14 +1,17 @@
 /** The stated limits that need no desktop, at them and past them, under the same cap as limits.linux.test.ts. */
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { linkSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { framePath } from "../src/memory/layout.js";
 import { AUTHORIZED, type Http, INITIALIZE, raw, startHttp } from "./http/rig.js";
 import { addSample, ask, complaint, useWorkspaces } from "./support/archive.js";
 import { startImpostor } from "./support/mimo.js";
-import { CAPPED, type Connection, MIB, type Product, startProduct } from "./support/product.js";
+import { CAPPED, type Connection, capped, MIB, type Product, startProduct } from "./support/product.js";
 import { ok } from "./support/results.js";
 
 const newWorkspace = useWorkspaces();
@@ -132,6 +135,16 @@ it("registers in a host's file of just under 64 MiB, and leaves a larger one alo
     expect(await install(host)).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
     expect(statSync(file).size).toBe(size);
   }
+});
+
+it.each([
+  [500_000, null],
+  [500_001, "cut"],
+])("mirrors up to 500,000 nodes of a made-up window with %i, in 1 GiB", async (nodes, gap) => {
+  const script = fileURLToPath(new URL("streams/mirror/largest.mjs", import.meta.url));
+  const [command, ...args] = [...capped(1024 * MIB), process.execPath, script, `${nodes}`];
+  const { stdout } = await promisify(execFile)(command, args);
+  expect(JSON.parse(stdout)).toEqual({ nodes: 500_000, gap, changes: 1 });
 });
 
 describe("an archive", () => {

@@ -28,17 +28,21 @@ export interface ReaderContext {
 /** A deep read in progress. */
 export class Descent {
   readonly seen = new Set<NodeId>();
+  /** Listed and not seen yet, in the order of reading. */
+  readonly frontier: Set<NodeId>;
   spentMs = 0;
   /** A budget ended it early. */
   cut = false;
 
   constructor(
-    public frontier: NodeId[],
+    tops: NodeId[],
     readonly isScan: boolean,
-  ) {}
+  ) {
+    this.frontier = new Set(tops);
+  }
 
   get done(): boolean {
-    return this.cut || this.frontier.length === 0;
+    return this.cut || this.frontier.size === 0;
   }
 }
 
@@ -69,15 +73,19 @@ export class Reader {
       descent.cut = true;
       return 0;
     }
-    const asked = descent.frontier.slice(0, Math.min(IDS_PER_READ, room));
+    const { seen, frontier } = descent;
+    const asked: NodeId[] = [];
+    for (const id of frontier) if (asked.push(id) === Math.min(IDS_PER_READ, room)) break;
     const { nodes, gone, ms } = await this.read(asked, true, room, descent.isScan);
-    const seenBefore = descent.seen.size;
-    for (const node of nodes) descent.seen.add(node.id);
-    for (const id of gone) descent.seen.add(id);
-    const next = new Set([...descent.frontier, ...nodes.flatMap((node) => node.children)]);
-    descent.frontier = [...next].filter((id) => !descent.seen.has(id) && this.tree.has(id));
+    const seenBefore = seen.size;
+    for (const id of [...nodes.map((node) => node.id), ...gone]) {
+      seen.add(id);
+      frontier.delete(id);
+    }
+    for (const { children } of nodes)
+      for (const id of children) if (!seen.has(id) && this.tree.has(id)) frontier.add(id);
     descent.spentMs += ms;
-    descent.cut = descent.seen.size === seenBefore;
+    descent.cut = seen.size === seenBefore;
     return ms;
   }
 
