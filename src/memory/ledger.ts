@@ -14,6 +14,7 @@ import { ifThere, unlinked } from "./layout.js";
 const CHUNK_BYTES = 2 ** 20;
 /** Searchable text that is held in memory. The records past it are searched on disk. */
 const INDEX_CHARS = 16 * 2 ** 20;
+const BLOCK_BYTES = 2 ** 16;
 const MAX_LINES = 2_000_000;
 const NEWLINE = 0x0a;
 
@@ -54,6 +55,19 @@ async function bytesAt(file: FileHandle, offset: number, length: number): Promis
   return buffer.subarray(0, bytesRead);
 }
 
+/** Reads lines from the last to the first. A read for each would make a search on disk several times slower. */
+function backwards(file: FileHandle): (entry: Entry) => Promise<Buffer> {
+  let start = Number.POSITIVE_INFINITY;
+  let block: Buffer;
+  return async ({ offset, bytes }) => {
+    if (offset < start) {
+      start = Math.max(0, offset - BLOCK_BYTES);
+      block = await bytesAt(file, start, offset + bytes - start);
+    }
+    return block.subarray(offset - start, offset - start + bytes);
+  };
+}
+
 export interface Query {
   limit: number;
   key?(key: number): boolean;
@@ -76,10 +90,11 @@ export class Ledger<T> {
     const holds = (text: string): boolean => words.every((word) => text.includes(word));
     await this.using("r", async (file) => {
       const { entries, last } = this.index;
+      const lineOf = backwards(file);
       for (let at = entries.length; at >= 0 && found.length < limit; at--) {
         const entry = entries[at] ?? last;
         if (!entry || key?.(entry.key) === false || (entry.text !== undefined && !holds(entry.text))) continue;
-        const record = this.parse(await bytesAt(file, entry.offset, entry.bytes));
+        const record = this.parse(await lineOf(entry));
         if (record && (entry.text !== undefined || holds(fold(this.format.text(record))))) found.push(record);
       }
     });
