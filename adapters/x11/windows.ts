@@ -11,7 +11,7 @@ import type { Tracker } from "./tracker.js";
 
 /** How long a window gets to leave its maximized state, and then to take its new place. */
 const RESIZE_WAIT_MS = 1000;
-const MAX_COORDINATE = 32767;
+const [MIN_COORDINATE, MAX_COORDINATE] = [-32768, 32767];
 /** In EWMH's messages: this comes from a tool that acts for the person, so focus-stealing rules don't apply. */
 const FROM_PAGER = 2;
 /** Static gravity (the position is the client's own), with x, y, width and height all given. */
@@ -22,10 +22,14 @@ const ABOVE = 0;
 const REVERT_TO_PARENT = 2;
 
 export function checkCoordinates(values: Point | Rect): void {
-  if (Object.values(values).every((value) => Number.isFinite(value) && Math.abs(value) <= MAX_COORDINATE)) return;
-  throw new DeskError("invalid", `X11 takes coordinates up to ${MAX_COORDINATE}. Give smaller ones.`, {
-    delivered: "no",
-  });
+  if (Object.values(values).every((value) => value >= MIN_COORDINATE && value <= MAX_COORDINATE)) return;
+  throw new DeskError(
+    "invalid",
+    `X11 takes coordinates from ${MIN_COORDINATE} to ${MAX_COORDINATE}. Give nearer ones.`,
+    {
+      delivered: "no",
+    },
+  );
 }
 
 /** Where the client must be for the visible frame to be at `rect`. */

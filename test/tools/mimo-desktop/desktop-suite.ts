@@ -223,6 +223,24 @@ export function describeDesktop(scene: Scene) {
       expect((await find("Moved")).client.width).toBeGreaterThan(window.client.width + 100);
     });
 
+    it.each([-32_768, 32_767])("say where a window went that was sent to %i", async (far) => {
+      const { window } = await openDrop("Far", 820, 100);
+      const rect = { x: far, y: far, width: 320, height: 240 };
+      const moved = await must("set_window_rect", { observation_id: await observe("Far"), ...rect });
+      const { windows } = (await scene.stage.client.call("windows")).data;
+      expect(moved.actual).toEqual(windows.find(({ title }) => title === window.title).rect);
+      expect(moved.matched).toBe(moved.actual.x === far && moved.actual.y === far);
+    });
+
+    it("verify a name of 500 characters, and no longer one by its start", async () => {
+      const name = "é".repeat(500);
+      for (const more of ["", "!"]) {
+        await scene.app.send(`status ${name}${more}`);
+        const { at } = await element(name);
+        expect(await must("verify_element", { ...at, expected_name: name })).toMatchObject({ matched: !more });
+      }
+    });
+
     it("wait for an element, or say that it did not come", async () => {
       const { hwnd } = await find("Fixture");
       const wait = (args: object) => attempt("wait_for", { condition: "element_present", hwnd, ...args });
