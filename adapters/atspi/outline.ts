@@ -9,7 +9,10 @@ import type { StateSet } from "./vocabulary.js";
 const GET_ITEMS = { path: "/org/a11y/atspi/cache", interface: "org.a11y.atspi.Cache", member: "GetItems" };
 /** The call covers the whole application, and can't be bounded or broken off. */
 const MAX_WINDOWS = 3;
-/** Those that did not answer it in time. Asked again, a huge one would be frozen by each scan, and never be read. */
+/**
+ * Those that did not answer it in time. Asked again, a huge one would be frozen by each scan, and never be read. One that
+ * merely hangs fails the call before it, unless it stops between the two, and then its scans are only slower.
+ */
 const tooSlow = new WeakSet<Application>();
 
 type Item = [

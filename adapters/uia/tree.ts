@@ -20,7 +20,7 @@ import type { Turn } from "./lane.js";
 export const HUGE_ROWS = 200;
 /** The most children that any one node lists. */
 export const MAX_CHILDREN = 5000;
-/** The most text that is fetched from one element, where that can be limited. */
+/** The most text that is fetched from one element, where that can be limited, unless its text alone is asked for. */
 export const MAX_TEXT_CHARS = 1_000_000;
 /** A page of rows ends after this long, with those that it has. */
 export const GRID_MS = 3000;

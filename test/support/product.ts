@@ -15,8 +15,9 @@ export const CLI = fileURLToPath(new URL("../../dist/src/cli/main.js", import.me
 export const MIB = 2 ** 20;
 /** For each process: all that it may write to, the stacks of its threads included. */
 export const CAP = 512 * MIB;
-/** Runs the product under that cap, where the system has a way to set one. */
-export const CAPPED = [...(process.platform === "linux" ? ["prlimit", `--data=${CAP}`] : []), process.execPath, CLI];
+/** Runs a command under a cap, where the system has a way to set one. */
+export const capped = (bytes = CAP) => (process.platform === "linux" ? ["prlimit", `--data=${bytes}`] : []);
+export const CAPPED = [...capped(), process.execPath, CLI];
 
 type Env = Record<string, string | undefined>;
 // biome-ignore lint/suspicious/noExplicitAny: tests reach into results freely, and assert what they find

@@ -25,7 +25,7 @@ export async function placePointer(rig: WindowsRig) {
  * Windows, or Wine on Linux, with the product on it and a client connected, for the tests of one file or `describe`.
  * On Windows itself the desktop is the person's: always name a window of the test's own.
  */
-export function useWindowsStage(config?: object, options?: WineOptions): WindowsStage {
+export function useWindowsStage(config?: object, options?: WineOptions & { around?: string[] }): WindowsStage {
   const stage = {
     async open(title = "Fixture") {
       const fixture = await startWin32Fixture(stage.rig, { title });
@@ -36,7 +36,7 @@ export function useWindowsStage(config?: object, options?: WineOptions): Windows
   } as WindowsStage;
   beforeAll(async () => {
     stage.rig = await startWindows(options);
-    stage.product = await startWindowsProduct(stage.rig, { config });
+    stage.product = await startWindowsProduct(stage.rig, { config, around: options?.around });
     stage.client = await connectWhenReady(stage.product);
     // Only now does a program keep the desktop, and with it the place, alive.
     if (stage.rig.wine) await placePointer(stage.rig);

@@ -78,32 +78,35 @@ async function choiceOf(turn: Turn, client: Client, element: Element): Promise<s
   return (await chosen?.update(turn, client.requests.name).catch(unlessStale))?.string("Name");
 }
 
-/**
- * A field's, terminal's or rich document's text. The caller has made sure that it is no secret. With `maxChars` it
- * comes from the Text pattern alone, since a value can only be had whole.
- */
+export interface Extent {
+  maxChars?: number;
+  /** It comes from the Text pattern alone, since a value can only be had whole. */
+  slow?: boolean;
+}
+
+/** A field's, terminal's or rich document's text. The caller has made sure that it is no secret. */
 export async function contentOf(
   turn: Turn,
   client: Client,
   element: Element,
-  maxChars?: number,
+  { maxChars = MAX_TEXT_CHARS, slow }: Extent = {},
 ): Promise<string | undefined> {
   const role = roleOf(element);
-  const whole = holdsValue(element) && maxChars === undefined;
+  const whole = holdsValue(element) && !slow;
   const value = whole ? (await element.update(turn, client.requests.value))?.get("ValueValue") : undefined;
   if (typeof value === "string") return value;
   if (role === "combobox") return choiceOf(turn, client, element);
   const hasText =
     role === "terminal" || isRichText(element) || (role === "textbox" && element.is("IsTextPatternAvailable"));
-  return hasText ? documentText(turn, element, maxChars ?? MAX_TEXT_CHARS) : undefined;
+  return hasText ? documentText(turn, element, maxChars) : undefined;
 }
 
-/** `fetched` is its value, if that came along with its siblings'. `maxChars` is as for `contentOf`. */
+/** `fetched` is its value, if that came along with its siblings'. */
 export async function describe(
   turn: Turn,
   client: Client,
   element: Element,
-  { fetched, maxChars }: { fetched?: string; maxChars?: number },
+  { fetched, ...extent }: { fetched?: string } & Extent,
 ): Promise<Description> {
   const role = roleOf(element);
   const name = await nameOf(turn, client, element);
@@ -112,7 +115,7 @@ export async function describe(
   const fields = async (): Promise<Pick<Node, "value" | "length">> => {
     if (password) return {};
     if (role === "terminal") return { length: await visibleLength(turn, element) };
-    const text = range === undefined ? (fetched ?? (await contentOf(turn, client, element, maxChars))) : String(range);
+    const text = range === undefined ? (fetched ?? (await contentOf(turn, client, element, extent))) : String(range);
     return text === undefined ? {} : valueFields(withNewlines(text));
   };
   const content = await fields();

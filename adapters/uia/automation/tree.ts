@@ -8,7 +8,7 @@ import { ask, COM, failed } from "../com/calls.js";
 import type { Element } from "../com/element.js";
 import { standsAlone, user32, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
-import { clip, MAX_TEXT_CHARS, stale, type Tree, withNewlines } from "../tree.js";
+import { clip, stale, type Tree, withNewlines } from "../tree.js";
 import { BULK, findLeaves, findValues, type Listing, listAll, listInView, mayBeHuge } from "./children.js";
 import { isPage, Pages } from "./chromium.js";
 import { contentOf, type Description, describe, isAtomic, isSecret, nameOf, unlessStale } from "./describe.js";
@@ -111,8 +111,8 @@ export class AutomationTree implements Tree {
     const name = await nameOf(turn, client, element);
     if (isSecret(element, name)) return null;
     // Line ends may shrink by half.
-    const limit = isSlow(this.entries.get(id), "text") ? Math.min(MAX_TEXT_CHARS, 2 * maxChars) : undefined;
-    const text = (await contentOf(turn, client, element, limit)) ?? (element.type === "Text" ? name : undefined);
+    const extent = { maxChars: 2 * maxChars, slow: isSlow(this.entries.get(id), "text") };
+    const text = (await contentOf(turn, client, element, extent)) ?? (element.type === "Text" ? name : undefined);
     return text === undefined ? null : clip(withNewlines(text), maxChars);
   }
 
@@ -177,7 +177,7 @@ export class AutomationTree implements Tree {
     entry.foreknown = undefined;
     if (!known) this.entries.hold(turn, id, await this.fresh(turn, id, client.requests.full), entry.parent);
     const { element } = entry;
-    const content = { fetched: known?.value, maxChars: isSlow(entry, "text") ? SLOW_TEXT_CHARS : undefined };
+    const content = { fetched: known?.value, ...(isSlow(entry, "text") && { slow: true, maxChars: SLOW_TEXT_CHARS }) };
     const description = await counted(turn, entry, "text", () => describe(turn, client, element, content));
     if (id === this.root) {
       description.role = this.isDialog ? "dialog" : description.role === "group" ? "window" : description.role;

@@ -24,6 +24,8 @@ export interface Item extends Pick<Node, "rows"> {
   text?: string;
   /** The value's length, where even `text` is cut. */
   length?: number;
+  /** Fetches such a value again, up to this many characters. */
+  more?(maxChars: number): Promise<Pick<Item, "text">>;
   states?: Partial<Record<State, unknown>>;
   hidden?: boolean;
   editable?: boolean;

@@ -59,13 +59,17 @@ export function readStatic({ hwnd, style }: Pick<Control, "hwnd" | "style">): It
   return { role: "text", name: style & C.SS_NOPREFIX ? caption : withoutMnemonic(caption) };
 }
 
-export async function textOf(turn: Turn, hwnd: number): Promise<Pick<Item, "text" | "length">> {
+export async function textOf(
+  turn: Turn,
+  hwnd: number,
+  maxChars = MAX_TEXT_CHARS,
+): Promise<Pick<Item, "text" | "length" | "more">> {
   const length = await send(turn, hwnd, C.WM_GETTEXTLENGTH);
   if (length <= 0) return { text: "" };
-  const buffer = Buffer.alloc((Math.min(length, MAX_TEXT_CHARS) + 1) * 2);
+  const buffer = Buffer.alloc((Math.min(length, maxChars) + 1) * 2);
   const copied = await send(turn, hwnd, C.WM_GETTEXT, buffer.length / 2, buffer);
   const text = withNewlines(buffer.toString("utf16le", 0, Math.max(0, copied) * 2));
-  return { text, ...(length > MAX_TEXT_CHARS && { length }) };
+  return length > maxChars ? { text, length, more: (chars) => textOf(turn, hwnd, chars) } : { text };
 }
 
 /** Unlike WM_SETTEXT, EM_REPLACESEL can be undone, keeps to the field's limit, and always tells the parent. */

@@ -93,7 +93,9 @@ export class ClassicTree implements Tree {
 
   async text(turn: Turn, id: NodeId, maxChars: number): Promise<string | null> {
     const { item } = await this.need(turn, id);
-    const text = item.text ?? (item.role === "text" || item.role === "cell" ? item.name : undefined);
+    // Line ends may shrink by half.
+    const { text: value } = (await item.more?.(2 * maxChars)) ?? item;
+    const text = value ?? (item.role === "text" || item.role === "cell" ? item.name : undefined);
     return text === undefined ? null : clip(text, maxChars);
   }
 

@@ -202,6 +202,14 @@ describe("reading", () => {
     expect(view.childNames("group")).toEqual(["Item 0", "Item 1", "Item 2"]);
   });
 
+  it("gives more of a text that is asked for than a scan fetches", async () => {
+    const Text = "123456789\r\n".repeat(110_000);
+    await server.add(root, "Edit", "Log", { IsTextPatternAvailable: true, Text });
+    const view = await open();
+    expect(view.get("textbox").length).toBeLessThan(1_000_000);
+    expect(await view.text(view.get("textbox"), 1_050_000)).toHaveLength(1_050_000);
+  });
+
   it("takes a busy application for unresponsive, not its elements for gone", async () => {
     await form();
     const view = await open();

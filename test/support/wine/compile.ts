@@ -16,6 +16,8 @@ export interface CompileOptions {
 
 /** In Visual Studio's developer shell, Microsoft's own compiler and headers are used. */
 const MSVC = process.platform === "win32" && process.env.VCINSTALLDIR !== undefined;
+/** Under Wine a program dies of a message, such as WM_GETTEXT, whose buffer is larger than its stack. */
+const WINE_STACK = process.platform === "win32" ? [] : [`-Wl,--stack,${32 * 2 ** 20}`];
 
 function commandLine(sources: string[], output: string, { libs = [], dll, gui }: CompileOptions): string[] {
   const all = [...libs, "user32", "gdi32"];
@@ -29,7 +31,7 @@ function commandLine(sources: string[], output: string, { libs = [], dll, gui }:
   }
   const headers = join(DEBIAN, "usr/share/mingw-w64/include");
   const compiler = process.platform === "win32" ? ["gcc"] : ["x86_64-w64-mingw32-gcc", "-isystem", headers];
-  const kind = [...(dll ? ["-shared"] : []), ...(gui ? ["-mwindows"] : [])];
+  const kind = [...(dll ? ["-shared"] : []), ...(gui ? ["-mwindows", ...WINE_STACK] : [])];
   return [...compiler, "-Wall", ...kind, ...sources, "-o", output, ...all.map((lib) => `-l${lib}`)];
 }
 

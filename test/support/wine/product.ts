@@ -6,19 +6,20 @@ import type { WindowsRig } from "../windows.js";
 
 /**
  * The whole product (relay, daemon and helpers) on Windows Node, with a home whose path has a space and non-Latin
- * letters. The pids in its answers are those that Windows gives. `host` is a command that runs Node for us.
+ * letters. The pids in its answers are those that Windows gives. `host` is a command that runs Node for us, and
+ * `around` one of this machine's that runs it all.
  */
 export function startWindowsProduct(
   rig: WindowsRig,
-  options: Pick<ProductOptions, "env" | "config" | "home"> & { host?: string[] } = {},
+  options: Pick<ProductOptions, "env" | "config" | "home"> & { host?: string[]; around?: string[] } = {},
 ): Promise<Product> {
-  const { host = [], home = mkdtempSync(join(rig.dir, "home-")) } = options;
+  const { host = [], around = [], home = mkdtempSync(join(rig.dir, "home-")) } = options;
   const [program, ...rest] = [...host, rig.path(rig.node), rig.path(join(rig.root, "dist/src/cli/main.js"))];
   const { command, args, env } = rig.command(program, rest);
   return startProduct({
     ...options,
     home,
-    command: [command, ...args],
+    command: [...around, command, ...args],
     env: { ...(rig.wine && env), DESKWATCH_HOME: rig.path(home), ...options.env },
   });
 }
