@@ -96,6 +96,10 @@ export class VirtualKeyboard implements Pick<Input, "key" | "text"> {
     await this.wire.sync();
   }
 
+  async tap(key: Key): Promise<void> {
+    await Promise.all([this.key(key, true), this.key(key, false)]);
+  }
+
   async text(text: string, _window: string, signal: AbortSignal): Promise<void> {
     const keysyms = [...text].map(keysymOfCharacter);
     for (const at of keysyms.keys()) {

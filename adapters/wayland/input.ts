@@ -13,7 +13,7 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
   const pointer = async (): Promise<Pick<Input, "move" | "button" | "wheel">> =>
     session.pointer ?? (await ifX()) ?? refuse("pointer");
   // An X program may read a keymap later than the keys, which the X11 adapter allows for.
-  const keyboard = async (): Promise<Pick<Input, "key" | "text">> =>
+  const keyboard = async (): Promise<Pick<Input, "key" | "tap" | "text">> =>
     (await ifX()) ?? session.keyboard ?? refuse("keyboard");
   /** Each is released on the device that pressed it, wherever the focus has gone. */
   const held = new Held();
@@ -51,6 +51,7 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
       const device = await keyboard();
       await hold(`key ${key}`, (isDown) => device.key(key, isDown, isDown ? signal : NEVER_ABORTED));
     },
+    tap: async (key, signal) => (await keyboard()).tap(key, signal),
     text: async (text, window, signal) => (await keyboard()).text(text, window, signal),
   };
   return { input, releaseAll: () => held.releaseAll() };

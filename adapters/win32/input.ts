@@ -51,6 +51,10 @@ export function createInput(): { input: Input; releaseAll(): Promise<void> } {
     button: async (button, down) => (down ? pointer.press(button) : pointer.release(button)),
     wheel: async (direction) => pointer.wheel(direction),
     key: async (key, down) => (down ? keyboard.press(key) : keyboard.release(key)),
+    async tap(key) {
+      keyboard.press(key);
+      await keyboard.release(key);
+    },
     async text(text, window) {
       requireTypable(text);
       requireKeyboardFor(window);

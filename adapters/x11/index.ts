@@ -87,6 +87,7 @@ export const open: OpenAdapter<
           change(signal, () =>
             hold(key, down, (isDown) => keyboard.key(key, isDown, down === isDown ? signal : NEVER_ABORTED)),
           ),
+        tap: (key, signal) => change(signal, () => keyboard.press(key, true, signal)),
         text: (text, window, signal) => change(signal, () => keyboard.text(text, window, signal)),
       },
       background: {

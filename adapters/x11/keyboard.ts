@@ -49,18 +49,20 @@ export class Keyboard {
 
   /** Keeps no state, so that a new process can release what a dead one pressed. */
   async key(key: Key, down: boolean, signal: AbortSignal): Promise<void> {
-    const keysyms = keysymsOfKey(key);
-    const [keysym] = keysyms;
-    if (down) {
-      const { layout, stroke } = await this.strokeFor(keysyms, () => this.read());
-      // Locks mean nothing to a function key, and some of those keys are the locks.
-      return this.send(layout, [stroke], { release: false, unlock: !isFunction(keysym) }, signal);
-    }
+    if (down) return this.press(key, false, signal);
+    const [keysym] = keysymsOfKey(key);
     const { layout } = await this.read();
     const xtest = await this.x.xtest();
     const keys = layout.map.keys.filter((each) => each.keysyms.some((own) => canonical(own) === keysym));
     for (const { code } of keys) xtest.FakeInput(KEY_RELEASE, code, 0, 0, 0, 0);
     return this.x.sync();
+  }
+
+  async press(key: Key, release: boolean, signal: AbortSignal): Promise<void> {
+    const keysyms = keysymsOfKey(key);
+    const { layout, stroke } = await this.strokeFor(keysyms, () => this.read());
+    // Locks mean nothing to a function key, and some of those keys are the locks.
+    return this.send(layout, [stroke], { release, unlock: !isFunction(keysyms[0]) }, signal);
   }
 
   /** Finds or borrows the key. `window` will get it; by default the focused one. */

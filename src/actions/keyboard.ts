@@ -20,10 +20,7 @@ export async function tap(stage: Stage, { modifiers, key }: Chord): Promise<void
     const to = { window: stage.behind.id };
     return send(stage, () => backend.background.key(to, { key, modifiers }, stage.signal));
   }
-  await hands.holding(modifiers, stage.signal, async () => {
-    await send(stage, () => hands.key(key, true, stage.signal));
-    await hands.key(key, false, stage.signal);
-  });
+  await hands.holding(modifiers, stage.signal, () => send(stage, () => hands.tap(key, stage.signal)));
 }
 
 export async function hasFocus(stage: Stage, { mirror, view }: Found): Promise<true | undefined> {

@@ -47,6 +47,12 @@ export class Hands {
     return this.set(`key ${key}`, down, signal);
   }
 
+  async tap(key: Key, signal: AbortSignal): Promise<void> {
+    this.goesDown(`key ${key}`);
+    await this.input.tap(key, signal);
+    this.cameUp(`key ${key}`);
+  }
+
   button(button: Button, down: boolean, signal: AbortSignal): Promise<void> {
     return this.set(`button ${button}`, down, signal);
   }
@@ -80,13 +86,18 @@ export class Hands {
   }
 
   private async set(name: string, down: boolean, signal: AbortSignal): Promise<void> {
-    if (down) {
-      this.unwanted.delete(name);
-      this.remember(name);
-      this.note?.write(this.held.names);
-    }
+    if (down) this.goesDown(name);
     await this.send(name, down, signal);
-    if (down) return;
+    if (!down) this.cameUp(name);
+  }
+
+  private goesDown(name: string): void {
+    this.unwanted.delete(name);
+    this.remember(name);
+    this.note?.write(this.held.names);
+  }
+
+  private cameUp(name: string): void {
     this.held.delete(name);
     this.kept.delete(name);
     this.note?.write(this.held.names);

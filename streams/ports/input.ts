@@ -87,6 +87,8 @@ export interface Input {
   /** One notch, where the pointer is. */
   wheel(direction: Direction, signal: AbortSignal): Promise<void>;
   key(key: Key, down: boolean, signal: AbortSignal): Promise<void>;
+  /** Down and up in one go. Between two calls, a stall of ours would make the key repeat. */
+  tap(key: Key, signal: AbortSignal): Promise<void>;
   /**
    * Types a chunk (at most 200 characters; `\n` is Enter, `\t` is Tab) into the focused `window`, exactly, whatever
    * the layout and lock keys. It leaves both as they were and no key down, also when aborted.

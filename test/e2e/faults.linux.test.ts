@@ -1,6 +1,7 @@
 /** Applications that stop, and parts of our own that die. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { isAlive } from "../../src/daemon/place.js";
 import { cursorNow, elementNamed, ok, refused, waitFor, watchUntil } from "../support/results.js";
@@ -41,6 +42,21 @@ it.each(["qt", "chromium"] as const)(
     await Promise.all([stopped.stop(), healthy.stop()]);
   },
 );
+
+it("lets no key repeat while the daemon stalls for longer than the keyboard's delay", async () => {
+  const fixture = await stage.open("gtk3");
+  const notes = async () => (await fixture.state()).notes;
+  const pid = stage.product.daemonPid();
+  const pressing = ok(stage.client, "press", { window: "Fixture", target: "Notes", keys: "a b ".repeat(50) });
+  for (const typed of [1, 20, 40, 60, 80]) {
+    await expect.poll(async () => (await notes()).length, { interval: 1 }).toBeGreaterThanOrEqual(typed);
+    process.kill(pid, "SIGSTOP");
+    await delay(800).finally(() => process.kill(pid, "SIGCONT"));
+  }
+  await pressing;
+  await expect.poll(notes).toBe("ab".repeat(50));
+  await fixture.stop();
+});
 
 it("loses only the call in flight to a killed daemon, and leaves no button down and no helper", async () => {
   const fixture = await stage.open("gtk3");

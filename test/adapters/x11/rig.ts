@@ -49,7 +49,9 @@ export async function startRig() {
       for (const down of [true, false]) await ports.input.button(button, down, signal);
     },
     async press(...keys) {
+      const last = keys.pop();
       for (const key of keys) await ports.input.key(key, true, signal);
+      await ports.input.tap(last, signal);
       for (const key of keys.reverse()) await ports.input.key(key, false, signal);
     },
     run: async (command, ...args) =>
