@@ -87,7 +87,7 @@ export function gapOf(mirror: Mirror): string | undefined {
     case "loading":
       return "its content is still loading. Use wait_for, or look again";
     case "cut":
-      return "the window is larger than one scan may read, in max_nodes or in 15 s. Raise max_nodes in the config, or use shot";
+      return "the window is larger than one scan may read, in max_nodes, in 15 s or in 400 levels. Raise max_nodes in the config, or use shot";
     default:
       return undefined;
   }

@@ -101,7 +101,7 @@ export class Mirror {
   /** Why the view is not all of the window. */
   get gap(): Gap | undefined {
     if (this.tree?.loading.size) return "loading";
-    if (this.cut) return "cut";
+    if (this.cut || this.tree?.tooDeep.size) return "cut";
     return this.view?.children.length ? undefined : "absent";
   }
 

@@ -38,6 +38,8 @@ export class Tree {
   /** Their list of children is contradicted by a later read. */
   readonly suspects = new Set<NodeId>();
   readonly loading = new Set<NodeId>();
+  /** Their children lie past MAX_DEPTH. */
+  readonly tooDeep = new Set<NodeId>();
   private readonly entries = new Map<NodeId, Entry>();
   private readonly orphans = new Set<Entry>();
   private readonly root: Entry;
@@ -136,6 +138,8 @@ export class Tree {
     this.read += Number(!!node) - Number(!!old);
     if (node?.loading) this.loading.add(entry.id);
     else this.loading.delete(entry.id);
+    if (entry.depth >= MAX_DEPTH && node?.children.length) this.tooDeep.add(entry.id);
+    else this.tooDeep.delete(entry.id);
     this.invalidate(entry);
 
     const listed = new Set(entry.depth < MAX_DEPTH ? node?.children : []);

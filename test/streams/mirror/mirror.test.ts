@@ -159,6 +159,19 @@ describe("Mirror", () => {
     expect([rig.mirror().gap, ready.mock.calls.length]).toEqual([undefined, 1]);
   });
 
+  it("says that a tree is cut while it is more than 400 levels deep", async () => {
+    const nested = (level) => (level > 400 ? [] : [["group", `Level ${level}`, {}, ...nested(level + 1)]]);
+    const app = new Application(...nested(1));
+    const rig = await watching(app);
+    expect([rig.mirror().gap, rig.names().length]).toEqual([undefined, 400]);
+    app.add("Level 400", node("Deeper", "button", "Deeper"));
+    await rig.tell();
+    expect([rig.mirror().gap, rig.names().length]).toEqual(["cut", 400]);
+    app.remove("Level 300");
+    await rig.tell();
+    expect(rig.mirror().gap).toBeUndefined();
+  });
+
   it("frees a waiting reader that is cancelled, or whose window closes", async () => {
     const rig = watch(buttons(3), { readMs: 1000 });
     const caller = new AbortController();
