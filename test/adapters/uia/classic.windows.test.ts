@@ -186,7 +186,8 @@ describe("the fixture", () => {
   });
 
   it("fails a hung application's calls, sends it nothing, and recovers", async () => {
-    await fixture.send("hang 3500");
+    // Where Windows reports its time-out before our timer does, each of the three calls gets its own 2 s.
+    await fixture.send("hang 7500");
     const calls = [view.perform(view.get("button", "Count"), "invoke"), view.scan(), view.follow()];
     for (const outcome of await Promise.allSettled(calls)) {
       expect(outcome).toMatchObject({ reason: { code: "unresponsive", delivered: "no" } });
