@@ -86,7 +86,9 @@ export async function startProduct(options: ProductOptions = {}) {
 
   function environment(more?: Env) {
     const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
-    const all = { ...Object.fromEntries(inherited), DESKWATCH_HOME: home, ...env, ...more };
+    // Reading extra certificates can triple the time of Node's start, and the product makes no TLS connection.
+    const own = { DESKWATCH_HOME: home, ...env, ...more, NODE_EXTRA_CA_CERTS: undefined };
+    const all = { ...Object.fromEntries(inherited), ...own };
     return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)) as Record<string, string>;
   }
 
