@@ -15,38 +15,35 @@ export function pack(pixels: Uint32Array): Uint8Array {
   return data;
 }
 
+/** The bytes of one row of `part`, which lies within the picture. */
+function rowOf({ rect, data }: Bitmap, part: Rect, y: number): Uint8Array {
+  const start = ((y - rect.y) * rect.width + part.x - rect.x) * 3;
+  return data.subarray(start, start + part.width * 3);
+}
+
 /** A part of the picture, which it uses up: where the part fits, it is made in place. What lies outside is black. */
-export function crop({ rect, data }: Bitmap, area: Rect): Bitmap {
-  const part = intersect(rect, area) ?? { ...area, height: 0 };
+export function crop(bitmap: Bitmap, area: Rect): Bitmap {
+  const part = intersect(bitmap.rect, area) ?? { ...area, height: 0 };
   const bytes = area.width * area.height * 3;
-  const cropped = part.width * part.height * 3 === bytes ? data.subarray(0, bytes) : new Uint8Array(bytes);
-  for (let y = part.y; y < part.y + part.height; y++) {
-    const from = ((y - rect.y) * rect.width + part.x - rect.x) * 3;
-    cropped.set(data.subarray(from, from + part.width * 3), ((y - area.y) * area.width + part.x - area.x) * 3);
-  }
-  return { rect: area, data: cropped };
+  const data = part.width * part.height * 3 === bytes ? bitmap.data.subarray(0, bytes) : new Uint8Array(bytes);
+  const cropped = { rect: area, data };
+  for (let y = part.y; y < part.y + part.height; y++) rowOf(cropped, part, y).set(rowOf(bitmap, part, y));
+  return cropped;
 }
 
 /** Paints a part of the screen black, in place. */
-export function blank({ rect, data }: Bitmap, area: Rect): void {
-  const part = intersect(rect, area);
+export function blank(bitmap: Bitmap, area: Rect): void {
+  const part = intersect(bitmap.rect, area);
   if (!part) return;
-  for (let y = part.y - rect.y; y < part.y - rect.y + part.height; y++) {
-    const start = (y * rect.width + part.x - rect.x) * 3;
-    data.fill(0, start, start + part.width * 3);
-  }
+  for (let y = part.y; y < part.y + part.height; y++) rowOf(bitmap, part, y).fill(0);
 }
 
 /** Of a part of the screen, as far as the picture shows it. */
-export function isOneColour({ rect, data }: Bitmap, area: Rect): boolean {
-  const part = intersect(rect, area);
+export function isOneColour(bitmap: Bitmap, area: Rect): boolean {
+  const part = intersect(bitmap.rect, area);
   if (!part) return true;
-  const row = (y: number): Uint8Array => {
-    const start = ((y - rect.y) * rect.width + part.x - rect.x) * 3;
-    return data.subarray(start, start + part.width * 3);
-  };
-  const plain = Buffer.alloc(part.width * 3, row(part.y).subarray(0, 3));
-  for (let y = part.y; y < part.y + part.height; y++) if (!plain.equals(row(y))) return false;
+  const plain = Buffer.alloc(part.width * 3, rowOf(bitmap, part, part.y).subarray(0, 3));
+  for (let y = part.y; y < part.y + part.height; y++) if (!plain.equals(rowOf(bitmap, part, y))) return false;
   return true;
 }
 

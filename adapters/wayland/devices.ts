@@ -71,7 +71,7 @@ export class VirtualPointer implements Pick<Input, "move" | "button" | "wheel"> 
 }
 
 /** It has its own keymap and modifiers, so neither the person's layout nor their lock keys matter. */
-export class VirtualKeyboard implements Pick<Input, "key" | "text"> {
+export class VirtualKeyboard implements Pick<Input, "key" | "tap" | "text"> {
   private guests: number[] = [];
   private readonly down = new Map<Key, Position>();
 
