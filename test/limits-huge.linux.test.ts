@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { type PrivateDesktop, startPrivateDesktop } from "../adapters/private-desktop/index.js";
 import { speak } from "./support/fixture.js";
 import { CAPPED, type Connection, type Product, startProduct } from "./support/product.js";
-import { ok, waitFor } from "./support/results.js";
+import { ok, ourPids, waitFor } from "./support/results.js";
 
 const SHEET = fileURLToPath(new URL("fixtures/sheet.py", import.meta.url));
 let desktop: PrivateDesktop;
@@ -13,10 +13,6 @@ let client: Connection;
 let sheet: Awaited<ReturnType<typeof speak>>;
 let hwnd: number;
 let pids: number[];
-const processes = async () => {
-  const { daemon, helpers } = (await ok(client, "status")).data;
-  return [daemon, ...helpers].map(({ pid }) => pid);
-};
 const sizeOf = ({ image }) => [16, 20].map((at) => image.data.readUInt32BE(at));
 
 beforeAll(async () => {
@@ -27,9 +23,9 @@ beforeAll(async () => {
   sheet = await speak(desktop.spawn("/usr/bin/python3", [SHEET, "Sheet"], { stdio: "pipe", env }));
   hwnd = Number((await waitFor(client, { window: "Sheet", state: "focused" })).data.window.id);
   await ok(client, "windows", { action: "move", window: "Sheet", x: 0, y: 0, width: 8000, height: 8000 });
-  pids = await processes();
+  pids = await ourPids(client);
 });
-afterEach(async () => expect(await processes()).toEqual(pids));
+afterEach(async () => expect(await ourPids(client)).toEqual(pids));
 afterAll(async () => {
   await product?.stop();
   await desktop?.stop();

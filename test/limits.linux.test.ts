@@ -13,7 +13,7 @@ import { plainSchema, type Schema } from "../src/mcp/schema.js";
 import { TOOLSETS } from "../src/tools/toolsets.js";
 import { type Fixture, startFixture } from "./support/fixture.js";
 import { CAP, CAPPED, type Connection, MIB, type Product, startProduct } from "./support/product.js";
-import { cursorNow, ok, waitFor } from "./support/results.js";
+import { cursorNow, ok, ourPids, waitFor } from "./support/results.js";
 
 /** Past any limit that a schema may keep to itself. */
 const FAR = { string: 70_000, array: 2000, number: 1e9, integer: 1e9 };
@@ -94,10 +94,6 @@ let product: Product;
 let client: Connection;
 let fixture: Fixture;
 let pids: number[];
-const processes = async () => {
-  const { daemon, helpers } = (await ok(client, "status")).data;
-  return [daemon, ...helpers].map(({ pid }) => pid);
-};
 const dial = async (options = {}, env = {}) => {
   const dialled = await DaemonClient.connect(options, locate({ ...product.server().env, ...env }));
   onTestFinished(() => dialled.close());
@@ -109,10 +105,10 @@ beforeAll(async () => {
   product = await startProduct({ env: desktop.env, config, command: CAPPED });
   [client, fixture] = await Promise.all([product.connect(), startFixture(desktop, "gtk3")]);
   await waitFor(client, { window, target: 'button "Count"' });
-  pids = await processes();
+  pids = await ourPids(client);
   for (const pid of pids) expect(readFileSync(`/proc/${pid}/limits`, "utf8")).toMatch(new RegExp(`data size +${CAP} `));
 });
-afterEach(async () => expect(await processes()).toEqual(pids));
+afterEach(async () => expect(await ourPids(client)).toEqual(pids));
 afterAll(async () => {
   await product?.stop();
   await desktop?.stop();

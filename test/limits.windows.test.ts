@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { afterEach, beforeAll, beforeEach, expect, it } from "vitest";
 import { capped, MIB } from "./support/product.js";
-import { ok } from "./support/results.js";
+import { ok, ourPids } from "./support/results.js";
 import { useWindowsStage } from "./support/windows-stage.js";
 import type { WindowsProgram } from "./support/wine/fixture.js";
 
@@ -12,18 +12,14 @@ const stage = useWindowsStage({}, { around: capped(cap) });
 const notes = { window: "Fixture", target: 'textbox "Notes"' };
 let fixture: WindowsProgram;
 let pids: number[];
-const processes = async () => {
-  const { daemon, helpers } = (await ok(stage.client, "status")).data;
-  return [daemon, ...helpers].map(({ pid }) => pid);
-};
 
 beforeAll(async () => {
   fixture = await stage.open();
-  pids = await processes();
+  pids = await ourPids(stage.client);
   if (stage.rig.wine) expect(readFileSync(`/proc/${stage.client.pid}/limits`, "utf8")).toContain(` ${cap} `);
 });
 beforeEach(() => fixture.send("reset"));
-afterEach(async () => expect(await processes()).toEqual(pids));
+afterEach(async () => expect(await ourPids(stage.client)).toEqual(pids));
 
 it("types 20,000 characters", async () => {
   const text = "".padEnd(20_000, "é line\n");

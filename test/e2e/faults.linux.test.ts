@@ -4,14 +4,10 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { isAlive } from "../../src/daemon/place.js";
-import { cursorNow, elementNamed, ok, refused, waitFor, watchUntil } from "../support/results.js";
+import { cursorNow, elementNamed, ok, ourPids, refused, waitFor, watchUntil } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
 const stage = useLinuxStage();
-const ourProcesses = async (): Promise<number[]> => {
-  const { daemon, helpers } = (await ok(stage.client, "status")).data;
-  return [daemon, ...helpers].map(({ pid }) => pid);
-};
 
 it.each(["qt", "chromium"] as const)(
   "gives up on a stopped %s program, after answering for another",
@@ -61,7 +57,7 @@ it("lets no key repeat while the daemon stalls for longer than the keyboard's de
 it("loses only the call in flight to a killed daemon, and leaves no button down and no helper", async () => {
   const fixture = await stage.open("gtk3");
   const { ref, rect } = await elementNamed(stage.client, "Canvas", { window: "Fixture", rects: true });
-  const [since, before] = [await cursorNow(stage.client), await ourProcesses()];
+  const [since, before] = [await cursorNow(stage.client), await ourPids(stage.client)];
   const presses = async () => (await fixture.state()).pointer.map(({ type }) => type).filter((type) => type !== "move");
   const dragging = refused(stage.client, "drag", { target: ref, to_x: rect?.x, to_y: rect?.y, duration_ms: 20_000 });
   await expect.poll(presses).toEqual(["down"]);
@@ -92,7 +88,7 @@ it("tells of the focus while a terminal prints 100,000 lines and more, and then 
   const shown = async () => (await ok(stage.client, "read", terminal)).data.text;
   await waitFor(stage.client, terminal);
   await expect.poll(shown).toContain("ready");
-  const [ours, since] = [await ourProcesses(), await cursorNow(stage.client)];
+  const [ours, since] = [await ourPids(stage.client), await cursorNow(stage.client)];
   await stage.xdotool("key", "Return");
   await watchUntil(stage.client, since, (events) => events.length > 0, { kinds: ["ui"], window: "Flood" });
 
@@ -104,12 +100,12 @@ it("tells of the focus while a terminal prints 100,000 lines and more, and then 
 
   writeFileSync(enough, "");
   await expect.poll(shown).toMatch(/\nover\s*$/);
-  expect(await ourProcesses()).toEqual(ours);
+  expect(await ourPids(stage.client)).toEqual(ours);
 });
 
 it("tells of the focus in a flood of changes, and leaves nothing running after a stop in it", async () => {
   const fixture = await stage.open("gtk3");
-  const ours = await ourProcesses();
+  const ours = await ourPids(stage.client);
   let flooding = true;
   const flood = async () => {
     for (let count = 0; flooding; count++) await fixture.send(`status ${count}`);

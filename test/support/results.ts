@@ -66,3 +66,9 @@ export function seeded(seed: number): () => number {
     return state / 2 ** 32;
   };
 }
+
+/** The daemon's and its helpers'. */
+export async function ourPids(client: Connection): Promise<number[]> {
+  const { daemon, helpers } = (await ok(client, "status")).data;
+  return [daemon, ...helpers].map(({ pid }) => pid);
+}
