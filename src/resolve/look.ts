@@ -2,6 +2,8 @@
 import { merge, skip, timer } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import type { Freshness, Mirror } from "../../streams/mirror/mirror.js";
+import { SCAN_MS } from "../../streams/mirror/reader.js";
+import { MAX_DEPTH } from "../../streams/mirror/tree.js";
 import { type View, walk } from "../../streams/mirror/view.js";
 import { type EventBody, windowOf } from "../../streams/model.js";
 import type { WindowInfo } from "../../streams/ports.js";
@@ -87,7 +89,9 @@ export function gapOf(mirror: Mirror): string | undefined {
     case "loading":
       return "its content is still loading. Use wait_for, or look again";
     case "cut":
-      return "the window is larger than one scan may read, in max_nodes, in 15 s or in 400 levels. Raise max_nodes in the config, or use shot";
+      return `the window is larger than one scan may read, in max_nodes or in ${SCAN_MS / 1000} s. Raise max_nodes in the config, or use shot`;
+    case "deep":
+      return `its tree is deeper than ${MAX_DEPTH} levels, and what lies below is not read. Use shot, or map with ocr`;
     default:
       return undefined;
   }

@@ -53,7 +53,7 @@ export interface Freshness {
   force?: boolean;
 }
 
-export type Gap = "absent" | "loading" | "cut";
+export type Gap = "absent" | "loading" | "cut" | "deep";
 
 /** The live copy of one window's tree. Hints mark parts dirty; rounds of reading, one at a time, clean them. */
 export class Mirror {
@@ -101,7 +101,8 @@ export class Mirror {
   /** Why the view is not all of the window. */
   get gap(): Gap | undefined {
     if (this.tree?.loading.size) return "loading";
-    if (this.cut || this.tree?.tooDeep.size) return "cut";
+    if (this.cut) return "cut";
+    if (this.tree?.tooDeep.size) return "deep";
     return this.view?.children.length ? undefined : "absent";
   }
 

@@ -5,7 +5,7 @@ import { Tree } from "./tree.js";
 /** One read holds the application for about this long at most. */
 const SLICE_MS = 250;
 /** A scan that has taken this much of the application's time is cut. */
-const SCAN_MS = 15_000;
+export const SCAN_MS = 15_000;
 const IDS_PER_READ = 2000;
 
 export interface ReadStats {

@@ -2,7 +2,7 @@ import type { Node, NodeId, ReadResult } from "../ports.js";
 import { present, type View } from "./view.js";
 
 /** Deeper nodes are not read. It also bounds every recursion over a tree. */
-const MAX_DEPTH = 400;
+export const MAX_DEPTH = 400;
 
 interface Entry {
   readonly id: NodeId;

@@ -134,6 +134,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
   const { cursor } = journal;
   const described = watcher.describe(mirror.window);
   const { gap } = mirror;
+  const isCut = gap === "cut" || gap === "deep";
   const fields = {
     window: described,
     total: page.total,
@@ -148,7 +149,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
     const heading = `${changes.length > 0 ? "changes" : "no change"} in ${windowLine(described)}, cursor ${cursor}`;
     return {
       text: [heading, ...lines].join("\n"),
-      data: () => ({ ...fields, elements: [], changes, truncated: gap === "cut" }),
+      data: () => ({ ...fields, elements: [], changes, truncated: isCut }),
     };
   }
   const rects =
@@ -169,7 +170,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
     data: () => ({
       ...fields,
       elements: mapElements(page.rows, root?.view.ref, rects),
-      truncated: page.truncated || gap === "cut",
+      truncated: page.truncated || isCut,
     }),
   };
 }

@@ -166,7 +166,7 @@ describe("Mirror", () => {
     expect([rig.mirror().gap, rig.names().length]).toEqual([undefined, 400]);
     app.add("Level 400", node("Deeper", "button", "Deeper"));
     await rig.tell();
-    expect([rig.mirror().gap, rig.names().length]).toEqual(["cut", 400]);
+    expect([rig.mirror().gap, rig.names().length]).toEqual(["deep", 400]);
     app.remove("Level 300");
     await rig.tell();
     expect(rig.mirror().gap).toBeUndefined();
