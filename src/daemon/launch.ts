@@ -8,21 +8,30 @@ import type { Place } from "./place.js";
 import { OWN_TOKEN } from "./protocol.js";
 
 const STARTER = "DESKWATCH_STARTER";
+/** Far more than a start needs, even where a virus scanner reads each of its files first. */
+const REPORT_MS = 120_000;
 
 /** Starts a Node program of ours so that it outlives this process and its host. Resolves when it has reported. */
-export async function launch(place: Place, command: string[]): Promise<void> {
+export async function launch(place: Place, command: string[], ms: number = REPORT_MS): Promise<void> {
   const launcher = spawn(process.execPath, [join(PACKAGE_DIR, "dist/src/daemon/launcher.js"), ...command], {
     env: { ...place.env, [STARTER]: OWN_TOKEN },
     // A folder that nobody will want to delete or unmount.
     cwd: parse(process.execPath).root,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     windowsHide: true,
+    timeout: ms,
+    killSignal: "SIGKILL",
   });
   let failure: string | undefined;
   launcher.on("message", (message) => {
     failure = String(message);
   });
   await once(launcher, "disconnect");
+  if (launcher.killed)
+    throw new DeskError(
+      "timeout",
+      `The daemon has not started in ${ms / 1000} s. Run \`deskwatch daemon\` to see why.`,
+    );
   if (failure) throw new DeskError("interrupted", failure);
 }
 
