@@ -1,8 +1,9 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -26,6 +27,9 @@ type Json = any;
 /** What would lead to the desktop, or the settings, of whoever runs the tests. */
 const NOT_INHERITED =
   /^(DISPLAY|WAYLAND_DISPLAY|SWAYSOCK|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|AT_SPI_|DESKWATCH_|SCREENMIND_|MIMO_DESKTOP_)/;
+
+/** Less than a test may take, so that its failure names the command. */
+const HUNG_MS = 160_000;
 
 export interface ProductOptions {
   /** Added to this process's environment, less its desktop. Undefined removes a variable. */
@@ -98,10 +102,14 @@ export async function startProduct(options: ProductOptions = {}) {
     return { child, ...follow(child) };
   }
 
-  function cli(args: string[], options: { env?: Env; input?: string } = {}) {
-    const { child, ended } = start(args, options);
+  async function cli(args: string[], options: { env?: Env; input?: string } = {}) {
+    const { child, output, ended } = start(args, options);
     child.stdin.end(options.input);
-    return ended;
+    const result = await Promise.race([ended, sleep(HUNG_MS, undefined, { ref: false })]);
+    if (result) return result;
+    const threads = spawnSync("ps", ["-Lo", "stat,wchan:24,comm", "-p", `${child.pid}`]).stdout ?? "";
+    child.kill("SIGKILL");
+    throw new Error(`deskwatch ${args.join(" ")} has not ended. It wrote ${JSON.stringify(output)}\n${threads}`);
   }
 
   /** What a host needs to start `serve`. */
