@@ -2,13 +2,13 @@
 import { join } from "node:path";
 import { installModules } from "./modules.mjs";
 import { BENCH, installPackages } from "./packages.mjs";
-import { fail, ROOT, run } from "./run.mjs";
+import { fail, ROOT } from "./run.mjs";
 
 if (process.platform !== "linux")
   fail("The benchmark needs Linux: its baseline reads AT-SPI on a private X11 desktop.");
 const [problem] = await Promise.all([installPackages(BENCH), installModules()]);
 if (problem) fail(problem);
-if ((await run(["npm", "run", "--silent", "build", "--", "--noCheck"])) !== 0) fail("The build failed.");
+await import("./build.mjs");
 
 // The benchmark shares the tests' TypeScript, so it is loaded as they are.
 const { createViteServer } = await import("vitest/node");

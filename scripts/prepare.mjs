@@ -1,7 +1,6 @@
 /** npm runs this before it packs, after it installs in a checkout, and when it installs from a git URL. */
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { compile } from "./build.mjs";
 import { installModules } from "./modules.mjs";
 import { fail, ROOT } from "./run.mjs";
 
@@ -15,4 +14,4 @@ if (npm_config_global === "true" && npm_config_install_links !== "true" && _PACO
 if (!existsSync(join(ROOT, "node_modules", "typescript"))) await installModules();
 // An earlier build may have left files whose source is gone.
 rmSync(join(ROOT, "dist"), { recursive: true, force: true });
-await compile();
+await import("./build.mjs");

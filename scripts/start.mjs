@@ -1,6 +1,6 @@
 /** `npm start`: builds, then watches the desktop, or runs the demo where there is none. Arguments are `watch`'s. */
 import { join } from "node:path";
-import { build } from "./build.mjs";
+import { installModules } from "./modules.mjs";
 import { DEMO, installPackages, WATCH } from "./packages.mjs";
 import { fail, ROOT, run } from "./run.mjs";
 
@@ -18,7 +18,8 @@ async function hasDesktop() {
   return display !== undefined;
 }
 
-await build();
+await installModules();
+await import("./build.mjs");
 const watching = await hasDesktop();
 if (!watching) console.error("There is no X11 desktop to watch here, so this is the demo.");
 if (process.platform === "linux") {

@@ -1,8 +1,10 @@
 #!/usr/bin/env node
-import { messageOf } from "../../streams/errors.js";
-import { UsageError } from "../client/dial.js";
+/**
+ * The build copies the modules that this file imports statically into it. What it loads on demand has other instances of
+ * them, so neither may rely on the other's classes or state.
+ */
 import { serve } from "../relay/serve.js";
-import { note } from "./output.js";
+import { reportFailure } from "./failure.js";
 import { plainServeOptions } from "./serve-flags.js";
 
 const args = process.argv.slice(2);
@@ -12,8 +14,7 @@ try {
   if (options) await serve(options);
   else await (await import("./program.js")).runProgram(args);
 } catch (error) {
-  note(messageOf(error));
-  process.exitCode = error instanceof UsageError ? 2 : 1;
+  reportFailure(error);
 }
 
 /** How long a reader that has stopped reading can keep this process. A pager may take its time. */

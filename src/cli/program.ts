@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { KINDS, type Kind } from "../../streams/model.js";
 import { VERSION } from "../package.js";
 import { serve } from "../relay/serve.js";
+import { reportFailure } from "./failure.js";
 import { SERVE_FLAGS } from "./serve-flags.js";
 
 const WINDOW_FLAG = ["--window <window>", "a window's id, or part of its title or application name"] as const;
@@ -191,7 +192,7 @@ export async function runProgram(args: string[]): Promise<void> {
   try {
     await createProgram().parseAsync(args, { from: "user" });
   } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else reportFailure(error);
   }
 }

@@ -16,12 +16,15 @@ export const SERVE_FLAGS = {
   port: { type: "string", value: "n", help: "for http (default: 3000; 0 takes a free one)" },
 } as const;
 
-/** The options of a `serve` command line. Undefined for any other, and for one that needs help or has a mistake. */
+/**
+ * The options of a `serve` command line. Undefined for any other, and for one that needs help, has a mistake, or runs a
+ * daemon of its own, with which it must share its modules.
+ */
 export function plainServeOptions([command, ...args]: string[]): ServeOptions | undefined {
   if (command !== "serve") return undefined;
   try {
     const { "read-only": readOnly, "data-dir": dataDir, ...values } = parseArgs({ args, options: SERVE_FLAGS }).values;
-    return { ...values, readOnly, dataDir };
+    return values.standalone ? undefined : { ...values, readOnly, dataDir };
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { plainServeOptions } from "../../src/cli/serve-flags.js";
 
 function loadedWith(entry: string) {
   const files = new Set([new URL(entry, import.meta.url).href]);
@@ -17,6 +18,11 @@ it("starts `serve` without loading any package", () => {
   const { files, packages } = loadedWith("../../src/cli/main.ts");
   expect(files).toContainEqual(expect.stringMatching(/relay\/relay\.ts$/));
   expect(packages).toEqual([]);
+});
+
+it("leaves `serve --standalone` to the unbundled modules, whose token its daemon knows", () => {
+  expect(plainServeOptions(["serve", "--verbose"])).toMatchObject({ verbose: true });
+  expect(plainServeOptions(["serve", "--standalone"])).toBeUndefined();
 });
 
 it("loads HTTP into the daemon only when a client asks for it", () => {

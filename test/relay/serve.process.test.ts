@@ -1,14 +1,17 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Client as ModernClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { isAlive } from "../../src/daemon/place.js";
-import { type Product, startProduct } from "../support/product.js";
+import { CLI, type Product, startProduct } from "../support/product.js";
 import { startWire } from "./wire.js";
 
 const ACTIVITY = "deskwatch://activity";
 /** A call that stays in flight, with or without a desktop. */
 const WAIT = { name: "watch", arguments: { kinds: ["mimo"], timeout_s: 50 } };
+const FINE = { code: 0, stderr: "" };
 
 let product: Product;
 beforeAll(async () => {
@@ -44,10 +47,17 @@ const status = async (client) => (await client.callTool({ name: "status", argume
 /** Makes the activity resource change, and waits until the subscriber hears. */
 async function expectUpdates(updated) {
   updated.mockClear();
-  await product.cli(["pause"]);
-  await product.cli(["resume"]);
+  for (const command of ["pause", "resume"]) expect(await product.cli([command])).toMatchObject(FINE);
   await expect.poll(() => updated.mock.calls.at(-1)?.[0].params.uri).toBe(ACTIVITY);
 }
+
+it("is built into one file, which can find what it loads on demand", () => {
+  const built = readFileSync(CLI, "utf8");
+  expect(built).toContain("Relay = class");
+  expect(built).not.toMatch(/ from "\.|new URL\(.*import\.meta/);
+  const lazy = [...built.matchAll(/import\("(.+?)"\)/g)].map(([, path]) => existsSync(join(CLI, "..", path)));
+  expect(new Set(lazy)).toEqual(new Set([true]));
+});
 
 describe("protocol versions", () => {
   it.each(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])("speaks %s", async (version) => {
@@ -136,15 +146,15 @@ describe.each([
     const { client, updated, subscribe } = await connect();
     await subscribe();
     const { pid } = (await status(client)).daemon;
-    await product.cli(["stop"]);
+    expect(await product.cli(["stop"])).toMatchObject(FINE);
     expect(isAlive(pid)).toBe(false);
     if (connect === legacy) await client.ping();
-    expect((await product.cli(["status"])).code).toBe(1);
+    expect(await product.cli(["status"])).toMatchObject({ code: 1, stderr: "" });
 
-    await product.cli(["call", "status"]);
+    expect(await product.cli(["call", "status"])).toMatchObject(FINE);
     await expect.poll(() => updated).toHaveBeenCalled();
     await expectUpdates(updated);
-    await product.cli(["stop"]);
+    expect(await product.cli(["stop"])).toMatchObject(FINE);
     expect((await status(client)).daemon.pid).toBe(product.daemonPid());
   });
 });

@@ -1,9 +1,9 @@
 import { execSync } from "node:child_process";
 
-/** Compiles the product, since helpers and the CLI run from dist/. Types are checked by `npm run typecheck`. */
+/** Compiles the product, since helpers and the CLI run from dist/. */
 export default function build() {
   // Each project loads this file afresh.
   if (process.env.BUILT_BY === `${process.pid}`) return;
-  execSync("npm run --silent build -- --noCheck", { stdio: "inherit" });
+  execSync("npm run --silent build", { stdio: "inherit" });
   process.env.BUILT_BY = `${process.pid}`;
 }
