@@ -5,8 +5,8 @@ import { groupOf, meter } from "./rig/processes.js";
 import { type Group, timesLess } from "./rig/rows.js";
 import { factory, page, type Scene, wholeMap, withOurs, withScene } from "./rig/scene.js";
 
-/** V8 gives memory back within this time of the last work, once, for about 0.3 s of CPU in all. */
-const WARM_UP_MS = 60_000;
+/** V8 gives memory back once in each process, for about 0.5 s of CPU in all. It has waited up to 125 s to do so. */
+const WARM_UP_MS = 150_000;
 const unit = "ms/s";
 
 /** CPU milliseconds a second of each set of processes, while `work` runs. */
