@@ -7,11 +7,17 @@ import type { Bitmap } from "../../streams/ports.js";
 export function pack(pixels: Uint32Array): Uint8Array {
   const data = new Uint8Array(pixels.buffer, pixels.byteOffset, pixels.length * 3);
   const target = new DataView(data.buffer, data.byteOffset, data.length);
-  const last = pixels.length - 1;
-  // Each is written as one word, whose fourth byte the next overwrites.
-  for (let at = 0; at < last; at++) target.setInt32(at * 3, (pixels[at] as number) << 8);
-  const pixel = pixels[last] as number;
-  data.set([pixel >> 16, pixel >> 8, pixel], last * 3);
+  const whole = pixels.length - (pixels.length % 4);
+  const rest = [...pixels.subarray(whole)].flatMap((pixel) => [pixel >> 16, pixel >> 8, pixel]);
+  // Four pixels fill three words.
+  for (let at = 0, to = 0; at < whole; at += 4, to += 12) {
+    const second = pixels[at + 1] as number;
+    const third = pixels[at + 2] as number;
+    target.setInt32(to, ((pixels[at] as number) << 8) | ((second >> 16) & 0xff));
+    target.setInt32(to + 4, (second << 16) | ((third >> 8) & 0xffff));
+    target.setInt32(to + 8, (third << 24) | ((pixels[at + 3] as number) & 0xffffff));
+  }
+  data.set(rest, whole * 3);
   return data;
 }
 
@@ -48,8 +54,8 @@ export function isOneColour(bitmap: Bitmap, area: Rect): boolean {
 }
 
 export function isBlack({ data }: Bitmap): boolean {
-  for (let at = 0; at < data.length; at++) if (data[at]) return false;
-  return true;
+  // Each byte equals the next. A loop would take tens of times as long.
+  return !data[0] && Buffer.compare(data.subarray(1), data.subarray(0, -1)) === 0;
 }
 
 export interface Comparison {

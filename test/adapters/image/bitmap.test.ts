@@ -1,12 +1,19 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { crop, isOneColour, pack } from "../../../adapters/image/bitmap.js";
+import { crop, isBlack, isOneColour, pack } from "../../../adapters/image/bitmap.js";
 import { SEEDED } from "../../support/marbles.js";
 
 it("packs pixels in place as red, green and blue, whatever their fourth byte", () => {
   const property = fc.property(fc.uint32Array({ minLength: 1 }), (pixels) => {
     const bytes = [...pixels].flatMap((pixel) => [(pixel >> 16) & 0xff, (pixel >> 8) & 0xff, pixel & 0xff]);
     expect([...pack(pixels.slice())]).toEqual(bytes);
+  });
+  fc.assert(property, SEEDED);
+});
+
+it("calls a picture black only if every byte is 0", () => {
+  const property = fc.property(fc.uint8Array({ minLength: 3, maxLength: 6, max: 1 }), (data) => {
+    expect(isBlack({ data })).toBe(!data.includes(1));
   });
   fc.assert(property, SEEDED);
 });
