@@ -1,4 +1,5 @@
 /** Accessibility trees on Linux: AT-SPI, spoken as plain D-Bus calls. */
+import { setFlagsFromString } from "node:v8";
 import type { Message } from "dbus-native";
 import { DeskError, messageOf } from "../../streams/errors.js";
 import type { OpenAdapter } from "../../streams/ports.js";
@@ -10,6 +11,8 @@ import { overhear } from "./notifications.js";
 const DEPARTURES = `type='signal',sender='${DAEMON.destination}',member='NameOwnerChanged',arg2=''`;
 
 export const open: OpenAdapter<"accessibility"> = async (context) => {
+  // With inlining, V8 compiles for longer during a first scan than that scan gains, and takes a core from the application.
+  setFlagsFromString("--no-turbo-inlining");
   const env = { ...process.env };
   const bus = await joinAccessibilityBus(env);
   await askService(bus, { ...DAEMON, member: "AddMatch", signature: "s", body: [DEPARTURES] }).catch((error) => {
