@@ -5,13 +5,11 @@ import type { Meter } from "../../streams/counters.js";
 import { abortError, DeskError } from "../../streams/errors.js";
 import type { Log } from "../../streams/ports.js";
 import { onDesktop } from "../win32/desktop/index.js";
-import { ALLOCATOR_ENV, freeBuffers } from "./memory.js";
+import { ALLOCATOR_ENV, freeBuffers, HEAP_FLAGS } from "./memory.js";
 import { Parts } from "./parts.js";
 import { boundedSender, CLOSE_MS, type FromHelper, fromWire, type Member, type ToHelper } from "./protocol.js";
 
 const MAIN = new URL("./main.js", import.meta.url);
-/** The upper bound halves the memory of a helper that passes large trees. The lower spares a first scan many collections. */
-const NODE_FLAGS = ["--min-semi-space-size=4", "--max-semi-space-size=4"];
 /** How much of one process's stderr is logged. */
 const STDERR_CHARS = 32_768;
 const KILL_MS = CLOSE_MS + 500;
@@ -56,7 +54,7 @@ export class Child {
     const [script, ...args] = onDesktop(options.env, fileURLToPath(MAIN), options.module.href);
     this.process = fork(script, args, {
       env: { ...ALLOCATOR_ENV, ...options.env },
-      execArgv: NODE_FLAGS,
+      execArgv: HEAP_FLAGS,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
       // On Windows, Node puts any other child into a job that ends it at once with its parent.

@@ -3,7 +3,7 @@ import type { Observable } from "rxjs";
 import { abortError, DeskError, messageOf } from "../../streams/errors.js";
 import type { Log, OpenAdapter } from "../../streams/ports.js";
 import { freeBuffers } from "./memory.js";
-import { sendParts } from "./parts.js";
+import { sendResult } from "./parts.js";
 import { boundedSender, CLOSE_MS, type FromHelper, type Member, type ToHelper, toWire } from "./protocol.js";
 
 type PortTable = Record<string, Record<string, unknown> | undefined>;
@@ -59,9 +59,10 @@ async function call(ports: PortTable, { id, member, args }: ToHelper & { type: "
   running.set(id, () => controller.abort());
   try {
     const method = lookUp(ports, member) as (...args: unknown[]) => Promise<unknown>;
-    const result = await method(...args, signal);
-    const value = await sendParts(result, (part) => new Promise((sent) => send({ type: "part", id, part }, sent)));
-    send({ type: "resolved", id, value });
+    await sendResult(await method(...args, signal), {
+      part: (part) => new Promise((sent) => send({ type: "part", id, part }, sent)),
+      rest: (value, sent) => send({ type: "resolved", id, value }, sent),
+    });
   } catch (error) {
     const cancelled = signal.aborted && !(error instanceof DeskError);
     // The calls of a helper that is ending were not cancelled by their callers: its exit fails them.

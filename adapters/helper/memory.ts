@@ -5,8 +5,14 @@ import { runInNewContext } from "node:vm";
 /** For the daemon and its helpers. Else glibc keeps freed blocks of a bitmap's size, and a heap for each thread. */
 export const ALLOCATOR_ENV = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: String(2 ** 20) };
 
+/**
+ * For them too. The upper bound saves over 20 MB in each that handles large trees. The lower spares a first scan many
+ * collections.
+ */
+export const HEAP_FLAGS = ["--min-semi-space-size=4", "--max-semi-space-size=4"];
+
 /** Less than a 1080p bitmap. */
-const SLACK_BYTES = 4 * 2 ** 20;
+export const SLACK_BYTES = 4 * 2 ** 20;
 
 /** Buffers that were in use during a young collection need a full one, which waits until pictures have paused. */
 const PAUSE_MS = 500;

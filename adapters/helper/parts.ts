@@ -1,8 +1,8 @@
 /**
  * A result whose `data` is very large, as a picture's can be, crosses in parts, since Node holds a copy of each message
- * on both sides. Each side also frees one such result before the next comes.
+ * on both sides.
  */
-import { collect } from "./memory.js";
+import { collect, SLACK_BYTES } from "./memory.js";
 
 /** More than a 1440p picture. Smaller parts cost more in collections than they save. */
 const PART_BYTES = 12 * 2 ** 20;
@@ -13,18 +13,24 @@ export interface Part {
   bytes: Uint8Array;
 }
 
-/** Gives what is left to send of `result`. */
-export async function sendParts(result: unknown, send: (part: Part) => Promise<void>): Promise<unknown> {
-  const data = (result as { data?: unknown } | null | undefined)?.data;
-  if (!(data instanceof Uint8Array) || data.length <= PART_BYTES) return result;
-  for (let at = 0; at < data.length; at += PART_BYTES) {
-    await send({ at, total: data.length, bytes: data.subarray(at, at + PART_BYTES) });
-  }
-  setImmediate(collect);
-  return { ...(result as object), data: undefined };
+interface Channel {
+  part(part: Part): Promise<void>;
+  /** All that no part has carried. */
+  rest(value: unknown, sent?: () => void): void;
 }
 
-/** The other end, for one call. */
+/** A picture's copies are freed once it has left, while the daemon encodes it. */
+export async function sendResult(result: unknown, send: Channel): Promise<void> {
+  const data = (result as { data?: unknown } | null | undefined)?.data;
+  if (!(data instanceof Uint8Array) || data.length < SLACK_BYTES) return send.rest(result);
+  const inParts = data.length > PART_BYTES;
+  for (let at = 0; inParts && at < data.length; at += PART_BYTES) {
+    await send.part({ at, total: data.length, bytes: data.subarray(at, at + PART_BYTES) });
+  }
+  send.rest(inParts ? { ...(result as object), data: undefined } : result, () => setImmediate(collect));
+}
+
+/** The other end, for one call. It frees the last such result before this one takes its room. */
 export class Parts {
   private data?: Uint8Array;
 

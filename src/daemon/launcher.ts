@@ -4,19 +4,20 @@
  */
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { ALLOCATOR_ENV } from "../../adapters/helper/memory.js";
+import { ALLOCATOR_ENV, HEAP_FLAGS } from "../../adapters/helper/memory.js";
 import { messageOf } from "../../streams/errors.js";
 
-const [program = "", ...args] = process.argv.slice(2);
+const [node = "", ...command] = process.argv.slice(2);
+const args = [...HEAP_FLAGS, ...command];
 
 /** The one line that it writes, or nothing if it ends before that. */
 async function start(): Promise<string> {
   if (process.platform === "win32") {
     const { startOutsideJobs } = await import("../../adapters/win32/breakaway.js");
-    return startOutsideJobs(program, args);
+    return startOutsideJobs(node, args);
   }
   const env = { ...ALLOCATOR_ENV, ...process.env };
-  const daemon = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+  const daemon = spawn(node, args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   return new Promise((resolve, reject) => {
     daemon.on("error", reject);
     createInterface(daemon.stdout)

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, rmSync, watch } from "node:fs";
 import { join, parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ALLOCATOR_ENV } from "../../adapters/helper/memory.js";
+import { ALLOCATOR_ENV, HEAP_FLAGS } from "../../adapters/helper/memory.js";
 import { tryLock } from "../../adapters/session/lock.js";
 import { messageOf } from "../../streams/errors.js";
 import { knock } from "../client/dial.js";
@@ -72,7 +72,7 @@ class Keeper {
   private runDaemon(place: Place): Promise<string> {
     if (this.signal.aborted) return Promise.resolve("");
     this.report(place, {});
-    const child = spawn(process.execPath, [join(PACKAGE_DIR, "dist/src/service/kept-daemon.js")], {
+    const child = spawn(process.execPath, [...HEAP_FLAGS, join(PACKAGE_DIR, "dist/src/service/kept-daemon.js")], {
       env: { ...ALLOCATOR_ENV, ...place.env },
       cwd: parse(process.execPath).root,
       stdio: ["ignore", "ignore", "ignore", "ipc"],
