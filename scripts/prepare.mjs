@@ -10,8 +10,8 @@ const { npm_config_global, npm_config_install_links, _PACOTE_NO_PREPARE_ } = pro
 if (npm_config_global === "true" && npm_config_install_links !== "true" && _PACOTE_NO_PREPARE_)
   fail("npm can install a git URL globally only with --install-links. Add that flag.");
 
-// `npm pack` or `npm install --global .` in a fresh clone finds no compiler.
-if (!existsSync(join(ROOT, "node_modules", "typescript"))) await installModules();
+// `npm pack` or `npm install --global .` in a fresh clone finds no build tools, and after a pull may lack one.
+if (!["typescript", "esbuild"].every((name) => existsSync(join(ROOT, "node_modules", name)))) await installModules();
 // An earlier build may have left files whose source is gone.
 rmSync(join(ROOT, "dist"), { recursive: true, force: true });
 await import("./build.mjs");
