@@ -51,7 +51,11 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
       const device = await keyboard();
       await hold(`key ${key}`, (isDown) => device.key(key, isDown, isDown ? signal : NEVER_ABORTED));
     },
-    tap: async (key, signal) => (await keyboard()).tap(key, signal),
+    async tap(key, signal) {
+      await (await keyboard()).tap(key, signal);
+      // If it was held, that may have been on the other device.
+      await held.release(`key ${key}`);
+    },
     text: async (text, window, signal) => (await keyboard()).text(text, window, signal),
   };
   return { input, releaseAll: () => held.releaseAll() };
