@@ -30,7 +30,7 @@ export async function launch(place: Place, command: string[], ms: number = REPOR
   if (launcher.killed)
     throw new DeskError(
       "timeout",
-      `The daemon has not started in ${ms / 1000} s. Run \`deskwatch daemon\` to see why.`,
+      `The daemon has not started in ${ms / 1000} s. End its process if that still runs, and run \`deskwatch daemon\` to see why.`,
     );
   if (failure) throw new DeskError("interrupted", failure);
 }
