@@ -51,6 +51,7 @@ it("refuses what would not fit a result, when all of it is noise", async () => {
 
 it("reduces a smaller window of noise to 256 colours", async () => {
   await ok(client, "windows", { action: "move", window: "Sheet", width: 2000, height: 1500 });
+  await sheet.send("noise");
   expect(JSON.parse((await ok(client, "desktop_observe", { hwnd })).text).notes).toEqual([
     expect.stringContaining("256 colours"),
   ]);
