@@ -46,6 +46,16 @@ it("reads the first 4,000,000 characters of a field, and says that there are mor
   });
 });
 
+it("selects a phrase that lies past what a scan fetches", async () => {
+  // With their CRLF these are 1,001,000 characters.
+  await fixture.send("lines 91000 abc");
+  await expect
+    .poll(() => stage.client.call("act", { ...notes, action: "select_text", value: "ab" }))
+    .toMatchObject({ isError: false });
+  await ok(stage.client, "press", { window: "Fixture", keys: "x" });
+  await expect.poll(async () => (await fixture.state()).notes.slice(-5)).toBe("89\nxc");
+});
+
 it("takes a shot at a width of 8,192", async () => {
   const shot = (max_width) => stage.client.call("shot", { window: "Fixture", format: "png", max_width });
   expect((await shot(8193)).error.message).toContain("8192");

@@ -18,8 +18,8 @@ export interface Entry {
   /** As it was last given out, if it was. */
   given?: Pick<Node, "role" | "states" | "rows">;
   foreknown?: Foreknown;
-  /** How often in a row reading these ran out of time. */
-  timeouts: Record<"children" | "text", number>;
+  /** How often in a row reading these ran out of time. `whole` is its text as `read` asks for it, beyond a scan's bound. */
+  timeouts: Record<"children" | "text" | "whole", number>;
 }
 
 export class Entries {
@@ -36,7 +36,13 @@ export class Entries {
 
   /** Holds `element` under this id, in place of any earlier one. */
   hold(turn: Turn, id: NodeId, element: Element, parent: Entry | undefined): Entry {
-    const entry = this.byId.get(id) ?? { id, element, parent, children: [], timeouts: { children: 0, text: 0 } };
+    const entry = this.byId.get(id) ?? {
+      id,
+      element,
+      parent,
+      children: [],
+      timeouts: { children: 0, text: 0, whole: 0 },
+    };
     if (this.byId.has(id)) this.unhold(turn, entry);
     Object.assign(entry, { element: element.keep(), parent, foreknown: undefined });
     this.byId.set(id, entry);

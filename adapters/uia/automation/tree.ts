@@ -8,7 +8,7 @@ import { ask, COM, failed } from "../com/calls.js";
 import type { Element } from "../com/element.js";
 import { standsAlone, user32, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
-import { clip, stale, type Tree, withNewlines } from "../tree.js";
+import { clip, MAX_TEXT_CHARS, stale, type Tree, withNewlines } from "../tree.js";
 import { BULK, findLeaves, findValues, type Listing, listAll, listInView, mayBeHuge } from "./children.js";
 import { isPage, Pages } from "./chromium.js";
 import { contentOf, type Description, describe, isAtomic, isSecret, nameOf, unlessStale } from "./describe.js";
@@ -110,9 +110,14 @@ export class AutomationTree implements Tree {
     const element = await this.fresh(turn, id, client.requests.full);
     const name = await nameOf(turn, client, element);
     if (isSecret(element, name)) return null;
+    const entry = this.entries.get(id);
+    if (!entry) throw stale("element");
+    const slow = isSlow(entry, "text");
+    const most = slow || isSlow(entry, "whole") ? MAX_TEXT_CHARS : Number.POSITIVE_INFINITY;
     // Line ends may shrink by half.
-    const extent = { maxChars: 2 * maxChars, slow: isSlow(this.entries.get(id), "text") };
-    const text = (await contentOf(turn, client, element, extent)) ?? (element.type === "Text" ? name : undefined);
+    const extent = { maxChars: Math.min(most, 2 * maxChars), slow };
+    const content = await counted(turn, entry, "whole", () => contentOf(turn, client, element, extent));
+    const text = content ?? (element.type === "Text" ? name : undefined);
     return text === undefined ? null : clip(withNewlines(text), maxChars);
   }
 

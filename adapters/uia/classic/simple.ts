@@ -72,11 +72,14 @@ export async function textOf(
   return length > maxChars ? { text, length, more: (chars) => textOf(turn, hwnd, chars) } : { text };
 }
 
+/** The 4,000,000 in which a phrase is sought, were they all line breaks. */
+const SEARCHED_CHARS = 8_000_000;
+
 /** Unlike WM_SETTEXT, EM_REPLACESEL can be undone, keeps to the field's limit, and always tells the parent. */
 export function editing(turn: Turn, hwnd: number): NonNullable<Item["does"]> {
   const style = styleOf(hwnd);
   const select_text = async (phrase: string): Promise<void> => {
-    const { text = "" } = style & C.ES_PASSWORD ? {} : await textOf(turn, hwnd);
+    const { text = "" } = style & C.ES_PASSWORD ? {} : await textOf(turn, hwnd, SEARCHED_CHARS);
     const at = text.indexOf(phrase);
     if (at < 0) throw unsupported({ kind: "select_text", text: phrase });
     // A plain edit control counts both characters of a line break, and a rich one counts one.

@@ -202,12 +202,16 @@ describe("reading", () => {
     expect(view.childNames("group")).toEqual(["Item 0", "Item 1", "Item 2"]);
   });
 
-  it("gives more of a text that is asked for than a scan fetches", async () => {
+  it("gives more of a text that is asked for than a scan fetches, unless that keeps running out of time", async () => {
     const Text = "123456789\r\n".repeat(110_000);
     await server.add(root, "Edit", "Log", { IsTextPatternAvailable: true, Text });
     const view = await open();
     expect(view.get("textbox").length).toBeLessThan(1_000_000);
-    expect(await view.text(view.get("textbox"), 1_050_000)).toHaveLength(1_050_000);
+    const read = () => view.text(view.get("textbox"), 1_050_000);
+    expect(await read()).toHaveLength(1_050_000);
+    await server.fail("GetText", C.UIA_E_TIMEOUT, 2);
+    for (const _ of [1, 2]) await expect(read()).rejects.toMatchObject({ code: "unresponsive" });
+    expect(await read()).toHaveLength(view.get("textbox").length);
   });
 
   it("takes a busy application for unresponsive, not its elements for gone", async () => {
