@@ -32,6 +32,8 @@ export const TESTS = [
   "kwin-wayland",
   "libgl1-mesa-dri",
   "libglib2.0-bin",
+  "libreoffice-calc",
+  "libreoffice-gtk3",
   "lxterminal",
   "mousepad",
   "procps",
@@ -51,7 +53,7 @@ export const TESTS = [
 ];
 
 /** The applications of the benchmark's tasks. */
-export const BENCH = [...TESTS, "libreoffice-calc", "libreoffice-gtk3", "thunar", "zenity"];
+export const BENCH = [...TESTS, "thunar", "zenity"];
 
 /** What the Wine rig is built with. */
 export const WINE = ["debootstrap", "gcc-mingw-w64-x86-64-win32"];
