@@ -165,8 +165,8 @@ export function createCore(options: CoreOptions): Core {
     },
     async close() {
       scheduler.cancelAll((delivered) => new DeskError("interrupted", "The daemon is stopping.", { delivered }));
-      await scheduler.idle();
       await lease.end();
+      await scheduler.idle();
       badge.unsubscribe();
       person.listen(false);
       await desks.close();

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { DeskError } from "../../streams/errors.js";
 import { DaemonClient } from "../client/client.js";
 import { knock, mcpHello } from "../client/dial.js";
-import { resolvePath } from "../config/file.js";
+import { resolvePath } from "../config/paths.js";
 import type { ArchivePlace } from "../daemon/protocol.js";
 import { checkArchiveFlags } from "../relay/serve.js";
 import { journalTimeline } from "../report/journal.js";

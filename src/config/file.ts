@@ -1,5 +1,4 @@
-import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import type { z } from "zod";
 import { readText } from "../../adapters/read-text.js";
@@ -7,6 +6,7 @@ import { type DeskError, messageOf } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import { parseChords } from "../actions/chords.js";
 import { nearest } from "../mcp/nearest.js";
+import { resolvePath } from "./paths.js";
 import { PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
 import { brokenAt, parseObject } from "./text.js";
 
@@ -22,15 +22,6 @@ export const checkedSettings = settingsSchema.superRefine(({ blocked_chords }, c
     }
   });
 });
-
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=[\\/])/, homedir);
-}
-
-/** A path as a person writes it in a setting. */
-export function resolvePath(base: string, path: string): string {
-  return resolve(base, expandHome(path));
-}
 
 export function causeOf(issue: z.core.$ZodIssue): string {
   return issue.message.replace(/^Invalid input: /, "").replace(/\.$/, "");

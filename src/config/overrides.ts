@@ -3,7 +3,8 @@ import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import { coerce } from "../mcp/coerce.js";
 import { plainSchema, type Schema } from "../mcp/schema.js";
-import { causeOf, checkedSettings, resolvePath } from "./file.js";
+import { causeOf, checkedSettings } from "./file.js";
+import { resolvePath } from "./paths.js";
 import { PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
 
 export type Overrides = Partial<Settings>;

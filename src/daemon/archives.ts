@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { messageOf } from "../../streams/errors.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
-import { resolvePath } from "../config/file.js";
+import { resolvePath } from "../config/paths.js";
 import type { MemorySlot } from "../session.js";
 import { type ArchivePlace, BOUND, type McpHello, say } from "./protocol.js";
 

@@ -9,11 +9,14 @@ import { chooseToolsets } from "../tools/toolsets.js";
 import { bindAtHello } from "./archives.js";
 import { type Answer, type McpHello, STOPPING, say, turnAway } from "./protocol.js";
 
-const MAX_CLIENTS = 128;
+export const MAX_CLIENTS = 128;
 
 /** The MCP clients that have come through the door. */
 export class Clients {
-  private readonly sockets = new Set<Socket>();
+  /** With the pid of each one's process. */
+  private readonly sockets = new Map<Socket, number>();
+  /** Those whose toolsets and archive are still being loaded. Each has its place already. */
+  private arriving = 0;
   private dismissed = false;
 
   constructor(
@@ -25,9 +28,24 @@ export class Clients {
     return this.sockets.size;
   }
 
+  get pids(): number[] {
+    return [...this.sockets.values()];
+  }
+
   /** Welcomes and serves a client, or throws the reason not to. */
   async add(socket: Socket, hello: McpHello, core: Core): Promise<void> {
-    if (this.count >= MAX_CLIENTS) throw new DeskError("busy", `The daemon has ${MAX_CLIENTS} clients. Close some.`);
+    if (this.count + this.arriving >= MAX_CLIENTS) {
+      throw new DeskError("busy", `The daemon has ${MAX_CLIENTS} clients. Close some.`);
+    }
+    this.arriving++;
+    try {
+      await this.welcome(socket, hello, core);
+    } finally {
+      this.arriving--;
+    }
+  }
+
+  private async welcome(socket: Socket, hello: McpHello, core: Core): Promise<void> {
     const { config } = this;
     const overrides = readOverrides(hello.variables, hello.options, hello.cwd);
     const catalog = await chooseToolsets(overrides.tools ?? config.settings.tools);
@@ -71,7 +89,7 @@ export class Clients {
       say(socket, { ...welcome, cursor: client.session.connectedAt } satisfies Answer);
       serveSocket(socket, client);
     }
-    this.sockets.add(socket);
+    this.sockets.set(socket, hello.pid);
     core.log.debug("A client connected", { pid: hello.pid, version: hello.version });
     socket.once("close", () => {
       this.sockets.delete(socket);
@@ -83,7 +101,7 @@ export class Clients {
   /** Tells the clients that the end is meant, so that their relays don't start another daemon, and lets them go. */
   dismiss(replaced: boolean): void {
     this.dismissed = true;
-    for (const socket of this.sockets) {
+    for (const socket of this.sockets.keys()) {
       say(socket, { jsonrpc: "2.0", method: STOPPING, ...(replaced && { params: { replaced } }) });
       socket.destroySoon();
     }

@@ -1,7 +1,7 @@
 /** Which daemon an environment means, and where its files are. */
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import {
   desktopOf,
   type Env,
@@ -11,6 +11,7 @@ import {
 } from "../../adapters/session/linux.js";
 import { completeWindowsEnv } from "../../adapters/session/windows.js";
 import { DeskError } from "../../streams/errors.js";
+import { resolvePath } from "../config/paths.js";
 
 export interface Place {
   /** The given environment, with what the host left out. */
@@ -128,7 +129,7 @@ function inOneFolder(home: string, env: Env, desktop: string | undefined): Place
 export function locate(inherited: Env = process.env, sources: Sources = SOURCES): Place {
   // The daemon, its helpers and what it launches all get their environment from here.
   const given = Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^MCP_AUTH_TOKEN$/i.test(name)));
-  const home = given.DESKWATCH_HOME ? resolve(given.DESKWATCH_HOME) : undefined;
+  const home = given.DESKWATCH_HOME ? resolvePath(".", given.DESKWATCH_HOME) : undefined;
   // The daemon runs in another working directory.
   const own = home ? { ...given, DESKWATCH_HOME: home } : given;
   if (process.platform === "win32") {

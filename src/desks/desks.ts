@@ -1,5 +1,5 @@
 /** The desktops of one daemon: the person's, and the isolated ones that `launch` opens. */
-import { debounceTime } from "rxjs";
+import { debounceTime, Subscription } from "rxjs";
 import type { IsolatedDesktop, Isolation } from "../../adapters/isolated.js";
 import { DeskError } from "../../streams/errors.js";
 import type { Backend } from "../../streams/ports.js";
@@ -45,6 +45,8 @@ export class Desks {
   private readonly open = new Map<string, Isolated>();
   private readonly ending = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
+  /** For each caller of `hold`, its hold on each desktop. */
+  private readonly holds = new Set<Map<Desk, Subscription>>();
   private starting = 0;
   private serial = 0;
 
@@ -65,6 +67,16 @@ export class Desks {
 
   named(name: string): Desk | undefined {
     return name === MAIN ? this.main : this.open.get(name)?.desk;
+  }
+
+  /** Keeps mirroring up on every desktop, also on those that open later, until the subscription ends. */
+  hold(): Subscription {
+    const held = new Map(this.all.map((desk) => [desk, desk.watcher.mirrors.hold()]));
+    this.holds.add(held);
+    return new Subscription(() => {
+      this.holds.delete(held);
+      for (const each of held.values()) each.unsubscribe();
+    });
   }
 
   /** Opens a desktop, which is listed once it answers. It stays until `by` has released it. */
@@ -88,12 +100,14 @@ export class Desks {
       close: async () => {
         if (!this.open.delete(name)) return;
         emptying.unsubscribe();
+        for (const held of this.holds) held.delete(desk);
         desk.watcher.vanish();
         this.options.log.info("An isolated desktop is closing", { desktop: name });
         await this.track(close().finally(place.stop));
       },
     };
     this.open.set(name, isolated);
+    for (const held of this.holds) held.set(desk, desk.watcher.mirrors.hold());
     void place.ended.then(isolated.close);
     return desk;
   }

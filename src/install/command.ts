@@ -1,5 +1,6 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { DeskError } from "../../streams/errors.js";
+import { resolvePath } from "../config/paths.js";
 import { PACKAGE_DIR } from "../package.js";
 
 /** The folders of npx, pnpm dlx, yarn dlx and bunx, which are emptied without notice. */
@@ -16,5 +17,7 @@ export function lastingCommand(program: string): [string, string] {
 
 /** Those of the named folder variables that are set, as absolute paths. */
 export function folderVariables(names: string[]): Record<string, string> {
-  return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, resolve(process.env[name])]] : [])));
+  return Object.fromEntries(
+    names.flatMap((name) => (process.env[name] ? [[name, resolvePath(".", process.env[name])]] : [])),
+  );
 }

@@ -29,11 +29,11 @@ export interface Found {
 
 /** Runs work with mirroring kept up, on every desktop. */
 export async function mirroring<T>({ core }: Call, work: () => Promise<T>): Promise<T> {
-  const holds = core.desks.all.map(({ watcher }) => watcher.mirrors.hold());
+  const hold = core.desks.hold();
   try {
     return await work();
   } finally {
-    for (const hold of holds) hold.unsubscribe();
+    hold.unsubscribe();
   }
 }
 

@@ -57,12 +57,17 @@ export class Hands {
     return this.set(`button ${button}`, down, signal);
   }
 
-  /** Runs `work` with these keys down. */
+  /** Runs `work` with these keys down. They come up also if it fails or is cancelled. */
   async holding(keys: readonly Key[], signal: AbortSignal, work: () => Promise<void>): Promise<void> {
     const fresh = keys.filter((key) => !this.held.has(`key ${key}`));
-    for (const key of fresh) await this.key(key, true, signal);
-    await work();
-    for (const key of fresh.toReversed()) await this.key(key, false, signal);
+    try {
+      for (const key of fresh) await this.key(key, true, signal);
+      await work();
+      for (const key of fresh.toReversed()) await this.key(key, false, signal);
+    } finally {
+      const left = fresh.map((key) => `key ${key}`).filter((name) => this.held.has(name));
+      if (left.length > 0) await this.release(left);
+    }
   }
 
   /** What can't be released now, since the helper is down, is tried again for a while, and before the next job. */

@@ -107,6 +107,7 @@ export class Scheduler {
   reserve(owner: object | undefined): void {
     this.reservedFor = owner;
     if (!this.running && this.waiting.length > 0) this.next();
+    this.tellIfIdle();
   }
 
   pause(): void {
@@ -131,9 +132,18 @@ export class Scheduler {
     this.running?.abort(error);
   }
 
-  /** Resolves when no job runs or waits. */
+  /** Resolves when no job runs or waits, and no client holds a key or button down. */
   idle(): Promise<void> {
-    return this.running ? new Promise((resolve) => this.whenIdle.push(resolve)) : Promise.resolve();
+    return new Promise((resolve) => {
+      this.whenIdle.push(resolve);
+      this.tellIfIdle();
+    });
+  }
+
+  /** Jobs wait only behind a running one or a reservation. */
+  private tellIfIdle(): void {
+    if (this.running || this.reservedFor) return;
+    for (const resolve of this.whenIdle.splice(0)) resolve();
   }
 
   private admits({ owner }: Waiting): boolean {
@@ -183,7 +193,7 @@ export class Scheduler {
       return;
     }
     this.notices.next({ type: "drained" });
-    for (const resolve of this.whenIdle.splice(0)) resolve();
+    this.tellIfIdle();
   }
 }
 

@@ -1,5 +1,5 @@
 import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it, vi } from "vitest";
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
@@ -49,6 +49,11 @@ it("searches for nothing under DESKWATCH_HOME", () => {
     env: { DESKWATCH_HOME: join(process.cwd(), "home") },
   });
   expect(source).not.toHaveBeenCalled();
+});
+
+it.each(["~", "~/dw"])("takes the ~ of DESKWATCH_HOME=%s for the home folder", (DESKWATCH_HOME) => {
+  const home = join(homedir(), DESKWATCH_HOME.slice(1));
+  expect(locate({ DESKWATCH_HOME })).toMatchObject({ runDir: join(home, "run"), env: { DESKWATCH_HOME: home } });
 });
 
 it("finds the desktops of living daemons only", () => {

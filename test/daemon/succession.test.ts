@@ -1,7 +1,7 @@
-import { PassThrough } from "node:stream";
+import { Duplex, PassThrough } from "node:stream";
 import { expect, it } from "vitest";
 import { Config } from "../../src/config/file.js";
-import { Clients } from "../../src/daemon/clients.js";
+import { Clients, MAX_CLIENTS } from "../../src/daemon/clients.js";
 import { shouldMakeWay } from "../../src/daemon/succession.js";
 
 const daemon = { protocol: 2, version: "2.0.0", onDemand: true, desktop: ":0" };
@@ -31,3 +31,19 @@ it("sends a client on to the next daemon, if it begins to stop between the hello
   await adding;
   expect(JSON.parse((await socket.toArray()).join(""))).toEqual({ kind: "leaving" });
 }, 60_000);
+
+it("turns away the clients past its limit, also when all arrive at once", async () => {
+  const clients = new Clients(new Config("no such config.json"), () => {});
+  const core = { openSession: () => ({ close() {} }), log: { debug() {} } };
+  const sockets = Array.from(
+    { length: MAX_CLIENTS + 2 },
+    () => new Duplex({ read() {}, write: (_, __, done) => done() }),
+  );
+  const hello = { variables: {}, options: { tools: "memory" }, cwd: "." };
+  const outcomes = await Promise.allSettled(sockets.map((socket) => clients.add(socket, hello, core)));
+  expect(outcomes.filter(({ status }) => status === "rejected")).toMatchObject(
+    Array(2).fill({ reason: { code: "busy" } }),
+  );
+  expect(clients.count).toBe(MAX_CLIENTS);
+  for (const socket of sockets) socket.destroy();
+});

@@ -24,7 +24,7 @@ async function leased() {
     job(holder.signal, () => hands.key(key, true, go).then(() => lease.keep(holder.signal, { keys: [key] })));
   const other = () => job({}, async () => story.push("other"));
   await hold("Shift");
-  return { story, hands, holder, job, hold, other };
+  return { story, hands, scheduler, holder, job, hold, other };
 }
 
 it("lets only the holder act until it lets go, however many wait", async () => {
@@ -56,4 +56,22 @@ it("ends when its client goes, and tells one who waited too long why", async () 
   holder.abort();
   await pass(1);
   expect(story).toEqual(["Shift down", expect.stringContaining("held a key or button"), "Shift up", "other"]);
+});
+
+it("is not idle until the holder has let go", async () => {
+  const { story, hands, scheduler, holder, job } = await leased();
+  scheduler.idle().then(() => story.push("idle"));
+  await job(holder.signal, () => hands.key("a", true, go));
+  await pass(1);
+  expect(story.splice(0)).toEqual(["Shift down", "a down", "a up"]);
+  holder.abort();
+  await pass(1);
+  expect(story).toEqual(["Shift up", "idle"]);
+});
+
+it("lets go of the keys that it held for work that fails, but not of the lease's", async () => {
+  const { story, hands } = await leased();
+  const failing = () => Promise.reject(new Error("refused"));
+  await expect(hands.holding(["Shift", "Control", "Alt"], go, failing)).rejects.toThrow("refused");
+  expect(story).toEqual(["Shift down", "Control down", "Alt down", "Alt up", "Control up"]);
 });

@@ -15,9 +15,9 @@ const RECENT_BYTES = 2 ** 20;
 
 /** The events that matter to a resource. A subscriber to trees keeps them mirrored. */
 function updates(matters: (event: Event) => boolean, needsTrees: boolean): (core: Core) => Observable<unknown> {
-  return ({ journal, watcher }) =>
+  return ({ journal, desks }) =>
     defer(() => {
-      const hold = needsTrees ? watcher.mirrors.hold() : undefined;
+      const hold = needsTrees ? desks.hold() : undefined;
       return journal.events$.pipe(
         filter(matters),
         finalize(() => hold?.unsubscribe()),

@@ -1,7 +1,7 @@
 /** Binding a session, and reading and writing its text. */
 import { z } from "zod";
 import { abortError, DeskError, messageOf } from "../../../streams/errors.js";
-import { expandHome } from "../../config/file.js";
+import { expandHome } from "../../config/paths.js";
 import type { Archive } from "../../memory/archive.js";
 import { archiveOf, bind, describeBinding, writerOf } from "../../memory/binding.js";
 import { listSessions, NOTE_CHARS } from "../../memory/layout.js";

@@ -7,7 +7,7 @@ import type { Encoded } from "../../../adapters/image/encode.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Bitmap } from "../../../streams/ports.js";
 import { focusWindow } from "../../actions/window.js";
-import { resolvePath } from "../../config/file.js";
+import { resolvePath } from "../../config/paths.js";
 import { toPng } from "../../resolve/picture.js";
 import type { Call } from "../tool.js";
 import { defineMimoTool, reply, shortText } from "./common.js";
