@@ -8,8 +8,10 @@ import { files } from "./linux/files.js";
 import { processes } from "./linux/processes.js";
 
 export interface BackendOptions extends Pick<Backend, "lacksRealInput"> {
-  /** Names the desktop. */
+  /** Names the desktop. The helpers get it. */
   env: NodeJS.ProcessEnv;
+  /** What programs get, if that is not `env`. */
+  session?: NodeJS.ProcessEnv;
   log: Log;
   counters: Counters;
   platform?: NodeJS.Platform;
@@ -83,7 +85,7 @@ export function openBackend(options: BackendOptions): Backend {
   const trees = start(treesName, platform === "win32" ? ["accessibility", "controls"] : ["accessibility"]);
   return {
     name: error ? "none" : desktopName,
-    launchEnv: launchEnv(env, platform),
+    launchEnv: launchEnv(options.session ?? env, platform),
     lacksRealInput,
     lacksSelectAll: platform === "win32",
     windows: proxyPort("windows", desktop, desktopName === "wayland" ? {} : { compositor: undefined }),

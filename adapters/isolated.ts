@@ -4,6 +4,7 @@ import { DeskError, hasCode } from "../streams/errors.js";
 import type { Backend, Ports } from "../streams/ports.js";
 import { type BackendOptions, openBackend } from "./backend.js";
 import { startPrivateDesktop } from "./private-desktop/index.js";
+import { runtimeVariables } from "./session/environment.js";
 import { startDesktopObject } from "./win32/desktop/index.js";
 import { NO_REAL_INPUT } from "./win32/desktop/limits.js";
 
@@ -29,8 +30,9 @@ type Options = Isolation & BackendOptions & { number: number };
 
 async function startPlace(options: Options): Promise<IsolatedDesktop> {
   const { log, counters, number } = options;
+  const ours = { ...runtimeVariables(process.env), DESKWATCH_DESKTOP_NUMBER: `${number}` };
   const open = (env: NodeJS.ProcessEnv, lacksRealInput?: string): Backend =>
-    openBackend({ env: { ...env, DESKWATCH_DESKTOP_NUMBER: `${number}` }, log, counters, lacksRealInput });
+    openBackend({ env: { ...env, ...ours }, session: env, log, counters, lacksRealInput });
   if (process.platform === "linux") {
     const { env, adopt, ended, stop } = await startPrivateDesktop(options);
     const backend = open(env);
@@ -40,7 +42,7 @@ async function startPlace(options: Options): Promise<IsolatedDesktop> {
     const what = options.gamescope ? "gamescope" : "isolated";
     throw new DeskError("unsupported", `${what} doesn't work on ${process.platform}. Leave it out.`);
   }
-  const { env, ended, stop } = await startDesktopObject(options.env);
+  const { env, ended, stop } = await startDesktopObject({ ...options.env, ...runtimeVariables(process.env) });
   // So no helper holds keys or leaves our job, as none may: the desktop's job takes only processes that share one.
   const plain = open(env, NO_REAL_INPUT);
   // What is started in this environment joins the desktop's job by itself.

@@ -1,6 +1,8 @@
 /** Starts a program for `launch`. Its arguments stay text, it gets none of our pipes, and it outlives the daemon. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { accessSync, constants, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { DeskError } from "../streams/errors.js";
 import { quote } from "../streams/text.js";
 import { startThroughShell } from "./win32/launch/index.js";
@@ -12,7 +14,7 @@ export interface Logon {
   password: string;
   /** `network`: they count only towards other machines. */
   profile: "none" | "load" | "network";
-  /** The program gets `env`, not that user's environment. */
+  /** The program gets our user's environment, not that user's. */
   inherits: boolean;
 }
 
@@ -26,7 +28,10 @@ export interface Program {
   command: string;
   args: string[];
   cwd: string;
+  /** On Windows it only names the desktop: the program gets the user's, from the system. */
   env: NodeJS.ProcessEnv;
+  /** Further folders in which `command` is looked for, written as a PATH. */
+  path?: string;
   /** On Windows, `command` is then a whole command line. */
   line?: CommandLine;
 }
@@ -39,8 +44,19 @@ export interface Running {
   forget(): void;
 }
 
-async function startDetached({ command, args, cwd, env }: Program): Promise<Running> {
-  const child = spawn(command, args, { cwd, env, detached: true, stdio: "ignore" });
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+async function startDetached({ command, args, cwd, env, path }: Program): Promise<Running> {
+  const folders = command.includes("/") ? [] : [env.PATH, path].join(":").split(":").filter(Boolean);
+  const file = folders.map((folder) => resolve(cwd, folder, command)).find(isExecutable) ?? command;
+  const child = spawn(file, args, { argv0: command, cwd, env, detached: true, stdio: "ignore" });
   child.unref();
   await once(child, "spawn");
   const ended = once(child, "exit").then(([code, signal]) => code ?? signal);

@@ -27,6 +27,8 @@ export interface SessionOptions {
   overHttp?: boolean;
   /** MCP_FILE_ROOTS, as the client's registration has it. */
   fileRoots?: string;
+  /** The client's PATH, where a command that the session's lacks is looked for. No program gets it. */
+  path?: string;
   /** The `connectedAt` that this client had from an earlier daemon, so that its next `watch` says `reset`. */
   resumes?: string;
   /** The clients of one HTTP listener share it, as those of one VISTA process would. */

@@ -34,7 +34,7 @@ export async function startIn(
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new DeskError("invalid", `cwd ${quote(folder)} is not a folder. Pass one that exists.`, { delivered: "no" });
   }
-  return startProgram({ command, args, cwd: folder, env: core.backend.launchEnv, line }, signal);
+  return startProgram({ command, args, cwd: folder, env: core.backend.launchEnv, path: session.path, line }, signal);
 }
 
 export async function start(stage: Stage, launch: Launch): Promise<Started> {

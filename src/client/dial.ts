@@ -1,6 +1,7 @@
 /** The client's side of the daemon's door. It imports nothing heavy, since every relay starts with it. */
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
+import { pathOf } from "../../adapters/session/environment.js";
 import { DeskError } from "../../streams/errors.js";
 import { launch } from "../daemon/launch.js";
 import { type Place, readDoor } from "../daemon/place.js";
@@ -52,6 +53,7 @@ export function mcpHello(place: Place, options: ClientOptions): McpHello {
     options,
     variables: settingVariables(place.env),
     fileRoots: place.env.MCP_FILE_ROOTS,
+    path: pathOf(place.env),
     desktop: place.desktop,
     doubt: place.doubt,
   };

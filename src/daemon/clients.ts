@@ -61,6 +61,7 @@ export class Clients {
         readOnly: hello.options.readOnly === true,
         overHttp: hello.http !== undefined,
         fileRoots: hello.fileRoots,
+        path: hello.path,
         resumes,
         memory,
         settings: () => {

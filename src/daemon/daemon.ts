@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openBackend } from "../../adapters/backend.js";
+import { sessionEnvironment } from "../../adapters/session/environment.js";
 import { Counters } from "../../streams/counters.js";
 import { DeskError, toDeskError } from "../../streams/errors.js";
 import type { Backend } from "../../streams/ports.js";
@@ -188,7 +189,7 @@ export async function startDaemon(place: Place, options: DaemonOptions): Promise
   });
 
   const counters = new Counters();
-  const backend = openBackend({ env: place.env, log, counters });
+  const backend = openBackend({ env: place.env, session: sessionEnvironment(place.env), log, counters });
   const daemon = new Daemon(place, options, config, log, backend, counters);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void daemon.stop(signal));
   try {

@@ -1,3 +1,4 @@
+import { withoutHost } from "../../adapters/session/environment.js";
 import { DeskError } from "../../streams/errors.js";
 import { settingVariables } from "../client/dial.js";
 import { readOverrides } from "../config/overrides.js";
@@ -10,7 +11,10 @@ import { runDaemon } from "./run.js";
 export async function runInForeground(verbose: boolean | undefined, cure: string): Promise<Daemon> {
   const place = locate();
   const logLevel = verbose ? "debug" : readOverrides(settingVariables(place.env), {}, process.cwd()).log_level;
-  const daemon = await runDaemon(place, { onDemand: false, logLevel, starter: OWN_TOKEN });
+  // Whoever started this process may be a host, and helpers and commands would inherit its keys.
+  const env = withoutHost(place.env);
+  for (const name of Object.keys(process.env)) if (!(name in env)) delete process.env[name];
+  const daemon = await runDaemon({ ...place, env }, { onDemand: false, logLevel, starter: OWN_TOKEN });
   if (!daemon) throw new DeskError("busy", `A daemon is running already. ${cure}`);
   return daemon;
 }

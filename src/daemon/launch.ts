@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { writeSync } from "node:fs";
 import { join, parse } from "node:path";
+import { withoutHost } from "../../adapters/session/environment.js";
 import { DeskError } from "../../streams/errors.js";
 import { PACKAGE_DIR } from "../package.js";
 import type { Place } from "./place.js";
@@ -23,7 +23,7 @@ export interface Report {
 /** Starts a Node program of ours so that it outlives this process and its host. Resolves when it has reported. */
 export async function launch(place: Place, command: string[], ms: number = REPORT_MS): Promise<void> {
   const launcher = spawn(process.execPath, [join(PACKAGE_DIR, "dist/src/daemon/launcher.js"), `${ms}`, ...command], {
-    env: { ...place.env, [STARTER]: OWN_TOKEN },
+    env: { ...withoutHost(place.env), [STARTER]: OWN_TOKEN },
     // A folder that nobody will want to delete or unmount.
     cwd: parse(process.execPath).root,
     stdio: ["ignore", "ignore", "ignore", "ipc"],

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import {
   desktopOf,
   type Env,
+  runtimeDir,
   sessionVariables,
   systemdDesktops,
   windowManagerDesktops,
@@ -76,10 +77,6 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-function runtimeDir(env: Env): string {
-  return env.XDG_RUNTIME_DIR || `/run/user/${process.getuid?.()}`;
-}
-
 /** The folder that has a subfolder for each desktop's daemon. */
 function runRoot(env: Env): string {
   return existsSync(runtimeDir(env)) ? join(runtimeDir(env), "deskwatch") : SHARED_TMP_DIR;
@@ -127,7 +124,7 @@ function inOneFolder(home: string, env: Env, desktop: string | undefined): Place
 }
 
 export function locate(inherited: Env = process.env, sources: Sources = SOURCES): Place {
-  // The daemon, its helpers and what it launches all get their environment from here.
+  // The commands that a client runs get their environment from here.
   const given = Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^MCP_AUTH_TOKEN$/i.test(name)));
   const home = given.DESKWATCH_HOME ? resolvePath(".", given.DESKWATCH_HOME) : undefined;
   // The daemon runs in another working directory.

@@ -60,6 +60,8 @@ export interface McpHello {
   variables: Record<string, string>;
   /** Its MCP_FILE_ROOTS. */
   fileRoots?: string;
+  /** Its PATH. */
+  path?: string;
   desktop?: string;
   doubt?: string;
   /** The `cursor` of the welcome that this client had from an earlier daemon. */

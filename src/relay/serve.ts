@@ -44,6 +44,8 @@ export function checkArchiveFlags({ workspace, dataDir, session, resume }: Archi
 }
 
 function daemonsFor({ standalone, verbose, ...options }: ServeOptions, http: HttpOptions | undefined): Daemons {
+  // A daemon in this process removes the host's variables from it.
+  const inherited = { ...process.env };
   let runDir = "";
   let resumes: string | undefined;
   let bound: ArchivePlace | undefined;
@@ -54,7 +56,7 @@ function daemonsFor({ standalone, verbose, ...options }: ServeOptions, http: Htt
     },
     connect: async (start) => {
       // Looked for each time, since a desktop may have come or gone.
-      const place = locate();
+      const place = locate(inherited);
       runDir = place.runDir;
       const link = await (start && !standalone ? dial : knock)(place, {
         ...mcpHello(place, options),

@@ -3,7 +3,8 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it, vi } from "vitest";
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
-import { systemdDesktops, windowManagerDesktops } from "../../adapters/session/linux.js";
+import { sessionEnvironment } from "../../adapters/session/environment.js";
+import { sessionOf, systemdDesktops, windowManagerDesktops } from "../../adapters/session/linux.js";
 import { daemonDesktops, locate, makePrivateDir } from "../../src/daemon/place.js";
 
 const dir = mkdtempSync(join(tmpdir(), "deskwatch-place-"));
@@ -68,12 +69,33 @@ it("finds the desktops of living daemons only", () => {
 it("takes only a window manager's session variables from /proc", () => {
   put("proc/10/comm", "openbox\n");
   put("proc/10/environ", "DISPLAY=:4\0DBUS_SESSION_BUS_ADDRESS=unix:path=/bus\0API_KEY=secret\0");
+  put("proc/10/stat", `10 (openbox) S${" 0".repeat(18)} 500 0`);
   put("proc/11/comm", "bash\n");
   put("proc/11/environ", "DISPLAY=:5\0");
   put("proc/12/comm", "openbox\n");
   expect(windowManagerDesktops(join(dir, "proc"))).toEqual([
     { DISPLAY: ":4", DBUS_SESSION_BUS_ADDRESS: "unix:path=/bus" },
   ]);
+});
+
+it("gives programs the environment of their desktop's oldest manager, else of systemd, else the daemon's", () => {
+  const manager = (pid: number, started: number, ...variables: string[]) => {
+    put(`sessions/${pid}/comm`, "i3\n");
+    put(`sessions/${pid}/stat`, `${pid} (i3) S${" 0".repeat(18)} ${started} 0`);
+    put(`sessions/${pid}/environ`, variables.join("\0"));
+  };
+  manager(20, 900, "DISPLAY=:4", "HOST_KEY=secret");
+  manager(21, 100, "DISPLAY=:5", "EDITOR=ed");
+  manager(22, 300, "DISPLAY=:4.0", "EDITOR=vi", "PATH=/session", "DESKTOP_STARTUP_ID=7", "SHLVL=2");
+  put("run/systemd/private", "");
+  put("manager/systemctl", String.raw`#!/bin/sh${"\n"}printf '%s\n' DISPLAY=:6 "PS1=\$'it\\'s\\ta \\\\'"`, 0o700);
+  const own = { XDG_RUNTIME_DIR: join(dir, "run"), PATH: join(dir, "manager") };
+  const on = (DISPLAY: string) =>
+    sessionEnvironment({ ...own, DISPLAY, NODE_OPTIONS: "--inspect" }, (env) => sessionOf(env, join(dir, "sessions")));
+  const { XDG_RUNTIME_DIR } = own;
+  expect(on(":4")).toEqual({ DISPLAY: ":4", XDG_RUNTIME_DIR, EDITOR: "vi", PATH: "/session" });
+  expect(on(":6")).toEqual({ DISPLAY: ":6", XDG_RUNTIME_DIR, PS1: "it's\ta \\" });
+  expect(on(":7")).toEqual({ ...own, DISPLAY: ":7" });
 });
 
 it("never takes an isolated desktop for the user's", async ({ onTestFinished }) => {

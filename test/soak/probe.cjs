@@ -7,7 +7,7 @@ const { getHeapCodeStatistics, setFlagsFromString } = require("node:v8");
 const { runInNewContext } = require("node:vm");
 
 if (require("node:worker_threads").isMainThread) {
-  const socket = connect(Number(process.env.SOAK_PROBE_PORT), "127.0.0.1").unref();
+  const socket = connect(Number(process.env.DESKWATCH_SOAK_PORT), "127.0.0.1").unref();
   const say = (message) => socket.write(`${JSON.stringify(message)}\n`);
   const pasts = /deskwatch-daemon\.js$/.test(process.argv[1]) && require("./pasts.cjs");
   let collect;

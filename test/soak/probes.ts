@@ -60,7 +60,7 @@ export async function listenToProbes() {
     /** For the product. `path` gives a file's name as the product's system writes it. */
     env: (path: (file: URL) => string) => ({
       NODE_OPTIONS: `--require ${JSON.stringify(path(new URL("probe.cjs", import.meta.url)))}`,
-      SOAK_PROBE_PORT: `${(server.address() as AddressInfo).port}`,
+      DESKWATCH_SOAK_PORT: `${(server.address() as AddressInfo).port}`,
     }),
   };
 }

@@ -2,7 +2,7 @@ import { bind } from "../ffi/bind.js";
 import type { Declarations } from "../ffi/declarations.js";
 
 export const declarations = {
-  headers: ["objbase.h", "shellapi.h"],
+  headers: ["objbase.h", "shellapi.h", "userenv.h"],
   constants: {
     COINIT_APARTMENTTHREADED: 2,
     COINIT_DISABLE_OLE1DDE: 4,
@@ -28,6 +28,8 @@ export const declarations = {
     CREATE_BREAKAWAY_FROM_JOB: 0x1000000,
     STARTF_USESTDHANDLES: 0x100,
     HANDLE_FLAG_INHERIT: 1,
+    TOKEN_DUPLICATE: 2,
+    TOKEN_QUERY: 8,
   },
   structs: {
     SHELLEXECUTEINFOW: {
@@ -60,7 +62,12 @@ export const declarations = {
   functions: {
     ole32: { CoInitializeEx: "int32 (void *, uint32)", CoUninitialize: "void ()" },
     shell32: { ShellExecuteExW: "int (_Inout_ SHELLEXECUTEINFOW *)" },
+    userenv: {
+      CreateEnvironmentBlock: "int (_Out_ void **, intptr, int)",
+      DestroyEnvironmentBlock: "int (void *)",
+    },
     advapi32: {
+      OpenProcessToken: "int (intptr, uint32, _Out_ intptr *)",
       CreateProcessWithLogonW:
         "int (str16, str16, str16, uint32, str16, void *, uint32, void *, str16, STARTUPINFOW *, _Out_ PROCESS_INFORMATION *)",
     },
@@ -71,6 +78,7 @@ export const declarations = {
       SetHandleInformation: "int (intptr, uint32, uint32)",
       ReadFile: "int (intptr, void *, uint32, _Out_ uint32 *, void *)",
       CloseHandle: "int (intptr)",
+      GetCurrentProcess: "intptr ()",
       GetProcessId: "uint32 (intptr)",
       WaitForSingleObject: "uint32 (intptr, uint32)",
       GetExitCodeProcess: "int (intptr, _Out_ uint32 *)",
@@ -79,4 +87,4 @@ export const declarations = {
 } as const satisfies Declarations;
 
 export const C = declarations.constants;
-export const { ole32, shell32, advapi32, kernel32 } = bind(declarations);
+export const { ole32, shell32, userenv, advapi32, kernel32 } = bind(declarations);

@@ -2,6 +2,7 @@
 import { win32 } from "node:path";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
+import { pathOf } from "../../session/environment.js";
 import type { Program } from "../../start-program.js";
 
 /** In the order of their search. */
@@ -28,9 +29,9 @@ function refuse(message: string): never {
   throw new DeskError("invalid", message, { delivered: "no" });
 }
 
-function findFile({ command, cwd, env }: Program, isFile: (path: string) => boolean): string {
+function findFile({ command, cwd, env, path: more }: Program, isFile: (path: string) => boolean): string {
   const isPath = /[\\/:]/.test(command);
-  const path = Object.entries(env).find(([name]) => name.toUpperCase() === "PATH")?.[1] ?? "";
+  const path = [pathOf(env), more].join(";");
   const folders = isPath ? [cwd] : path.replaceAll('"', "").split(";").filter(Boolean);
   const names = hasExtension(command) ? [command] : EXTENSIONS.map((extension) => command + extension);
   const found = folders.flatMap((folder) => names.map((name) => win32.resolve(cwd, folder, name))).find(isFile);

@@ -5,6 +5,7 @@ import { fromEvent, map, race, throwError, timeout } from "rxjs";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
+import { withoutHost } from "../../session/environment.js";
 import type { Program, Running } from "../../start-program.js";
 import { onDesktop } from "../desktop/index.js";
 import type { Outcome } from "./shell.js";
@@ -20,7 +21,7 @@ export async function startThroughShell(program: Program, signal: AbortSignal): 
   const { cwd, env, command } = program;
   const shell = spawn(process.execPath, onDesktop(env, SHELL), {
     cwd,
-    env,
+    env: withoutHost({ ...process.env, ...env }),
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     windowsHide: true,
   });

@@ -30,13 +30,14 @@ export function startLine(
   const made = { hProcess: 0, hThread: 0, dwProcessId: 0 };
   const flags = C.CREATE_NEW_CONSOLE | C.CREATE_UNICODE_ENVIRONMENT;
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value ?? ""}\0`);
-  // Without an environment, it gets this process's, which is `env`, or after a logon that user's own.
+  const block = wide(variables.join(""));
+  // Without an environment, a logon gives that user's own.
   const started = logon
     ? advapi32.CreateProcessWithLogonW(
         ...[logon.user, logon.domain || null, logon.password, PROFILES[logon.profile], null, wide(command)],
-        ...[flags, logon.inherits ? wide(variables.join("")) : null, cwd, startup, made],
+        ...[flags, logon.inherits ? block : null, cwd, startup, made],
       )
-    : kernel32.CreateProcessW(null, wide(command), null, null, 0, flags, null, cwd, startup, made);
+    : kernel32.CreateProcessW(null, wide(command), null, null, 0, flags, block, cwd, startup, made);
   if (!started) throw refusal(command, lastError());
   kernel32.CloseHandle(made.hThread);
   return { pid: made.dwProcessId, handle: made.hProcess };

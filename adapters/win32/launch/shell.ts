@@ -3,10 +3,12 @@ import { once } from "node:events";
 import { lstatSync } from "node:fs";
 import koffi from "koffi";
 import { type ErrorCode, toDeskError } from "../../../streams/errors.js";
+import { withoutHost } from "../../session/environment.js";
 import type { Program } from "../../start-program.js";
 import { C, kernel32, ole32, shell32 } from "../api/start.js";
 import { lastError } from "../ffi/bind.js";
 import { toCommand } from "./command.js";
+import { userEnvironment } from "./environment.js";
 import { startLine } from "./line.js";
 
 export type Outcome = { pid: number } | { failure: string } | { refusal: string; code: ErrorCode };
@@ -31,8 +33,14 @@ function isFile(path: string): boolean {
 }
 
 /** The handle is 0 where a program that was running already has taken the request. */
-function start(program: Program): { outcome: Outcome; handle?: number } {
+function start(asked: Program): { outcome: Outcome; handle?: number } {
+  const program = { ...asked, env: userEnvironment() };
+  // The shell gives a program this process's environment, so what the daemon put there makes way.
+  for (const name of Object.keys(withoutHost(process.env))) delete process.env[name];
+  Object.assign(process.env, program.env);
   if (program.line) {
+    // Windows searches this process's PATH, and the program gets the one that it is passed.
+    process.env.PATH = [process.env.PATH, program.path].join(";");
     const { pid, handle } = startLine(program, program.line);
     return { outcome: { pid }, handle };
   }

@@ -11,10 +11,10 @@ import { PRIVATE_DESKTOP } from "./scene.js";
 
 const source = (name: string) => new URL(`../../fixtures/win32/${name}.c`, import.meta.url);
 
-/** A host that passes on only PATH, with the programs' folder added, and what selects the test's daemon. */
+/** A host that passes on only PATH, with the programs' folder added, a key of its own, and what selects the test's daemon. */
 const HOST = `
   const [folder, program, ...args] = process.argv.slice(1);
-  const env = { PATH: folder + ";" + process.env.PATH, DESKWATCH_HOME: process.env.DESKWATCH_HOME };
+  const env = { PATH: folder + ";" + process.env.PATH, DESKWATCH_HOME: process.env.DESKWATCH_HOME, API_KEY: "hunter2" };
   for (const name of Object.keys(process.env)) if (!/^SYSTEMROOT$/i.test(name)) delete process.env[name];
   process.exit(require("node:child_process").spawnSync(program, args, { env, stdio: "inherit", windowsHide: true }).status);`;
 
@@ -58,6 +58,8 @@ async function launch(command: string, args: string[] = [], more = {}, itsFolder
   return report;
 }
 
+const ofHost = ({ env }) => env.filter((entry: string) => /hunter2|Мои программы/.test(entry));
+
 it("gives a program its arguments as they are, its folder and a usable environment", async () => {
   const args = ["", "two words", 'say "hi"', "C:\\end with\\", '\\"', "%PATH% & 日本😀"];
   const report = await launch(path("launched.exe"), args, { cwd: rig.path(rig.dir) });
@@ -65,6 +67,7 @@ it("gives a program its arguments as they are, its folder and a usable environme
   const names = report.env.map((entry: string) => entry.split("=")[0].toUpperCase());
   expect(names).toEqual(expect.arrayContaining(["SYSTEMROOT", "APPDATA", "USERPROFILE", "TEMP", "PATHEXT", "COMSPEC"]));
   expect(names.filter((name: string) => /^(DESKWATCH_|NODE_CHANNEL|UV_)/.test(name))).toEqual([]);
+  expect(ofHost(report)).toEqual([]);
 });
 
 it("finds a batch file on the PATH, whose arguments stay text", async () => {
@@ -108,6 +111,11 @@ it("says why a program did not start, or ended", async () => {
 });
 
 if (PRIVATE_DESKTOP) {
+  it("gives a program a variable that the person has set since the daemon started", async () => {
+    await rig.run("reg.exe", ["add", String.raw`HKCU\Environment`, "/v", "FROM_SETTINGS", "/d", "yes", "/f"]);
+    expect((await launch("launched")).env).toContain("FROM_SETTINGS=yes");
+  });
+
   it("finds a program by its App Paths entry", async () => {
     const key = String.raw`HKLM\Software\Microsoft\Windows\CurrentVersion\App Paths\registered.exe`;
     await rig.run("reg.exe", ["add", key, "/ve", "/d", path("launched.exe"), "/f"]);
@@ -124,4 +132,16 @@ it("leaves the program running when the daemon stops", async () => {
 it("would have noticed a console window", async () => {
   await neighbour.send("console");
   await expect.poll(() => neighbour.send("consoles")).toBeGreaterThan(0);
+});
+
+// Last, since it opens a console.
+it("gives a command line the same environment", async () => {
+  const guest = await product.connect({ args: ["--tools", "autoit"] });
+  const file = join(folder, "report.json");
+  rmSync(file, { force: true });
+  const pid = /\d+$/.exec((await ok(guest, "run", { program: "launched.exe" })).text)?.[0];
+  const report = () => JSON.parse(readFileSync(file, "utf8"));
+  await expect.poll(() => report().env).toContainEqual(expect.stringMatching(/^APPDATA=./i));
+  expect(ofHost(report())).toEqual([]);
+  await ok(guest, "processClose", { process: pid });
 });
