@@ -16,7 +16,7 @@ const onlyStaticImports = {
     }),
 };
 
-if ((await run([...TSC, "--noCheck"], { stdio: ["ignore", 2, 2] })) !== 0) fail("The build failed.");
+if ((await run([...TSC, "--noCheck"], { stdio: ["ignore", 2, 2], minutes: 10 })) !== 0) fail("The build failed.");
 // Hosts wait for `serve`, and Node's loader takes 2 to 3 ms for each of the relay's files.
 await build({
   absWorkingDir: ROOT,

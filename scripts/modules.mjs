@@ -18,5 +18,6 @@ export async function installModules() {
   console.error("Installing npm packages");
   // A shell finds npm.cmd on Windows.
   const command = "npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund";
-  if ((await run([command], { shell: true, stdio: ["ignore", 2, 2] })) !== 0) fail(`\`${command}\` failed.`);
+  if ((await run([command], { shell: true, minutes: 14, stdio: ["ignore", 2, 2] })) !== 0)
+    fail(`\`${command}\` failed.`);
 }

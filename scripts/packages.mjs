@@ -85,7 +85,10 @@ export async function installPackages(names) {
   if (!root) return `System packages are missing. Install them with:\n${line}`;
   console.error(`Installing system packages: ${missing.join(" ")}`);
   const apt = (...command) =>
-    run([...root, "env", "DEBIAN_FRONTEND=noninteractive", ...command], { stdio: ["ignore", "ignore", "inherit"] });
+    run([...root, "env", "DEBIAN_FRONTEND=noninteractive", ...command], {
+      stdio: ["ignore", "ignore", "inherit"],
+      minutes: 30,
+    });
   // One unreachable source fails the update, though the others may serve all that is needed.
   await apt("apt-get", "update");
   if ((await apt(...APT_INSTALL, ...missing)) === 0) return undefined;

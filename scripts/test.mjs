@@ -13,6 +13,8 @@ import { fail, ROOT, run } from "./run.mjs";
 const VITEST = [process.execPath, join(ROOT, "node_modules", "vitest", "vitest.mjs")];
 const WINE_SETUP = [process.execPath, join(ROOT, "test", "support", "wine", "setup.mjs")];
 const REPORT = join(ROOT, ".cache", "test-report.json");
+/** About three times what all suites take, on top of a longer soak. */
+const RUN_MINUTES = 60 + 2 * Number(process.env.SOAK_MINUTES ?? 0);
 
 const noSkips = process.argv.includes("--no-skips");
 const args = process.argv.slice(2).filter((arg) => arg !== "--no-skips");
@@ -25,7 +27,7 @@ async function vitest(command, stdio = "inherit") {
   await modules;
   rmSync(REPORT, { force: true });
   const env = { ...process.env, SKIP_PROJECTS: [...skipped.keys()].join() };
-  const code = await run([...VITEST, ...command], { env, stdio });
+  const code = await run([...VITEST, ...command], { env, stdio, minutes: RUN_MINUTES });
   if (!existsSync(REPORT)) fail("vitest ended without a report.");
   return { code, report: JSON.parse(readFileSync(REPORT, "utf8")) };
 }
@@ -44,9 +46,9 @@ async function need(project, packages) {
 
 /** The rig's downloads go on beside the other packages and suites. The Windows suites come last, and wait for it. */
 async function beginWine(project) {
-  if ((await run([...WINE_SETUP, "--check"])) === CANNOT_HERE) {
+  if ((await run([...WINE_SETUP, "--check"], { minutes: 1 })) === CANNOT_HERE) {
     skipped.set(project, "The Wine rig can't be set up here: `node test/support/wine/setup.mjs` says why.");
-  } else if (await need(project, [...WINE, ...DEMO])) void run(WINE_SETUP);
+  } else if (await need(project, [...WINE, ...DEMO])) void run(WINE_SETUP, { minutes: RUN_MINUTES });
 }
 
 async function needMcpTools() {

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
+import { BOUNDED } from "../support/bounded.js";
 
 function running(pid) {
   try {
@@ -24,7 +25,7 @@ const firstLine = async (child) => (await once(createInterface(child.stdout), "l
 function accessibilityOn({ env }) {
   const get = ["org.freedesktop.DBus.Properties.Get", "string:org.a11y.Status", "string:IsEnabled"];
   const args = ["--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", ...get];
-  return execFileSync("dbus-send", args, { env, encoding: "utf8" }).includes("true");
+  return execFileSync("dbus-send", args, { ...BOUNDED, env, encoding: "utf8" }).includes("true");
 }
 
 afterEach(() => vi.unstubAllEnvs());
@@ -36,8 +37,10 @@ it("is a desktop of its own, open only to holders of its cookie", async () => {
   const desktop = await start({ width: 800, height: 600 });
   const { env } = desktop;
   expect(Object.values(env)).not.toContain("the-person");
-  expect(execFileSync("xdotool", ["getdisplaygeometry"], { env, encoding: "utf8" })).toBe("800 600\n");
-  expect(spawnSync("xdotool", ["getdisplaygeometry"], { env: { ...env, XAUTHORITY: "/dev/null" } }).status).toBe(1);
+  expect(execFileSync("xdotool", ["getdisplaygeometry"], { ...BOUNDED, env, encoding: "utf8" })).toBe("800 600\n");
+  expect(
+    spawnSync("xdotool", ["getdisplaygeometry"], { ...BOUNDED, env: { ...env, XAUTHORITY: "/dev/null" } }).status,
+  ).toBe(1);
   expect(accessibilityOn(desktop)).toBe(true);
 });
 

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { expect, it, onTestFinished } from "vitest";
 import { plainSchema } from "../../src/mcp/schema.js";
 import { coreToolset } from "../../src/tools/core/index.js";
+import { BOUNDED } from "../support/bounded.js";
 
 const inPackage = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -36,7 +37,7 @@ it("has a type for every argument of the core tools (else add it to src/library/
   writeFileSync(join(cwd, "claims.mts"), lines.join("\n"));
   const flags = "--noEmit --strict --skipLibCheck --module nodenext --lib es2023 --pretty false".split(" ");
   const tsc = inPackage("node_modules/typescript/bin/tsc");
-  const { stdout } = spawnSync(process.execPath, [tsc, ...flags, "claims.mts"], { cwd, encoding: "utf8" });
+  const { stdout } = spawnSync(process.execPath, [tsc, ...flags, "claims.mts"], { ...BOUNDED, cwd, encoding: "utf8" });
   const refused = [...stdout.matchAll(/^claims\.mts\((\d+),/gm)].map(([, line]) => lines[Number(line) - 1]);
   expect(refused, stdout).toEqual([lines[1]]);
 }, 60_000);

@@ -8,6 +8,7 @@ import { type PrivateDesktop, startPrivateDesktop } from "../../adapters/private
 import { isAlive, locate } from "../../src/daemon/place.js";
 import { ServiceFiles } from "../../src/service/files.js";
 import { startHttp } from "../http/rig.js";
+import { BOUNDED } from "../support/bounded.js";
 import { AWKWARD_NAME, copyProduct, homeIn } from "../support/installed.js";
 import { type Product, startProduct } from "../support/product.js";
 import { ok } from "../support/results.js";
@@ -85,7 +86,11 @@ describe("where the graphical target is active", () => {
     const onDemand = (await ok(client, "status")).data.daemon.pid;
     expect(await service("install")).toMatchObject({ code: 0, stdout: expect.stringContaining("answers") });
     expect(calls()).toEqual(expect.arrayContaining(["daemon-reload", "enable", "start"]));
-    const verified = spawnSync("systemd-analyze", ["--user", "verify", unit()], { env: session, encoding: "utf8" });
+    const verified = spawnSync("systemd-analyze", ["--user", "verify", unit()], {
+      ...BOUNDED,
+      env: session,
+      encoding: "utf8",
+    });
     expect(verified).toMatchObject({ status: 0, stdout: "", stderr: "" });
 
     expect((await ok(client, "status")).data.daemon.pid).toBe(await nextDaemon(onDemand));
@@ -138,7 +143,7 @@ describe("elsewhere", () => {
 
   it("is replaced at the next logon by that entry's command, which answers again after a kill", async () => {
     const old = files.keeper();
-    execFileSync("gio", ["launch", entry()], { env: session, stdio: "ignore" });
+    execFileSync("gio", ["launch", entry()], { ...BOUNDED, env: session, stdio: "ignore" });
     const pid = await nextDaemon(old?.daemon);
     expect(files.keeper()?.pid).not.toBe(old?.pid);
     process.kill(pid, "SIGTERM");

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { open } from "../../../adapters/atspi/index.js";
 import { NEVER_ABORTED as signal } from "../../../streams/wait.js";
+import { BOUNDED } from "../../support/bounded.js";
 import { openInChromium, startFixture } from "../../support/fixture.js";
 import { log, type Rig, startRig, within } from "./rig.js";
 
@@ -137,9 +138,7 @@ describe("the bus", () => {
       execFileSync(
         "dbus-send",
         [...ask, "org.freedesktop.DBus.Properties.Get", "string:org.a11y.Status", `string:${name}`],
-        {
-          env: rig.desktop.env,
-        },
+        { ...BOUNDED, env: rig.desktop.env },
       ).includes("true");
     await rig.port.enable(signal);
     expect([flag("IsEnabled"), flag("ScreenReaderEnabled")]).toEqual([true, false]);

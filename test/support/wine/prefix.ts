@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import { tryLock } from "fs-native-extensions";
+import { BOUNDED } from "../bounded.js";
 import { CACHE, LOCKS, TEMPLATE, wineCommand } from "./layout.mjs";
 
 const POOL_SIZE = 8;
@@ -55,7 +56,7 @@ async function claim(): Promise<{ dir: string; lock: number }> {
 
 /** A prefix as good as new, with Wine running on the display that `env` names. */
 export async function startPrefix(env: Record<string, string>, { dpi = 96, managed }: WineOptions): Promise<Prefix> {
-  execFileSync("xkbcomp", ["-w", "0", "-", env.DISPLAY], { env, input: KEYMAP });
+  execFileSync("xkbcomp", ["-w", "0", "-", env.DISPLAY], { ...BOUNDED, env, input: KEYMAP });
   const { dir, lock } = await claim();
   await rm(dir, { recursive: true, force: true });
   await mkdir(join(dir, "drive_c"), { recursive: true });

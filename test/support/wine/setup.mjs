@@ -30,7 +30,11 @@ function step(name, work) {
   console.error(`Wine rig: setting up ${name} (${log})`);
   work((program, ...args) => {
     const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-    if (spawnSync(program, args, { env, stdio: ["ignore", output, output], timeout: STEP_MS }).status === 0) return;
+    if (
+      spawnSync(program, args, { env, stdio: ["ignore", output, output], timeout: STEP_MS, killSignal: "SIGKILL" })
+        .status === 0
+    )
+      return;
     console.error(`${readFileSync(log, "utf8").slice(-3000)}\nWine rig: \`${program} ${args.join(" ")}\` failed.`);
     process.exit(1);
   });
@@ -72,6 +76,6 @@ else if (process.platform !== "win32") {
   }
   if (process.argv[2] === "--check") process.exit(0);
   mkdirSync(LOCKS, { recursive: true });
-  const again = [join(LOCKS, "setup"), process.execPath, process.argv[1], "--locked"];
+  const again = ["--timeout", `${STEP_MS / 1000}`, join(LOCKS, "setup"), process.execPath, process.argv[1], "--locked"];
   process.exit(spawnSync("flock", again, { stdio: "inherit" }).status ?? 1);
 }
