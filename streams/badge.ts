@@ -41,7 +41,7 @@ export function badgeLabels(clock: SchedulerLike): OperatorFunction<JobActivity,
       };
       const labels = ({ state, tool }: JobActivity): Observable<Label | null> => {
         const colour = BADGE_COLOURS[state as keyof typeof BADGE_COLOURS];
-        const label = (words: string): Label => ({ text: `deskwatch: ${tool} ${words}`, colour });
+        const label = (words: string): Label => ({ text: `deskwatch: ${tool} ${words}`, colour, unpictured: true });
         if (state === "running") {
           return concat(of(label("0 s")), timer(SECOND_MS, SECOND_MS, clock).pipe(map((n) => label(`${n + 1} s`))));
         }

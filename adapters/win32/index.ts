@@ -24,7 +24,10 @@ export const open: OpenAdapter<Exclude<keyof Ports, "accessibility" | "controls"
       windows: createWindows(pump, log),
       input,
       background,
-      capture,
+      capture: {
+        ...capture,
+        screen: (rect, signal) => companion.withoutLabels(rect, (area) => capture.screen(area, signal)),
+      },
       clipboard: clipboard.port,
       overlay: companion.overlay,
       presence: companion.presence,

@@ -6,9 +6,11 @@ import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Bitmap } from "../../streams/ports.js";
 import { pack } from "../image/bitmap.js";
 import { type Connection, windowNumber } from "./connection.js";
+import type { XOverlay } from "./overlay.js";
 import { catchUp } from "./ping.js";
 import type { XWindow } from "./read-window.js";
 import type { Tracker } from "./tracker.js";
+import { pictureWithout } from "./veil.js";
 
 const MAX_PIXELS = 64_000_000;
 /** The server falls silent for long over a very large answer, so more than this is asked for in bands. */
@@ -77,6 +79,7 @@ export class XCapture {
   constructor(
     private readonly x: Connection,
     private readonly tracker: Tracker,
+    private readonly overlay: XOverlay,
   ) {}
 
   async screen(rect: Rect): Promise<Bitmap> {
@@ -85,7 +88,8 @@ export class XCapture {
     if (!within || rect.width < 1 || rect.height < 1 || !Object.values(rect).every(Number.isInteger)) {
       throw new DeskError("invalid", `Give a region of whole pixels within the screen, which is ${width} × ${height}.`);
     }
-    return { rect, data: await this.pixels(this.x.root, rect) };
+    const take = async (area: Rect): Promise<Bitmap> => ({ rect: area, data: await this.pixels(this.x.root, area) });
+    return this.overlay.still((labels) => pictureWithout(this.x, this.tracker, labels, rect, take));
   }
 
   async window(id: string, signal: AbortSignal): Promise<Bitmap> {

@@ -44,9 +44,9 @@ export const open: OpenAdapter<
   const hiding = new Hiding(x, tracker);
   const keyboard = new Keyboard(x, tracker);
   const background = xBackground(x, tracker, keyboard);
-  const capture = new XCapture(x, tracker);
-  const clipboard = new XClipboard(x, context.log);
   const overlay = new XOverlay(x);
+  const capture = new XCapture(x, tracker, overlay);
+  const clipboard = new XClipboard(x, context.log);
   // XTEST keeps down what a client left down, so a daemon that dies in a drag would leave the button stuck.
   const held = new Held();
   const hold = async (name: string, down: boolean, send: (down: boolean) => Promise<void>): Promise<void> => {

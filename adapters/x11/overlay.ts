@@ -1,7 +1,9 @@
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Label, Monitor } from "../../streams/ports.js";
 import { cornerOf, linesOf } from "../label.js";
 import { type Connection, REPLACE } from "./connection.js";
 import { readMonitors } from "./monitors.js";
+import type { XLabel } from "./veil.js";
 import { checkCoordinates } from "./windows.js";
 
 /** The one font that every X server has, and its cell. */
@@ -31,9 +33,31 @@ function enlarged({ width, height, depth, pixels }: Picture, zoom: number): Pict
 export class XOverlay {
   private readonly windows = new Map<string, Promise<number>>();
 
+  /** The labels that are up, and must be in no picture. */
+  private readonly unpictured = new Map<string, XLabel>();
+  /** No label comes, goes or moves while a picture is taken without it. */
+  private readonly turns = new OneAtATime();
+
   constructor(private readonly x: Connection) {}
 
-  async show(name: string, label: Label): Promise<void> {
+  show(name: string, label: Label): Promise<void> {
+    return this.turns.run(() => this.draw(name, label));
+  }
+
+  hide(name: string): Promise<void> {
+    return this.turns.run(async () => {
+      const window = await this.windows.get(name);
+      this.unpictured.delete(name);
+      if (window) await this.x.ask("UnmapWindow", window);
+    });
+  }
+
+  /** Gives `work` the labels that its picture must not show, which stay as they are until it has ended. */
+  still<T>(work: (labels: XLabel[]) => Promise<T>): Promise<T> {
+    return this.turns.run(() => work([...this.unpictured.values()]));
+  }
+
+  private async draw(name: string, label: Label): Promise<void> {
     const { x } = this;
     if (label.at) checkCoordinates(label.at);
     const [monitors, plain] = await Promise.all([readMonitors(x), this.render(label)]);
@@ -42,6 +66,8 @@ export class XOverlay {
     const window = this.windows.get(name) ?? this.create();
     this.windows.set(name, window);
     const id = await window;
+    const rect = { ...cornerOf(label, monitor, picture), width: picture.width, height: picture.height };
+    if (label.unpictured) this.unpictured.set(name, { window: id, rect, colour: label.colour });
     await this.withPixmap(picture, {}, (pixmap, context) => {
       const { width, height, depth, pixels } = picture;
       // A row at a time, which no limit on a request's size can refuse.
@@ -50,15 +76,10 @@ export class XOverlay {
         x.tell("PutImage", Z_PIXMAP, pixmap, context, width, 1, 0, y, 0, depth, row);
       }
       x.tell("ChangeWindowAttributes", id, { backgroundPixmap: pixmap });
-      x.tell("ConfigureWindow", id, { ...cornerOf(label, monitor, picture), width, height, stackMode: ABOVE });
+      x.tell("ConfigureWindow", id, { ...rect, stackMode: ABOVE });
       x.tell("ClearArea", id, 0, 0, 0, 0, 0);
       return x.ask("MapWindow", id);
     });
-  }
-
-  async hide(name: string): Promise<void> {
-    const window = await this.windows.get(name);
-    if (window) await this.x.ask("UnmapWindow", window);
   }
 
   /** No window manager sees it, it has no place where the pointer can be, and its type keeps it out of our list. */

@@ -141,7 +141,10 @@ declare module "x11" {
     fixes: { GetCursorImageAndName(done: Callback<{ cursorName: string }>): void };
     res: { QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void };
     "screen-saver": { QueryInfo(drawable: number, done: Callback<{ idle: number }>): void };
-    shape: { Rectangles(operation: number, kind: number, window: number, x: number, y: number, all: number[][]): void };
+    shape: {
+      Rectangles(operation: number, kind: number, window: number, x: number, y: number, all: number[][]): void;
+      Mask(operation: number, kind: number, window: number, x: number, y: number, bitmap: number): void;
+    };
     xinput: {
       AllMasterDevices: number;
       XISelectEvents(window: number, masks: { deviceId: number; mask: string[] }): void;

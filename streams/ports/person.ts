@@ -12,6 +12,8 @@ export interface Label {
   colour: number;
   /** Its top left corner. Without it: the top right of the primary monitor. */
   at?: Point;
+  /** It is for the person alone: a picture shows what lies under it. */
+  unpictured?: true;
 }
 
 /** Labels above all windows. They take no focus and no click, are never listed, and cost nothing while none is shown. */

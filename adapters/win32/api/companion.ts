@@ -10,6 +10,8 @@ export const declarations = {
     SWP_SHOWWINDOW: 0x40,
     SW_HIDE: 0,
     LWA_ALPHA: 2,
+    SWP_NOSIZE: 1,
+    SWP_NOMOVE: 2,
     WDA_EXCLUDEFROMCAPTURE: 0x11,
     WM_PAINT: 0xf,
     WM_INPUT: 0xff,

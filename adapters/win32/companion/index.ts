@@ -1,13 +1,22 @@
+import { setTimeout as delay } from "node:timers/promises";
 import koffi from "koffi";
-import { concatMap, defer, filter, finalize, type Observable, Subject } from "rxjs";
-import type { Log, Overlay, Presence } from "../../../streams/ports.js";
+import { concatMap, defer, filter, finalize, firstValueFrom, type Observable, Subject, takeUntil, timer } from "rxjs";
+import type { Rect } from "../../../streams/model.js";
+import { OneAtATime } from "../../../streams/one-at-a-time.js";
+import type { Bitmap, Log, Overlay, Presence } from "../../../streams/ports.js";
 import { createPresence, type Senses } from "../../presence.js";
+import { pictureOnceGone, type Take } from "../../veil.js";
 import { kernel32, user32 } from "../api/companion.js";
 import { MessageThread } from "../ffi/message-thread.js";
 import { listMonitors } from "../monitors.js";
 import { lastSent } from "../send-input.js";
 import { sessionObstacle } from "../session.js";
 import type { Command, Notice } from "./protocol.js";
+
+/** A thread that has died shows no label, and gives no answer. */
+const VEIL_MS = 2000;
+/** For the screen to show that a label has gone. */
+const FRAME_MS = 50;
 
 async function idleMs(): Promise<number> {
   const info = { cbSize: koffi.sizeof("LASTINPUTINFO"), dwTime: 0 };
@@ -19,12 +28,21 @@ async function idleMs(): Promise<number> {
 export class Companion {
   readonly presence: Presence;
   readonly overlay: Overlay = {
-    show: async (name, label) => {
-      const monitor = listMonitors().find(({ primary }) => primary);
-      if (monitor) this.send({ kind: "show", name, label, monitor });
-    },
-    hide: async (name) => this.thread?.send({ kind: "hide", name }),
+    show: (name, label) =>
+      this.turns.run(() => {
+        const monitor = listMonitors().find(({ primary }) => primary);
+        if (monitor) this.send({ kind: "show", name, label, monitor });
+        if (monitor && label.unpictured) this.unpictured.add(name);
+      }),
+    hide: (name) =>
+      this.turns.run(() => {
+        this.unpictured.delete(name);
+        this.thread?.send({ kind: "hide", name });
+      }),
   };
+  /** No label comes or goes while a picture is taken without it. */
+  private readonly turns = new OneAtATime();
+  private readonly unpictured = new Set<string>();
   private readonly notices = new Subject<Notice>();
   private thread: MessageThread<Command, Notice> | undefined;
 
@@ -39,6 +57,25 @@ export class Companion {
     this.presence = createPresence(senses, log);
   }
 
+  /** Takes a picture of the screen. A label that Windows won't leave out of it steps aside meanwhile. */
+  withoutLabels(area: Rect, take: Take): Promise<Bitmap> {
+    return this.turns.run(async () => {
+      if (this.unpictured.size === 0) return take(area);
+      const answer$ = this.notices.pipe(
+        filter((notice) => typeof notice !== "string"),
+        takeUntil(timer(VEIL_MS)),
+      );
+      const answer = firstValueFrom(answer$, { defaultValue: [] });
+      this.send({ kind: "veil" });
+      try {
+        const labels = await answer;
+        return await (labels.length > 0 ? pictureOnceGone(labels, area, take, delay(FRAME_MS)) : take(area));
+      } finally {
+        this.send({ kind: "unveil" });
+      }
+    });
+  }
+
   async close(): Promise<void> {
     await this.thread?.close();
   }
@@ -51,7 +88,7 @@ export class Companion {
     return defer(listened).pipe(
       concatMap((notice) => {
         if (notice === "refused") throw new Error("Windows refused to report raw input.");
-        return notice === "session" ? [] : [notice];
+        return notice === "session" || typeof notice !== "string" ? [] : [notice];
       }),
     );
   }

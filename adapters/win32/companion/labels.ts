@@ -1,6 +1,7 @@
 /** The overlay's windows. They belong to the companion's thread. */
 import type { Label, Monitor } from "../../../streams/ports.js";
 import { cornerOf, linesOf } from "../../label.js";
+import type { Veiled } from "../../veil.js";
 import { C, gdi32, user32 } from "../api/companion.js";
 import { gdi32 as drawing, user32 as surfaces } from "../api/gdi.js";
 import { C as WINDOW, user32 as windows } from "../api/windows.js";
@@ -18,9 +19,8 @@ const EX_STYLE =
   WINDOW.WS_EX_TOOLWINDOW |
   WINDOW.WS_EX_NOACTIVATE;
 
-interface Shown {
+interface Shown extends Veiled {
   text: string;
-  colour: number;
   scale: number;
   /** The text's, within the window. */
   box: Edges;
@@ -36,11 +36,14 @@ function useFont(scope: Scope, dc: number, scale: number): void {
 export class Labels {
   private readonly byName = new Map<string, number>();
   private readonly shown = new Map<number, Shown>();
+  /** Those that must be in no picture, and that Windows would not keep out of one. */
+  private readonly exposed = new Set<number>();
+  private veiled: number[] = [];
 
   constructor(private readonly createWindow: (exStyle: number) => number) {}
 
   show(name: string, label: Label, monitor: Monitor): void {
-    const hwnd = this.byName.get(name) || this.create();
+    const hwnd = this.byName.get(name) || this.create(label);
     this.byName.set(name, hwnd);
     const { scale } = monitor;
     const text = linesOf(label).join("\n");
@@ -51,9 +54,9 @@ export class Labels {
       useFont(scope, dc, scale);
       user32.DrawTextW(dc, text, -1, box, C.DT_NOPREFIX | C.DT_CALCRECT);
     });
-    this.shown.set(hwnd, { text, colour: label.colour, scale, box });
     const [width, height] = [box.right + padding, box.bottom + padding];
     const { x, y } = cornerOf(label, monitor, { width });
+    this.shown.set(hwnd, { text, colour: label.colour, scale, box, rect: { x, y, width, height } });
     windows.SetWindowPos(hwnd, C.HWND_TOPMOST, x, y, width, height, WINDOW.SWP_NOACTIVATE | C.SWP_SHOWWINDOW);
     // For window 0 this would repaint the whole desktop.
     if (hwnd) user32.InvalidateRect(hwnd, null, 0);
@@ -61,6 +64,18 @@ export class Labels {
 
   hide(name: string): void {
     user32.ShowWindow(this.byName.get(name) ?? 0, C.SW_HIDE);
+  }
+
+  /** Hides the exposed labels until `unveil`, and gives those that were up. */
+  veil(): Veiled[] {
+    this.veiled = [...this.exposed].filter((hwnd) => windows.IsWindowVisible(hwnd));
+    for (const hwnd of this.veiled) user32.ShowWindow(hwnd, C.SW_HIDE);
+    return this.veiled.flatMap((hwnd) => this.shown.get(hwnd) ?? []);
+  }
+
+  unveil(): void {
+    const flags = WINDOW.SWP_NOACTIVATE | C.SWP_NOMOVE | C.SWP_NOSIZE | C.SWP_SHOWWINDOW;
+    for (const hwnd of this.veiled.splice(0)) windows.SetWindowPos(hwnd, C.HWND_TOPMOST, 0, 0, 0, 0, flags);
   }
 
   /** False for a window that is no label. */
@@ -82,11 +97,11 @@ export class Labels {
     return true;
   }
 
-  private create(): number {
+  private create({ unpictured }: Label): number {
     const hwnd = this.createWindow(EX_STYLE);
     user32.SetLayeredWindowAttributes(hwnd, 0, OPACITY, C.LWA_ALPHA);
     // From Windows 10 2004 on, screenshots then show what lies under it.
-    user32.SetWindowDisplayAffinity(hwnd, C.WDA_EXCLUDEFROMCAPTURE);
+    if (unpictured && !user32.SetWindowDisplayAffinity(hwnd, C.WDA_EXCLUDEFROMCAPTURE)) this.exposed.add(hwnd);
     return hwnd;
   }
 }

@@ -1,4 +1,5 @@
 import type { Label, Monitor } from "../../../streams/ports.js";
+import type { Veiled } from "../../veil.js";
 
 /** Our input carries this, to be told from the person's and from other programs'. */
 export const OUR_MARK = 0x6465736b;
@@ -6,7 +7,10 @@ export const OUR_MARK = 0x6465736b;
 export type Command =
   | { kind: "show"; name: string; label: Label; monitor: Monitor }
   | { kind: "hide"; name: string }
+  /** Answered by the list of the labels that it has hidden. */
+  | { kind: "veil" }
+  | { kind: "unveil" }
   | { kind: "listen"; on: boolean };
 
 /** `session`: it may have been locked or unlocked. */
-export type Notice = "ready" | "refused" | "session" | "key" | "pointer" | "escape";
+export type Notice = "ready" | "refused" | "session" | "key" | "pointer" | "escape" | Veiled[];

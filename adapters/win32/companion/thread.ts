@@ -75,6 +75,8 @@ runMessageLoop<Command>({
   command(command) {
     if (command.kind === "show") labels.show(command.name, command.label, command.monitor);
     else if (command.kind === "hide") labels.hide(command.name);
+    else if (command.kind === "veil") post<Notice>(labels.veil());
+    else if (command.kind === "unveil") labels.unveil();
     else listen(command.on);
   },
   stop() {

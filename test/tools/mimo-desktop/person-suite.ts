@@ -2,7 +2,10 @@
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { BADGE_COLOURS } from "../../../streams/badge.js";
 import { cursorNow, ok, watchUntil } from "../../support/results.js";
+import { colourOnScreen } from "../../support/screen.js";
 import { desktopOf, pixelsOf, type Scene } from "./scene.js";
+
+const CANVAS = 0x2060c0;
 
 export function describePerson(scene: Scene) {
   describe("the person", () => {
@@ -14,15 +17,13 @@ export function describePerson(scene: Scene) {
     const corner = async () => ({ x: (await core("status")).monitors[0].rect.width - 15, y: 15 });
     /** The state that the screen's top right corner shows. */
     const badge = async () => {
-      const { x, y } = await corner();
-      const { image } = await ok(scene.stage.client, "shot", { region: [x, y, 1, 1], format: "png" });
-      const colour = (await pixelsOf(image.data)).at(0, 0);
+      const colour = await colourOnScreen(scene.display(), await corner());
       return Object.entries(BADGE_COLOURS).find(([, own]) => own === colour)?.[0];
     };
     /** Resolves once its button is down. */
-    const startDrag = async (desktop = { attempt, element }) => {
+    const startDrag = async (desktop = { attempt, element }, [across, down] = [150, 90]) => {
       const { at, x, y } = await desktop.element("Canvas");
-      const way = { from_x: x + 10, from_y: y + 10, to_x: x + 150, to_y: y + 90, duration_ms: 10_000 };
+      const way = { from_x: x + 10, from_y: y + 10, to_x: x + across, to_y: y + down, duration_ms: 10_000 };
       const ended = desktop.attempt("drag", { ...at, ...way, modifiers: ["shift"] });
       await expect.poll(presses).toEqual(["down"]);
       return { ended };
@@ -60,7 +61,7 @@ export function describePerson(scene: Scene) {
       expect(await badge()).toBeUndefined();
     });
 
-    it("clicks through the badge", async () => {
+    it("clicks through the badge, and pictures what lies under it", async () => {
       const { row, seen } = await element("Canvas");
       const { x, y } = await corner();
       const { rect } = (await core("status")).active_window;
@@ -71,6 +72,20 @@ export function describePerson(scene: Scene) {
       await expect.poll(badge).toBe("done");
       await scene.xdotool("mousemove", x, y, "click", 1);
       await expect.poll(presses).toEqual(["down", "up", "down", "up"]);
+
+      await scene.app.send("reset");
+      const { ended } = await startDrag(undefined, [50, 90]);
+      await expect.poll(badge).toBe("running");
+      for (const framing of [{ screen: true }, { region: [x - 5, y - 5, 10, 10] }, { window: "Fixture" }]) {
+        const { image, text } = await ok(scene.stage.client, "shot", { ...framing, format: "png", max_width: 8192 });
+        const { region } = JSON.parse(text);
+        // Wine gives black for any covered part of a window.
+        const under = framing.window && "rig" in scene.stage ? 0 : CANVAS;
+        expect((await pixelsOf(image.data)).at(x - region.x, y - region.y), text).toBe(under);
+      }
+      await expect.poll(badge).toBe("running");
+      await scene.xdotool("key", "Escape");
+      await ended;
     });
 
     it("cancels long typing with Escape", async () => {

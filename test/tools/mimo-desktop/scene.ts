@@ -18,6 +18,8 @@ export interface Scene {
   openDrop(title: string, x: number, y: number): Promise<Opened>;
   /** Plays the person. Tests that use it need an X server, which Wine has and Windows doesn't. */
   xdotool(...args: (string | number)[]): Promise<unknown>;
+  /** That server's variables. */
+  display(): Record<string, string>;
   /** A path of this machine as the product writes it, and back. */
   path(file: string): string;
   local(path: string): string;

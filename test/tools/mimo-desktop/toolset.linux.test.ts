@@ -23,6 +23,7 @@ const scene = {
   stage,
   openDrop,
   xdotool: (...args) => stage.xdotool(...args),
+  display: () => stage.desktop.env,
   path: (file) => file,
   local: (path) => path,
   async install(folder) {

@@ -25,6 +25,7 @@ const scene = {
     return { ...(await speak(child)), stop: async () => void child.stdin.end() };
   },
   xdotool: (...args) => promisify(execFile)("xdotool", args.map(String), { env: stage.rig.desktop.env }),
+  display: () => stage.rig.desktop.env,
   path: (file) => stage.rig.path(file),
   local: (path) => stage.rig.local(path),
   async install(folder) {
