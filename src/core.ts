@@ -15,6 +15,7 @@ import { Recent } from "../streams/recent.js";
 import { Watcher } from "../streams/watcher.js";
 import type { Settings } from "./config/settings.js";
 import { type Desk, Desks } from "./desks/desks.js";
+import { withMasking } from "./desks/masking.js";
 import { createMimoHub, type MimoHub } from "./mimo/hub.js";
 import { type LazyOcr, lazyOcr, withLayers } from "./pixels/hub.js";
 import { isIgnored, isIgnoredNotification } from "./resolve/ignore.js";
@@ -49,6 +50,8 @@ export interface CoreOptions {
   /** Why the file's latest edit is not in force. */
   settingsProblem(): string | undefined;
   clients(): number;
+  /** Each client's own process. */
+  clientPids(): number[];
 }
 
 /** What it takes to turn a screenshot's pixels back into the screen's. */
@@ -93,8 +96,10 @@ export function createCore(options: CoreOptions): Core {
   const history = new History();
   const heldNote = new HeldNote(options.runDir, log);
   const desks = new Desks(options, (plain, desktop) => {
-    const { backend, pixels } = withLayers(plain);
-    const watcher = new Watcher({
+    const { backend: layered, pixels } = withLayers(plain);
+    const tellsCodes = (): boolean => settings().notification_codes;
+    const backend = withMasking(layered, () => watcher, tellsCodes);
+    const watcher: Watcher = new Watcher({
       desktop,
       windows: backend.windows,
       port: backend.accessibility,
@@ -105,6 +110,7 @@ export function createCore(options: CoreOptions): Core {
       limits: () => ({ maxNodes: settings().max_nodes, readUnmarked: settings().read_unmarked_fields }),
       mode: () => settings().watcher,
       hears: (told) => settings().notifications && !isIgnoredNotification(told, settings().ignore),
+      tellsCodes,
       ignores: (window) => isIgnored(window, settings().ignore),
     });
     watcher.mirrors.commits$.subscribe((commit) => history.commit(commit, journal.seq));

@@ -12,8 +12,12 @@ const REMEMBERED_FILTERS = 32;
 /** A connection's archive. Nothing is written, and none of its code is loaded, until one is bound. */
 export interface MemorySlot {
   writer?: Writer;
+  /** The folder of `--workspace`. */
+  registered?: string;
   /** Binding, and letting go. */
   changes: OneAtATime;
+  /** Why nothing may be written now. */
+  barred(): string | undefined;
   /** Called with what would bind the same session again. */
   announce(place: ArchivePlace): void;
 }

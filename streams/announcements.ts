@@ -55,6 +55,8 @@ export interface AnnouncementOptions {
   clock: SchedulerLike;
   meter: Meter;
   window(id: string): Window | undefined;
+  /** What may be told of it. */
+  censor(event: AnnouncementEvent): AnnouncementEvent;
   /** False for what nobody watches for, or may hear. */
   isWanted(event: AnnouncementEvent): boolean;
 }
@@ -85,7 +87,7 @@ export function announcementEvents(
       mergeMap(({ heard, lost }) => {
         meter.produced += heard.length + lost;
         meter.drop("flood", lost);
-        return heard.map(toEvent);
+        return heard.map((each) => options.censor(toEvent(each)));
       }),
       filter(passes),
     );

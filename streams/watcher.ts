@@ -1,5 +1,6 @@
 import { distinctUntilChanged, map, merge, type Observable, ReplaySubject, Subject, Subscription, share } from "rxjs";
 import { type AnnouncementEvent, announcementEvents } from "./announcements.js";
+import { holdsNotifications, maskCodes } from "./codes.js";
 import { type Focus, focusEvents } from "./focus.js";
 import type { Mirror } from "./mirror/mirror.js";
 import { Mirrors, type MirrorsContext } from "./mirror/mirrors.js";
@@ -12,11 +13,15 @@ import { toWindow, windowEvents } from "./windows.js";
 
 /** A window whose tree arrives this soon after it opened is reported with its content. */
 const NEW_WINDOW_MS = 10_000;
+/** Nothing tells which window shows which notification, so all are hidden for as long as a code may be good. */
+const WITHHELD_MS = 15 * 60_000;
 
 export interface WatcherContext extends MirrorsContext {
   windows: Windows;
   /** Whether this desktop notification may be told of. */
   hears(notification: AnnouncementEvent): boolean;
+  /** Whether one-time codes are told as they are. */
+  tellsCodes(): boolean;
   /** The name of an isolated desktop. */
   desktop?: string;
 }
@@ -35,6 +40,8 @@ export class Watcher {
   private readonly batches = new Subject<AnnouncementBatch>();
   private readonly flushes = new Subject<void>();
   private readonly sources = new Subscription();
+  /** Until when a notification that was dropped or masked may be on the screen. Undefined until one is heard. */
+  private withheldUntil: number | undefined;
 
   constructor(private readonly context: WatcherContext) {
     const { clock, counters } = context;
@@ -53,6 +60,7 @@ export class Watcher {
         clock,
         meter: counters.meter("announcements_heard"),
         window: (id) => this.mirrors.all.filter(({ window }) => window.id === id).map(describe)[0],
+        censor: (event) => this.censor(event),
         isWanted: (event) =>
           event.source === "notification" ? this.mirrors.following && context.hears(event) : event.window !== undefined,
       }),
@@ -117,6 +125,23 @@ export class Watcher {
     const active = this.window(this.list.active);
     const view = active && this.mirrors.find(active.id)?.view;
     return active && { window: this.describe(active), element: view && focusIn(view) };
+  }
+
+  /** Whether a picture must leave this window out, since it may show what no event would tell. */
+  withholds({ notification }: WindowInfo): boolean {
+    if (!notification) return false;
+    const { clock, tellsCodes } = this.context;
+    return this.withheldUntil === undefined ? !tellsCodes() : clock.now() < this.withheldUntil;
+  }
+
+  private censor(event: AnnouncementEvent): AnnouncementEvent {
+    const { clock, hears, tellsCodes } = this.context;
+    const isNotification = event.source === "notification";
+    if (!isNotification && !holdsNotifications(event)) return event;
+    const text = tellsCodes() ? event.text : maskCodes(event.text, event.app);
+    if (text !== event.text || (isNotification && !hears(event))) this.withheldUntil = clock.now() + WITHHELD_MS;
+    else if (isNotification) this.withheldUntil ??= 0;
+    return { ...event, text };
   }
 
   /** An ignored application's titles may name its secrets, so they stop here. */

@@ -9,7 +9,7 @@ import { promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { framePath } from "../src/memory/layout.js";
 import { AUTHORIZED, type Http, INITIALIZE, raw, startHttp } from "./http/rig.js";
-import { addSample, ask, complaint, useWorkspaces } from "./support/archive.js";
+import { ALLOW_WORKSPACES, addSample, ask, complaint, useWorkspaces } from "./support/archive.js";
 import { startImpostor } from "./support/mimo.js";
 import { CAPPED, type Connection, capped, MIB, type Product, startProduct } from "./support/product.js";
 import { ok } from "./support/results.js";
@@ -21,7 +21,7 @@ let pid: number;
 const status = async () => (await ok(client, "status")).data;
 
 beforeAll(async () => {
-  product = await startProduct({ command: CAPPED, config: { mimo_follow_s: 0 } });
+  product = await startProduct({ command: CAPPED, config: { ...ALLOW_WORKSPACES, mimo_follow_s: 0 } });
   client = await product.connect({ args: ["--tools", "core,memory"] });
   pid = product.daemonPid();
 });

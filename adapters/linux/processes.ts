@@ -1,7 +1,7 @@
 import { readdir, readFile, readlink } from "node:fs/promises";
 import { basename } from "node:path";
 import { DeskError } from "../../streams/errors.js";
-import type { Processes, ProcessInfo } from "../../streams/ports.js";
+import { COMMAND_LINE_CHARS, type Processes, type ProcessInfo } from "../../streams/ports.js";
 import { setPriority } from "../priority.js";
 import { shutDown } from "./power.js";
 
@@ -29,7 +29,12 @@ export async function ancestorsOf(pid: number): Promise<number[]> {
 /** Undefined once it has ended, also while it waits to be reaped. */
 async function describe(pid: number): Promise<ProcessInfo | undefined> {
   const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, "utf8").catch(() => "");
-  const [stat, status, exe] = await Promise.all([read("stat"), read("status"), executableOf(pid)]);
+  const [stat, status, words, exe] = await Promise.all([
+    read("stat"),
+    read("status"),
+    read("cmdline"),
+    executableOf(pid),
+  ]);
   // The name may hold spaces and brackets.
   const [, name = "", rest = ""] = /\((.*)\) (.*)/s.exec(stat) ?? [];
   const fields = rest.split(" ");
@@ -39,6 +44,7 @@ async function describe(pid: number): Promise<ProcessInfo | undefined> {
     parent: Number(fields[1]),
     name: exe ? basename(exe) : name,
     ...(exe && { exe }),
+    commandLine: words.slice(0, COMMAND_LINE_CHARS).replaceAll("\0", " "),
     started: String(fields[19]),
     cpuSeconds: (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND,
     memoryBytes: Number(/^VmRSS:\s*(\d+)/m.exec(status)?.[1] ?? 0) * 1024,

@@ -18,6 +18,7 @@ export interface Toplevel
   owner?: string;
   /** `furniture` (a panel, a notification) can cover a window, and is not listed. */
   kind?: "popup" | "furniture";
+  notification?: true;
   /** Its X window, if the compositor says that it is Xwayland's. */
   xid?: number;
 }

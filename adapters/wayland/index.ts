@@ -3,7 +3,7 @@ import { NEVER } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import { contains, intersect, spanOf } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
-import type { Bitmap, Capture, Clipboard, OpenAdapter, Windows } from "../../streams/ports.js";
+import type { Bitmap, Capture, Clipboard, OpenAdapter, WindowInfo, Windows } from "../../streams/ports.js";
 import { ancestorsOf } from "../linux/processes.js";
 import { createBackground } from "./background.js";
 import type { Arranging } from "./compositor.js";
@@ -28,7 +28,11 @@ function createWindows({ compositor, lister, monitors, x11, lacks, refuse }: Way
     list$: lister.live.list$,
     list: () => lister.live.list(),
     unlisted: async (signal) => (await x11?.windows.unlisted(signal)) ?? [],
-    accessories: async (signal) => (await x11?.windows.accessories(signal)) ?? [],
+    async accessories(signal) {
+      const notices = (await lister.entries()).entries.filter(({ toplevel }) => toplevel?.notification);
+      const others = (await x11?.windows.accessories(signal)) ?? [];
+      return [...notices.map(({ info }): WindowInfo => ({ ...info, notification: true })), ...others];
+    },
     monitors,
     compositor: async () => ({ name: compositor.name, lacks }),
     async windowAt(point, signal) {

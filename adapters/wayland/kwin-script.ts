@@ -35,6 +35,7 @@ function describe(window) {
     maximized: window.fullScreen || (rect.width >= room.width && rect.height >= room.height),
     owner: window.transientFor ? keyOf(window.transientFor) : undefined,
     kind: window.popupWindow && window.transientFor ? "popup" : ordinary && !window.popupWindow ? undefined : "furniture",
+    notification: window.notification || window.criticalNotification || undefined,
     xid: window.windowId || undefined,
   };
 }

@@ -1,8 +1,8 @@
 import koffi from "koffi";
 import { DeskError } from "../../streams/errors.js";
-import type { Processes, ProcessInfo } from "../../streams/ports.js";
+import { COMMAND_LINE_CHARS, type Processes, type ProcessInfo } from "../../streams/ports.js";
 import { setPriority } from "../priority.js";
-import { C, kernel32 } from "./api/programs.js";
+import { C, kernel32, ntdll } from "./api/programs.js";
 import { kernel32 as system } from "./api/system.js";
 import { user32 } from "./api/windows.js";
 import { scoped } from "./ffi/scope.js";
@@ -11,6 +11,8 @@ import { shutDown } from "./power.js";
 import { executableOf, openProcess, snapshotProcesses, startTime } from "./processes.js";
 
 const TICKS_PER_SECOND = 1e7;
+/** ProcessCommandLineInformation, which Microsoft's headers leave out. */
+const COMMAND_LINE_CLASS = 60;
 
 function usageOf(pid: number): Pick<ProcessInfo, "cpuSeconds" | "memoryBytes"> {
   return scoped((scope) => {
@@ -21,6 +23,20 @@ function usageOf(pid: number): Pick<ProcessInfo, "cpuSeconds" | "memoryBytes"> {
     kernel32.K32GetProcessMemoryInfo(handle, memory, koffi.sizeof("PROCESS_MEMORY_COUNTERS"));
     const cpuSeconds = (Number(kernel[0]) + Number(user[0])) / TICKS_PER_SECOND;
     return { cpuSeconds, memoryBytes: Number(memory.WorkingSetSize) };
+  });
+}
+
+/** Room for a UNICODE_STRING and the longest command line, which follows it. */
+const answer = Buffer.alloc(2 ** 16 + C["sizeof(UNICODE_STRING)"]);
+
+/** Windows tells it from 8.1 on. */
+function commandLineOf(pid: number): string | undefined {
+  return scoped((scope) => {
+    const handle = openProcess(scope, pid);
+    if (ntdll.NtQueryInformationProcess(handle, COMMAND_LINE_CLASS, answer, answer.length, null) !== 0)
+      return undefined;
+    const start = C["sizeof(UNICODE_STRING)"];
+    return answer.toString("utf16le", start, start + Math.min(answer.readUInt16LE(), 2 * COMMAND_LINE_CHARS));
   });
 }
 
@@ -46,7 +62,14 @@ export const processes: Processes = {
   list: async () =>
     [...snapshotProcesses()].map(([pid, entry]) => {
       const exe = executableOf(pid);
-      return { pid, ...entry, ...(exe && { exe }), started: `${startTime(pid) ?? ""}`, ...usageOf(pid) };
+      return {
+        pid,
+        ...entry,
+        ...(exe && { exe }),
+        started: `${startTime(pid) ?? ""}`,
+        ...usageOf(pid),
+        commandLine: commandLineOf(pid),
+      };
     }),
   async end({ pid, started }, force) {
     const done = scoped((scope) => {

@@ -21,6 +21,11 @@ import {
 import { executableOf } from "./processes.js";
 import { isBackground, kindOf } from "./window-kind.js";
 
+const CORE_WINDOW = "Windows.UI.Core.CoreWindow";
+const MAX_CORE_WINDOWS = 200;
+/** It draws toasts and the notification centre. */
+const TOAST_HOST = /\\ShellExperienceHost\.exe$/i;
+
 const RANGES = [
   [C.EVENT_SYSTEM_FOREGROUND, C.EVENT_SYSTEM_FOREGROUND],
   [C.EVENT_SYSTEM_MINIMIZESTART, C.EVENT_SYSTEM_MINIMIZEEND],
@@ -33,8 +38,9 @@ const RANGES = [
 /** A UWP program's frame belongs to a host. The program's own window lies in it or, while minimized, beside it. */
 export function programOf(hwnd: number): number {
   if (classOf(hwnd) !== "ApplicationFrameWindow") return pidOf(hwnd);
-  const core = "Windows.UI.Core.CoreWindow";
-  return pidOf(user32.FindWindowExW(hwnd, 0, core, null) || user32.FindWindowExW(0, 0, core, titleOf(hwnd)) || hwnd);
+  return pidOf(
+    user32.FindWindowExW(hwnd, 0, CORE_WINDOW, null) || user32.FindWindowExW(0, 0, CORE_WINDOW, titleOf(hwnd)) || hwnd,
+  );
 }
 
 /** Some toolkits give every window an owner that is hidden or has no size. */
@@ -75,6 +81,7 @@ function describe(hwnd: number, active: number, otherwise?: WindowInfo["kind"]):
     client: minimized ? rect : clientRect(hwnd),
     kind,
     ...(owner !== 0 && { owner: `${owner}` }),
+    ...(className === CORE_WINDOW && TOAST_HOST.test(exe ?? "") && { notification: true }),
     modal: kind === "dialog" && ownerDisabled,
     minimized,
     maximized: user32.IsZoomed(hwnd) !== 0,
@@ -104,8 +111,20 @@ export function unlistedWindows(): UnlistedWindow[] {
   return unlistedAmong(collectHandles((each) => user32.EnumWindows(each, 0)));
 }
 
+/** EnumWindows leaves out the shell's own, toasts among them. */
+function shownCoreWindows(): number[] {
+  const found: number[] = [];
+  while (found.length < MAX_CORE_WINDOWS) {
+    const next = user32.FindWindowExW(0, found.at(-1) ?? 0, CORE_WINDOW, null);
+    if (!next) break;
+    found.push(next);
+  }
+  return found.filter(isShown);
+}
+
 export function accessoryWindows(): WindowInfo[] {
-  return unlistedAmong(shownWindows()).filter(({ className }) => !isBackground(className));
+  const shown = new Set([...shownCoreWindows(), ...shownWindows()]);
+  return unlistedAmong([...shown]).filter(({ className }) => !isBackground(className));
 }
 
 export function liveWindows(pump: WinEventPump, log: Log): LiveList {

@@ -46,7 +46,7 @@ function halted(anyCorner = false): DeskError {
   );
 }
 
-/** For work on an isolated desktop: the corner that counts is the person's, if they have one that can be read now. */
+/** For work on an isolated desktop, or in MiMo: the corner that counts is the person's, if they have one that can be read now. */
 export async function guardPersonsCorner({ core, session, signal }: Call): Promise<void> {
   if (!session.settings().abort_corner) return;
   const { input, windows } = core.desks.main.backend;

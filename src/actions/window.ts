@@ -11,6 +11,7 @@ import type { Call } from "../tools/tool.js";
 import { giveWay } from "./giving-way.js";
 import { bringToFront } from "./guards.js";
 import { runJob } from "./job.js";
+import { guardClosing } from "./kin.js";
 import { perform } from "./pipeline.js";
 import { type Plan, type Stage, send } from "./stage.js";
 
@@ -76,6 +77,7 @@ export async function planWindow(stage: Stage, args: WindowArguments): Promise<P
   }
 
   if (action === "close") {
+    await guardClosing(stage, window);
     const closed = (): boolean => watcher.window(id) === undefined;
     return {
       ...plan,

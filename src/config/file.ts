@@ -63,6 +63,7 @@ export function parseConfig(text: string, file: string): Settings {
   }
   const settings = parsed.data;
   for (const key of PATH_KEYS) settings[key] = settings[key] ? resolvePath(dirname(file), settings[key]) : undefined;
+  settings.workspace_roots = settings.workspace_roots.map((root) => resolvePath(dirname(file), root));
   return settings;
 }
 

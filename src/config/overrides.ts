@@ -30,6 +30,8 @@ const DAEMON_KEYS = [
   "max_nodes",
   "read_unmarked_fields",
   "notifications",
+  "notification_codes",
+  "workspace_roots",
   "share_elevated",
   "idle_exit_s",
   "away_s",

@@ -52,6 +52,11 @@ export const settingsSchema = z.strictObject({
     .default(false)
     .describe("Give the text of GTK 4's one-line fields, which can't be told from password fields."),
   notifications: z.boolean().default(true).describe("Desktop notifications become events while a client is watching."),
+  notification_codes: z.boolean().default(false).describe("Give the one-time codes in notifications, unmasked."),
+  workspace_roots: z
+    .array(z.string().min(1))
+    .default([])
+    .describe("Further folders in which a client may have its archive, besides its working directory and roots."),
   share_elevated: z
     .boolean()
     .default(false)

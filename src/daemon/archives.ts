@@ -2,7 +2,9 @@ import type { Socket } from "node:net";
 import { messageOf } from "../../streams/errors.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
 import { resolvePath } from "../config/paths.js";
+import type { Core } from "../core.js";
 import type { MemorySlot } from "../session.js";
+import { whyNoWriting } from "../state/writing.js";
 import { type ArchivePlace, BOUND, type McpHello, say } from "./protocol.js";
 
 interface Greeting {
@@ -18,11 +20,13 @@ function askedFor({ options: { workspace, dataDir, session, resume }, cwd }: Mcp
 }
 
 /** Binds what a client's flags name, or what it had before. The archive is let go when the client goes. */
-export async function bindAtHello(socket: Socket, hello: McpHello): Promise<Greeting> {
+export async function bindAtHello(socket: Socket, hello: McpHello, core: Core): Promise<Greeting> {
   const announce = (place: ArchivePlace): void => {
     greeting.bound = place;
   };
-  const memory: MemorySlot = { changes: new OneAtATime(), announce };
+  const barred = (): string | undefined =>
+    whyNoWriting({ core, session: { readOnly: hello.options.readOnly === true } });
+  const memory: MemorySlot = { changes: new OneAtATime(), announce, barred, registered: askedFor(hello)?.workspace };
   const greeting: Greeting = { memory, warnings: [] };
   const place = hello.bound ?? askedFor(hello);
   try {

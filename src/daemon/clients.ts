@@ -51,7 +51,7 @@ export class Clients {
     const catalog = await chooseToolsets(overrides.tools ?? config.settings.tools);
     let base = config.settings;
     let settings = applyOverrides(base, overrides);
-    const { memory, ...binding } = await bindAtHello(socket, hello);
+    const { memory, ...binding } = await bindAtHello(socket, hello, core);
     // The daemon may have begun to stop while that was loaded.
     if (this.dismissed) return turnAway(socket, { kind: "leaving" });
     const newClient = (resumes?: string): Omit<Connection, "drained"> => {

@@ -73,6 +73,7 @@ export class Daemon {
       settings: () => config.settings,
       settingsProblem: () => config.problem,
       clients: () => this.clients.count,
+      clientPids: () => this.clients.pids,
     });
   }
 

@@ -1,4 +1,4 @@
-import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
+import type { CallToolResult, Server, ServerContext } from "@modelcontextprotocol/server";
 import { asyncScheduler, Subject, Subscription } from "rxjs";
 import { type Delivered, DeskError, toDeskError } from "../../streams/errors.js";
 import { cut, quote } from "../../streams/text.js";
@@ -8,6 +8,7 @@ import type { Connection } from "./connection.js";
 import { nearest } from "./nearest.js";
 import { paceProgress, sendLatest } from "./pacing.js";
 import { failureReply, toResult } from "./result.js";
+import { askForRoots } from "./roots.js";
 
 export const CALLS_IN_FLIGHT = 64;
 const PROGRESS_CHARS = 500;
@@ -16,7 +17,10 @@ const PROGRESS_CHARS = 500;
 export class Calls {
   private inFlight = 0;
 
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    private readonly connection: Connection,
+    private readonly server: Server,
+  ) {}
 
   /** Never rejects: a failure is a result, so that the model reads it. */
   async tool(name: string, raw: unknown, context: ServerContext): Promise<CallToolResult> {
@@ -56,7 +60,13 @@ export class Calls {
     const reporting = this.report(messages, context);
     this.inFlight++;
     try {
-      return await work({ core, session, signal: context.mcpReq.signal, progress: (text) => messages.next(text) });
+      return await work({
+        core,
+        session,
+        signal: context.mcpReq.signal,
+        progress: (text) => messages.next(text),
+        clientRoots: () => askForRoots(this.server, context),
+      });
     } finally {
       this.inFlight--;
       reporting.unsubscribe();

@@ -8,7 +8,6 @@ import type { Subscriptions } from "./subscriptions.js";
 /** The MCP server of one client, for every protocol version and transport. */
 export function createServer(connection: Connection, subscriptions: Subscriptions): Server {
   const { core, session, catalog, structured } = connection;
-  const calls = new Calls(connection);
   const hasPrompts = catalog.prompts.length > 0;
   const server = new Server(
     { name: "deskwatch", version: core.version },
@@ -17,6 +16,7 @@ export function createServer(connection: Connection, subscriptions: Subscription
       instructions: catalog.instructions || undefined,
     },
   );
+  const calls = new Calls(connection, server);
 
   server.setRequestHandler("tools/list", () => ({
     tools: listTools(catalog.tools.values(), { structured, readOnly: session.readOnly }),

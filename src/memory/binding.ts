@@ -20,14 +20,17 @@ async function bindNow(slot: MemorySlot, { session, resume = false, ...place }: 
   );
   const old = slot.writer;
   if (old?.root.dir === root.dir && (session === undefined || session === old.archive.id)) return old;
-  const writer = await Writer.open(root, session ?? newSessionId(), resume);
+  const id = session ?? newSessionId();
+  const announce = (exists: boolean): void =>
+    slot.announce({
+      ...(root.workspace ? { workspace: root.workspace } : { dataDir: root.dir }),
+      session: id,
+      resume: exists,
+    });
+  const writer = await Writer.open(root, id, resume, { barred: slot.barred, begun: () => announce(true) });
   slot.writer = writer;
   await old?.close();
-  slot.announce({
-    ...(root.workspace ? { workspace: root.workspace } : { dataDir: root.dir }),
-    session: writer.archive.id,
-    resume: true,
-  });
+  if (!writer.hasBegun) announce(resume);
   return writer;
 }
 

@@ -21,6 +21,12 @@ export interface Snapshot {
   timings: { capture: number; window_context: number; archive: number };
 }
 
+export interface Observation {
+  record: object;
+  bitmap: Bitmap;
+  timings: object;
+}
+
 /** A shot or an action stands though its turn could not be written. */
 export type Archived = Snapshot | { problem: string };
 
@@ -57,8 +63,17 @@ export function activeWindow(call: Call): WindowInfo | undefined {
   return listed(call).find(({ id }) => id === call.core.watcher.list.active);
 }
 
+/** The primary monitor as a turn, or only as a picture while nothing may be written. */
+export async function observation(call: Call, action: string): Promise<Observation> {
+  const not_archived = call.session.memory.barred();
+  if (!not_archived) return snapshot(call, { action });
+  const { x, y, width, height } = await primaryMonitor(call);
+  const bitmap = await captureScreen(call, [x, y, width, height]);
+  return { record: { turn: null, action, width, height, not_archived }, bitmap, timings: {} };
+}
+
 /** Archives `picture`, or what the screen shows in an area: by default the primary monitor. */
-export async function snapshot(call: Call, fields: Fields, picture?: Bitmap | Rect): Promise<Snapshot> {
+async function snapshot(call: Call, fields: Fields, picture?: Bitmap | Rect): Promise<Snapshot> {
   const writer = writerOf(call.session.memory);
   const lap = stopwatch();
   const primary = await primaryMonitor(call);
@@ -77,7 +92,9 @@ export async function snapshot(call: Call, fields: Fields, picture?: Bitmap | Re
   return { record, bitmap, timings: { capture, window_context, archive: lap() } };
 }
 
-async function tolerantly({ core }: Call, work: () => Promise<Snapshot>): Promise<Archived> {
+async function tolerantly({ core, session }: Call, work: () => Promise<Snapshot>): Promise<Archived> {
+  const problem = session.memory.barred();
+  if (problem) return { problem };
   const meter = core.counters.meter("archived_turns");
   meter.produced++;
   try {

@@ -37,15 +37,17 @@ async function createIfMissing(file: string, content: string): Promise<void> {
   });
 }
 
-async function makeSession(root: Root, id: string): Promise<Archive> {
+function taken(id: string): DeskError {
+  return new DeskError("invalid", `The session ${quote(id)} exists already. Pass resume, or another id.`);
+}
+
+async function makeSession(root: Root, id: string): Promise<void> {
   const dir = await sessionDir(root, id);
   await mkdir(root.dir, { recursive: true });
   await mkdir(dir, { mode: 0o700 }).catch((error) => {
-    if (error.code !== "EEXIST") throw error;
-    throw new DeskError("invalid", `The session ${quote(id)} exists already. Pass resume, or another id.`);
+    throw error.code === "EEXIST" ? taken(id) : error;
   });
   await mkdir(join(dir, "frames"));
-  return new Archive(dir);
 }
 
 function digest(memories: Memory[]): string {
@@ -56,38 +58,42 @@ function digest(memories: Memory[]): string {
   return `${["# Visual memory", "What the agent chose to remember, with the frames that show it.", ...sections].join("\n\n")}\n`;
 }
 
+export interface WriterOptions {
+  /** Why nothing may be written now. */
+  barred?(): string | undefined;
+  /** The session is on disk, and locked. */
+  begun?(): void;
+}
+
 export class Writer {
   nextTurn = 0;
   private readonly writes = new OneAtATime();
   private closed = false;
+  private unlock: (() => void) | undefined;
 
   private constructor(
     readonly root: Root,
     readonly archive: Archive,
-    private readonly unlock: () => void,
+    private exists: boolean,
+    private readonly options: WriterOptions,
   ) {}
 
-  static async open(root: Root, id: string, resume: boolean): Promise<Writer> {
-    let writer: Writer | undefined;
+  /** While writing is barred it only looks, and the session is made and locked by the first write after that. */
+  static async open(root: Root, id: string, resume: boolean, options: WriterOptions = {}): Promise<Writer> {
     try {
-      const archive = resume ? await Archive.open(root, id) : await makeSession(root, id);
-      const lock = await unlinked(join(archive.dir, ".writer.lock"));
-      await createIfMissing(lock, "0");
-      // The lock spans the whole file, and so the byte 0 that VISTA locks on Windows.
-      const unlock = tryLock(lock);
-      if (!unlock) {
-        throw new DeskError(
-          "busy",
-          `Another program or client is writing the session ${quote(id)}. Close it, or use a new session.`,
-        );
-      }
-      writer = new Writer(root, archive, unlock);
-      await writer.prepare();
+      const archive = resume ? await Archive.open(root, id) : new Archive(await sessionDir(root, id));
+      const writer = new Writer(root, archive, resume, options);
+      if (!options.barred?.()) await writer.begin();
+      else if (resume) await writer.findNextTurn();
+      else if (await ifThere(lstat(archive.dir))) throw taken(id);
       return writer;
     } catch (error) {
-      await writer?.close();
       throw diskError(error, root.dir);
     }
+  }
+
+  get hasBegun(): boolean {
+    return this.unlock !== undefined;
   }
 
   addTurn({ data, width, height }: Picture, fields: { action: string } & Record<string, unknown>): Promise<Turn> {
@@ -148,12 +154,40 @@ export class Writer {
   async close(): Promise<void> {
     if (this.closed) return;
     this.closed = true;
-    await this.writes.run(this.unlock);
+    await this.writes.run(() => this.unlock?.());
   }
 
   private inTurn<T>(write: () => Promise<T>): Promise<T> {
     if (this.closed) return Promise.reject(new DeskError("interrupted", "The session was left meanwhile. Call again."));
-    return this.writes.run(write).catch((error) => Promise.reject(diskError(error, this.archive.dir)));
+    const writing = this.writes.run(async () => {
+      const why = this.options.barred?.();
+      if (why) throw new DeskError("blocked", why, { delivered: "no" });
+      if (!this.hasBegun) await this.begin();
+      return write();
+    });
+    return writing.catch((error) => Promise.reject(diskError(error, this.archive.dir)));
+  }
+
+  private async begin(): Promise<void> {
+    const { id, dir } = this.archive;
+    if (!this.exists) await makeSession(this.root, id);
+    this.exists = true;
+    const lock = await unlinked(join(dir, ".writer.lock"));
+    await createIfMissing(lock, "0");
+    // The lock spans the whole file, and so the byte 0 that VISTA locks on Windows.
+    const unlock = tryLock(lock);
+    if (!unlock) {
+      throw new DeskError(
+        "busy",
+        `Another program or client is writing the session ${quote(id)}. Close it, or use a new session.`,
+      );
+    }
+    await this.prepare().catch((error) => {
+      unlock();
+      throw error;
+    });
+    this.unlock = unlock;
+    this.options.begun?.();
   }
 
   private async prepare(): Promise<void> {
@@ -178,6 +212,12 @@ export class Writer {
     }
     await archive.turns.mend();
     await archive.memories.mend();
+    await this.findNextTurn();
+  }
+
+  private async findNextTurn(): Promise<void> {
+    const { archive } = this;
+    await archive.turns.find({ limit: 0 });
     // By the records too: the person may have deleted frames to save space.
     const turns = [...(await turnsOnDisk(archive.dir)), ...archive.turns.keys];
     this.nextTurn = turns.reduce((highest, turn) => Math.max(highest, turn), -1) + 1;

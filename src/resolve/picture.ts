@@ -25,9 +25,9 @@ export function framedWindow(call: Call, { window, region, screen }: Framing): W
   return region || screen ? undefined : namedOrActive(call, window);
 }
 
-/** All monitors, or `[x, y, width, height]` of them, with ignored applications blanked. */
+/** All monitors, or `[x, y, width, height]` of them, with ignored applications and withheld notifications blanked. */
 export async function captureScreen(call: Call, region: number[] | undefined): Promise<Bitmap> {
-  const { backend } = call.core;
+  const { backend, watcher } = call.core;
   const [monitors, before] = await Promise.all([backend.windows.monitors(call.signal), drawnWindows(call)]);
   const all = spanOf(monitors);
   const [x, y, width, height] = (region ?? []).map(Math.round);
@@ -40,7 +40,7 @@ export async function captureScreen(call: Call, region: number[] | undefined): P
   const bitmap = await backend.capture.screen(area, call.signal);
   // Before and after, since an ignored window may open, move or close while the picture is taken.
   for (const window of [...before, ...(await drawnWindows(call))]) {
-    if (ignores(call, window)) blank(bitmap, window.rect);
+    if (ignores(call, window) || watcher.withholds(window)) blank(bitmap, window.rect);
   }
   return bitmap;
 }

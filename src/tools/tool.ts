@@ -11,6 +11,8 @@ export interface Call {
   signal: AbortSignal;
   /** Tells the client how far the call is, if it asked. The server rate-limits it. */
   progress(message: string): void;
+  /** Asks the client for the folders of its MCP roots. Empty if it has none, or doesn't answer. */
+  clientRoots(): Promise<string[]>;
 }
 
 export interface Image {

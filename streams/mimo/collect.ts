@@ -19,7 +19,8 @@ export type StopReason =
   | "reader_error"
   | "turn_ended"
   | "permission"
-  | "not_accepted";
+  | "not_accepted"
+  | "escape";
 
 export interface CollectOptions<Item> {
   clock: SchedulerLike;

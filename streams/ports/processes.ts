@@ -1,5 +1,8 @@
 import type { Priority, Shutdown } from "../system.js";
 
+/** A command line is cut to this. */
+export const COMMAND_LINE_CHARS = 2000;
+
 export interface ProcessInfo {
   pid: number;
   /** As the OS remembers it: that process may be gone. */
@@ -8,6 +11,8 @@ export interface ProcessInfo {
   name: string;
   /** Absent where the OS withholds it, as for another user's. So are the figures. */
   exe?: string;
+  /** Its arguments, apart by spaces. They may hold secrets, so no client is told them. */
+  commandLine?: string;
   /** Tells it from a later process with the same pid. Opaque. */
   started: string;
   cpuSeconds?: number;

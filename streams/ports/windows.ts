@@ -24,6 +24,8 @@ export interface WindowInfo {
   modal: boolean;
   minimized: boolean;
   maximized: boolean;
+  /** It shows a desktop notification. */
+  notification?: true;
   /** A Wayland window, whose toolkit knows places only within it. `frame`: its root element, if that is how it was found. */
   wayland?: { frame?: NodeId };
   /** Why real input can't reach this window, though it may reach others, as a clause. */

@@ -1,5 +1,7 @@
 /** What a person would notice without looking for it. */
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import type { Event } from "../../streams/model.js";
 import { servePage } from "../support/page.js";
@@ -48,4 +50,25 @@ it("has desktop notifications, but not those of an ignored application", async (
     { source: "notification", app: "Mail", text: "From Ada: Lunch & tea?" },
     { text: "Second" },
   ]);
+});
+
+it("masks a one-time code in events and pictures, unless the config asks for it", async () => {
+  const { client, product } = stage;
+  const seen = async () => (await ok(client, "ocr", { region: [1420, 0, 500, 400] })).data.text;
+  const tell = async (text: string) => {
+    const since = await cursorNow(client);
+    await once(stage.desktop.spawn("notify-send", ["--app-name=Phone", "--urgency=critical", "Bank", text]), "exit");
+    return (await hear(since, 1))[0].text;
+  };
+  expect(await tell("Paid 4500 at 14:30")).toBe("Bank: Paid 4500 at 14:30");
+  expect(await tell("Your code is 482 917")).toBe("Bank: Your code is [code]");
+  expect(JSON.stringify(await client.readResource({ uri: "deskwatch://events" }))).not.toContain("482 917");
+  const dunst = async () => (await stage.xdotool("search", "--onlyvisible", "--class", "Dunst")).trim();
+  await expect.poll(dunst).not.toBe("");
+  expect(await seen()).toBe("");
+
+  writeFileSync(join(product.home, "config.json"), '{ "notification_codes": true }');
+  await product.cli(["stop"]);
+  await expect.poll(seen).toMatch(/482 ?917/);
+  await expect.poll(() => tell("Your code is 731055")).toBe("Bank: Your code is 731055");
 });

@@ -1,11 +1,13 @@
 /** What stands between an agent and the desktop. After each refusal the application is asked that nothing came. */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { randomUUID } from "node:crypto";
+import { copyFileSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import sharp from "sharp";
-import { beforeAll, beforeEach, expect, it } from "vitest";
+import { beforeAll, beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { StandInMimo } from "../../adapters/mimo/stand-in.js";
 import type { Fixture } from "../support/fixture.js";
-import type { Connection } from "../support/product.js";
-import { elementNamed, ok, refused } from "../support/results.js";
+import { CLI, type Connection, startProduct } from "../support/product.js";
+import { elementNamed, ok, refused, waitFor } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
 const stage = useLinuxStage();
@@ -153,4 +155,61 @@ it("answers busy to the 17th job that would wait, and runs the 16", async () => 
   await fixture.send("status Go on");
   await Promise.all([holding, ...waiting]);
   await expect.poll(async () => (await fixture.state()).count).toBe(16);
+});
+
+it("holds a MiMo turn by the corner, and ends the wait for one by Escape", async () => {
+  const mimo = await StandInMimo.start(stage.product.home);
+  onTestFinished(() => mimo.close());
+  mimo.onTurn = vi.fn();
+  const client = await stage.product.connect({ env: { DESKWATCH_MIMO_DESCRIPTOR: mimo.descriptor } });
+  const turn = { session_id: "ses_stand_in", message: "Hi", model: "xiaomi/test", idle_timeout_seconds: 30 };
+  await stage.xdotool("mousemove", 0, 0);
+  for (const tool of ["mimo_send_message", "mimo_send_and_watch"])
+    expect(await refused(client, tool, turn)).toMatchObject({
+      code: "blocked",
+      error: expect.stringContaining("corner"),
+    });
+  expect(mimo.onTurn).not.toHaveBeenCalled();
+
+  await stage.xdotool("mousemove", 700, 700);
+  const waiting = ok(client, "mimo_send_and_watch", { ...turn, timeout_seconds: 50 });
+  await expect.poll(() => mimo.onTurn).toHaveBeenCalled();
+  await stage.xdotool("key", "Escape");
+  expect(JSON.parse((await waiting).text)).toMatchObject({
+    stopped_reason: "escape",
+    next_action: expect.stringContaining("Escape"),
+  });
+});
+
+it("ends no other client's relay or host, by name, id or window, nor another daemon", async () => {
+  const { desktop, product } = stage;
+  // Copies with names of their own, so that no other process can match.
+  const [terminal, node] = ["host", "relay"].map((name) => join(product.home, `${name}-${randomUUID()}`));
+  copyFileSync("/usr/bin/xterm", terminal);
+  copyFileSync(process.execPath, node);
+  const clients = async () => (await ok(stage.client, "status")).data.daemon.clients;
+  const bystander = desktop.spawn(node, ["-e", "setTimeout(Object, 170000)"]);
+  const env = { DESKWATCH_HOME: product.home, DESKWATCH_MIMO_EXECUTABLE: terminal };
+  const agent = await product.connect({ args: ["--tools", "core,autoit,mimo"], env });
+  const before = await clients();
+  const host = desktop.spawn(terminal, ["-title", "Other host", "-e", node, CLI, "serve"], { env });
+  onTestFinished(() => void host.kill());
+  await expect.poll(clients).toBe(before + 1);
+  await waitFor(agent, { window: "Other host" });
+  const other = await startProduct();
+  onTestFinished(() => other.stop());
+  const stranger = await other.connect();
+
+  await ok(agent, "processClose", { process: basename(node) });
+  await expect.poll(() => bystander.signalCode).toBe("SIGKILL");
+  const names = [basename(node), basename(terminal), host.pid, stranger.pid, other.daemonPid()];
+  for (const [tool, args] of [
+    ...names.map((name) => ["processClose", { process: `${name}` }]),
+    ["winClose", { title: "Other host" }],
+    ["windows", { action: "close", window: "Other host" }],
+    ["mimo_quit", { force: true }],
+  ]) {
+    expect((await agent.call(tool, args)).text, JSON.stringify(args)).toContain("never ended");
+  }
+  expect([await clients(), host.exitCode, host.signalCode]).toEqual([before + 1, null, null]);
 });

@@ -15,7 +15,16 @@ import { dirname, join } from "node:path";
 import sharp from "sharp";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { isAlive } from "../../src/daemon/place.js";
-import { addSample, ask, blocks, complaint, recordsIn, sessionIn, useWorkspaces } from "../support/archive.js";
+import {
+  ALLOW_WORKSPACES,
+  addSample,
+  ask,
+  blocks,
+  complaint,
+  recordsIn,
+  sessionIn,
+  useWorkspaces,
+} from "../support/archive.js";
 import { type Connection, type Product, startProduct } from "../support/product.js";
 
 const newWorkspace = useWorkspaces();
@@ -23,7 +32,7 @@ let product: Product;
 let client: Connection;
 const connect = (...args: string[]) => product.connect({ args: ["--tools", "memory", ...args] });
 beforeAll(async () => {
-  product = await startProduct();
+  product = await startProduct({ config: ALLOW_WORKSPACES });
   client = await connect();
 });
 afterAll(() => product.stop());
@@ -243,7 +252,7 @@ it("refuses a second writer, lets it read, and lets it in when the first has gon
   const resume = { workspace, session_id: "sample", resume: true };
   expect(await complaint(client, "configure_session", resume)).toContain("is writing the session");
   expect(await complaint(client, "configure_session", { ...resume, resume: false })).toContain("exists already");
-  const other = await startProduct();
+  const other = await startProduct({ config: ALLOW_WORKSPACES });
   expect(await other.cli(["serve", "--standalone", ...flags])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("is writing"),

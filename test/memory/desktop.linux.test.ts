@@ -4,14 +4,14 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { centre } from "../../streams/geometry.js";
-import { ask, blocks, complaint, recordsIn, sessionIn, useWorkspaces } from "../support/archive.js";
+import { ALLOW_WORKSPACES, ask, blocks, complaint, recordsIn, sessionIn, useWorkspaces } from "../support/archive.js";
 import { openCanvas } from "../support/canvas.js";
 import type { Fixture } from "../support/fixture.js";
 import type { Connection } from "../support/product.js";
 import { elementNamed, ok, refused, waitFor } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
-const stage = useLinuxStage();
+const stage = useLinuxStage(ALLOW_WORKSPACES);
 const newWorkspace = useWorkspaces();
 let fixture: Fixture;
 beforeAll(async () => {
@@ -247,4 +247,25 @@ describe("vista", () => {
     const { rgb } = await ask(wary, "read_pixels", { turn, region: active_window.bounds });
     expect(new Set(rgb.flat(2))).toEqual(new Set([0]));
   });
+});
+
+it("gives a read-only connection its pictures in every toolset, and writes no file", async () => {
+  const workspace = newWorkspace();
+  const connect = (tools: string) =>
+    stage.product.connect({ args: ["--read-only", "--tools", tools, "--workspace", workspace] });
+  const not_written = expect.stringContaining("read-only");
+  expect(JSON.parse((await ok(await connect("core,memory"), "shot")).text)).toMatchObject({
+    not_archived: not_written,
+  });
+  expect(await blocks(await connect("vista"), "observe")).toMatchObject([
+    { turn: null, not_archived: not_written },
+    { mimeType: "image/jpeg" },
+  ]);
+  const { id } = (await ok(stage.client, "map", { window: "Fixture" })).data.window;
+  expect(await blocks(await connect("cvision"), "capture_window", { window_id: id })).toMatchObject([
+    { path: null, not_saved: not_written },
+    { mimeType: "image/png" },
+  ]);
+  expect(readdirSync(workspace)).toEqual([]);
+  expect(readdirSync(join(stage.product.home, "state"))).not.toContain("captures");
 });

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { addSample, ask, complaint, recordsIn } from "../support/archive.js";
@@ -6,7 +7,8 @@ import { ok } from "../support/results.js";
 import { compile } from "../support/windows.js";
 import { useWindowsStage } from "../support/windows-stage.js";
 
-const stage = useWindowsStage({ tools: "core,memory" });
+const temporary = process.platform === "win32" ? tmpdir() : `Z:${tmpdir()}`;
+const stage = useWindowsStage({ tools: "core,memory", workspace_roots: [temporary] });
 
 it("reads a Win32 window on Windows Node, and its rectangles hit the controls", async () => {
   const fixture = await stage.open("Pixels");

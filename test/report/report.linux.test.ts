@@ -3,13 +3,13 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { StandInMimo } from "../../adapters/mimo/stand-in.js";
-import { addSample, ask, useWorkspaces } from "../support/archive.js";
+import { ALLOW_WORKSPACES, addSample, ask, useWorkspaces } from "../support/archive.js";
 import { type Browser, startBrowser } from "../support/browser.js";
 import { ok, refused } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
 const TITLE = '</h3></script><img src=x onerror="window.hit=1"><b id=hit>&amp;';
-const stage = useLinuxStage({ tools: "core,mimo,memory" });
+const stage = useLinuxStage({ ...ALLOW_WORKSPACES, tools: "core,mimo,memory" });
 const newWorkspace = useWorkspaces();
 const workspace = newWorkspace();
 let browser: Browser;

@@ -8,7 +8,13 @@ useFakeTime();
 
 function listen() {
   const [queue, meter, texts] = [new AnnouncementQueue(), new Meter(), []];
-  const options = { clock: asyncScheduler, meter, window: () => undefined, isWanted: ({ app }) => app !== "vault" };
+  const options = {
+    clock: asyncScheduler,
+    meter,
+    window: () => undefined,
+    censor: (event) => event,
+    isWanted: ({ app }) => app !== "vault",
+  };
   queue.announcements$.pipe(announcementEvents(options)).subscribe(({ text }) => texts.push(text));
   return { meter, texts, say: (text, app = "mail") => queue.push({ source: "notification", app, text }) };
 }

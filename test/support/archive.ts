@@ -9,6 +9,9 @@ const SAMPLE = new URL("../fixtures/archive-v1", import.meta.url);
 
 export const sessionIn = (workspace: string, id: string) => join(workspace, ".agents", "vista-desktop", "sessions", id);
 
+/** A config that lets clients have the workspaces of `useWorkspaces`. */
+export const ALLOW_WORKSPACES = { workspace_roots: [tmpdir()] };
+
 /** Gives a maker of empty workspaces, which are removed after the file's tests. */
 export function useWorkspaces(): () => string {
   const top = realpathSync(mkdtempSync(join(tmpdir(), "deskwatch Проба-")));

@@ -2,7 +2,7 @@ import { bind } from "../ffi/bind.js";
 import type { Declarations } from "../ffi/declarations.js";
 
 export const declarations = {
-  headers: ["psapi.h", "sddl.h", "shlobj.h", "shellapi.h"],
+  headers: ["psapi.h", "sddl.h", "shlobj.h", "shellapi.h", "winternl.h"],
   constants: {
     PROCESS_TERMINATE: 1,
     STILL_ACTIVE: 259,
@@ -12,6 +12,7 @@ export const declarations = {
     COINIT_APARTMENTTHREADED: 2,
     CLSCTX_INPROC_SERVER: 1,
     STGM_READ: 0,
+    "sizeof(UNICODE_STRING)": 16,
   },
   structs: {
     PROCESS_MEMORY_COUNTERS: {
@@ -42,6 +43,7 @@ export const declarations = {
       CoUninitialize: "void ()",
       CoCreateInstance: "uint32 (void *, void *, uint32, void *, _Out_ void **)",
     },
+    ntdll: { NtQueryInformationProcess: "int32 (intptr, int, void *, uint32, void *)" },
     shell32: { CommandLineToArgvW: "void * (str16, _Out_ int *)" },
   },
   guids: {
@@ -65,4 +67,4 @@ export const declarations = {
 } as const satisfies Declarations;
 
 export const C = declarations.constants;
-export const { kernel32, advapi32, ole32, shell32 } = bind(declarations);
+export const { kernel32, advapi32, ole32, shell32, ntdll } = bind(declarations);

@@ -1,7 +1,7 @@
 /** `file:///` resources, inside the folders that the registration names. */
 import { constants } from "node:fs";
 import { open, opendir, realpath, stat } from "node:fs/promises";
-import { basename, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { DESCRIPTOR_NAME } from "../../../adapters/mimo/descriptor.js";
@@ -9,29 +9,18 @@ import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 import { DOOR_FILE } from "../../daemon/place.js";
 import type { Session } from "../../session.js";
+import { isInside, namedRoots, ROOTS_EXAMPLE, realRoots, workingRoots } from "../roots.js";
 import type { Template } from "../tool.js";
 
 export const MAX_FILE_BYTES = 2 ** 20;
 export const MAX_NAMES = 1000;
 
 const SECRET_FILES: string[] = [DESCRIPTOR_NAME, DOOR_FILE];
-const EXAMPLE = 'a JSON array of folders, such as ["C:\\\\Work"] or ["/srv/work"]';
 
-function rootsOf({ fileRoots, overHttp, cwd }: Session): string[] {
-  if (!fileRoots?.trim()) {
-    if (!overHttp) return [cwd];
-    throw new DeskError("blocked", `Over HTTP, files are served only from MCP_FILE_ROOTS: ${EXAMPLE}.`);
-  }
-  let roots: unknown;
-  try {
-    roots = JSON.parse(fileRoots.trim());
-  } catch {
-    // Refused below, like any other value that is no list.
-  }
-  if (Array.isArray(roots) && roots.every((root) => typeof root === "string" && root !== "")) {
-    return roots.map((root) => resolve(cwd, root));
-  }
-  throw new DeskError("invalid", `MCP_FILE_ROOTS must be ${EXAMPLE}. In JSON a backslash is written twice.`);
+function rootsOf(session: Session): string[] {
+  const named = namedRoots(session);
+  if (named || !session.overHttp) return named ?? workingRoots(session);
+  throw new DeskError("blocked", `Over HTTP, files are served only from MCP_FILE_ROOTS: ${ROOTS_EXAMPLE}.`);
 }
 
 function pathOf(uri: string): string {
@@ -45,14 +34,10 @@ function pathOf(uri: string): string {
   throw new DeskError("invalid", `${quote(uri)} is no local file. Write file:/// and an absolute path.`);
 }
 
-function isInside(roots: string[], path: string): boolean {
-  return roots.map((root) => relative(root, path)).some((way) => way.split(sep)[0] !== ".." && !isAbsolute(way));
-}
-
 /** Checked as it is written, so that nothing outside is even looked at, and again with its links followed. */
 async function confined(session: Session, path: string): Promise<string> {
   const roots = rootsOf(session);
-  const real = (await Promise.all(roots.map((root) => realpath(root).catch(() => [])))).flat();
+  const real = await realRoots(roots);
   const found = isInside([...roots, ...real], path) && (await realpath(path));
   if (found && SECRET_FILES.includes(basename(found).toLowerCase())) {
     throw new DeskError(

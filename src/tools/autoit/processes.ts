@@ -3,6 +3,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { ProcessInfo } from "../../../streams/ports.js";
 import { PRIORITIES, type Shutdown } from "../../../streams/system.js";
 import { quote } from "../../../streams/text.js";
+import { kinAmong, kinError } from "../../actions/kin.js";
 import { send } from "../../actions/stage.js";
 import { HINTS_ONLY, until } from "../../resolve/look.js";
 import { ignores } from "../../resolve/window.js";
@@ -16,30 +17,31 @@ const LIST_GAP_MS = 250;
 const processName = string.describe("An executable's name, such as notepad.exe, or a process id.");
 
 /** The highest id first, which is the one that AutoIt takes. `.exe` may be left out, and means nothing on Linux. */
-async function matching({ core, signal }: Call, given: string): Promise<ProcessInfo[]> {
+function named(all: ProcessInfo[], given: string): ProcessInfo[] {
   const bare = (name: string): string =>
     name
       .trim()
       .toLowerCase()
       .replace(/\.exe$/, "");
-  const all = await core.backend.processes.list(signal);
   return all
     .filter(({ pid, name }) => `${pid}` === given.trim() || bare(name) === bare(given))
     .sort((a, b) => b.pid - a.pid);
 }
 
-/** Never deskwatch itself or the program that runs the agent, which `node` would else be likely to mean. */
+async function matching({ core, signal }: Call, given: string): Promise<ProcessInfo[]> {
+  return named(await core.backend.processes.list(signal), given);
+}
+
+/** Never deskwatch, a relay or a host, which `node` would else be likely to mean. */
 async function requireProcess(call: Call, given: string): Promise<ProcessInfo> {
-  const { core, session, signal } = call;
-  const all = await matching(call, given);
-  if (all.length === 0)
+  const { core, signal } = call;
+  const all = await core.backend.processes.list(signal);
+  const matches = named(all, given);
+  if (matches.length === 0)
     throw new DeskError("not_found", `No process matches ${quote(given)}. Pass its executable's name, or its id.`);
-  const hosts =
-    session.pid === undefined ? [] : [session.pid, ...(await core.backend.windows.ancestors(session.pid, signal))];
-  const ours = [process.pid, ...core.backend.helpers().map(({ pid }) => pid), ...hosts];
-  const found = all.find(({ pid }) => !ours.includes(pid));
-  if (!found)
-    throw new DeskError("blocked", `${quote(given)} is deskwatch or the program that runs this agent. Ask the person.`);
+  const kin = await kinAmong(call, all);
+  const found = matches.find(({ pid }) => !kin.has(pid));
+  if (!found) throw kinError(quote(given));
   const itsWindows = core.watcher.list.windows.filter(({ pid }) => pid === found.pid);
   if ([{ app: win32.parse(found.name).name, exe: found.name }, ...itsWindows].some((each) => ignores(call, each))) {
     throw new DeskError(

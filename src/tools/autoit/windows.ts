@@ -3,6 +3,7 @@ import { quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import { foregroundForbidden, whyNoForeground } from "../../actions/guards.js";
 import { runJob } from "../../actions/job.js";
+import { guardClosing } from "../../actions/kin.js";
 import { type Stage, send } from "../../actions/stage.js";
 import { planWindow, type WindowArguments } from "../../actions/window.js";
 import { HINTS_ONLY, until } from "../../resolve/look.js";
@@ -69,6 +70,7 @@ async function planOnWindow(stage: Stage, target: Target, args: Omit<WindowArgum
   if (action === "focus" && target.hidden)
     throw new DeskError("not_found", "The window is hidden until winSetState shows it.");
   if (action === "focus" && whyNoForeground(stage)) throw foregroundForbidden(stage);
+  if (action === "close") await guardClosing(stage, target);
   const request = (): Promise<void> => {
     if (action === "focus") return backend.windows.activate(id, stage.signal);
     if (action === "close") return backend.windows.close(id, stage.signal);

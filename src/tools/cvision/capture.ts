@@ -6,6 +6,7 @@ import { quote } from "../../../streams/text.js";
 import { lookingAt } from "../../resolve/look.js";
 import { toPng } from "../../resolve/picture.js";
 import { windowNamed } from "../../resolve/window.js";
+import { guardChosenPath, whyNoWriting } from "../../state/writing.js";
 import { phrase } from "../core/shapes.js";
 import { type Call, defineTool } from "../tool.js";
 import { fromOriginal, windowId } from "./ids.js";
@@ -13,16 +14,11 @@ import { fromOriginal, windowId } from "./ids.js";
 /** Of the pictures that were given no path. */
 const KEPT_CAPTURES = 50;
 
-function chosenPath({ session }: Call, path: string): string {
-  if (session.readOnly || !session.settings().allow_input) {
-    throw new DeskError(
-      "blocked",
-      "A connection that may not act can't choose where a file goes. Leave output_path out.",
-    );
-  }
+function chosenPath(call: Call, path: string): string {
+  guardChosenPath(call, "output_path");
   // So that a wrong path can't replace a document.
   if (!/\.png$/i.test(path)) throw new DeskError("invalid", `${quote(path)} is no PNG's name. End it in .png.`);
-  return resolve(session.cwd, path);
+  return resolve(call.session.cwd, path);
 }
 
 async function ownPath({ core }: Call): Promise<string> {
@@ -51,6 +47,11 @@ export const captureWindow = defineTool({
       there.core.backend.capture.window(windowNamed(there, window).id, there.signal),
     );
     const { data, width, height } = await toPng(bitmap);
+    const not_saved = whyNoWriting(call);
+    if (not_saved) {
+      const text = JSON.stringify({ ok: true, path: null, width, height, not_saved });
+      return { text, image: { data, mimeType: "image/png" } };
+    }
     const path = chosen ?? (await ownPath(call));
     try {
       await mkdir(dirname(path), { recursive: true });

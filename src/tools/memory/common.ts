@@ -4,7 +4,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
 import { COORDINATE_SPACE, SESSION_ID } from "../../memory/layout.js";
-import type { Snapshot } from "../../memory/record.js";
+import type { Observation } from "../../memory/record.js";
 import type { Call, Image, Reply, Tool } from "../tool.js";
 
 /** The longer side of a preview and of a view. */
@@ -61,7 +61,7 @@ export function inside(wanted: Rect | undefined, { width, height }: Rect): Rect 
 /** A new turn as VISTA gives it: its record, then a preview. `before` is a block that comes first. */
 export async function snapshotReply(
   call: Call,
-  { record, bitmap, timings }: Snapshot,
+  { record, bitmap, timings }: Observation,
   args: Preview,
   before?: object,
 ): Promise<Reply> {

@@ -7,6 +7,7 @@ import { archiveOf, bind, describeBinding, writerOf } from "../../memory/binding
 import { listSessions, NOTE_CHARS } from "../../memory/layout.js";
 import type { Call } from "../tool.js";
 import { defineVistaTool, json, limit, recorder, sessionId, snapshotReply } from "./common.js";
+import { allowedWorkspace } from "./workspace.js";
 
 const warnings = ({ damage }: Archive): object => (damage.length > 0 ? { warnings: damage } : {});
 
@@ -21,23 +22,19 @@ export const configureSession = defineVistaTool({
     workspace: z
       .string()
       .refine(({ length }) => length <= PATH_CHARS, `Too big: expected at most ${PATH_CHARS} characters`)
-      .describe("Absolute path of the task's folder, which must exist."),
+      .describe("Absolute path of the task's folder, in your working directory or roots."),
     session_id: sessionId.describe("Letters, digits, - and _. Default: the time and a random part."),
     resume: z.boolean().default(false).describe("Go on with the existing session_id."),
     initial_observe: z.boolean().default(false).describe("Also archive and show the screen."),
   }),
   effect: "both",
   async run({ workspace, session_id: session, resume, initial_observe }, call) {
-    const binding = describeBinding(
-      await bind(call.session.memory, { workspace: expandHome(workspace), session, resume }),
-    );
+    const { memory } = call.session;
+    const allowed = await allowedWorkspace(call, expandHome(workspace));
+    const writer = await bind(memory, { workspace: allowed, session, resume });
+    const binding = { ...describeBinding(writer), not_archived: memory.barred() };
     if (!initial_observe) return json(binding);
-    return snapshotReply(
-      call,
-      await (await recorder()).snapshot(call, { action: "initial_observe" }),
-      {},
-      { session: binding },
-    );
+    return snapshotReply(call, await (await recorder()).observation(call, "initial_observe"), {}, { session: binding });
   },
 });
 

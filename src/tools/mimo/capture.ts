@@ -9,6 +9,7 @@ import type { Bitmap } from "../../../streams/ports.js";
 import { focusWindow } from "../../actions/window.js";
 import { resolvePath } from "../../config/paths.js";
 import { toPng } from "../../resolve/picture.js";
+import { guardChosenPath, whyNoWriting } from "../../state/writing.js";
 import type { Call } from "../tool.js";
 import { defineMimoTool, reply, shortText } from "./common.js";
 import { hwndOf, methodName, pictureOf } from "./picture.js";
@@ -55,6 +56,12 @@ async function savePrivately({ core, signal }: Call, png: Buffer): Promise<objec
   return { path, acl: "user only", dacl, privacy: "The folder was made so that only this user can open it." };
 }
 
+async function save(call: Call, path: string | undefined, png: Buffer): Promise<object> {
+  const not_saved = whyNoWriting(call);
+  if (not_saved) return { path: null, not_saved };
+  return path ? saveAs(call, path, png) : savePrivately(call, png);
+}
+
 export const captureWindow = defineMimoTool({
   name: "mimo_capture_window",
   description: "A PNG of MiMo Desktop's window, also where it is covered. It is saved to a file too.",
@@ -67,9 +74,7 @@ export const captureWindow = defineMimoTool({
   async run(args, call) {
     const { include_frame } = args;
     const savePath = args.save_path?.trim();
-    if (savePath && (call.session.readOnly || !call.session.settings().allow_input)) {
-      throw new DeskError("blocked", "This connection is read-only, so it overwrites no file. Leave save_path out.");
-    }
+    if (savePath) guardChosenPath(call, "save_path");
     if (args.focus) await focusWindow(call, "mimo_capture_window", (await mimoWindows(call))[0]);
     const windows = await mimoWindows(call);
     const [window] = windows;
@@ -83,7 +88,7 @@ export const captureWindow = defineMimoTool({
     }));
     const fields = {
       ok: true,
-      ...(await (savePath ? saveAs(call, savePath, data) : savePrivately(call, data))),
+      ...(await save(call, savePath, data)),
       width,
       height,
       method: methodName(include_frame),

@@ -5,11 +5,19 @@ import type { Answer } from "../../../adapters/mimo/http.js";
 import { DeskError, toDeskError } from "../../../streams/errors.js";
 import { quote, safeJson } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
+import { isIgnored } from "../../resolve/ignore.js";
 import type { Call, Reply, Tool } from "../tool.js";
 
 const PATH_CHARS = 4096;
+/** What a person may call it in `ignore`. */
+const NAMES = ["MiMo", "MiMo Desktop", "Xiaomi MiMo", "Xiaomi MiMo AI", "Xiaomi MiMo Desktop"];
 
-export function findMimo({ session, signal }: Call): Promise<Descriptor> {
+export async function findMimo({ session, signal }: Call): Promise<Descriptor> {
+  const { ignore, mimo_executable: exe } = session.settings();
+  if (NAMES.some((app) => isIgnored({ app, exe }, ignore))) {
+    const message = `MiMo is on the ignore list, so it is neither read nor driven. The person can change "ignore" in deskwatch's config.`;
+    throw new DeskError("blocked", message, { delivered: "no" });
+  }
   return first(readDescriptor(placesFor(session.settings().mimo_descriptor)), signal);
 }
 

@@ -9,6 +9,7 @@ import { DeskError, hasCode, messageOf } from "../../../streams/errors.js";
 import type { ProcessInfo, Shortcut, WindowInfo } from "../../../streams/ports.js";
 import { inTime, sleep } from "../../../streams/wait.js";
 import { runJob } from "../../actions/job.js";
+import { kinAmong, kinError } from "../../actions/kin.js";
 import { start } from "../../actions/launch.js";
 import { perform } from "../../actions/pipeline.js";
 import { type Stage, send } from "../../actions/stage.js";
@@ -168,6 +169,8 @@ export const quit = defineMimoTool({
     if (running.length === 0) return reply({ ok: true, killed: [], note: "MiMo is not running." });
     const refusals = new Map<number, string>();
     await change(call, "mimo_quit", "quit", async (stage) => {
+      const kin = await kinAmong(stage, await backend.processes.list(stage.signal));
+      if (running.some(({ pid }) => kin.has(pid))) throw kinError("MiMo");
       for (const { pid, started } of running) {
         await send(stage, () => backend.processes.end({ pid, started }, force, stage.signal)).catch((error) => {
           if (!hasCode(error, "blocked")) throw error;

@@ -9,9 +9,7 @@ import { isEvent, type MimoSignal } from "../../../streams/mimo/signals.js";
 import { Turn } from "../../../streams/mimo/turn.js";
 import { cut } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
-import { guardAllowed } from "../../actions/guards.js";
 import { answerIn, lastModel, messagesIn, summarise } from "../../mimo/messages.js";
-import { pausedError } from "../../scheduler/scheduler.js";
 import type { ActionRecord } from "../../state/action-log.js";
 import type { Call, Reply } from "../tool.js";
 import {
@@ -26,6 +24,7 @@ import {
   shortText,
   unknownSession,
 } from "./common.js";
+import { guardTurn, hearingEscape, type TurnCall } from "./halting.js";
 import { follow, gather, includePings, type Target, watchFields } from "./watching.js";
 
 const TURN_BYTES = 1_000_000;
@@ -38,6 +37,8 @@ const RECONCILE_MS = 5000;
 const MAX_SECONDS = 52;
 const SUMMARY_MESSAGES = 8;
 const ANSWER_CHARS = 1_000_000;
+const AFTER_ESCAPE =
+  "The person pressed Escape. Ask them before you go on. Only they can stop the turn, in MiMo's window. Don't send the message again.";
 
 const turnArguments = {
   message: z.string().min(1),
@@ -77,10 +78,9 @@ function actionLogger(
 }
 
 /** The body to post, or MiMo's refusal to show the session. It would accept a turn for one that it doesn't know. */
-async function prepare(call: Call, sending: Sending): Promise<string | Answer> {
+async function prepare(call: TurnCall, sending: Sending): Promise<string | Answer> {
   const { descriptor, session_id, message, dir, perm, origin, files, plugins } = sending;
-  guardAllowed(call);
-  if (call.core.scheduler.paused) throw pausedError("no");
+  await guardTurn(call);
   const path = sessionPath(session_id, "messages", dir);
   const history = await ask(descriptor, path, call.signal, { statusOnly: !!sending.model }).catch((error) => {
     if (!hasCode(error, "unsupported")) throw error;
@@ -103,15 +103,38 @@ async function prepare(call: Call, sending: Sending): Promise<string | Answer> {
   );
 }
 
-async function submit({ core, signal }: Call, { descriptor, session_id }: Sending, json: string): Promise<Answer> {
-  // Reading the history and opening the stream can take seconds, in which the person may have paused.
-  if (core.scheduler.paused) throw pausedError("no");
-  return ask(descriptor, sessionPath(session_id, "turns"), signal, { json, ms: SUBMIT_MS }).catch((thrown) => {
+async function submit(call: TurnCall, { descriptor, session_id }: Sending, json: string): Promise<Answer> {
+  // Reading the history and opening the stream can take seconds, in which the person may have called a halt.
+  await guardTurn(call);
+  return ask(descriptor, sessionPath(session_id, "turns"), call.signal, { json, ms: SUBMIT_MS }).catch((thrown) => {
     const { code, message, delivered } = toDeskError(thrown);
     if (delivered === "no") throw thrown;
     const doubt = "The turn may have started: look at mimo_get_messages before you send it again.";
     throw new DeskError(code, `${message} ${doubt}`, { data: { delivered: "unknown" } });
   });
+}
+
+async function sendTurn(args: Omit<Sending, "descriptor">, call: TurnCall): Promise<Reply> {
+  const { mimo, clock } = call.core;
+  const sending = { ...args, descriptor: await findMimo(call) };
+  const logged = actionLogger(call, "mimo_send_message");
+  const prepared = await logged(prepare(call, sending));
+  if (typeof prepared === "string" && call.session.settings().mimo_follow_s > 0) {
+    follow(call, sending, true);
+    const listening = mimo.events(sending.descriptor, args.session_id, args.dir).pipe(
+      filter((signal) => isEvent(signal, "idle", "busy", "closed")),
+      timeout({ first: META_MS, scheduler: clock }),
+    );
+    // The turn is sent without a listener too, and the next watch then reports the gap.
+    await first(listening, call.signal).catch(() => {});
+  }
+  const cursor = mimo.cursor();
+  const answer = typeof prepared === "string" ? await logged(submit(call, sending, prepared)) : prepared;
+  const accepted = answer.http === 202;
+  const note = accepted
+    ? "The turn has started. Follow it with mimo_watch_events, passing this cursor as since."
+    : `The turn was not accepted. ${toError(answer).message}`;
+  return reply({ http: answer.http, accepted, session_id: args.session_id, body: answer.body, note, cursor });
 }
 
 export const sendMessage = defineMimoTool({
@@ -122,28 +145,7 @@ export const sendMessage = defineMimoTool({
   input: z.object({ session_id: anySessionId, ...turnArguments, plugins: z.array(shortText).optional() }),
   unlisted: ["plugins"],
   effect: "changes",
-  async run(args, call) {
-    const { mimo, clock } = call.core;
-    const sending = { ...args, descriptor: await findMimo(call) };
-    const logged = actionLogger(call, "mimo_send_message");
-    const prepared = await logged(prepare(call, sending));
-    if (typeof prepared === "string" && call.session.settings().mimo_follow_s > 0) {
-      follow(call, sending, true);
-      const listening = mimo.events(sending.descriptor, args.session_id, args.dir).pipe(
-        filter((signal) => isEvent(signal, "idle", "busy", "closed")),
-        timeout({ first: META_MS, scheduler: clock }),
-      );
-      // The turn is sent without a listener too, and the next watch then reports the gap.
-      await first(listening, call.signal).catch(() => {});
-    }
-    const cursor = mimo.cursor();
-    const answer = typeof prepared === "string" ? await logged(submit(call, sending, prepared)) : prepared;
-    const accepted = answer.http === 202;
-    const note = accepted
-      ? "The turn has started. Follow it with mimo_watch_events, passing this cursor as since."
-      : `The turn was not accepted. ${toError(answer).message}`;
-    return reply({ http: answer.http, accepted, session_id: args.session_id, body: answer.body, note, cursor });
-  },
+  run: hearingEscape(sendTurn),
 });
 
 const input = z.object({
@@ -207,7 +209,7 @@ async function conclude(
   };
 }
 
-async function sendAndWatchTurn(args: z.output<typeof input>, call: Call): Promise<Reply> {
+async function sendAndWatchTurn(args: z.output<typeof input>, call: TurnCall): Promise<Reply> {
   const { mimo, clock } = call.core;
   const started = clock.now();
   const sending = { ...args, descriptor: await findMimo(call) };
@@ -259,11 +261,14 @@ async function sendAndWatchTurn(args: z.output<typeof input>, call: Call): Promi
   const outcome = await logged(submit(call, sending, prepared)).catch(toDeskError);
   const accepted = !(outcome instanceof DeskError) && outcome.http === 202;
   if (!accepted) stop$.next("not_accepted");
+  else if (call.escaped.aborted) stop$.next("escape");
+  call.escaped.addEventListener("abort", () => stop$.next("escape"));
   const watched = await watching;
   return reply({
     ...turnFields(outcome),
     ...(accepted && (await conclude(call, sending, turn, sentAt))),
     ...watchFields(watch, watched, turn),
+    ...(watched.collection.reason === "escape" && { next_action: AFTER_ESCAPE }),
     subscription: {
       meta_received,
       note: meta_received
@@ -282,5 +287,5 @@ export const sendAndWatch = defineMimoTool({
     "ended, go on with mimo_watch_events and the result's cursor, and don't send the message again.",
   input,
   effect: "changes",
-  run: sendAndWatchTurn,
+  run: hearingEscape(sendAndWatchTurn),
 });

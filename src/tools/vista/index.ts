@@ -21,9 +21,9 @@ const observe = defineVistaTool({
   effect: "reads",
   async run(args, call) {
     writerOf(call.session.memory);
-    const { primaryMonitor, snapshot } = await recorder();
+    const { primaryMonitor, observation } = await recorder();
     inside(args.preview_region, await primaryMonitor(call));
-    return snapshotReply(call, await snapshot(call, { action: "observe" }), args);
+    return snapshotReply(call, await observation(call, "observe"), args);
   },
 });
 

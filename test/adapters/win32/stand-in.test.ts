@@ -171,12 +171,12 @@ it.each([
     const list = listWindows();
     const window = (id) => list.windows.find((each) => each.id === id);
     const core = {
-      watcher: { list, window, relist: async () => list, mirrors: { hold: () => new Subscription() } },
+      watcher: { list, window, relist: async () => list, withholds: () => false },
       backend: { capture, windows: { monitors: async () => monitors, accessories: async () => [] } },
       shots: new Map(),
       serials: { next: () => 1 },
     };
-    core.desks = { main: core, all: [core], isolated: [] };
+    core.desks = { main: core, all: [core], isolated: [], hold: () => new Subscription() };
     const call = { core, signal: go, session: { settings: () => ({ ignore: [] }), memory: {} } };
 
     const { text, image } = await shot.run(shot.input.parse({ ...framing, format: "png", max_width: 8192 }), call);

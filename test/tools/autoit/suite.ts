@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
+import { readActions } from "../../../src/state/action-log.js";
 import type { Speaker } from "../../support/fixture.js";
 import type { Connection, Product } from "../../support/product.js";
 
@@ -349,6 +350,9 @@ export function describeShared(platform: Platform, scene: ReturnType<typeof useA
     expect(await refusal("processWait", { process: "no-such-program.exe", timeout: 1 })).toContain("timeout");
     expect(await refusal("run", { program: "no-such-program --flag" })).toContain("not_found");
     expect(await refusal("processClose", { process: stage.product.daemonPid() })).toContain("deskwatch or");
+    // The log names the relay of this suite's client by the id that its own system gives it.
+    const relay = readActions(join(stage.product.home, "state")).findLast(({ tool }) => tool === "run").client;
+    expect(await refusal("processClose", { process: relay }, await scene.connect())).toContain("deskwatch or");
   });
 
   it("keeps to the core's guards and its own switches, and logs nothing that was typed", async () => {

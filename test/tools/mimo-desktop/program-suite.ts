@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { StandInMimo } from "../../../adapters/mimo/stand-in.js";
 import type { Connection } from "../../support/product.js";
 import { ok } from "../../support/results.js";
@@ -103,6 +103,13 @@ export function describeProgram(scene: Scene) {
       });
       expect(framed.height).toBeGreaterThan(height);
       expect(readFileSync(join(folder, "new", "a.png"))).toEqual(framed.png);
+
+      await scene.stage.product.cli(["pause"]);
+      onTestFinished(() => scene.stage.product.cli(["resume"]).then(() => {}));
+      expect(await mimo("capture_window")).toMatchObject({ path: null, png: expect.any(Buffer) });
+      expect(await mimo("capture_window", { save_path: scene.path(join(folder, "c")) })).toMatchObject({
+        code: "blocked",
+      });
     });
 
     it("is captured while minimized only with focus", async () => {

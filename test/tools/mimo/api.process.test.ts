@@ -257,6 +257,9 @@ describe("sending", () => {
     expect(await send({ message: "长".repeat(340_000) })).toMatchObject({ code: "invalid" });
     const strict = await product.connect({ env: { DESKWATCH_ALLOW_INPUT: "0" } });
     expect(await call("send_message", { session_id, message: "Hi", model }, strict)).toMatchObject({ code: "blocked" });
+    const wary = await product.connect({ env: { DESKWATCH_IGNORE: "MiMo" } });
+    for (const tool of ["send_message", "get_messages"])
+      expect(await call(tool, { session_id, message: "Hi", model }, wary)).toMatchObject({ code: "blocked" });
     await product.cli(["pause"]);
     onTestFinished(() => product.cli(["resume"]));
     expect(await converse()).toMatchObject({ code: "blocked" });

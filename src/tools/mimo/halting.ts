@@ -1,0 +1,31 @@
+/** A turn takes no place in the queue, but MiMo acts on it, so whatever holds an action holds a turn. */
+import { DeskError, unsent } from "../../../streams/errors.js";
+import { guardAllowed, guardPersonsCorner } from "../../actions/guards.js";
+import { pausedError } from "../../scheduler/scheduler.js";
+import type { Call, Reply } from "../tool.js";
+
+export interface TurnCall extends Call {
+  /** Aborts at the person's first Escape since the call began. */
+  escaped: AbortSignal;
+}
+
+export function hearingEscape<Args>(
+  run: (args: Args, call: TurnCall) => Promise<Reply>,
+): (args: Args, call: Call) => Promise<Reply> {
+  return (args, call) => {
+    const key = new AbortController();
+    const hearing = call.core.person.escapes$.subscribe(() => key.abort());
+    return run(args, { ...call, escaped: key.signal }).finally(() => hearing.unsubscribe());
+  };
+}
+
+/** A refusal has sent nothing. */
+export async function guardTurn(call: TurnCall): Promise<void> {
+  guardAllowed(call);
+  await guardPersonsCorner(call).catch((error) => Promise.reject(unsent(error)));
+  if (call.core.scheduler.paused) throw pausedError("no");
+  if (!call.escaped.aborted) return;
+  throw new DeskError("cancelled", "The person pressed Escape, so the turn was not sent. Ask them before you go on.", {
+    delivered: "no",
+  });
+}
