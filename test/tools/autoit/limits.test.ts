@@ -10,10 +10,10 @@ function shoot(width, height) {
   const list = { windows: [] };
   const screen = vi.fn(async () => ({ rect, data: randomBytes(width * height * 3) }));
   const core = {
-    watcher: { list, relist: async () => list, mirrors: { hold: () => new Subscription() } },
+    watcher: { list, relist: async () => list },
     backend: { windows: { monitors: async () => [{ rect }], accessories: async () => [] }, capture: { screen } },
   };
-  core.desks = { all: [core] };
+  core.desks = { hold: () => new Subscription() };
   return { screen, reply: takeScreenshot.run({ target: "fullscreen" }, { core }) };
 }
 

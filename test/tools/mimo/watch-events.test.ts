@@ -30,7 +30,10 @@ function connect(server, followSeconds = 0) {
     mimo: createMimoHub({ journal, counters, log, clock: asyncScheduler }),
   };
   onTestFinished(() => core.mimo.close());
-  const session = { cwd: ".", settings: () => ({ mimo_descriptor: server.descriptor, mimo_follow_s: followSeconds }) };
+  const session = {
+    cwd: ".",
+    settings: () => ({ ignore: [], mimo_descriptor: server.descriptor, mimo_follow_s: followSeconds }),
+  };
   const progress = vi.fn();
   const recorded = () => journal.recent(["mimo"], 100, Infinity);
   const watch = async (args = {}, signal = NEVER_ABORTED) => {
