@@ -23,7 +23,7 @@ export interface Shutdown {
   force: "none" | "hung" | "all";
 }
 
-/** In characters of a field's text. Without a selection, both ends are at the caret. */
+/** In UTF-16 units of a field's text. Without a selection, both ends are at the caret. */
 export interface Selection {
   start: number;
   end: number;

@@ -3,9 +3,11 @@ import type { Observable } from "rxjs";
 import { AnnouncementQueue } from "../../streams/announcements.js";
 import { DeskError } from "../../streams/errors.js";
 import { HintQueue } from "../../streams/hints.js";
+import type { Point } from "../../streams/model.js";
 import type {
   Accessibility,
   AnnouncementBatch,
+  FieldText,
   Grid,
   HintBatch,
   NodeId,
@@ -15,17 +17,17 @@ import type {
   ReadResult,
   WindowInfo,
 } from "../../streams/ports.js";
-import type { Selection } from "../../streams/system.js";
 import { first } from "../../streams/wait.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { Applications } from "./applications.js";
 import { enableAccessibility, type Link } from "./bus.js";
 import { textOf } from "./content.js";
-import { selectionOf } from "./editing.js";
+import { fieldOf } from "./field.js";
 import { findFrame } from "./frames.js";
-import { locate } from "./geometry.js";
+import { type Locating, locate } from "./geometry.js";
 import { gridOf } from "./grid.js";
 import { Hinter } from "./hinter.js";
+import { hit, pageOf } from "./hit.js";
 import { Listener, toSignal } from "./listener.js";
 import { LiveRegions } from "./live.js";
 import { perform } from "./perform.js";
@@ -110,11 +112,11 @@ export class AtspiAccessibility implements Accessibility {
 
   async locate(window: WindowInfo, ids: NodeId[], signal: AbortSignal): Promise<(Place | null)[]> {
     const elements = ids.map((id) => this.apps.element(id));
-    const tree = this.treeOf(window.id);
-    const popups = [...this.rootless.values()].filter(({ pid }) => pid === window.pid);
-    const lineage = ({ id }: Accessible): Accessible[] =>
-      [id, ...tree.ancestors(id)].map((each) => this.apps.element(each));
-    return first(locate({ window, root: tree.root, popups, lineage }, elements), signal);
+    return first(locate(this.locating(window), elements), signal);
+  }
+
+  async hit(window: WindowInfo, id: NodeId, point: Point, signal: AbortSignal): Promise<NodeId[]> {
+    return first(hit(this.locating(window), this.treeOf(window.id), this.apps.element(id), point), signal);
   }
 
   async text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null> {
@@ -126,9 +128,9 @@ export class AtspiAccessibility implements Accessibility {
     return first(gridOf((await this.find(window, id, signal)).element, from, count), signal);
   }
 
-  async selection(window: string, id: NodeId, signal: AbortSignal): Promise<Selection | null> {
-    const { element } = await this.find(window, id, signal);
-    return (await element.offers("Text")) ? first(selectionOf(element), signal) : null;
+  async field(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<FieldText | null> {
+    const { element, basics } = await this.find(window, id, signal);
+    return first(fieldOf(element, basics, maxChars), signal);
   }
 
   async perform(window: string, id: NodeId, operation: Operation, signal: AbortSignal): Promise<void> {
@@ -138,7 +140,7 @@ export class AtspiAccessibility implements Accessibility {
     const tree = this.treeOf(window);
     const comboId = tree.get(id)?.setting?.combo;
     const combo = comboId && comboId !== id ? this.apps.element(comboId) : undefined;
-    await perform({ ...found, combo }, operation, signal);
+    await perform({ ...found, combo, page: pageOf(tree, found.element) }, operation, signal);
     this.hinter.acted(tree, id, operation);
   }
 
@@ -161,6 +163,14 @@ export class AtspiAccessibility implements Accessibility {
     const claimed = new Set(others.map((tree) => tree.root.id));
     const inOthers = (id: NodeId): boolean => others.some((tree) => tree.get(id));
     return findFrame({ apps: this.apps, window, claimed, inOthers, strays: (app) => this.hinter.strays(app) });
+  }
+
+  private locating(window: WindowInfo): Locating {
+    const tree = this.treeOf(window.id);
+    const popups = [...this.rootless.values()].filter(({ pid }) => pid === window.pid);
+    const lineage = ({ id }: Accessible): Accessible[] =>
+      [id, ...tree.ancestors(id)].map((each) => this.apps.element(each));
+    return { window, root: tree.root, popups, lineage };
   }
 
   private treeOf(window: string): Tree {

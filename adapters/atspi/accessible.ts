@@ -14,7 +14,7 @@ type Interface = "Accessible" | "Action" | "Component" | "EditableText" | "Selec
 
 const PREFIX = "org.a11y.atspi.";
 export const MAX_DEPTH = 64;
-const SCREEN_COORDS = 0;
+export const SCREEN_COORDS = 0;
 const WINDOW_COORDS = 1;
 /** GTK 3 puts what it doesn't draw at the lowest integer, give or take an offset. */
 const NOWHERE = -(2 ** 30);
@@ -86,6 +86,10 @@ export class Accessible {
 
   description(): Promise<string | undefined> {
     return this.facts ? Promise.resolve(this.facts.description) : this.get("Accessible", "Description");
+  }
+
+  async attributes(): Promise<Record<string, string>> {
+    return (await this.call<Record<string, string>>("Accessible", "GetAttributes")) ?? {};
   }
 
   async offers(face: Interface): Promise<boolean> {

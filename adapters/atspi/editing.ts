@@ -27,8 +27,7 @@ export async function selectionOf(field: Accessible): Promise<{ length: number; 
 }
 
 export async function focus(element: Accessible, { states }: Basics): Promise<boolean> {
-  if (has(states, S.focused)) return true;
-  if (!has(states, S.focusable)) return false;
+  if (!has(states, S.focusable)) return has(states, S.focused);
   // A GTK 3 entry selects all its text as it takes the focus.
   const was =
     element.toolkit === "atk" && has(states, S.editable) && !has(states, S.multiLine) && (await selectionOf(element));
@@ -47,12 +46,10 @@ export async function insertText(field: Accessible, basics: Basics, text: string
   const { length, start, end } = await selectionOf(field);
 
   if (end > start && !(await field.request("EditableText", "DeleteText", "ii", start, end))) return false;
+  if (text === "") return true;
   const units = field.toolkit === "qt" ? text.length : Buffer.byteLength(text);
-  if (!(await field.request("EditableText", "InsertText", "isi", start, text, units))) {
-    if (end === start) return false;
-    const message = "The field gave up its selection, but refused the new text. Read it before typing again.";
-    throw new DeskError("interrupted", message, { delivered: "yes" });
-  }
+  // A field that gave up its selection has changed, even if it refuses the text. Reading it back shows that.
+  if (!(await field.request("EditableText", "InsertText", "isi", start, text, units))) return end > start;
   // By what the field took, which may be less than it was given.
   const after = (await lengthOf(field)) ?? length;
   await field.request("Text", "SetCaretOffset", "i", Math.max(start, after - (length - end)));

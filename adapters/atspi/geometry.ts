@@ -1,10 +1,12 @@
-import { boundingBox } from "../../streams/geometry.js";
+import { boundingBox, sameRect } from "../../streams/geometry.js";
 import type { Point, Rect } from "../../streams/model.js";
 import type { Place, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
 
 /** The most that a theme leaves between a popover and the top of its window. */
 const POPOVER_MARGIN_PX = 16;
+/** How many levels from the window down are searched for a pane that is out of place. */
+const SLIP_DEPTH = 5;
 
 export function overlap(a: Rect, b: Rect): Rect | undefined {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
@@ -53,8 +55,9 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
       ? await surfaceOf(window, root, frame)
       : { x: 0, y: 0 };
   const place = async (element: Accessible): Promise<Place | null> => {
-    const area = await extents(element);
-    if (!area) return null;
+    const told = await extents(element);
+    if (!told) return null;
+    const area = root.app.isGtk3 ? await withoutSlip(told, lineage(element), extents) : told;
     const line = isGtk4 && popups.length > 0 ? await Promise.all(lineage(element).map(extents)) : [];
     const popover = line.map((each) => each && popoverOrigin(scaled(each, scale), popups, scale)).find(Boolean);
     const origin = popover ?? base;
@@ -62,6 +65,27 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
     return { rect: { ...rect, x: rect.x + origin.x, y: rect.y + origin.y }, ...(popover && { floats: true }) };
   };
   return Promise.all(elements.map(place));
+}
+
+/**
+ * LibreOffice draws its own widgets inside one of GTK's, and places them as if GTK's menu bar were not above that. It
+ * shows in its outermost pane, which has the size of the GTK widget that it fills and another corner. The GTK widgets
+ * that it embeds in turn are placed rightly.
+ */
+async function withoutSlip(
+  area: Rect,
+  line: Accessible[],
+  extents: (element: Accessible) => Promise<Rect | undefined>,
+): Promise<Rect> {
+  const outer = await Promise.all(line.slice(-SLIP_DEPTH).map(extents));
+  for (const [at, pane] of outer.entries()) {
+    const holder = outer[at + 1];
+    if (!pane || !holder || pane.width !== holder.width || pane.height !== holder.height) continue;
+    if (sameRect(pane, holder)) continue;
+    if ((await line[0]?.attributes())?.toolkit === "gtk") break;
+    return { ...area, x: area.x + holder.x - pane.x, y: area.y + holder.y - pane.y };
+  }
+  return area;
 }
 
 /** Where a Wayland window's coordinates begin. A frame larger than its window has a shadow, inside which its children lie. */

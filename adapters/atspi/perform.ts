@@ -4,7 +4,7 @@ import type { Role } from "../../streams/model.js";
 import type { Operation } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { focus, insertText, selectText, setNumber, setText } from "./editing.js";
-import { scrollIntoView } from "./scroll.js";
+import { scrollIntoView, scrollToMiddle } from "./scroll.js";
 import type { Toolkit } from "./toolkit.js";
 import { has, isDisabled, R, ROWS, roleOf, S } from "./vocabulary.js";
 
@@ -26,6 +26,8 @@ export interface Target {
   role: Role;
   /** The combo box that it is an option of. */
   combo?: Accessible;
+  /** The browser's page that it is in. */
+  page?: Accessible;
 }
 
 export async function perform(target: Omit<Target, "role">, operation: Operation, signal: AbortSignal): Promise<void> {
@@ -54,9 +56,10 @@ async function attempt(target: Target, operation: Operation): Promise<boolean> {
     case "select":
       return select(target);
     case "focus":
-      return focus(element, basics);
+      // A page's element goes on saying that it has the focus while the browser's address bar has it.
+      return (has(basics.states, S.focused) && !target.page) || focus(element, basics);
     case "scroll_into_view":
-      return scrollIntoView(element);
+      return operation.toMiddle ? scrollToMiddle(element, target.page) : scrollIntoView(element);
     case "set_value":
       return RANGES.includes(role) ? setNumber(element, operation.value) : setText(element, basics, operation.value);
     case "insert_text":
@@ -66,13 +69,14 @@ async function attempt(target: Target, operation: Operation): Promise<boolean> {
   }
 }
 
-async function act({ element, role }: Target, wanted: string[]): Promise<boolean> {
+async function act({ element, role, page }: Target, wanted: string[]): Promise<boolean> {
   if (!(await element.offers("Action"))) return false;
   const count = Math.min((await element.get<number>("Action", "NActions")) ?? 0, MAX_ACTIONS);
   // Not GetActions: its names are translated, and empty in Chromium.
   const asked = Array.from({ length: count }, (_, index) => element.call<string>("Action", "GetName", "i", index));
   const names = (await Promise.all(asked)).map((name) => name?.toLowerCase());
-  const name = wanted.find((candidate) => names.includes(candidate));
+  // In a page, this is the name of the action of an element that has none. It is accepted, and does nothing.
+  const name = wanted.find((candidate) => names.includes(candidate) && !(page && candidate === "dodefault"));
   if (!name || !(await element.request("Action", "DoAction", "i", names.indexOf(name)))) return false;
   const pressMs = PRESS_MS[element.toolkit];
   if (pressMs && (role === "button" || name === "click") && name !== "toggle") await delay(pressMs);

@@ -1,7 +1,7 @@
 /** Brings an element into view. Only browsers do that on request: elsewhere its scroll bars are moved. */
 import { setTimeout as delay } from "node:timers/promises";
 import type { Rect } from "../../streams/model.js";
-import type { Accessible } from "./accessible.js";
+import { type Accessible, SCREEN_COORDS } from "./accessible.js";
 import { overlap } from "./geometry.js";
 import { R } from "./vocabulary.js";
 
@@ -21,6 +21,14 @@ export async function scrollIntoView(element: Accessible): Promise<boolean> {
     if (bar && view && ancestor.id !== element.id) shown = (await centre(element, bar, view)) || shown;
   }
   return shown;
+}
+
+/** Only a browser does this, for what is in its page. */
+export async function scrollToMiddle(element: Accessible, page: Accessible | undefined): Promise<boolean> {
+  const [area, view] = await Promise.all([element.extents(), page?.extents()]);
+  if (!area || !view) return false;
+  const y = view.y + Math.max(0, (view.height - area.height) >> 1);
+  return element.request("Component", "ScrollToPoint", "uii", SCREEN_COORDS, area.x, y);
 }
 
 /** The element that holds the value of this scroll area's vertical bar. */

@@ -11,6 +11,7 @@ export const R = {
   password: 40,
   scrollBar: 48,
   scrollPane: 49,
+  spinButton: 52,
   toggleButton: 62,
   viewport: 68,
   paragraph: 73,

@@ -3,10 +3,11 @@ import { concatMap, filter, from, type Observable, retry, type Subscription, tap
 import { AnnouncementQueue } from "../../streams/announcements.js";
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { HintQueue } from "../../streams/hints.js";
-import type { AnnouncementSource } from "../../streams/model.js";
+import type { AnnouncementSource, Point } from "../../streams/model.js";
 import type {
   Accessibility,
   AnnouncementBatch,
+  FieldText,
   Grid,
   HintBatch,
   Log,
@@ -126,8 +127,15 @@ export class WindowsAccessibility implements Accessibility {
     return this.inTurn(window, signal, (turn, tree) => tree.grid(turn, id, from, count));
   }
 
-  async selection(): Promise<null> {
-    return null;
+  field(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<FieldText | null> {
+    return this.inTurn(window, signal, async (turn, tree) => {
+      const text = await tree.text(turn, id, maxChars);
+      return text === null || text.length >= maxChars ? null : tree.field(turn, id, text);
+    });
+  }
+
+  hit(window: WindowInfo, id: NodeId, point: Point, signal: AbortSignal): Promise<NodeId[]> {
+    return this.inTurn(window.id, signal, (turn, tree) => tree.hit(turn, id, point));
   }
 
   perform(window: string, id: NodeId, operation: Operation, signal: AbortSignal): Promise<void> {

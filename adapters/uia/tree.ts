@@ -1,8 +1,9 @@
 /** What the two ways to read a window, UI Automation and window messages, have in common. */
 import { setImmediate as breathe } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
-import { STATES, type State } from "../../streams/model.js";
+import { type Point, STATES, type State } from "../../streams/model.js";
 import {
+  type FieldText,
   type Grid,
   NODE_TEXT_CHARS,
   type Node,
@@ -36,6 +37,9 @@ export interface Tree {
   isAtHand?(turn: Turn, id: NodeId): boolean;
   locate(turn: Turn, ids: NodeId[]): Promise<(Place | null)[]>;
   text(turn: Turn, id: NodeId, maxChars: number): Promise<string | null>;
+  /** Adds the selection to the `text` that this turn has read. */
+  field(turn: Turn, id: NodeId, text: string): Promise<FieldText>;
+  hit(turn: Turn, id: NodeId, point: Point): Promise<NodeId[]>;
   grid(turn: Turn, id: NodeId, from: number, count: number): Promise<Grid | null>;
   perform(turn: Turn, id: NodeId, operation: Operation): Promise<void>;
   release(turn: Turn, ids: NodeId[]): void;

@@ -38,6 +38,7 @@ export async function inBackground(
 ): Promise<void> {
   const { background } = stage.core.backend;
   await guardToolkit(stage, window, sendings);
+  if (stage.behind?.id === window.id) return work();
   stage.bystander ??= new Bystander(stage, window);
   try {
     stage.behind = window;

@@ -1,6 +1,7 @@
 /** Choosing an action's one route. */
 import { EMPTY } from "rxjs";
 import { DeskError, hasCode } from "../../streams/errors.js";
+import type { WindowInfo } from "../../streams/ports.js";
 import { foregroundForbidden, guardForeground, whyNoForeground } from "./guards.js";
 import type { Plan, Route, Stage } from "./stage.js";
 
@@ -24,15 +25,20 @@ function withCure(stage: Stage, plan: Plan, refusal: DeskError, tried: Route[]):
   return new DeskError("unsupported", `${refusal.message} ${cure}`, { data: { routes } });
 }
 
-async function byForeground(stage: Stage, plan: Plan): Promise<void> {
+/** Runs `work`, which sends real input, with the window in front and under all the guards of real input. */
+export async function inForeground(
+  stage: Stage,
+  window: WindowInfo | undefined,
+  work: () => Promise<void>,
+): Promise<void> {
   const { person, scheduler, desktop } = stage.core;
   // Escape on the person's desktop says nothing about an isolated one.
   const onEscape = (desktop ? EMPTY : person.escapes$).subscribe(() =>
     scheduler.cancelRunning(new DeskError("cancelled", "The person pressed Escape. Ask them before you go on.")),
   );
   try {
-    await guardForeground(stage, plan.window);
-    await plan.foreground?.();
+    await guardForeground(stage, window);
+    await work();
   } finally {
     onEscape.unsubscribe();
   }
@@ -49,7 +55,8 @@ export async function deliver(stage: Stage, plan: Plan, asked: Route | "auto" = 
   let refusal: DeskError | undefined;
   for (const route of routes) {
     try {
-      await (route === "foreground" ? byForeground(stage, plan) : plan[route]?.());
+      const work = async (): Promise<void> => plan[route]?.();
+      await (route === "foreground" ? inForeground(stage, plan.window, work) : work());
       return route;
     } catch (error) {
       // Only a refusal before anything was sent leaves another route open: else text could be typed twice.

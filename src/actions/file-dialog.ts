@@ -1,19 +1,20 @@
 /** Naming a file in an open or save dialog. */
 import { DeskError, hasCode } from "../../streams/errors.js";
 import type { Mirror } from "../../streams/mirror/mirror.js";
-import type { View } from "../../streams/mirror/view.js";
 import type { WindowInfo } from "../../streams/ports.js";
-import { fold, quote } from "../../streams/text.js";
+import { quote } from "../../streams/text.js";
 import { inTime, sleep } from "../../streams/wait.js";
 import { windowLabel } from "../render/lines.js";
-import { elementsOf, type Found, HINTS_ONLY, until } from "../resolve/look.js";
+import { type Found, HINTS_ONLY, until } from "../resolve/look.js";
 import { ignores, modalOver, windowNamed, workingWindow } from "../resolve/window.js";
 import { byInput } from "./background.js";
+import { isFileDialog, isWindowsDialog, nameField } from "./file-field.js";
 import { guardStillInFront } from "./guards.js";
 import { takeFocus, tap } from "./keyboard.js";
 import { settleAfter } from "./settling.js";
 import type { Plan, Stage, Verification } from "./stage.js";
-import { DIGEST_MS, planTypeInto } from "./typing.js";
+import { planTypeInto } from "./typing.js";
+import { DIGEST_MS } from "./typist.js";
 
 const OPEN_WAIT_MS = 10_000;
 const FIELD_WAIT_MS = 1500;
@@ -23,23 +24,6 @@ const MAX_PATH_CHARS = 4096;
 export function checkPath(path: string): void {
   if (path.trim() !== "" && path.length <= MAX_PATH_CHARS && !/[\r\n\t]/.test(path)) return;
   throw new DeskError("invalid", `value must be a path of up to ${MAX_PATH_CHARS} characters, on one line.`);
-}
-
-/** What Windows and Qt call the field for a file's name, in the common languages. */
-const FILE_WORD = new RegExp(
-  fold(
-    "file|datei|fichier|archivo|arquivo|bestand|plik|soubor|dosya|filnam|filnavn|файл|文件|檔案|ファイル|파일|แฟ้ม|ไฟล์|tệp",
-  ),
-);
-
-/** Any other dialog must not get a path and Enter. GTK marks its chooser as a dialog within the window. */
-function isFileDialog({ tree }: Mirror): boolean {
-  const nodes = tree?.descendants(tree.rootId) ?? [];
-  const has = (...wanted: View["role"][]): boolean => nodes.some(({ role }) => wanted.includes(role));
-  const namesFile = nodes.some(
-    ({ role, name }) => ["textbox", "combobox"].includes(role) && FILE_WORD.test(fold(name)),
-  );
-  return has("table", "list", "tree") && !has("spinbutton") && (namesFile || has("dialog"));
 }
 
 async function findDialog(stage: Stage, name: string | undefined): Promise<Mirror> {
@@ -63,18 +47,9 @@ async function findDialog(stage: Stage, name: string | undefined): Promise<Mirro
   throw new DeskError("not_found", message, { data: { candidates: [] } });
 }
 
-/** By its label, else the field that has the focus, as it does in a dialog that has just opened. */
-function nameField(mirror: Mirror): Found | undefined {
-  const fields = elementsOf([mirror]).filter(({ view }) => view.editable && !view.multiline);
-  return (
-    fields.findLast(({ view }) => /^(file ?)?name:?$/.test(fold(view.name))) ??
-    fields.findLast(({ view }) => view.holdsFocus && !/search/.test(fold(view.name)))
-  );
-}
-
 async function revealField(stage: Stage, mirror: Mirror): Promise<Found> {
-  // GTK's open dialog has no field until it is asked for one.
-  await tap({ ...stage }, { modifiers: ["Control"], key: "l" });
+  // GTK's open dialog has no field until it is asked for one. In Windows' dialogs the same keys mean the address bar.
+  if (!isWindowsDialog(mirror)) await tap({ ...stage }, { modifiers: ["Control"], key: "l" });
   const look = async (): Promise<Found | undefined> => {
     await mirror.refresh({ maxAgeMs: 0 }, stage.signal);
     return nameField(mirror);
@@ -103,12 +78,7 @@ async function enter(stage: Stage, mirror: Mirror, path: string): Promise<void> 
     (await backend.accessibility.text(window.id, typing.element?.id as string, 2 * MAX_PATH_CHARS, stage.signal)) ??
     path;
   // A dialog may have completed the name to that of another file.
-  const completed = await read();
-  if (completed !== path && completed.startsWith(path)) {
-    await tap(stage, { modifiers: [], key: "End" });
-    for (const _ of completed.slice(path.length)) await tap(stage, { modifiers: [], key: "Backspace" });
-    await sleep(DIGEST_MS, clock, stage.signal);
-  }
+  await typing.verify?.();
   if (!(await until(stage, FIELD_WAIT_MS, async () => (await read()) === path || undefined, HINTS_ONLY))) {
     throw new DeskError(
       "unverified",

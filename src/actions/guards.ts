@@ -4,12 +4,13 @@ import { spanOf } from "../../streams/geometry.js";
 import { modifierOf } from "../../streams/keys.js";
 import type { Point } from "../../streams/model.js";
 import type { InputState, Key, Monitor, WindowInfo } from "../../streams/ports.js";
-import { elementLabel, windowLabel } from "../render/lines.js";
+import { windowLabel } from "../render/lines.js";
 import { until } from "../resolve/look.js";
 import { frameOf, modalOver, refuseIgnored } from "../resolve/window.js";
 import type { Call } from "../tools/tool.js";
 import { blockedAmong } from "./chords.js";
 import { giveWay } from "./giving-way.js";
+import { awaitReady } from "./readiness.js";
 import type { Plan, Stage } from "./stage.js";
 
 const CORNER_PX = 1;
@@ -111,12 +112,7 @@ export async function guardPlan(stage: Stage, { window, named = false, element, 
       `The modal dialog ${windowLabel(modal)} is open over ${windowLabel(window)}. Answer it first.`,
     );
   }
-  if (element?.states.includes("disabled")) {
-    throw new DeskError(
-      "disabled",
-      `${elementLabel(element)} is disabled. Use wait_for with state "enabled", or do what enables it.`,
-    );
-  }
+  if (element) await awaitReady(stage, window, element);
 }
 
 function lackOfInput({ core, window }: Call & Pick<Stage, "window">): string | undefined {

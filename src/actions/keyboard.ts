@@ -1,6 +1,6 @@
 /** Giving an element the keyboard, and pressing chords. */
 import { DeskError, hasCode } from "../../streams/errors.js";
-import { pathTo } from "../../streams/mirror/view.js";
+import { focusPaths, inDocument, pathTo, type View } from "../../streams/mirror/view.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../resolve/look.js";
 import { resolveTarget } from "../resolve/target.js";
@@ -26,7 +26,14 @@ export async function tap(stage: Stage, { modifiers, key }: Chord): Promise<void
 export async function hasFocus(stage: Stage, { mirror, view }: Found): Promise<true | undefined> {
   await mirror.refresh(HINTS_ONLY, stage.signal);
   await mirror.reread(view.id, stage.signal);
-  return (mirror.view && pathTo(mirror.view, view.ref)?.at(-1)?.holdsFocus) || undefined;
+  const path = (mirror.view && pathTo(mirror.view, view.ref)) ?? [];
+  if (!mirror.view || !path.at(-1)?.holdsFocus) return undefined;
+  if (!inDocument(path)) return true;
+  // A page's field says that it has the focus also while the browser's address bar takes the keys.
+  const rivals = (root: View | undefined): View[] =>
+    root ? focusPaths(root).flatMap((each) => (inDocument(each) ? [] : each.slice(-1))) : [];
+  for (const { id } of rivals(mirror.view)) await mirror.reread(id, stage.signal);
+  return rivals(mirror.view).length === 0 || undefined;
 }
 
 /** Asks the element to take the focus. False if it has no such action. */

@@ -1,6 +1,7 @@
 /** Where on the screen a pointer action goes. */
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { centre, contains, intersect, sameRect } from "../../streams/geometry.js";
+import { inDocument } from "../../streams/mirror/view.js";
 import type { Point, Rect, Role } from "../../streams/model.js";
 import type { WindowInfo } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
@@ -9,11 +10,13 @@ import { type Found, HINTS_ONLY, refreshAll, scopeOf, until } from "../resolve/l
 import { resolveTarget } from "../resolve/target.js";
 import { namedOrWorking, popupsOf, refuseIgnored, windowAt, windowNamed } from "../resolve/window.js";
 import { inAbortCorner } from "./guards.js";
+import { landingIn } from "./landing.js";
 import type { Stage } from "./stage.js";
 
 /** These are drawn in a popup of their own, outside the rectangles of their window and of their ancestors. */
 const FLOATING: ReadonlySet<Role> = new Set(["menu", "menuitem", "menubar", "combobox"]);
 const SCROLL_WAIT_MS = 1000;
+const UNCOVER_WAIT_MS = 1000;
 
 export interface PlaceArguments {
   target?: string;
@@ -107,7 +110,14 @@ export function inMenu({ mirror, view }: Found): boolean {
   return view.role === "menuitem" || !!mirror.tree?.ancestors(view.id).some(({ role }) => FLOATING.has(role));
 }
 
+/** Whether it is in a browser's page, or the like. */
+export function inPage({ mirror, view }: Found): boolean {
+  return inDocument(mirror.tree?.ancestors(view.id) ?? []);
+}
+
 interface Aim extends Point {
+  /** The part of the element that is in view. */
+  area?: Rect;
   /** It may lie in a popup of its window. */
   floats: boolean;
 }
@@ -124,7 +134,9 @@ async function locate(stage: Stage, found: Found): Promise<{ shown?: Aim; inWind
   if (!own || mirror.tree?.node(view.id)?.states.includes("offscreen")) return {};
   const floating = own.floats ?? inMenu(found);
   const pick = (area: Rect | null): Aim | undefined =>
-    area ? { ...(own.point && contains(area, own.point) ? own.point : centre(area)), floats: floating } : undefined;
+    area
+      ? { ...(own.point && contains(area, own.point) ? own.point : centre(area)), area, floats: floating }
+      : undefined;
   const inWindow = intersect(own.rect, floating ? own.rect : mirror.window.client);
   const clips = around.flatMap((place) =>
     place && place.floats === own.floats && place.rect.width > 0 && place.rect.height > 0 ? [place.rect] : [],
@@ -168,6 +180,32 @@ async function pointOn(stage: Stage, found: Found): Promise<Aim> {
   return point;
 }
 
+/**
+ * A point where a click reaches the element, and nothing that lies over it in its own window. A cover that is on its way
+ * out is waited for, and a page is scrolled to bring the element out from under a bar.
+ */
+async function freePointOn(stage: Stage, found: Found): Promise<Aim> {
+  const { mirror, view } = found;
+  let cover: string | undefined;
+  const look = async (): Promise<Aim | undefined> => {
+    const { area, ...aim } = await pointOn(stage, found);
+    const landing = await landingIn(stage, found, area as Rect, { x: aim.x, y: aim.y });
+    if ("point" in landing) return { ...aim, ...landing.point };
+    if (cover === undefined) {
+      await stage.core.backend.accessibility
+        .perform(mirror.window.id, view.id, { kind: "scroll_into_view", toMiddle: true }, stage.signal)
+        .catch((error) => {
+          if (!hasCode(error, "unsupported")) throw error;
+        });
+    }
+    cover = landing.cover;
+    return undefined;
+  };
+  const point = await until(stage, UNCOVER_WAIT_MS, look, HINTS_ONLY);
+  if (point) return point;
+  throw new DeskError("covered", `${elementLabel(view)} is covered by ${cover}. Close that or scroll, then try again.`);
+}
+
 /** The spot's point in the window that takes messages, whatever covers it. */
 export async function aimBehind(
   stage: Stage,
@@ -177,7 +215,7 @@ export async function aimBehind(
   if (window.minimized) {
     throw new DeskError("unsupported", `${windowLabel(window)} is minimized, so nothing in it has a place to aim at.`);
   }
-  const { x, y } = found ? await pointOn(stage, found) : (fixed as Point);
+  const { x, y } = found ? await freePointOn(stage, found) : (fixed as Point);
   if (contains(window.client, { x, y })) return { x, y };
   throw new DeskError(
     "invalid",
@@ -190,7 +228,7 @@ export async function aim(stage: Stage, { found, point: fixed, window, label }: 
   const { watcher, backend } = stage.core;
   if (!window) return fixed as Point;
   const look = async (): Promise<Aim & { id: string | null }> => {
-    const { floats, ...point } = found ? await pointOn(stage, found) : { ...(fixed as Point), floats: true };
+    const { floats, ...point } = found ? await freePointOn(stage, found) : { ...(fixed as Point), floats: true };
     return { ...point, floats, id: await backend.windows.windowAt(point, stage.signal) };
   };
   let seen = await look();

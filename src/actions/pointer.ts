@@ -6,14 +6,13 @@ import { sleep } from "../../streams/wait.js";
 import { plural } from "../render/lines.js";
 import type { Found } from "../resolve/look.js";
 import { byInput } from "./background.js";
+import { checkClick, patternEqualsClick } from "./click-effect.js";
 import { guardUnderWay, inAbortCorner } from "./guards.js";
 import { naturalMs, naturalPath, straightPath } from "./path.js";
 import { aim, aimBehind, inMenu, type PlaceArguments, resolveSpot, type Spot } from "./place.js";
 import { type Plan, type Stage, send } from "./stage.js";
 import type { Sending } from "./toolkits.js";
 
-/** On these, the element's own action is all that a plain click does. */
-const PRESSABLE: ReadonlySet<Role> = new Set(["button", "checkbox", "radio", "switch", "link", "menuitem", "tab"]);
 const OPENS_MENU: ReadonlySet<Role> = new Set(["menu", "combobox"]);
 const CLICK_ACTIONS = ["invoke", "toggle", "select", "expand", "collapse"] as const satisfies ElementAction[];
 const WHEEL_GAP_MS = 20;
@@ -125,8 +124,9 @@ export function planClickOn(stage: Stage, spot: Spot, args: Press): Plan {
     isPress: !found?.view.editable,
     summary: () => `${how}clicked ${spot.label}`,
     pattern: found && kind && (() => operate(stage, found, { kind })),
-    patternIsPartial: !found || !PRESSABLE.has(found.view.role),
+    patternIsPartial: !found || !patternEqualsClick(found),
     ...byClick(stage, spot, args),
+    verify: found && button === "left" && count === 1 && modifiers.length === 0 ? checkClick(stage, found) : undefined,
   };
 }
 

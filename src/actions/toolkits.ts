@@ -9,16 +9,23 @@ const GRABS = "would take the keyboard from the person for as long as the menu i
 const POINTER = { click: IGNORES, menu: IGNORES, wheel: IGNORES };
 const KEYS = { key: IGNORES, chord: IGNORES };
 
-/** What is not listed is sent. */
-export const TOOLKITS: Record<Toolkit, { name: string; refuses: Partial<Record<Sending, string>> }> = {
+interface Traits {
+  name: string;
+  /** What is not listed is sent. */
+  refuses: Partial<Record<Sending, string>>;
+  /** Its own dialogs ignore a click that comes just after they have appeared, lest it was meant for something else. */
+  wary?: true;
+}
+
+export const TOOLKITS: Record<Toolkit, Traits> = {
   gtk3: { name: "GTK 3", refuses: { menu: GRABS } },
   gtk4: { name: "GTK 4", refuses: { ...POINTER, ...KEYS } },
   qt: { name: "Qt", refuses: { menu: GRABS, wheel: IGNORES } },
-  chromium: { name: "Chromium", refuses: { menu: GRABS } },
+  chromium: { name: "Chromium", refuses: { menu: GRABS }, wary: true },
   xterm: { name: "xterm", refuses: KEYS },
   x11: { name: "An X11 program", refuses: { menu: GRABS } },
   win32: { name: "Win32", refuses: {} },
-  "win32-chromium": { name: "Chromium", refuses: { ...POINTER, ...KEYS } },
+  "win32-chromium": { name: "Chromium", refuses: { ...POINTER, ...KEYS }, wary: true },
   "win32-gtk": { name: "GTK", refuses: POINTER },
   "win32-tk": { name: "Tk", refuses: KEYS },
   libreoffice: { name: "LibreOffice", refuses: { chord: IGNORES } },

@@ -161,10 +161,26 @@ export function pathTo(root: View, ref: string): View[] | null {
   return null;
 }
 
-/** The innermost element that has the focus. */
+/** Each element that says that it has the focus, and has none inside it that does, with its ancestors below `root`. */
+export function focusPaths(root: View): View[][] {
+  return root.children
+    .filter((child) => child.holdsFocus)
+    .flatMap((child) => {
+      const inner = focusPaths(child);
+      return inner.length > 0 ? inner.map((path) => [child, ...path]) : [[child]];
+    });
+}
+
+export const inDocument = (path: readonly Pick<View, "role">[]): boolean =>
+  path.some(({ role }) => role === "document");
+
+/**
+ * The innermost element that has the focus. What is in a page or a sheet goes on saying so while the focus is in the
+ * bars around it, so an element outside any document comes first.
+ */
 export function focusIn(root: View): View | undefined {
-  const child = root.children.findLast((each) => each.holdsFocus);
-  return child && (focusIn(child) ?? child);
+  const paths = focusPaths(root);
+  return (paths.findLast((path) => !inDocument(path)) ?? paths.at(-1))?.at(-1);
 }
 
 export function toElement(view: View, parent?: string): Element {

@@ -35,6 +35,8 @@ export interface Node {
   /** The person can type into it. */
   editable?: true;
   multiline?: true;
+  /** Its own action changes how it looks, and doesn't tell the program of a click. */
+  needsPointer?: true;
   /** Its content is still on the way: a browser that is waking, a page that is loading. */
   loading?: true;
   /** A line that OCR read from the window's pixels. It may be text that the person typed. */
@@ -93,7 +95,9 @@ export interface AnnouncementBatch {
 
 export type Operation =
   /** `select` makes a row, tab or option the chosen one; a combo box's option also while its list is closed. */
-  | { kind: "invoke" | "toggle" | "expand" | "collapse" | "select" | "focus" | "scroll_into_view" }
+  | { kind: "invoke" | "toggle" | "expand" | "collapse" | "select" | "focus" }
+  /** With `toMiddle`, also an element that is in view moves, away from any bar that lies over an edge of its page. */
+  | { kind: "scroll_into_view"; toMiddle?: true }
   /** Replaces a field's text, or sets a range to a number. */
   | { kind: "set_value"; value: string }
   /** At the caret, replacing the selection, leaving the caret after it: as typing would. */
@@ -111,6 +115,18 @@ export interface Grid {
   rows: string[][];
   /** Rows in all. */
   total: number;
+}
+
+/** What a field holds, and what typing would replace. */
+export interface FieldText {
+  /** With `\n` for a line break. */
+  text: string;
+  /** The selection's ends in `text`. Where the toolkit gives no exact ends, only whether anything is selected. */
+  selected: Selection | "some" | "none" | "unknown";
+  /** It has formatting, which `text` lacks. Its line breaks only stand for the gaps between its paragraphs. */
+  rich?: true;
+  /** It is known to hold no more than one line. Not every toolkit tells. */
+  oneLine?: true;
 }
 
 export interface Place {
@@ -147,8 +163,13 @@ export interface Accessibility {
   text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null>;
   /** A table's or list's rows from `from` (0 is the first), in view or not. Null if it gives none by number. */
   grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null>;
-  /** Null if the element has no text, and on Windows, where `Controls` tells it. */
-  selection(window: string, id: NodeId, signal: AbortSignal): Promise<Selection | null>;
+  /** Null where `text` is, and for a field that holds `maxChars` or more. */
+  field(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<FieldText | null>;
+  /**
+   * What a click would reach at a point of the screen that lies on this element: the innermost element there, then its
+   * ancestors. Empty if the toolkit knows of nothing else there, or can't tell. Other windows are not considered.
+   */
+  hit(window: WindowInfo, id: NodeId, point: Point, signal: AbortSignal): Promise<NodeId[]>;
   /**
    * Resolves once the application has the request, also if that opens a modal dialog. Rejects as `unsupported`, with
    * `delivered: "no"`, if the element can't do it; only then may the caller take another route.

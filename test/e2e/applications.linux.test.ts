@@ -117,6 +117,20 @@ describe("a program that is late", () => {
     expect(await tardy.state()).toMatchObject({ slow: "one at a time" });
   });
 
+  it("gets no Enter after the person's Escape, though the text went in by its pattern", async () => {
+    const typing = refused(stage.client, "type", {
+      window,
+      target: "Slow",
+      text: "x".repeat(15),
+      clear: true,
+      submit: true,
+    });
+    await expect.poll(tardy.state).toMatchObject({ slow: expect.stringMatching(/^x/) });
+    await stage.xdotool("key", "Escape");
+    expect(await typing).toMatchObject({ code: "cancelled", was: "one at a time" });
+    await expect.poll(tardy.state).toMatchObject({ slow: "x".repeat(15), sent: false });
+  });
+
   it("takes text in a cell that shows it only after Enter", async () => {
     await call("type", { window, target: 'cell "B3"', text: "107", submit: true });
     await expect.poll(tardy.state).toMatchObject({ cell: "107" });

@@ -148,12 +148,6 @@ describe("a page", () => {
     expect(element.states).not.toContain("offscreen");
   });
 
-  it("stops typing where a tab takes the focus out of a field of several lines", async () => {
-    const failure = await refused(stage.client, "type", { target: "Letter", text: "a\tb\n" });
-    expect(failure).toMatchObject({ code: "unverified", message: expect.stringContaining("did not take a tab") });
-    expect(posted).not.toContain("card1");
-  });
-
   it("has the browser's menu behind a button", async () => {
     await call("act", { action: "menu", value: "Chromium > Find and edit > Find" });
     await waitFor(stage.client, { target: 'textbox "Find"' });

@@ -163,6 +163,10 @@ export async function describe(
     }),
     actions: (Object.keys(offered) as ElementAction[]).filter((action) => offered[action]),
     ...(element.string("AutomationId") && { automationId: clip(element.string("AutomationId")) }),
+    // WPF raises neither Click nor a command for Toggle and Select.
+    ...(element.string("FrameworkId") === "WPF" &&
+      !offered.invoke &&
+      (offered.toggle || offered.select) && { needsPointer: true }),
     ...(editable && { editable: true }),
     ...(multiline && { multiline: true }),
   };

@@ -50,7 +50,7 @@ async function rangeOf(turn: Turn, element: Element, phrase: string): Promise<bi
 }
 
 async function plan(turn: Turn, client: Client, element: Element, operation: Operation): Promise<Plan> {
-  if (operation.kind === "insert_text") throw unsupported(operation);
+  if (operation.kind === "insert_text" || "toMiddle" in operation) throw unsupported(operation);
   if (operation.kind === "select_text") {
     return { target: await rangeOf(turn, element, operation.text), act: COM.IUIAutomationTextRange.Select.async };
   }

@@ -1,9 +1,10 @@
 /** A window as UI Automation shows it. */
 import { hasCode } from "../../../streams/errors.js";
-import type { Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
+import type { Point } from "../../../streams/model.js";
+import type { FieldText, Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
 import type { WinEvent } from "../../win32/ffi/win-events.js";
 import { kindOf } from "../classic/kinds.js";
-import { ClassicTree, classicId, isClassicId } from "../classic/tree.js";
+import { ClassicTree, classicId, hwndOf, isClassicId } from "../classic/tree.js";
 import { ask, COM, failed } from "../com/calls.js";
 import type { Element } from "../com/element.js";
 import { standsAlone, user32, W } from "../hwnd.js";
@@ -13,7 +14,9 @@ import { BULK, findLeaves, findValues, type Listing, listAll, listInView, mayBeH
 import { isPage, Pages } from "./chromium.js";
 import { contentOf, type Description, describe, isAtomic, isSecret, nameOf, unlessStale } from "./describe.js";
 import { ancestorsOf, Entries, type Entry } from "./entries.js";
+import { fieldOf } from "./field.js";
 import { gridOf } from "./grid.js";
+import { hit } from "./hit.js";
 import { operate } from "./operations.js";
 import { type Surroundings, Watcher } from "./watcher.js";
 
@@ -119,6 +122,22 @@ export class AutomationTree implements Tree {
     const content = await counted(turn, entry, "whole", () => contentOf(turn, client, element, extent));
     const text = content ?? (element.type === "Text" ? name : undefined);
     return text === undefined ? null : clip(withNewlines(text), maxChars);
+  }
+
+  async field(turn: Turn, id: NodeId, text: string): Promise<FieldText> {
+    const element = this.entries.get(id)?.element;
+    if (!element) return this.classic.field(turn, id, text);
+    const isEdit = element.hwnd && kindOf(element.hwnd) === "edit";
+    return isEdit ? this.classic.field(turn, classicId(element.hwnd), text) : fieldOf(turn, element, text);
+  }
+
+  async hit(turn: Turn, id: NodeId, point: Point): Promise<NodeId[]> {
+    const entry = this.entries.get(id);
+    const hwnd = entry?.element.hwnd ?? 0;
+    if (entry && !(hwnd && kindOf(hwnd))) return hit(turn, this.around.client, this.entries, entry, point);
+    // For a classic control, the order of its windows is exact and cheap.
+    const line = await this.classic.hit(turn, entry ? classicId(hwnd) : id, point);
+    return line.map((each) => this.entries.ofWindow(hwndOf(each))?.id ?? each);
   }
 
   async grid(turn: Turn, id: NodeId, from: number, count: number): Promise<Grid | null> {

@@ -119,6 +119,7 @@ export async function readComboBox(control: Control): Promise<Item> {
     ...(edit ? await textOf(turn, edit) : { text: names[current - first] ?? "" }),
     states: { expanded: open, collapsed: !open },
     editable: Boolean(edit),
+    edit,
     does: { ...does, expand: () => drop(1), collapse: () => drop(0) },
     parts: keysOf(names).map((key, at) => ({
       key,

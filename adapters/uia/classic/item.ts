@@ -30,6 +30,8 @@ export interface Item extends Pick<Node, "rows"> {
   hidden?: boolean;
   editable?: boolean;
   multiline?: boolean;
+  /** The edit control that holds its text. */
+  edit?: number;
   /** Each gets the operation's text or value. */
   does?: Partial<Record<Operation["kind"], ((text: string) => unknown) | false>>;
   /** Its rows by number, in view or not. Null if they can't be had. */

@@ -122,6 +122,7 @@ export async function readEdit({ turn, hwnd, style, label }: Control): Promise<I
     states: { password, readonly },
     editable: !readonly,
     multiline: Boolean(style & C.ES_MULTILINE),
+    edit: hwnd,
     does: editing(turn, hwnd),
     parts: [],
   };

@@ -1,14 +1,16 @@
 /** A window as its child windows and their messages show it. It holds nothing of theirs. */
 
 import { hasCode } from "../../../streams/errors.js";
-import type { ElementAction } from "../../../streams/model.js";
-import type { Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
+import type { ElementAction, Point } from "../../../streams/model.js";
+import type { FieldText, Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
 import type { WinEvent } from "../../win32/ffi/win-events.js";
 import { focusNear, giveFocus } from "../../win32/focus.js";
 import { captionOf, childrenOf, clientOf, parentOf, rectOf, styleOf, topLevelOf, user32, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { ping } from "../messages.js";
 import { clip, disabled, type Hinter, stale, statesOf, type Tree, unsupported, valueFields } from "../tree.js";
+import { fieldOf } from "./field.js";
+import { windowOver } from "./hit.js";
 import { type Control, each, type Item, overlaps, type Part } from "./item.js";
 import { KINDS, type Kind, kindOf } from "./kinds.js";
 import { menuBarOf } from "./menus.js";
@@ -19,7 +21,7 @@ const ACTIONS: ElementAction[] = ["invoke", "toggle", "expand", "collapse", "sel
 /** A control is `w` and its handle. A part adds a colon and its key. */
 export const classicId = (hwnd: number): NodeId => `w${hwnd}`;
 export const isClassicId = (id: NodeId): boolean => id.startsWith("w");
-const hwndOf = (id: NodeId): number => Number.parseInt(id.slice(1), 10) || 0;
+export const hwndOf = (id: NodeId): number => Number.parseInt(id.slice(1), 10) || 0;
 
 interface Found {
   node: Node;
@@ -97,6 +99,15 @@ export class ClassicTree implements Tree {
     const { text: value } = (await item.more?.(2 * maxChars)) ?? item;
     const text = value ?? (item.role === "text" || item.role === "cell" ? item.name : undefined);
     return text === undefined ? null : clip(text, maxChars);
+  }
+
+  async field(turn: Turn, id: NodeId, text: string): Promise<FieldText> {
+    const { edit } = (await this.need(turn, id)).item;
+    return edit ? fieldOf(turn, edit, text) : { text, selected: "unknown" };
+  }
+
+  async hit(turn: Turn, id: NodeId, point: Point): Promise<NodeId[]> {
+    return this.lineOf(await windowOver(turn, this.lineOf(hwndOf(id)).slice(0, -1), point)).map(classicId);
   }
 
   async grid(turn: Turn, id: NodeId, from: number, count: number): Promise<Grid | null> {

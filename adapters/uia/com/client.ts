@@ -1,5 +1,6 @@
 /** The UI Automation object, set up once, with the requests and conditions that all reads share. */
 import { DeskError } from "../../../streams/errors.js";
+import type { Point } from "../../../streams/model.js";
 import { APP_DEADLINE_MS } from "../../../streams/ports.js";
 import type { Turn } from "../lane.js";
 import { COM, create, failed, fetch, GUID, hex, type Method, ole32, releaseAll } from "./calls.js";
@@ -113,6 +114,18 @@ export class Client {
   async elementOf(turn: Turn, hwnd: number): Promise<Element | null> {
     const pointer = await fetch(turn, automation.ElementFromHandle, this.pointer, hwnd);
     return pointer ? new Element(pointer).update(turn, this.requests.full) : null;
+  }
+
+  /** What is on top at a point of the screen, in whichever window. It has only its id. */
+  async elementAt(turn: Turn, { x, y }: Point): Promise<Element | null> {
+    const pointer = await fetch(
+      turn,
+      automation.ElementFromPointBuildCache,
+      this.pointer,
+      { x, y },
+      this.requests.sender,
+    );
+    return pointer ? new Element(pointer) : null;
   }
 
   /** A neighbour in the control view. */

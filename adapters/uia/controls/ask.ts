@@ -3,6 +3,7 @@ import { DeskError } from "../../../streams/errors.js";
 import { soundsSecret } from "../../../streams/text.js";
 import { itemText } from "../classic/boxes.js";
 import { C } from "../classic/declarations.js";
+import { MAX_SELECTION_END, selectionOf } from "../classic/field.js";
 import type { Control } from "../classic/item.js";
 import { kindOf } from "../classic/kinds.js";
 import { labelOf } from "../classic/tree.js";
@@ -12,9 +13,6 @@ import { send, wide } from "../messages.js";
 import { MAX_TEXT_CHARS } from "../tree.js";
 import { boxOf, requireKind } from "./boxes.js";
 import { M } from "./declarations.js";
-
-/** EM_GETSEL's answer has 16 bits for each end. */
-const MAX_SELECTION_END = 0xffff;
 
 /** Somebody's own edit control counts as one too. */
 export function isField(hwnd: number): boolean {
@@ -65,12 +63,12 @@ async function askEdit(control: Control, question: Question): Promise<string | n
     const start = question.index < (await ask(M.EM_GETLINECOUNT)) ? await ask(M.EM_LINEINDEX, question.index) : -1;
     return start < 0 ? "" : (await indexedText(control)).slice(start, start + (await ask(M.EM_LINELENGTH, start)));
   }
-  const ends = await ask(M.EM_GETSEL);
-  if (ends === -1) {
+  const ends = await selectionOf(turn, hwnd);
+  if (!ends) {
     const message = `The selection lies past character ${MAX_SELECTION_END}, where this control can't tell it. Copy it instead.`;
     throw new DeskError("unsupported", message);
   }
-  const [start, end] = [ends & MAX_SELECTION_END, ends >>> 16];
+  const { start, end } = ends;
   if (question.kind === "column") return start - (await ask(M.EM_LINEINDEX, await ask(M.EM_LINEFROMCHAR, start)));
   return (await indexedText(control)).slice(start, end);
 }

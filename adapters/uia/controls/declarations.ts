@@ -5,7 +5,6 @@ export const declarations = {
   headers: [],
   constants: {
     WM_SETTEXT: 0xc,
-    EM_GETSEL: 0xb0,
     EM_GETLINECOUNT: 0xba,
     EM_LINEINDEX: 0xbb,
     EM_LINELENGTH: 0xc1,

@@ -74,7 +74,7 @@ export const type = defineAction({
   input: z.object({
     text: text.describe(`Up to ${MAX_TYPED_CHARS} characters.`),
     target: targetArgument.optional(),
-    clear: z.boolean().default(false).describe("Empty the field first."),
+    clear: z.boolean().default(false).describe("Replace all its text."),
     submit: z.boolean().default(false).describe("Press Enter afterwards."),
     method: z
       .enum(["auto", "unicode", "clipboard"])

@@ -13,7 +13,7 @@ import { planLaunch } from "../../actions/launch.js";
 import { type ActionOptions, perform } from "../../actions/pipeline.js";
 import { planClickOn } from "../../actions/pointer.js";
 import type { Plan, Stage } from "../../actions/stage.js";
-import { planType } from "../../actions/typing.js";
+import { planType, planTypeInto } from "../../actions/typing.js";
 import { enter } from "../../desks/enter.js";
 import { storyLines } from "../../render/events.js";
 import { windowLabel } from "../../render/lines.js";
@@ -104,7 +104,13 @@ const type = defineTool({
   effect: "changes",
   run(args, call) {
     checkLength(args.text);
-    return act(call, "window_type", args, (stage, window) => planType(stage, { window, text: args.text }));
+    const { text } = args;
+    // Here a line break is Enter and a tab is Tab, so such a text is for the window, not for one field.
+    return act(call, "window_type", args, async (stage, window) =>
+      /[\r\n\t]/.test(text)
+        ? planTypeInto(stage, { text }, windowNamed(stage, window), undefined, true)
+        : planType(stage, { window, text }),
+    );
   },
 });
 

@@ -2,6 +2,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { C } from "../../../adapters/uia/com/declarations.js";
 import { EVENT, PROPERTY } from "../../../adapters/uia/com/ids.js";
+import { patternPen } from "../../../src/actions/pens.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { countCalls } from "../../bench/uia-calls.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
@@ -554,6 +555,63 @@ describe("chores", () => {
     await select("two\nthree");
     await expect(select("four")).rejects.toMatchObject({ code: "unsupported", delivered: "no" });
     expect(await server.acts()).toEqual(["Select from 4"]);
+  });
+
+  it("tells where a field's selection is, whatever its line ends, and nothing of a secret", async () => {
+    const text = (Text: string, SelectionStart: number, SelectionEnd: number) => ({
+      IsTextPatternAvailable: true,
+      Text,
+      SelectionStart,
+      SelectionEnd,
+    });
+    await server.add(root, "Edit", "Notes", { ...field("one\r\ntwo"), ...text("one\r\ntwo", 5, 7) });
+    await server.add(root, "Edit", "Bare", field("Oslo"));
+    await server.add(root, "Document", "Page", { IsKeyboardFocusable: true, ...text("a\rb", 0, 1) });
+    await server.add(root, "Edit", "Key", { ...field("x"), ...text("x", 0, 1), IsPassword: true, Secret: true });
+    const nodes = [...(await open()).nodes.values()].slice(1);
+    const fields = [];
+    for (const { id } of nodes) fields.push(await server.trees.port.field(served.id, id, 1000, signal));
+    expect(fields).toEqual([
+      { text: "one\ntwo", selected: { start: 4, end: 6 } },
+      { text: "Oslo", selected: "unknown" },
+      { text: "a\nb", selected: "some", rich: true },
+      null,
+    ]);
+  });
+
+  it("has a field's text replaced in one step, and left alone where it would have to be inserted", async () => {
+    await server.add(root, "Edit", "Town", field("Oslo"));
+    const view = await open();
+    const town = view.get("textbox", "Town");
+    const stage = { core: { backend: { accessibility: server.trees.port } }, signal, delivered: "no" };
+    const found = { mirror: { window: served }, view: town };
+    await expect(patternPen(stage).write({ field: found, text: "x" })).rejects.toMatchObject({ code: "unsupported" });
+    expect([stage.delivered, await view.text(town)]).toEqual(["no", "Oslo"]);
+    await patternPen(stage).write({ field: found, text: "Bergen", over: true });
+    expect(await view.text(town)).toBe("Bergen");
+  });
+
+  it("tells what lies over an element, but not a pane that draws nothing", async () => {
+    await server.add(root, "Button", "Save", { ...pressable, BoundingRectangle: 10 });
+    await server.add(root, "Button", "Accept all", { ...pressable, BoundingRectangle: 20 });
+    await server.add(root, "Button", "Print", { ...pressable, BoundingRectangle: 200 });
+    await server.add(root, "Pane", "", { BoundingRectangle: 200 });
+    const view = await open();
+    const namesAt = async (name: string, x: number) => {
+      const line = await server.trees.port.hit(served, view.get("button", name).id, { x, y: x }, signal);
+      return line.map((id) => view.nodes.get(id)?.name);
+    };
+    expect(await namesAt("Save", 15)).toEqual(["Save", "Served"]);
+    expect(await namesAt("Save", 25)).toEqual(["Accept all", "Served"]);
+    expect(await namesAt("Print", 205)).toEqual([]);
+  });
+
+  it("marks what WPF would only redraw for its pattern", async () => {
+    await server.add(root, "CheckBox", "Agree", { FrameworkId: "WPF", ToggleToggleState: 0 });
+    await server.add(root, "Button", "Save", { FrameworkId: "WPF", ...pressable });
+    await server.add(root, "CheckBox", "Gift", { FrameworkId: "Chrome", ToggleToggleState: 0 });
+    const marked = [...(await open()).nodes.values()].filter(({ needsPointer }) => needsPointer);
+    expect(marked.map(({ name }) => name)).toEqual(["Agree"]);
   });
 
   it("hears a live region without its fields, a notification event, and another program's toast", async () => {

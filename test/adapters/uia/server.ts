@@ -14,6 +14,9 @@ const OWN = {
   Text: 30192,
   /** Its whole value, or all its children at once, take too long. */
   Slow: 30193,
+  /** The ends of the selection in its `Text`. */
+  SelectionStart: 30194,
+  SelectionEnd: 30195,
 };
 const EVENT_KINDS = ["automation", "property", "structure", "focus", "notification"] as const;
 

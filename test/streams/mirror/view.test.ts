@@ -26,6 +26,13 @@ it("names a control by the text in it, and a field by the text before it", () =>
   expect(shown(text("Town: *"), field())).toContain("textbox Town");
 });
 
+it("has the focus in a browser's bar, though its page says that it has it too", () => {
+  const focused = (name) => ["textbox", name, { states: ["focused"] }];
+  const page = ["document", "Page", {}, focused("Town")];
+  expect(focusIn(viewOf(focused("Address"), page))?.name).toBe("Address");
+  expect(focusIn(viewOf(["textbox", "Address"], page))?.name).toBe("Town");
+});
+
 it("keeps a nameless container of which only a part is listed", () => {
   expect(viewOf(["group", "", { rows: 9000 }, ["button", "OK"]]).children).toMatchObject([{ rows: 9000 }]);
 });

@@ -4,6 +4,7 @@ import { DeskError } from "../../../../streams/errors.js";
 import { isWithheld, type View, walk } from "../../../../streams/mirror/view.js";
 import type { Role } from "../../../../streams/model.js";
 import { type Act, optionsOf, planAct } from "../../../actions/element.js";
+import { readField } from "../../../actions/field.js";
 import { takeFocus } from "../../../actions/keyboard.js";
 import { operate, planClick } from "../../../actions/pointer.js";
 import type { Stage } from "../../../actions/stage.js";
@@ -73,11 +74,11 @@ async function askField(call: Call, found: Found, question: Question): Promise<s
   const text = await ownText(call, found);
   if (question.kind === "lines") return text.split("\n").length;
   if (question.kind === "line_text") return text.split("\n")[question.index] ?? "";
-  const selection = await call.core.backend.accessibility.selection(found.mirror.window.id, found.view.id, call.signal);
-  if (!selection) throw lacks(found, "a field that tells where its caret is");
-  const characters = [...text];
-  if (question.kind === "selection") return characters.slice(selection.start, selection.end).join("");
-  const before = characters.slice(0, selection.start).join("").split("\n");
+  const field = await readField(call, found);
+  if (typeof field?.selected !== "object") throw lacks(found, "a field that tells where its caret is");
+  const { start, end } = field.selected;
+  if (question.kind === "selection") return field.text.slice(start, end);
+  const before = field.text.slice(0, start).split("\n");
   return question.kind === "line" ? before.length - 1 : (before.at(-1) ?? "").length;
 }
 
