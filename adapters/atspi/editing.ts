@@ -37,8 +37,21 @@ export async function focus(element: Accessible, { states }: Basics): Promise<bo
   return true;
 }
 
+/**
+ * Puts the caret where typing would have left it: after what the field took, which may be less than it was given.
+ * `tail` is the length of the text after that. A selection is the field's own suggestion, and stays.
+ */
+async function placeCaret(field: Accessible, tail: number): Promise<void> {
+  const { length, start, end } = await selectionOf(field);
+  const caret = Math.max(0, length - tail);
+  if (start === end && end !== caret) await field.request("Text", "SetCaretOffset", "i", caret);
+}
+
 export async function setText(field: Accessible, basics: Basics, text: string): Promise<boolean> {
-  return (await takes(field, basics, text)) && field.request("EditableText", "SetTextContents", "s", text);
+  if (!(await takes(field, basics, text))) return false;
+  if (!(await field.request("EditableText", "SetTextContents", "s", text))) return false;
+  await placeCaret(field, 0);
+  return true;
 }
 
 export async function insertText(field: Accessible, basics: Basics, text: string): Promise<boolean> {
@@ -50,9 +63,7 @@ export async function insertText(field: Accessible, basics: Basics, text: string
   const units = field.toolkit === "qt" ? text.length : Buffer.byteLength(text);
   // A field that gave up its selection has changed, even if it refuses the text. Reading it back shows that.
   if (!(await field.request("EditableText", "InsertText", "isi", start, text, units))) return end > start;
-  // By what the field took, which may be less than it was given.
-  const after = (await lengthOf(field)) ?? length;
-  await field.request("Text", "SetCaretOffset", "i", Math.max(start, after - (length - end)));
+  await placeCaret(field, length - end);
   return true;
 }
 

@@ -92,8 +92,8 @@ export async function scrollList({ client, form }: Scene): Promise<void> {
 export async function workGently({ form }: Scene, gentle: Connection): Promise<void> {
   await form.send("reset");
   const route = async (tool: string, args: object) => (await ok(gentle, tool, { window: "Form", ...args })).data.route;
-  expect(await route("click", { target: 'button "Count"' })).toBe("pattern");
   expect(await route("click", { target: "Item 2" })).toBe("background");
+  expect(await route("click", { target: 'button "Count"' })).toBe("pattern");
   await route("type", { target: "Name", text: "Ad", submit: true });
   expect(await route("press", { target: "Name", keys: "End a" })).toBe("background");
   await expect.poll(() => form.state()).toMatchObject({ count: 1, item: "Item 2", name: "Ada", submits: 1 });

@@ -100,7 +100,8 @@ export function pickyCases(subject: () => Picky, seed: number, ways = WAYS) {
 
   it("takes the focus out of the field with a click on a button, so that the program takes the text", async () => {
     await prepare("plain", "old");
-    await call("type", { target: 'textbox "Field"', text: "new", clear: true });
+    await call("type", { target: 'textbox "Field"', text: "ne", clear: true });
+    await call("type", { text: "w" });
     await call("click", { target: "Save" });
     await expect.poll(state).toMatchObject({ clicked: ["Save"], committed: "new" });
   });

@@ -1,6 +1,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { Operation } from "../../../streams/ports.js";
 import {
+  ask,
   COM,
   declined,
   failed,
@@ -78,6 +79,18 @@ async function plan(turn: Turn, client: Client, element: Element, operation: Ope
   };
 }
 
+/** A new value leaves the caret at its start, and typing would have left it at its end. */
+async function caretToEnd(turn: Turn, element: Element): Promise<void> {
+  // Some providers take the focus when a range is selected.
+  if (!element.is("IsTextPatternAvailable") || !element.is("HasKeyboardFocus")) return;
+  const pattern = await element.pattern(turn, "Text");
+  const range = pattern && (await fetch(turn, COM.IUIAutomationTextPattern.get_DocumentRange, pattern));
+  if (!range) return;
+  const { MoveEndpointByRange, Select } = COM.IUIAutomationTextRange;
+  const { TextPatternRangeEndpoint_Start: start, TextPatternRangeEndpoint_End: end } = C;
+  if (!failed(await ask(turn, MoveEndpointByRange, range, start, range, end))) await ask(turn, Select, range);
+}
+
 /** `element` has just been read. No pattern inserts text as typing does. */
 export async function operate(
   turn: Turn,
@@ -96,7 +109,8 @@ export async function operate(
     COM.IUnknown.AddRef(target);
     return act(target).finally(() => void releaseAll([target]));
   });
-  if (result === undefined || !failed(result) || timedOut(result)) return;
+  if (result === undefined || timedOut(result)) return;
+  if (!failed(result)) return operation.kind === "set_value" ? caretToEnd(turn, element) : undefined;
   if (declined(result)) throw unsupported(operation);
   if (turnedAway(result)) throw new DeskError("unresponsive", turn.unresponsive().message, { delivered: "no" });
   if (result === C.UIA_E_ELEMENTNOTENABLED) throw disabled();

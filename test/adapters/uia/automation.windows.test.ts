@@ -580,7 +580,8 @@ describe("chores", () => {
   });
 
   it("has a field's text replaced in one step, and left alone where it would have to be inserted", async () => {
-    await server.add(root, "Edit", "Town", field("Oslo"));
+    const caret = { IsTextPatternAvailable: true, HasKeyboardFocus: true, Text: "Bergen" };
+    await server.add(root, "Edit", "Town", { ...field("Oslo"), ...caret });
     const view = await open();
     const town = view.get("textbox", "Town");
     const stage = { core: { backend: { accessibility: server.trees.port } }, signal, delivered: "no" };
@@ -589,6 +590,7 @@ describe("chores", () => {
     expect([stage.delivered, await view.text(town)]).toEqual(["no", "Oslo"]);
     await patternPen(stage).write({ field: found, text: "Bergen", over: true });
     expect(await view.text(town)).toBe("Bergen");
+    expect(await server.acts()).toEqual(["Select from 6"]);
   });
 
   it("tells what lies over an element, but not a pane that draws nothing", async () => {
