@@ -21,6 +21,8 @@ import { shouldMakeWay } from "./succession.js";
 const CLOSE_STEP_MS = 5000;
 /** How long a daemon that is being replaced waits for a gap between jobs. */
 const HANDOVER_MS = 40_000;
+/** How long it stays without clients for an isolated desktop, whose programs may hold unsaved work. */
+const UNSAVED_MS = 24 * 3_600_000;
 
 export interface DaemonOptions {
   /** It exits when it has had no clients for a while, and makes way for a newer one. */
@@ -174,7 +176,14 @@ export class Daemon {
     if (!this.options.onDemand || this.stopping || this.clients.count > 0) return;
     // Staying would only keep all other clients out.
     if (this.exclusive && this.served) void this.stop("it is elevated, and its client has gone");
-    else this.idleTimer = setTimeout(() => void this.stop("no clients"), this.config.settings.idle_exit_s * 1000);
+    else this.stopWhenIdle(performance.now() + UNSAVED_MS);
+  }
+
+  private stopWhenIdle(latest: number): void {
+    this.idleTimer = setTimeout(() => {
+      if (this.core.desks.isolated.length > 0 && performance.now() < latest) this.stopWhenIdle(latest);
+      else void this.stop("no clients");
+    }, this.config.settings.idle_exit_s * 1000);
   }
 }
 

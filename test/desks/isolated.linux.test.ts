@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { beforeAll, expect, it } from "vitest";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { beforeAll, expect, it, onTestFinished } from "vitest";
 import { MAX_ISOLATED } from "../../src/desks/desks.js";
 import type { Window } from "../../streams/model.js";
 import type { Fixture } from "../support/fixture.js";
 import { launchFixture } from "../support/launched.js";
+import { startProduct } from "../support/product.js";
 import { cursorNow, elementNamed, ok, refused, watchUntil } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
@@ -125,4 +126,18 @@ it("has a limit, and all end with the daemon", async () => {
   await stage.client.close();
   await stage.product.cli(["stop"]);
   await expect.poll(() => dirs.flatMap(remains)).toEqual([]);
+});
+
+it("keeps a daemon without clients from ending, for as long as it is open", async () => {
+  const product = await startProduct({ config: { idle_exit_s: 1 } });
+  onTestFinished(() => product.stop());
+  const client = await product.connect();
+  // It closes by itself, well after the daemon's second without clients.
+  const done = join(product.home, "done");
+  const args = ["-e", "sh", "-c", 'until [ -e "$0.go" ]; do sleep 0.1; done; sleep 3; touch "$0"', done];
+  await ok(client, "launch", { command: "xterm", args, isolated: true, width: 640, height: 480 });
+  await client.close();
+  writeFileSync(`${done}.go`, "");
+  await expect.poll(product.log).toContain("Stopping: no clients");
+  expect(existsSync(done)).toBe(true);
 });
