@@ -1,6 +1,7 @@
 export type ErrorCode =
   | "invalid"
   | "not_found"
+  | "incomplete"
   | "ambiguous"
   | "stale"
   | "waiting_for_focus"

@@ -21,6 +21,7 @@ import { first } from "../../streams/wait.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { Applications } from "./applications.js";
 import { enableAccessibility, type Link } from "./bus.js";
+import { childrenBetween } from "./children.js";
 import { textOf } from "./content.js";
 import { fieldOf } from "./field.js";
 import { findFrame } from "./frames.js";
@@ -126,6 +127,20 @@ export class AtspiAccessibility implements Accessibility {
 
   async grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null> {
     return first(gridOf((await this.find(window, id, signal)).element, from, count), signal);
+  }
+
+  async children(
+    window: string,
+    id: NodeId,
+    from: number,
+    count: number,
+    signal: AbortSignal,
+  ): Promise<NodeId[] | null> {
+    const { element, basics } = await this.find(window, id, signal);
+    const children = await first(childrenBetween(element, basics, from, from + count), signal);
+    const tree = this.treeOf(window);
+    for (const child of children ?? []) tree.enter(child.id).parent = id;
+    return children?.map((child) => child.id) ?? null;
   }
 
   async field(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<FieldText | null> {

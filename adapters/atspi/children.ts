@@ -53,6 +53,18 @@ export async function listChildren(container: Container): Promise<Listing> {
   return count > 0 ? all(element, role) : { children: [] };
 }
 
+/** As `Accessibility.children`. Asked one by one, a browser answers others in between. */
+export async function childrenBetween(
+  element: Accessible,
+  { states }: Basics,
+  from: number,
+  to: number,
+): Promise<Accessible[] | null> {
+  // GTK 4 keeps a few spare rows, with the data that they had last.
+  if (has(states, S.managesDescendants) || element.toolkit === "gtk4") return null;
+  return present(range(from, Math.min(to, await element.childCount())).map((index) => element.child(index)));
+}
+
 async function all(element: Accessible, role: Role): Promise<Listing> {
   const children = await element.children();
   return element.toolkit === "gtk4" ? refine(element, role, children) : { children };

@@ -1,6 +1,7 @@
 /** What an element is called, and what it holds. */
 import type { Role } from "../../streams/model.js";
 import { NODE_TEXT_CHARS, type Node, type NodeId } from "../../streams/ports.js";
+import { isNumeric } from "../../streams/sheet.js";
 import { cut, soundsSecret } from "../../streams/text.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { SheetCell } from "./sheet.js";
@@ -51,14 +52,17 @@ export function isField(role: Role, { states }: Basics): boolean {
   return role === "textbox" || (role === "combobox" && has(states, S.editable));
 }
 
-export interface Content extends Pick<Node, "name" | "value" | "length"> {
+export interface Content extends Pick<Node, "name" | "value" | "length" | "unformatted"> {
   secret?: boolean;
   /** The elements that gave the name. */
   labels?: NodeId[];
 }
 
 export async function contentOf(element: Accessible, role: Role, basics: Basics, unmarked: boolean): Promise<Content> {
-  if (element instanceof SheetCell) return { name: basics.name, value: await element.text() };
+  if (element instanceof SheetCell) {
+    const value = await element.text();
+    return { name: basics.name, value, ...(isNumeric(value) && { unformatted: true }) };
+  }
   if (role === "combobox" && !isField(role, basics)) return comboContent(element, basics);
   const named = await nameOf(element, role, basics);
   if (role === "terminal") return { ...named, length: await lengthOf(element) };

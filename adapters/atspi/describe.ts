@@ -59,6 +59,7 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   };
   if (content.value !== undefined) node.value = content.value;
   if (content.length !== undefined) node.length = content.length;
+  if (content.unformatted) node.unformatted = true;
   if (listing.rows !== undefined) node.rows = listing.rows;
   if (sight === "hidden") node.hidden = true;
   if (role === "terminal" || ((isField(role, basics) || role === "spinbutton") && isEditable(basics.states)))

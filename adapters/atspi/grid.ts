@@ -37,6 +37,16 @@ async function listRows(list: Accessible, from: number, count: number): Promise<
   };
 }
 
+/** Qt gives the cells of hidden rows and columns too, but no place for them. */
+async function hiddenAmong(cells: (Accessible | undefined)[][]): Promise<Grid["hidden"]> {
+  const places = await Promise.all(cells.map((row) => Promise.all(row.map((cell) => cell?.extents()))));
+  const shown = places.filter((row) => row.some(Boolean));
+  return {
+    rows: range(0, places.length).filter((row) => !places[row]?.some(Boolean)),
+    columns: range(0, shown[0]?.length ?? 0).filter((column) => !shown.some((row) => row[column])),
+  };
+}
+
 export async function gridOf(table: Accessible, from: number, count: number): Promise<Grid | null> {
   const basics = await table.basics();
   // GTK 4 makes only the rows near the view.
@@ -48,7 +58,7 @@ export async function gridOf(table: Accessible, from: number, count: number): Pr
     table.get<number>("Table", "NRows"),
     table.get<number>("Table", "NColumns"),
   ]);
-  if (width >= SHEET_COLUMNS) return sheetRows(table, height, from, Math.min(count, GRID_CELLS / GRID_COLUMNS));
+  if (width >= SHEET_COLUMNS) return sheetRows(table, { row: height, column: width }, from, count);
   const columns = range(0, Math.min(width, GRID_COLUMNS));
   const cellsOf = (row: number): Promise<(Accessible | undefined)[]> =>
     Promise.all(columns.map((column) => table.find("Table", "GetAccessibleAt", "ii", row, column)));
@@ -61,9 +71,17 @@ export async function gridOf(table: Accessible, from: number, count: number): Pr
   const skip = topRoles.includes("columnheader") ? 1 : 0;
   const titles = skip ? top : (await Promise.all(headersOf(table, columns))).filter(Boolean).slice(0, columns.length);
   const last = Math.min(height - skip, from + count, from + Math.floor(GRID_CELLS / Math.max(1, columns.length)));
-  const [headers, rows] = await Promise.all([
+  const cells = await Promise.all(range(from, last).map((row) => cellsOf(row + skip)));
+  const [headers, rows, hidden] = await Promise.all([
     texts(titles),
-    Promise.all(range(from, last).map(async (row) => texts(await cellsOf(row + skip)))),
+    Promise.all(cells.map(texts)),
+    table.toolkit === "qt" && roleOf(basics.role, basics.states) === "table" ? hiddenAmong(cells) : undefined,
   ]);
-  return { headers, rows, total: height - skip };
+  return {
+    headers,
+    rows,
+    total: height - skip,
+    ...(width > columns.length && { columns: width }),
+    ...(hidden && { hidden }),
+  };
 }

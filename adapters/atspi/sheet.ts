@@ -3,16 +3,17 @@
  * cell. So a cell goes by its place, which keeps its ref alive, and blank ones are asked as little as can be.
  */
 import type { Rect } from "../../streams/model.js";
-import { GRID_COLUMNS, type Grid, NODE_TEXT_CHARS, type NodeId } from "../../streams/ports.js";
+import { GRID_CELLS, GRID_COLUMNS, type Grid, NODE_TEXT_CHARS, type NodeId } from "../../streams/ports.js";
+import { columnName } from "../../streams/sheet.js";
 import { Accessible } from "./accessible.js";
 import { range } from "./range.js";
-import { R } from "./vocabulary.js";
+import { has, R, S } from "./vocabulary.js";
 
 /** No other table is this wide. */
 export const SHEET_COLUMNS = 256;
 const IN_VIEW = { rows: 100, columns: 40 };
-/** This many blank rows are taken for the end of the data. */
-const BLANK_ROWS = 20;
+/** The columns that are read of a sheet that doesn't tell how far its data goes. */
+const USUAL_COLUMNS = 30;
 const SWEEP_MS = 30_000;
 const EDGE_PX = 2;
 
@@ -21,11 +22,7 @@ interface Place {
   column: number;
 }
 
-function addressOf({ row, column }: Place): string {
-  const letters = (at: number): string =>
-    at < 0 ? "" : letters(Math.floor(at / 26) - 1) + String.fromCharCode(65 + (at % 26));
-  return `${letters(column)}${row + 1}`;
-}
+const addressOf = ({ row, column }: Place): string => `${columnName(column)}${row + 1}`;
 
 function placeOf(address = ""): Place | undefined {
   const [, letters, number] = /\b([A-Z]{1,3})(\d+)\b/.exec(address) ?? [];
@@ -75,7 +72,7 @@ export class SheetCell extends Accessible {
     return [];
   }
 
-  /** As it is displayed: of a formula, the result. */
+  /** As the input line has it, without its number format. Of a formula, the result. */
   text(): Promise<string> {
     this.shown ??= this.get<number>("Text", "CharacterCount").then(async (length) =>
       length ? ((await this.call<string>("Text", "GetText", "ii", 0, Math.min(length, NODE_TEXT_CHARS))) ?? "") : "",
@@ -111,12 +108,14 @@ const moved = ({ row, column }: Place, down: number, across: number): Place => (
 });
 const around = (place: Place): Place[] => placesIn(moved(place, -1, -1), moved(place, 1, 1));
 
+async function placeAt(sheet: Accessible, x: number, y: number): Promise<Place | undefined> {
+  return placeOf(await (await sheet.at(x, y))?.name());
+}
+
 async function cornersOf(sheet: Accessible, { x, y, width, height }: Rect): Promise<[Place, Place]> {
-  const placeAt = async (atX: number, atY: number): Promise<Place | undefined> =>
-    placeOf(await (await sheet.at(atX, atY))?.name());
   const [first = { row: 0, column: 0 }, last] = await Promise.all([
-    placeAt(x + EDGE_PX, y + EDGE_PX),
-    placeAt(x + width - EDGE_PX, y + height - EDGE_PX),
+    placeAt(sheet, x + EDGE_PX, y + EDGE_PX),
+    placeAt(sheet, x + width - EDGE_PX, y + height - EDGE_PX),
   ]);
   const most = moved(first, IN_VIEW.rows - 1, IN_VIEW.columns - 1);
   const { row, column } = last ?? most;
@@ -158,20 +157,67 @@ export async function usedCells(sheet: Accessible, view: Rect, memory: SheetMemo
   return memory.listed.flatMap((place) => cells.get(addressOf(place)) ?? []);
 }
 
-export async function sheetRows(sheet: Accessible, height: number, from: number, count: number): Promise<Grid> {
-  const textsOf = (row: number): Promise<string[]> =>
-    Promise.all(range(0, GRID_COLUMNS).map((column) => new SheetCell(sheet, { row, column }).text()));
-  const read: string[][] = [];
-  let used = 0;
-  // Blank rows before the first data don't end it.
-  for (let wanted = BLANK_ROWS; read.length < wanted && used <= count; ) {
-    const band = range(from + read.length, Math.min(height, from + wanted));
-    if (band.length === 0) break;
-    read.push(...(await Promise.all(band.map(textsOf))));
-    used = read.findLastIndex((cells) => cells.some(Boolean)) + 1;
-    wanted = used > 0 ? used + BLANK_ROWS : Math.min(count, read.length + BLANK_ROWS);
-  }
-  const page = read.slice(0, Math.min(used, count));
-  const width = Math.max(0, ...page.map((cells) => cells.findLastIndex(Boolean) + 1));
-  return { headers: [], rows: page.map((cells) => cells.slice(0, width)), total: used > count ? height : from + used };
+/**
+ * How many rows or columns hold all the data, at most. A sheet doesn't tell, but the range of its scroll bar ends one
+ * view past the data, and leaves out what is frozen. `first` and `last` are in view. Undefined without a scroll bar.
+ */
+async function reachOf(
+  bars: Accessible[],
+  orientation: number,
+  first: number,
+  last: number,
+): Promise<number | undefined> {
+  const reaches = bars.map(async (bar) => {
+    const [states = [], at = 0, end = 0] = await Promise.all([
+      bar.states(),
+      bar.get<number>("Value", "CurrentValue"),
+      bar.get<number>("Value", "MaximumValue"),
+    ]);
+    return has(states, orientation) && end > 0 ? end + Math.max(0, first - at) - (last - first) + 2 : 0;
+  });
+  return Math.max(0, ...(await Promise.all(reaches))) || undefined;
+}
+
+async function scrollBarsOf(sheet: Accessible): Promise<Accessible[]> {
+  const around = (await (await (await sheet.parent())?.parent())?.children()) ?? [];
+  const roles = await Promise.all(around.map((each) => each.role()));
+  return around.filter((_, at) => roles[at] === R.scrollBar);
+}
+
+/** `size` is all that the sheet claims to have. */
+export async function sheetRows(sheet: Accessible, size: Place, from: number, count: number): Promise<Grid> {
+  const [view = { x: 0, y: 0, width: 0, height: 0 }, bars] = await Promise.all([sheet.extents(), scrollBarsOf(sheet)]);
+  const [first, last] = await cornersOf(sheet, view);
+  const [down = size.row, across] = await Promise.all([
+    reachOf(bars, S.vertical, first.row, last.row),
+    reachOf(bars, S.horizontal, first.column, last.column),
+  ]);
+  const height = Math.min(down, size.row);
+  const width = Math.min(across ?? size.column, size.column);
+  const columns = range(0, Math.min(width, across ? GRID_COLUMNS : USUAL_COLUMNS));
+  const band = range(from, Math.min(height, from + count, from + Math.floor(GRID_CELLS / columns.length)));
+  const texts = await Promise.all(
+    band.map((row) => Promise.all(columns.map((column) => new SheetCell(sheet, { row, column }).text()))),
+  );
+
+  const isLast = from + band.length >= height;
+  const used = isLast ? texts.slice(0, texts.findLastIndex((cells) => cells.some(Boolean)) + 1) : texts;
+  const usedWidth = Math.max(0, ...used.map((cells) => cells.findLastIndex(Boolean) + 1));
+  // The first cell in view is shown, so a cell in line with it is hidden only by its own row or column.
+  const hiddenAmong = async (length: number, placeOf: (at: number) => Place): Promise<number[]> => {
+    const states = await Promise.all(range(0, length).map((at) => new SheetCell(sheet, placeOf(at)).states()));
+    return range(0, length).filter((at) => !has(states[at] ?? [], S.visible));
+  };
+  const [rows, hiddenColumns] = await Promise.all([
+    hiddenAmong(used.length, (at) => ({ ...first, row: from + at })),
+    hiddenAmong(usedWidth, (column) => ({ ...first, column })),
+  ]);
+  return {
+    headers: [],
+    rows: used.map((cells) => cells.slice(0, usedWidth)),
+    total: isLast ? Math.min(height, from + used.length) : height,
+    ...(width > columns.length && { columns: width }),
+    hidden: { rows, columns: hiddenColumns },
+    sheet: true,
+  };
 }

@@ -39,6 +39,9 @@ export function sightOf(reading: Reading, subject: Subject): Sight | Promise<Sig
       // "Visible" is also said of closed menus and other tabs' pages.
       return visible && above?.scrolls && role !== "scrollbar" && role !== "menu" ? "offscreen" : "hidden";
     case "qt":
+      // A cell that is merely scrolled out has a place. One of a hidden row or column has none.
+      if (!visible && above?.role === "table")
+        return reading.extents(element.id).then((area) => (area ? "offscreen" : "hidden"));
       if (!visible) return above && COLLECTIONS.includes(above.role) ? "offscreen" : "hidden";
       return showing ? measure(reading, subject) : "offscreen";
     case "gtk4":
@@ -63,7 +66,7 @@ export async function viewOf({ tree, extents }: Reading, id: NodeId): Promise<Re
 async function measure(reading: Reading, { element, role }: Subject): Promise<Sight> {
   const [area, view] = await Promise.all([reading.extents(element.id), viewOf(reading, element.id)]);
   if (area) return view ? "shown" : "offscreen";
-  if (role === "scrollbar") return "hidden";
+  if (role === "scrollbar" || (role === "columnheader" && element.toolkit === "qt")) return "hidden";
   if (role !== "group" || element.toolkit !== "gtk4") return "shown";
   const isPage = !(await element.offers("Component"));
   return isPage && (await isTopPage(element)) ? "shown" : "hidden";

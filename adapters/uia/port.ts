@@ -127,6 +127,12 @@ export class WindowsAccessibility implements Accessibility {
     return this.inTurn(window, signal, (turn, tree) => tree.grid(turn, id, from, count));
   }
 
+  children(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<NodeId[] | null> {
+    return this.inTurn(window, signal, async (turn, tree) =>
+      tree instanceof AutomationTree ? tree.children(turn, id, from, count) : null,
+    );
+  }
+
   field(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<FieldText | null> {
     return this.inTurn(window, signal, async (turn, tree) => {
       const text = await tree.text(turn, id, maxChars);

@@ -1,12 +1,15 @@
 /** Every action, of every toolset: resolve, guard, deliver, settle, verify. */
 import { Effect } from "../../streams/effect.js";
 import { DeskError } from "../../streams/errors.js";
-import type { Freshness } from "../../streams/mirror/mirror.js";
+import type { Freshness, Mirror } from "../../streams/mirror/mirror.js";
+import type { View } from "../../streams/mirror/view.js";
 import { quote } from "../../streams/text.js";
 import { hidesEffect } from "../pixels/blind.js";
 import type { PixelEffect } from "../pixels/watch.js";
-import { elementsOf, HINTS_ONLY, refreshAll, scopeOf, until } from "../resolve/look.js";
-import { matching } from "../resolve/selector.js";
+import { HINTS_ONLY, refreshAll, scopeOf } from "../resolve/look.js";
+import { type Findings, type Hunt, search } from "../resolve/search.js";
+import { parseSelector } from "../resolve/selector.js";
+import { uncompared } from "../resolve/unchanged.js";
 import { workIn, workingWindow } from "../resolve/window.js";
 import { deliver } from "./deliver.js";
 import { guardPlan } from "./guards.js";
@@ -29,15 +32,19 @@ export interface Outcome {
   fields?: Record<string, unknown>;
 }
 
-/** Whether `expect` is in the working window, in one that opened during the job, or in such a window's title. */
-async function holds(stage: Stage, expect: string, freshness: Freshness): Promise<true | undefined> {
+/** Looks for `expect` in the working window, in those that opened during the job, and in such windows' titles. */
+function lookFor(stage: Stage, expect: string, manner: Pick<Hunt, "timeoutMs" | "nearOnly">): Promise<Findings> {
   const { watcher } = stage.core;
-  const opened = watcher.mirrors.all.filter((mirror) => stage.effect?.opened(mirror)).map(({ window }) => window);
-  const own = [watcher.window(stage.window?.id), workingWindow(stage)].filter((window) => window !== undefined);
-  const scope = scopeOf(stage, [...own, ...opened]);
-  await refreshAll(stage, scope, freshness);
-  const roots = scope.flatMap(({ view, window }) => (view ? [{ view: { ...view, name: window.title } }] : []));
-  return matching([...roots, ...elementsOf(scope)], expect).length > 0 ? true : undefined;
+  const scope = async (freshness: Freshness): ReturnType<Hunt["scope"]> => {
+    const opened = watcher.mirrors.all.filter((mirror) => stage.effect?.opened(mirror)).map(({ window }) => window);
+    const own = [watcher.window(stage.window?.id), workingWindow(stage)].filter((window) => window !== undefined);
+    const mirrors = scopeOf(stage, [...own, ...opened]);
+    await refreshAll(stage, mirrors, freshness);
+    return { call: stage, mirrors };
+  };
+  const also = ({ view, window }: Mirror): View[] => (view ? [{ ...view, name: window.title }] : []);
+  const sought = { selector: parseSelector(expect), loosely: true, also };
+  return search(stage, { sought, scope, wants: "any", freshness: HINTS_ONLY, ...manner });
 }
 
 async function watchPixelsIfNeeded(
@@ -70,7 +77,8 @@ export async function perform(
     // The diff needs a before. A window that hangs can still be moved or closed.
     if (!plan.element) await watcher.mirrors.use(plan.window).ready(HINTS_ONLY, stage.signal);
   }
-  const heldBefore = expect !== undefined && (await holds(stage, expect, HINTS_ONLY));
+  // Searching the rows out of view before each action would cost seconds.
+  const before = expect === undefined ? undefined : await lookFor(stage, expect, { timeoutMs: 0, nearOnly: true });
 
   stage.effect ??= new Effect(watcher);
   stage.effect.pid = plan.window?.pid;
@@ -99,20 +107,31 @@ export async function perform(
   const settleMs = clock.now() - deliveredAt;
   const isSilent = stage.effect.signs === signs && !stage.more && expect === undefined;
   let verification = (await plan.verify?.()) ?? "not_performed";
+  let remark = "";
   if (expect !== undefined) {
-    if (!(await until(stage, timeout_s * 1000, (freshness) => holds(stage, expect, freshness), HINTS_ONLY))) {
-      const message = `${plan.summary()}, but ${quote(expect)} did not appear within ${timeout_s} s. See what did change before you repeat it.`;
-      throw new DeskError("unverified", message);
+    const { found, unsearched } = await lookFor(stage, expect, { timeoutMs: timeout_s * 1000 });
+    if (found.length === 0) {
+      const miss = unsearched
+        ? `was not seen within ${timeout_s} s in what could be searched of ${unsearched}`
+        : `did not appear within ${timeout_s} s`;
+      throw new DeskError(
+        "unverified",
+        `${plan.summary()}, but ${quote(expect)} ${miss}. See what did change before you repeat it.`,
+      );
     }
-    verification = heldBefore ? "preexisting" : "verified";
+    if (before?.found.length) verification = "preexisting";
+    else if (found[0]?.far) remark = `; ${quote(expect)} is there, out of view, and may have been before`;
+    else verification = "verified";
   }
   const seen = await seePixels?.();
   const pixels = seen && { changed: seen.rect !== null, ...(seen.rect && { rect: seen.rect }) };
   if (pixels) stage.pixels = pixels;
   const still = settled && seen?.still !== false;
   const seemsLost = !!stage.bystander && isSilent && verification === "not_performed" && !pixels?.changed;
-  const summary = plan.summary() + ((await stage.bystander?.report(seemsLost)) ?? "");
+  const summary = plan.summary() + remark + ((await stage.bystander?.report(seemsLost)) ?? "");
   stage.bystander = undefined;
-  const fields = { ...plan.fields?.(), ...(seemsLost && { nothing_changed: true }) };
+  const mirror = seemsLost ? watcher.mirrors.find(plan.window?.id ?? "") : undefined;
+  const isChecked = !!pixels || (!!mirror && settled && !mirror.isSlow && !uncompared(stage, mirror));
+  const fields = { ...plan.fields?.(), ...(seemsLost && isChecked && { nothing_changed: true }) };
   return { summary, route, settled: still, settleMs, verification, pixels, fields };
 }

@@ -2,16 +2,17 @@
 
 import { DeskError, hasCode } from "../../streams/errors.js";
 import type { Freshness, Mirror } from "../../streams/mirror/mirror.js";
-import { toElement, type View } from "../../streams/mirror/view.js";
+import { toElement } from "../../streams/mirror/view.js";
 import type { Point } from "../../streams/model.js";
 import type { Direction, InputState } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { sleep } from "../../streams/wait.js";
 import { elementLabel } from "../render/lines.js";
-import { elementsOf, type Found, HINTS_ONLY, ON_READ } from "../resolve/look.js";
+import { elementsOf, type Found, HINTS_ONLY, ON_READ, RESCAN } from "../resolve/look.js";
 import { type Selector, select } from "../resolve/selector.js";
 import { byInput } from "./background.js";
 import { guardDesktop, guardHandsOff } from "./guards.js";
+import { isShown, namesIn, overlap, position } from "./motion.js";
 import { isInReach, type PlaceArguments, resolveSpot } from "./place.js";
 import { operate, planOn, reach, turnWheel } from "./pointer.js";
 import type { Plan, Stage } from "./stage.js";
@@ -24,20 +25,16 @@ const PAUSE_MS = { moving: 30, still: 200 };
 const STILL_TURNS = 3;
 /** Further turns for a match that is still outside the view. In a short list one turn moves only a row. */
 const EDGE_TURNS = 3;
-/** Elements whose places tell whether anything moved. */
-const LANDMARKS = 40;
 const SLACK_PX = 4;
-
-const isShown = ({ view }: Found): boolean => !view.states.includes("offscreen");
-
-/** Differs once the content has moved, also where it is a tall picture and the tree stays the same. */
-async function position({ core, signal }: Stage, mirror: Mirror): Promise<string> {
-  const shown = elementsOf([mirror]).filter(isShown);
-  const step = Math.ceil(shown.length / LANDMARKS);
-  const ids = shown.filter((_, at) => at % step === 0).map(({ view }) => view.id);
-  const places = await core.backend.accessibility.locate(mirror.window, ids, signal);
-  return JSON.stringify([ids, places, shown.filter(({ view }) => view.role !== "text").map(({ view }) => view.name)]);
-}
+/** Content is at rest if it stands still this long, which outlasts Chromium's holding back of a change. */
+const REST_MS = 160;
+/** The most looks that wait for that. */
+const MAX_REST_LOOKS = 20;
+/** A careful turn that keeps more than this share of a list's rows may be a tick longer. */
+const AMPLE_OVERLAP = 0.6;
+/** Ticks back, one at a time, for what has been passed. */
+const MAX_TICKS_BACK = 60;
+const BACK: Record<Direction, Direction> = { up: "down", down: "up", left: "right", right: "left" };
 
 /** The wheel acts wherever the pointer is, and with Ctrl held it zooms. */
 function guardStillThere(state: InputState, { x, y }: Point): void {
@@ -59,6 +56,7 @@ export async function planSeek(
   const mirror = spot.window && watcher.mirrors.use(spot.window);
   let found: Found | undefined;
   let atEnd = false;
+  let mayHavePassed = false;
   /** Gives a match that is out of view, if there is none in view. */
   const look = async (freshness: Freshness): Promise<Found | undefined> => {
     await mirror?.ready(freshness, stage.signal);
@@ -66,9 +64,25 @@ export async function planSeek(
     found = matches.find(isShown);
     return found ? undefined : matches[0];
   };
+  /** Smooth scrolling goes on after the wheel has stopped, and takes along what had just come into view. */
+  const rest = async (within: Mirror, stillLooks = 2): Promise<Found | undefined> => {
+    const seen = within.view;
+    let near: Found | undefined;
+    let before = await position(stage, within);
+    for (let looks = 0, still = 0; still < stillLooks && looks < MAX_REST_LOOKS; looks++) {
+      await sleep(REST_MS, clock, stage.signal);
+      near = await look(HINTS_ONLY);
+      // Scrolling may raise no event.
+      if (looks === 0 && within.view === seen && !within.isSlow) near = await look(RESCAN);
+      const now = await position(stage, within);
+      still = now === before ? still + 1 : 0;
+      before = now;
+    }
+    return near;
+  };
   const jumpTo = async (match: Found): Promise<void> => {
     await operate(stage, match, { kind: "scroll_into_view" });
-    await sleep(PAUSE_MS.still, clock, stage.signal);
+    await rest(match.mirror);
     await match.mirror.reread(match.view.id, stage.signal);
     await look(HINTS_ONLY);
   };
@@ -80,20 +94,48 @@ export async function planSeek(
   const wheel = async (): Promise<void> => {
     const deadline = clock.now() + SEEK_MS;
     const point = await reach(stage, spot);
+    const turn = async (direction: Direction, ticks: number): Promise<void> => {
+      await guardDesktop(stage, null).then((state) => stage.behind || guardStillThere(state, point));
+      await turnWheel(stage, direction, ticks);
+    };
+    const fetch = async (near: Found | undefined): Promise<void> => {
+      if (!near || near.view.ref === known?.view.ref) return;
+      await jumpTo(near).catch((error) => {
+        if (!hasCode(error, "unsupported", "stale")) throw error;
+      });
+    };
+    const goBack = async (isFarEnough: () => boolean): Promise<void> => {
+      for (let ticks = 0; ticks < MAX_TICKS_BACK && !found && !isFarEnough() && clock.now() < deadline; ticks++) {
+        await turn(BACK[args.direction], 1);
+        await fetch(await rest(mirror, 1));
+        if (found) await fetch(await rest(mirror));
+      }
+    };
+    let [ticks, mostTicks] = [args.ticks, args.ticks];
+    /** Once rows have been passed unseen, each turn comes to rest before the next. */
+    let isCareful = false;
     let before = await position(stage, mirror);
     for (let still = 0; !found && !atEnd && clock.now() < deadline; atEnd = still === STILL_TURNS) {
-      await guardDesktop(stage, null).then((state) => stage.behind || guardStillThere(state, point));
-      const seen: View | undefined = mirror.view;
-      await turnWheel(stage, args.direction, args.ticks);
+      const [seen, names] = [mirror.view, namesIn(mirror)];
+      await turn(args.direction, ticks);
       await sleep(still > 0 ? PAUSE_MS.still : PAUSE_MS.moving, clock, stage.signal);
-      let near = await look(HINTS_ONLY);
+      let near = await (isCareful ? rest(mirror, 1) : look(HINTS_ONLY));
       // Scrolling may raise no event.
-      if (!found && mirror.view === seen) near = await look({ maxAgeMs: 0, force: true });
-      if (near && near.view.ref !== known?.view.ref) {
-        await jumpTo(near).catch((error) => {
-          if (!hasCode(error, "unsupported", "stale")) throw error;
-        });
-      }
+      if (!found && mirror.view === seen) near = await look(RESCAN);
+      await fetch(near);
+      const kept = overlap(mirror, names);
+      if (found) {
+        await fetch(await rest(mirror));
+        await goBack(() => false);
+      } else if (kept === 0) {
+        if (isCareful && ticks === 1) mayHavePassed = true;
+        else {
+          await fetch(await rest(mirror));
+          await goBack(() => overlap(mirror, names) > 0);
+        }
+        if (isCareful) mostTicks = Math.max(1, ticks - 1);
+        [ticks, isCareful] = [Math.max(1, ticks >> 1), true];
+      } else if (kept > AMPLE_OVERLAP) ticks = Math.min(mostTicks, ticks + 1);
       const now = await position(stage, mirror);
       still = now === before ? still + 1 : 0;
       before = now;
@@ -101,14 +143,14 @@ export async function planSeek(
     // GTK 3 says that a row shows when it has only reached the edge.
     for (let turns = 0; turns < EDGE_TURNS && found && !(await isInReach(stage, found)); turns++) {
       await turnWheel(stage, args.direction, 1);
-      await sleep(PAUSE_MS.still, clock, stage.signal);
-      await look(HINTS_ONLY);
+      await rest(mirror);
     }
   };
-  const missed = (): string =>
-    atEnd
-      ? `to the end, and ${quote(selector.source)} did not show`
-      : `for ${SEEK_MS / 1000} s without finding it: call again to go on`;
+  const missed = (): string => {
+    if (!atEnd) return `for ${SEEK_MS / 1000} s without finding it: call again to go on`;
+    const doubt = mayHavePassed ? ", but one tick passes more than a view, so it may have been missed. Use read" : "";
+    return `to the end, and ${quote(selector.source)} did not show${doubt}`;
+  };
   return {
     ...planOn(spot),
     verb: "scroll",
@@ -116,7 +158,12 @@ export async function planSeek(
     pattern: found ? async () => {} : known && (() => jumpTo(known)),
     ...byInput(stage, spot.window, ["wheel"], wheel),
     verify: async () => {
-      if (!found) await look(ON_READ);
+      const shown = found;
+      await look(ON_READ);
+      if (shown && !found) {
+        const message = `${elementLabel(shown.view)} came into view, and has left it again. Call again once the list is at rest.`;
+        throw new DeskError("unverified", message);
+      }
       return !found ? "not_performed" : stage.delivered === "no" ? "preexisting" : "verified";
     },
     fields: () => ({ found: !!found, at_end: atEnd && !found, ...(found && { element: toElement(found.view) }) }),

@@ -2,11 +2,11 @@ import type { Effect } from "../../streams/effect.js";
 import type { Mirror } from "../../streams/mirror/mirror.js";
 import { settle } from "../../streams/settle.js";
 import { first, inTime } from "../../streams/wait.js";
-import { HINTS_ONLY, refreshAll } from "../resolve/look.js";
+import { HINTS_ONLY, hugeBelow, RESCAN, refreshAll } from "../resolve/look.js";
 import type { Stage } from "./stage.js";
 
 /** Chromium holds back a change that follows another for up to 136 ms. */
-const QUIET_MS = 150;
+export const QUIET_MS = 150;
 /** A press nearly always has an effect, so one that has shown none yet is given this long to start. */
 const FIRST_SIGN_MS = 600;
 const CAP_MS = 2500;
@@ -14,6 +14,8 @@ const CAP_MS = 2500;
 const CONTENT_CAP_MS = 6000;
 /** A window that scans this fast is re-checked after every action, for the changes that raise no event. */
 const CHEAP_SCAN_MS = 60;
+/** The time for that re-check, which is ours and so no sign that the application is still changing. */
+const RECHECK_MS = 5000;
 
 /**
  * Waits until the desktop has stopped reacting to an action. False if it had not by the cap.
@@ -52,13 +54,15 @@ export async function settleAfter(
   const noSign = (): boolean => effect.signs === signsBefore;
   const recheck = async (signal: AbortSignal): Promise<void> => {
     const own = stage.window && watcher.mirrors.find(stage.window.id);
-    const needed = own && (own.scanMs <= CHEAP_SCAN_MS || (noSign() && !stage.more));
-    if (needed) await own.refresh({ maxAgeMs: 0, force: true }, signal);
+    if (!own) return;
+    if (own.scanMs <= CHEAP_SCAN_MS || (noSign() && !stage.more && !own.isSlow)) return own.refresh(RESCAN, signal);
+    // Rows that are made on demand raise no event when they change.
+    for (const { id } of stage.more ? [] : hugeBelow(own.view)) await own.reread(id, signal, true);
   };
 
   // A window that opens during the wait extends it.
   const isQuiet = (await fallQuiet(QUIET_MS)) || (opened().length > 0 && left() > 0 && (await fallQuiet(QUIET_MS)));
-  if (!isQuiet || !(await inTime(left(), clock, stage.signal, recheck))) return false;
+  if (!isQuiet || !(await inTime(Math.max(left(), RECHECK_MS), clock, stage.signal, recheck))) return false;
   const rest = started + FIRST_SIGN_MS - clock.now();
   return patient && noSign() && rest > 0 ? fallQuiet(rest) : true;
 }

@@ -3,7 +3,11 @@ import type { OnDemandOcr, OnDemandOptions } from "../../adapters/ocr/on-demand.
 import type { Accessibility, Backend, Ocr } from "../../streams/ports.js";
 
 /** Stands in for the accessibility port in one window. */
-export type Layer = Pick<Accessibility, "open" | "sync" | "read" | "locate" | "text" | "perform" | "release">;
+export interface Layer
+  extends Pick<Accessibility, "open" | "sync" | "read" | "locate" | "text" | "perform" | "release"> {
+  /** Why some of the window's pixels have not been read, and the cure. */
+  readonly lack: string | undefined;
+}
 
 export interface Pixels {
   /** By window. A layer lasts as long as the window's mirror. */
@@ -16,7 +20,7 @@ export interface Pixels {
 export function withLayers(backend: Backend): { backend: Backend; pixels: Pixels } {
   const layers = new Map<string, Layer>();
   const trees = backend.accessibility;
-  const of = (window: string): Layer => layers.get(window) ?? trees;
+  const of = (window: string): Omit<Layer, "lack"> => layers.get(window) ?? trees;
   const accessibility: Accessibility = {
     hints$: trees.hints$,
     announcements$: trees.announcements$,
@@ -24,6 +28,7 @@ export function withLayers(backend: Backend): { backend: Backend; pixels: Pixels
     field: (...args) => trees.field(...args),
     hit: (...args) => trees.hit(...args),
     grid: (...args) => trees.grid(...args),
+    children: (...args) => trees.children(...args),
     open: (window, signal) => of(window.id).open(window, signal),
     locate: (window, ...rest) => of(window.id).locate(window, ...rest),
     sync: (...args) => of(args[0]).sync(...args),

@@ -61,6 +61,11 @@ class OcrLayer implements Layer {
     private reading: Reading,
   ) {}
 
+  get lack(): string | undefined {
+    if (!this.picture) return "its pixels can't be seen now. Bring it to the front";
+    return this.gaps.unread + this.gaps.dropped > 0 ? "OCR has not read all of it. Call map with ocr" : undefined;
+  }
+
   /** Reads the window if its pixels, or the language, differ from last time. One reading at a time. */
   look(signal: AbortSignal, reading?: Reading): Promise<void> {
     const done = this.looks.run(() => this.lookNow(signal, reading));

@@ -1,6 +1,6 @@
 import { type Change, type EventBody, ROW_ROLES, windowOf } from "../../streams/model.js";
 import { cut, quote, safeJson } from "../../streams/text.js";
-import { elementLabel, elementLine, plural, rectText, valueText, windowLabel, windowLine } from "./lines.js";
+import { elementLabel, elementLine, plural, rectText, valueLine, windowLabel, windowLine } from "./lines.js";
 
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
@@ -28,8 +28,7 @@ function changedLine(change: Change): string | null {
   if (change.index !== undefined) parts.push(`moved to ${change.index}${change.parent ? ` in ${change.parent}` : ""}`);
   const valueChanged = was?.value !== undefined || was?.length !== undefined;
   if (parts.length === 0 && !valueChanged) return null;
-  const value = valueChanged ? valueText(change) || ' =""' : "";
-  return [`~ ${elementLabel(change)}${value}`, ...parts].join(" ");
+  return [`~ ${(valueChanged ? valueLine : elementLabel)(change)}`, ...parts].join(" ");
 }
 
 function removedLines(removed: Change[]): string[] {

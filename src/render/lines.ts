@@ -10,6 +10,7 @@ export interface Described {
   value?: string;
   length?: number;
   states?: readonly State[];
+  ocr?: true;
 }
 
 export function plural(count: number, noun: string): string {
@@ -33,16 +34,25 @@ export function windowLine(window: Window): string {
   return `${windowLabel(window)} ${app}${window.active ? " active" : ""}${window.minimized ? " minimized" : ""}`;
 }
 
-export function elementLabel({ ref, role, name }: Described): string {
-  return name ? `${ref} ${role} ${quote(name)}` : `${ref} ${role}`;
+const nameText = ({ ref, role, name }: Described): string =>
+  name ? `${ref} ${role} ${quote(name)}` : `${ref} ${role}`;
+const ocrMark = ({ ocr }: Described): string => (ocr ? " ocr" : "");
+
+export function elementLabel(element: Described): string {
+  return nameText(element) + ocrMark(element);
 }
 
 export function valueText({ value, length }: Described): string {
   return (value ? ` =${quote(value)}` : "") + (length ? ` (${plural(length, "character")})` : "");
 }
 
+/** Its label and its value, also where that is empty. */
+export function valueLine(element: Described): string {
+  return nameText(element) + (valueText(element) || ' =""') + ocrMark(element);
+}
+
 export function elementLine(element: Described, without?: State): string {
-  let line = elementLabel(element) + valueText(element);
+  let line = nameText(element) + valueText(element) + ocrMark(element);
   for (const state of element.states ?? []) if (state !== without) line += ` ${state}`;
   return line;
 }

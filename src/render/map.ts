@@ -10,6 +10,8 @@ const ELEMENT_BYTES = 150;
 
 export interface MapQuery {
   query?: string;
+  /** The refs of further elements that count as matches of the query. */
+  also?: ReadonlySet<string>;
   depth?: number;
   limit: number;
   offset: number;
@@ -52,7 +54,7 @@ function fitting(rows: Row[]): Row[] {
  * first; they still never overlap, and together hold everything.
  */
 function buildPage(root: View, options: MapQuery): MapPage {
-  const { query, depth = Infinity, limit, offset, includeOffscreen, sumUp, mirror } = options;
+  const { query, also, depth = Infinity, limit, offset, includeOffscreen, sumUp, mirror } = options;
   const all: Row[] = [];
   const open: Row[] = [];
   walk(root, (view, _parent, level) => {
@@ -61,7 +63,8 @@ function buildPage(root: View, options: MapQuery): MapPage {
     all.push(row);
     return level < depth;
   });
-  const matches = query === undefined ? all : matching(all, query);
+  const direct = query === undefined ? undefined : new Set(matching(all, query));
+  const matches = direct ? all.filter((row) => direct.has(row) || also?.has(row.view.ref)) : all;
   const wanted = includeOffscreen ? matches : matches.filter((row) => !isOffscreen(row));
   const rank = (row: Row): number => (isOffscreen(row) ? 2 : 0) + (isActionable(row.view) ? 0 : 1);
   const fitsWhole = offset === 0 && wanted.length <= limit && fitting(wanted).length === wanted.length;
@@ -88,6 +91,12 @@ export function mapPage(root: View, options: MapQuery): MapPage {
   const page = buildPage(root, options);
   pages.set(mirror, { root, asked, page });
   return page;
+}
+
+/** The page with other views in the place of some that have no children. */
+export function withViews(page: MapPage, replace: (view: View) => View): MapPage {
+  const rows = page.rows.map((row) => (row.view.children.length > 0 ? row : { ...row, view: replace(row.view) }));
+  return { ...page, rows, text: undefined };
 }
 
 const lines = new WeakMap<View, string>();

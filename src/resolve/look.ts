@@ -19,6 +19,7 @@ import { ignores, popupsOf } from "./window.js";
 export const ON_READ: Freshness = { maxAgeMs: 3000 };
 export const WHILE_WAITING: Freshness = { maxAgeMs: 1000 };
 export const HINTS_ONLY: Freshness = { maxAgeMs: Number.POSITIVE_INFINITY };
+export const RESCAN: Freshness = { maxAgeMs: 0, force: true };
 /** Between two looks of a wait, however fast the changes come. */
 const LOOK_GAP_MS = 10;
 
@@ -72,6 +73,13 @@ export function elementsOf(mirrors: readonly Mirror[]): Found[] {
   const found: Found[] = [];
   for (const mirror of mirrors) if (mirror.view) walk(mirror.view, (view) => found.push({ mirror, view }));
   return found;
+}
+
+/** The containers, from `top` down, of which a mirror holds only the rows in view. */
+export function hugeBelow(top: View | undefined): View[] {
+  const huge = top?.rows === undefined ? [] : [top];
+  if (top) walk(top, (view) => view.rows === undefined || huge.push(view));
+  return huge;
 }
 
 /** The mirror's problem, in words that name the window. */

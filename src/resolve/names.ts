@@ -14,6 +14,27 @@ export function matchFolded(name: string, wanted: string): number {
   return name.includes(wanted) ? Match.partial : Match.none;
 }
 
+/** A number as people write one, with its decimals and groups. Other runs, such as `1,2,3`, are several numbers. */
+const NUMBER = /^(\d+([.,]\d+)?|\d{1,3}(,\d{3})+(\.\d+)?|\d{1,3}(\.\d{3})+(,\d+)?)$/;
+const NUMBER_CHARS = 30;
+
+/** Whether a cut of `text` before `at` would go through a number. */
+function splitsNumber(text: string, at: number): boolean {
+  const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at, at + 2)];
+  if (/\d$/.test(before) && /^\d/.test(after)) return true;
+  if (!/\d\|[.,]\d|\d[.,]\|\d/.test(`${before}|${after}`)) return false;
+  const head = /\d[\d.,]*$/.exec(text.slice(Math.max(0, at - NUMBER_CHARS), at))?.[0];
+  const tail = /^[\d.,]*\d/.exec(text.slice(at, at + NUMBER_CHARS))?.[0];
+  return NUMBER.test(`${head}${tail}`);
+}
+
+/** Whether `text` holds `phrase` other than as a piece of a longer number: "Invoice 7" is not in "Invoice 70". */
+export function holdsPhrase(text: string, phrase: string): boolean {
+  for (let at = text.indexOf(phrase); at >= 0 && at < text.length; at = text.indexOf(phrase, at + 1))
+    if (!splitsNumber(text, at) && !splitsNumber(text, at + phrase.length)) return true;
+  return false;
+}
+
 /** All that share the highest score above 0. */
 export function best<T>(items: readonly T[], score: (item: T) => number): T[] {
   let top = 1;

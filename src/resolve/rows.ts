@@ -26,11 +26,18 @@ export function gridOf(tree: Tree, id: NodeId): { headers: Node[]; rows: Node[][
     };
     return { headers, rows: items.map(cellsOf).filter((cells) => cells.length > 0) };
   }
-  const width = Math.max(1, headers.length);
-  const rows = Array.from({ length: Math.ceil(items.length / width) }, (_, at) =>
-    items.slice(at * width, (at + 1) * width),
+  // Hidden cells and headers keep their places among the others.
+  const placed = (role: Role, shown: Node[]): Node[] => {
+    const own = (tree.node(id)?.children ?? []).flatMap((child) => tree.node(child) ?? []);
+    const all = own.filter((node) => node.role === role || shown.includes(node));
+    return all.filter(({ hidden }) => !hidden).length === shown.length ? all : shown;
+  };
+  const width = Math.max(1, placed("columnheader", headers).length);
+  const cells = placed("cell", items);
+  const rows = Array.from({ length: Math.ceil(cells.length / width) }, (_, at) =>
+    cells.slice(at * width, (at + 1) * width).filter(({ hidden }) => !hidden),
   );
-  return { headers, rows };
+  return { headers, rows: rows.filter((row) => row.length > 0) };
 }
 
 /** The nodes that hold the row in which an element stands; undefined if it stands in none. */

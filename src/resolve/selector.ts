@@ -1,23 +1,32 @@
 import { DeskError } from "../../streams/errors.js";
 import type { Tree } from "../../streams/mirror/tree.js";
 import type { View } from "../../streams/mirror/view.js";
-import { ROLES, type Role, STATES } from "../../streams/model.js";
+import { ROLES, type Role, type State } from "../../streams/model.js";
 import { fold, quote } from "../../streams/text.js";
-import { best, Match, matchFolded } from "./names.js";
+import { best, holdsPhrase, Match, matchFolded } from "./names.js";
 import { containerAround } from "./rows.js";
+import { parseTraits, QUOTED, STATE_WORDS, type Traits, textsIn } from "./traits.js";
 
-/** One way to read a selector. `name` is folded. */
-interface Reading {
+/** One way to read a selector. All that it gives must hold. */
+export interface Reading {
   role?: Role;
+  /** Folded. */
   name?: string;
+  /** A name in quotes is all of the element's, or its start where the map has cut it. Any other may be a part. */
+  quoted?: "whole" | "start";
+  traits?: Traits;
+  /** It names a row, and so the states may be those of the row around a cell. */
+  ofRow?: boolean;
 }
 
-/** A ref, or the readings of a selector in the order in which they are tried. */
-export type Selector = { source: string } & (
-  | { ref: string; chain?: undefined }
-  /** `chain`: it may also mean `inner` within `container`, if no name holds all of it. */
-  | { ref?: undefined; readings: Reading[]; chain?: { container: Selector; inner: Selector } }
-);
+export interface Selector {
+  source: string;
+  ref?: string;
+  /** In the order in which they are tried. */
+  readings: Reading[];
+  /** It may also mean `inner` within `container`, if no name holds all of it. */
+  chain?: { container: Selector; inner: Selector };
+}
 
 /** An element to choose from. Rows and nameless containers show only in its mirror's tree. */
 export interface Candidate {
@@ -26,27 +35,22 @@ export interface Candidate {
 }
 
 const MAX_CHAIN = 5;
-/** More containers than this can only be ambiguous. */
-const MAX_CONTAINERS = 100;
+/** Each element that stands for its row or its neighbours costs a search of the tree. */
+const MAX_STAND_INS = 100;
 /** Text in quotes, or the `>` between two selectors. */
 const LINK = /"(?:[^"\\]|\\.)*"|(?<=\s)>(?=\s+\S)/gs;
+const NAMED = new RegExp(`^${QUOTED}(.*)$`, "s");
+/** A name without quotes, and the states or the value after it. */
+const TRAILING = new RegExp(String.raw`^(.*?\S)\s+((?:=\s*"|(?:${STATE_WORDS.join("|")})(?!\S)).*)$`, "s");
 
 const asRole = (word: string): Role | undefined => ROLES.find((role) => role === word.toLowerCase());
 
-/** A role and a name in quotes, and whatever else the map prints after them. */
-const QUOTED = new RegExp(
-  String.raw`^(?:(\w+)\s+)?("(?:[^"\\]|\\.)*")…?(?:$| (?:="|[(@]-?\d|(?:${STATES.join("|")})\b))`,
-  "s",
-);
-
-/** The map's quoting is JSON's. A path written with single backslashes isn't, so it is also taken as it stands. */
-function namesIn(quoted: string): string[] {
-  const raw = quoted.slice(1, -1);
-  try {
-    return [...new Set([JSON.parse(quoted) as string, raw])].map(fold);
-  } catch {
-    return [fold(raw)];
-  }
+function notUnderstood(part: string): DeskError {
+  return new DeskError(
+    "invalid",
+    `The selector is not understood from ${quote(part.trim(), 25)} on. Write role "name" ="value" and any of ` +
+      `${STATE_WORDS.join(", ")}; join up to ${MAX_CHAIN} such with " > ".`,
+  );
 }
 
 /** Reads `e42`, `button "Save"`, `"Save"`, `Save`, `textbox`, a whole line of the map, or several apart by ` > `. */
@@ -63,35 +67,48 @@ export function parseSelector(text: string): Selector {
   return { source, readings: [{ name: fold(source) }], chain };
 }
 
+/** Reads `text` as a line of the map goes on after its role. Undefined unless all of it is understood. */
+function readLine(role: Role | undefined, text: string, afterRef: boolean): Reading[] | undefined {
+  const [, name, cut, rest = text] = NAMED.exec(text) ?? [];
+  const traits = parseTraits(rest, afterRef);
+  if (!traits || !name) return traits && [{ role, traits }];
+  // Where a table has no elements for its rows, a row goes by any of its cells.
+  const roles = role === "row" ? ([role, "cell", "listitem"] as const) : [role];
+  const manner = { quoted: cut ? "start" : "whole", traits, ofRow: role === "row" } as const;
+  return roles.flatMap((each) => textsIn(name).map((text) => ({ role: each, name: text, ...manner })));
+}
+
 function parseOne(source: string): Selector {
-  const ref = /^(e\d+)(?:$| (\w+)(?: |$))/.exec(source);
-  if (ref && (!ref[2] || asRole(ref[2]))) return { source, ref: ref[1] as string };
   if (fold(source) === "")
     throw new DeskError("invalid", 'The target is empty. Give a ref, or a selector such as button "Save".');
+  const [, ref, line = source] = /^(e\d+)(?:\s+|$)(.*)$/s.exec(source) ?? [];
+  const [, word = "", after = ""] = /^(\w+)(?:\s+|$|(?=["=]))(.*)$/s.exec(line) ?? [];
+  const role = asRole(word);
+  const rest = role ? after : line;
+  const printed = readLine(role, rest, ref !== undefined);
+  if (printed && (ref || /^["=]/.test(rest))) return { source, ref, readings: printed };
+
+  // What begins as a selector must end as one. Other text with quotes in it may be a message.
+  const tail = NAMED.exec(rest)?.[3];
+  const goesOnAsOne = tail !== undefined && (ref !== undefined || /^\s*(=|@-?\d)/.test(tail));
+  const startsWithState = STATE_WORDS.includes(tail?.trim().split(/\s/)[0] ?? "");
+  if ((role && /^["=]/.test(rest)) || goesOnAsOne || startsWithState) throw notUnderstood(tail ?? rest);
+  const [, name = rest, trailing = ""] = TRAILING.exec(rest) ?? [];
+  const traits = trailing ? parseTraits(trailing) : undefined;
+  const unquoted = [{ role, name: fold(rest) }, ...(traits ? [{ role, name: fold(name), traits }] : [])];
+  if (ref && role) return { source, ref, readings: unquoted };
 
   const whole: Reading = { name: fold(source) };
-  const [, word, quoted] = QUOTED.exec(source) ?? [];
-  if (quoted && !word) return { source, readings: namesIn(quoted).map((name) => ({ name })) };
-  if (quoted && word) {
-    const role = asRole(word);
-    // Where a table has no elements for its rows, a row goes by any of its cells.
-    const roles = role === "row" ? ([role, "cell", "listitem"] as const) : [role];
-    return {
-      source,
-      readings: role ? roles.flatMap((each) => namesIn(quoted).map((name) => ({ role: each, name }))) : [whole],
-    };
-  }
-  const [first = "", ...rest] = source.split(/\s+/);
-  const role = asRole(first);
-  if (!role) return { source, readings: [whole] };
-  if (rest.length > 0) return { source, readings: [whole, { role, name: fold(rest.join(" ")) }] };
+  // Without a role, words such as "selected" at the end of a text are only text.
+  if (!role) return { source, readings: traits?.values ? [whole, ...unquoted.slice(1)] : [whole] };
+  if (rest !== "") return { source, readings: [whole, ...(printed ?? unquoted)] };
   // The map prints roles in lower case: `menu` is the role, and `Menu` a name, unless only the other exists.
   return { source, readings: source === role ? [{ role }, whole] : [whole, { role }] };
 }
 
 const folded = new WeakMap<View, { name: string; value: string }>();
 
-function foldedText(view: View): { name: string; value: string } {
+export function foldedText(view: View): { name: string; value: string } {
   const text = folded.get(view) ?? { name: fold(view.name), value: fold(view.value ?? "") };
   folded.set(view, text);
   return text;
@@ -101,36 +118,56 @@ export function isActionable(view: View): boolean {
   return view.actions.length > 0 || view.editable;
 }
 
-/** Whether `name` holds `part` other than as a piece of a longer number: "Invoice 7" never means "Invoice 70". */
-function holdsWholeNumbers(name: string, part: string): boolean {
-  const splits = (at: number): boolean => at > 0 && /^\d\d/.test(name.slice(at - 1, at + 1));
-  for (let at = name.indexOf(part); at >= 0; at = name.indexOf(part, at + 1))
-    if (!splits(at) && !splits(at + part.length)) return true;
-  return false;
+/** How well a folded name or value fits the reading's name. */
+function nameMatch(own: string, { name, quoted }: Reading): number {
+  if (name === undefined) return Match.exact;
+  if (quoted === "start") return own.startsWith(name) ? Match.exact : Match.none;
+  const match = matchFolded(own, name);
+  return match === Match.partial && (quoted || !holdsPhrase(own, name)) ? Match.none : match;
 }
 
-function score(view: View, { role, name }: Reading, prefer: (view: View) => boolean, isCut: boolean): number {
-  if (role && view.role !== role) return 0;
+function isIn({ view, mirror }: Candidate, state: State, { ofRow }: Reading): boolean {
+  if (view.states.includes(state) || (state === "focused" && view.holdsFocus)) return true;
+  const row = ofRow && mirror?.tree?.ancestors(view.id).find(({ role }) => role === "row");
+  return !!row && row.states.includes(state);
+}
+
+function hasTraits(candidate: Candidate, reading: Reading): boolean {
+  const { tests = [], has = [] } = reading.traits ?? {};
+  return tests.every((test) => test(candidate.view)) && has.every((state) => isIn(candidate, state, reading));
+}
+
+const lacksStates = (candidate: Candidate, reading: Reading): boolean =>
+  !reading.traits?.lacks.some((state) => isIn(candidate, state, reading));
+
+function score(candidate: Candidate, reading: Reading, prefer: (view: View) => boolean): number {
+  const { view } = candidate;
+  if (reading.role && view.role !== reading.role) return 0;
   const own = foldedText(view).name;
-  const match = name === undefined ? Match.exact : matchFolded(own, name);
-  if (match === Match.partial && !isCut && !holdsWholeNumbers(own, name as string)) return 0;
-  return match && match * 8 + (prefer(view) ? 4 : 0) + (isActionable(view) ? 2 : 0) + (own === name ? 1 : 0);
+  const match = nameMatch(own, reading);
+  if (!match || !hasTraits(candidate, reading)) return 0;
+  return match * 8 + (prefer(view) ? 4 : 0) + (isActionable(view) ? 2 : 0) + (own === reading.name ? 1 : 0);
 }
 
 /** What lies in the containers that a selector means. An element with nothing inside it stands for its row. */
 function within<T extends Candidate>(candidates: readonly T[], container: Selector): T[] {
-  const [reading] = container.ref === undefined ? container.readings : [];
-  const isRow = reading?.role === "row" && reading.name !== undefined;
-  const cells = isRow ? select(candidates, { ...container, readings: [{ name: reading.name }] } as Selector) : [];
+  const isRow = container.ref === undefined && container.readings.some(({ role, name }) => role === "row" && name);
+  const byAnyCell = container.readings.map((each): Reading => ({ ...each, role: undefined, ofRow: true }));
+  const containers = select(candidates, isRow ? { ...container, readings: byAnyCell } : container);
+  const standsIn = ({ view }: T): boolean => isRow || view.children.length === 0;
+  if (containers.filter(standsIn).length > MAX_STAND_INS) {
+    const message = `${containers.length} elements match ${quote(container.source)}, too many to look beside each. Name one.`;
+    throw new DeskError("ambiguous", message, { data: { candidates: [] } });
+  }
   const shown = new Set(candidates.map(({ view }) => view.id));
   const inside = new Set<string>();
-  for (const { view, mirror } of (isRow ? cells : select(candidates, container)).slice(0, MAX_CONTAINERS)) {
+  for (const each of containers) {
+    const { view, mirror } = each;
     const tree = mirror?.tree;
     if (!tree?.node(view.id)) continue;
-    const isHolder = !isRow && view.children.length > 0;
-    const roots = isHolder ? [] : containerAround(tree, view.id, (id) => shown.has(id));
+    const roots = standsIn(each) ? containerAround(tree, view.id, (id) => shown.has(id)) : [];
     for (const id of roots) inside.add(id);
-    for (const id of isHolder ? [view.id] : roots) for (const node of tree.descendants(id)) inside.add(node.id);
+    for (const id of standsIn(each) ? roots : [view.id]) for (const node of tree.descendants(id)) inside.add(node.id);
   }
   return candidates.filter(({ view }) => inside.has(view.id));
 }
@@ -138,41 +175,43 @@ function within<T extends Candidate>(candidates: readonly T[], container: Select
 /** The best matches. An exact name beats a partial one; then what `prefer` picks, and the actionable, beat the rest. */
 export function select<T extends Candidate>(
   candidates: readonly T[],
-  selector: Selector,
+  { ref, readings, chain }: Selector,
   prefer: (view: View) => boolean = () => false,
 ): T[] {
-  if (selector.ref !== undefined) return candidates.filter(({ view }) => view.ref === selector.ref);
-  // The map cuts a long name anywhere, also within a number.
-  const isCut = selector.source.includes('"…');
-  for (const reading of selector.readings) {
-    const found = best(candidates, ({ view }) => score(view, reading, prefer, isCut));
-    if (found.length > 0) return found;
+  const among = ref === undefined ? candidates : candidates.filter(({ view }) => view.ref === ref);
+  for (const reading of readings) {
+    const found = best(among, (each) => score(each, reading, prefer));
+    // Only after the ranking, or the label of a disabled button would pass for the button, enabled.
+    if (found.length > 0) return found.filter((each) => lacksStates(each, reading));
   }
-  return selector.chain ? select(within(candidates, selector.chain.container), selector.chain.inner, prefer) : [];
+  return chain ? select(within(candidates, chain.container), chain.inner, prefer) : [];
 }
 
-/** Those with `text` in their name or value. */
+/** Those with `text` in their name or value, or in the two as `read` joins them. */
 export function containing<T extends { view: View }>(candidates: readonly T[], text: string): T[] {
   const wanted = fold(text);
   if (wanted === "") throw new DeskError("invalid", `${quote(text)} has no visible character to look for.`);
   return candidates.filter(({ view }) => {
     const { name, value } = foldedText(view);
-    return name.includes(wanted) || value.includes(wanted);
+    const texts = name && value ? [`${name} ${value}`, `${name}: ${value}`] : [name || value];
+    return texts.some((each) => holdsPhrase(each, wanted));
   });
 }
 
-/** For `query` and `expect`, which take a selector or plain text. A name in quotes may also be a value. */
-export function matching<T extends Candidate>(candidates: readonly T[], text: string): T[] {
-  const selector = parseSelector(text);
-  if (selector.ref !== undefined) return select(candidates, selector);
-  const found = candidates.filter(({ view }) => {
-    const own = foldedText(view);
-    return selector.readings.some(
-      ({ role, name }) =>
-        (!role || role === view.role) &&
-        (name === undefined || matchFolded(own.name, name) > 0 || (name !== "" && own.value.includes(name))),
+/** For `query` and `expect`, which take a selector or plain text, and give all that fit. A name may also be a value. */
+export function matching<T extends Candidate>(candidates: readonly T[], text: string | Selector): T[] {
+  const selector = typeof text === "string" ? parseSelector(text) : text;
+  const { ref, readings, chain } = selector;
+  if (ref !== undefined || readings[0]?.traits?.lacks.length) return select(candidates, selector);
+  const found = candidates.filter((each) => {
+    const { name, value } = foldedText(each.view);
+    return readings.some(
+      (reading) =>
+        (!reading.role || reading.role === each.view.role) &&
+        (nameMatch(name, reading) > 0 || (value !== "" && nameMatch(value, reading) > 0)) &&
+        hasTraits(each, reading) &&
+        lacksStates(each, reading),
     );
   });
-  const { chain } = selector;
-  return chain && found.length === 0 ? matching(within(candidates, chain.container), chain.inner.source) : found;
+  return chain && found.length === 0 ? matching(within(candidates, chain.container), chain.inner) : found;
 }

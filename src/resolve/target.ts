@@ -3,12 +3,13 @@ import type { Freshness, Mirror } from "../../streams/mirror/mirror.js";
 import { pathTo, type View } from "../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../streams/model.js";
 import { quote } from "../../streams/text.js";
-import { focusIsDrawn } from "../pixels/blind.js";
 import { elementLabel, elementLine, windowLabel } from "../render/lines.js";
 import type { Call } from "../tools/tool.js";
-import { elementsOf, type Found, gapOf, ON_READ, problemOf, scopeOf, until } from "./look.js";
+import { elementsOf, type Found, ON_READ, problemOf, scopeOf } from "./look.js";
 import { likeliest } from "./names.js";
+import { type Hunt, search } from "./search.js";
 import { isActionable, parseSelector, type Selector, select } from "./selector.js";
+import { asShown, shownValues } from "./shown.js";
 import { namedOrWorking, refuseIgnored } from "./window.js";
 
 /** How long a selector that matches nothing yet is waited for. */
@@ -23,7 +24,7 @@ export function findRef(call: Call, ref: string): Found | undefined {
   return undefined;
 }
 
-function lostRef(call: Call, ref: string): DeskError {
+export function lostRef(call: Call, ref: string): DeskError {
   return call.core.serials.issued(Number(ref.slice(1)))
     ? new DeskError("stale", `${ref} is no longer shown. Call map for a current ref.`)
     : new DeskError("not_found", `There is no ${ref}. Call map for refs.`, { data: { candidates: [] } });
@@ -64,26 +65,23 @@ export async function confirm(call: Call, { mirror, view }: Found): Promise<Foun
   return { mirror, view: now };
 }
 
-/** Where else in the window something may be, unknown to its tree. */
-function unsearched(mirror: Mirror): string {
-  const long = [mirror, ...elementsOf([mirror])].find(({ view }) => view?.rows !== undefined)?.view;
-  if (long) return ` Of its ${long.rows} rows only those in view were searched: scroll with until, or read them.`;
-  return focusIsDrawn(mirror) ? " The part that has the focus has no elements: pass ocr to map." : "";
-}
-
-function notFound(selector: Selector, scope: Mirror[]): DeskError {
-  const main = scope.at(-1) as Mirror;
+function notFound(selector: Selector, scope: Mirror[], unsearched: string | undefined): DeskError {
   const all = elementsOf(scope).filter(({ view }) => view.name !== "" || isActionable(view));
   const near = likeliest(all, ({ view }) => `${view.role} ${view.name}`, selector.source, CANDIDATES);
-  const gap = gapOf(main);
-  const cure = gap ? `Its tree is incomplete: ${gap}.` : `Pick one of the candidates, or call map.${unsearched(main)}`;
-  return new DeskError(
-    "not_found",
-    `Nothing matches ${quote(selector.source)} in ${windowLabel(main.window)}. ${cure}`,
-    {
-      data: { candidates: near.map(({ view }) => elementLine(view)) },
-    },
-  );
+  const details = { data: { candidates: near.map(({ view }) => elementLine(view)) } };
+  const nothing = `Nothing matches ${quote(selector.source)} in`;
+  if (unsearched) return new DeskError("incomplete", `${nothing} what could be searched of ${unsearched}.`, details);
+  const window = windowLabel((scope.at(-1) as Mirror).window);
+  return new DeskError("not_found", `${nothing} ${window}. Pick one of the candidates, or call map.`, details);
+}
+
+/** A ref may come with more of its line, and then that must still be true. */
+async function stillSo(call: Call, found: Found, selector: Selector): Promise<Found> {
+  if (select([found], selector).length > 0) return found;
+  const view = asShown(found.view, await shownValues(call, found.mirror, [found.view]));
+  if (select([{ ...found, view }], selector).length > 0) return found;
+  const message = `${quote(selector.source)} is now ${elementLine(view)}. Pass the ref alone if you still mean it.`;
+  throw new DeskError("stale", message);
 }
 
 export interface TargetOptions {
@@ -95,22 +93,27 @@ export interface TargetOptions {
 /** The one element that a ref or selector means, as it is now. */
 export async function resolveTarget(call: Call, target: string, options: TargetOptions = {}): Promise<Found> {
   const selector = parseSelector(target);
-  if (selector.ref !== undefined) return byRef(call, selector.ref);
+  if (selector.ref !== undefined) return stillSo(call, await byRef(call, selector.ref), selector);
 
-  let scope: Mirror[] = [];
-  const look = async (freshness: Freshness): Promise<Found[] | undefined> => {
-    scope = scopeOf(call, [namedOrWorking(call, options.window)]);
-    await Promise.all(scope.map((mirror) => mirror.ready(freshness, call.signal)));
-    const problem = problemOf(scope.at(-1) as Mirror);
-    if (problem && problem.code !== "stale") throw problem;
+  let mirrors: Mirror[] = [];
+  const scope = async (freshness: Freshness): ReturnType<Hunt["scope"]> => {
     // An open menu takes all input, so a match in it beats one beneath it.
-    const matches = select(elementsOf(scope), selector, options.prefer);
-    const top = matches.filter(({ mirror }) => mirror === matches[0]?.mirror);
-    return top.length > 0 ? top : undefined;
+    mirrors = scopeOf(call, [namedOrWorking(call, options.window)]);
+    await Promise.all(mirrors.map((mirror) => mirror.ready(freshness, call.signal)));
+    const problem = problemOf(mirrors.at(-1) as Mirror);
+    if (problem && problem.code !== "stale") throw problem;
+    return { call, mirrors };
   };
-  const matches = await until(call, SELECTOR_WAIT_MS, look);
-  if (!matches) throw notFound(selector, scope);
-  if (matches.length === 1) return confirm(call, matches[0] as Found);
+  const sought = { selector, prefer: options.prefer };
+  const hunt = { sought, scope, wants: "all", timeoutMs: SELECTOR_WAIT_MS, freshness: ON_READ } as const;
+  const { found: matches, unsearched } = await search(call, hunt);
+  const [match] = matches;
+  if (!match) throw notFound(selector, mirrors, unsearched);
+  if (match.inRow !== undefined) {
+    const where = `${quote(selector.source)} is out of view, in row ${match.inRow} of ${elementLabel(match.view)}`;
+    throw new DeskError("covered", `${where}. Use scroll with until, or read.`);
+  }
+  if (matches.length === 1) return confirm(call, match);
   throw new DeskError("ambiguous", `${matches.length} elements match ${quote(selector.source)}. Pass the ref of one.`, {
     data: { candidates: matches.slice(0, CANDIDATES).map(({ mirror, view }) => placedLine(mirror, view)) },
   });

@@ -8,13 +8,36 @@ import type { Found } from "./look.js";
 /** The most that is read of one element, and of all together. */
 export const MAX_TEXT_CHARS = 4_000_000;
 
-/** The element's own text, fetched where the mirror has only its start. */
-export async function ownText({ core, signal }: Call, { mirror, view }: Found): Promise<string> {
-  if (view.states.includes("password") || isWithheld(view)) return "";
-  const mirrored = view.editable || view.value !== undefined ? (view.value ?? "") : view.name;
-  const partial = view.length !== undefined || view.role === "terminal" || mirrored.length >= NODE_TEXT_CHARS - 1;
-  if (!partial || mirror.problem) return mirrored;
-  return (await core.backend.accessibility.text(mirror.window.id, view.id, MAX_TEXT_CHARS, signal)) ?? mirrored;
+const mirroredText = ({ editable, value, name }: View): string =>
+  editable || value !== undefined ? (value ?? "") : name;
+const isSecret = (view: View): boolean => view.states.includes("password") || isWithheld(view);
+
+/** Whether it has text to read of which the mirror holds only the start, or as of a terminal nothing. */
+export function isPartlyMirrored(view: View): boolean {
+  const isLong =
+    view.length !== undefined || view.role === "terminal" || mirroredText(view).length >= NODE_TEXT_CHARS - 1;
+  return isLong && !isSecret(view);
+}
+
+/** The element's own text, fetched where the mirror has only its start. With `cutAt` it goes on past that length. */
+export async function wholeText(
+  { core, signal }: Call,
+  { mirror, view }: Found,
+): Promise<{ text: string; cutAt?: number }> {
+  if (isSecret(view)) return { text: "" };
+  const mirrored = mirroredText(view);
+  if (!isPartlyMirrored(view) || mirror.problem) return { text: mirrored };
+  const text = (await core.backend.accessibility.text(mirror.window.id, view.id, MAX_TEXT_CHARS, signal)) ?? mirrored;
+  const { textLimit } = mirror.tree?.node(view.id) ?? {};
+  // The limit counts both characters of a line break that has two.
+  const isAtLimit =
+    textLimit !== undefined && text.length <= textLimit && text.length + text.split("\n").length >= textLimit;
+  const isCut = isAtLimit || text.length >= MAX_TEXT_CHARS - 1;
+  return isCut ? { text, cutAt: text.length } : { text };
+}
+
+export async function ownText(call: Call, found: Found): Promise<string> {
+  return (await wholeText(call, found)).text;
 }
 
 export function refuseSecret(view: View): void {

@@ -13,6 +13,7 @@ import { DeskError, hasCode, toDeskError } from "../errors.js";
 import { DirtySet } from "../hints.js";
 import type { Hint, NodeId, WindowInfo } from "../ports.js";
 import { first, NEVER_ABORTED } from "../wait.js";
+import { type Page, withPage } from "./beyond.js";
 import { type Difference, diff } from "./diff.js";
 import { Descent, Reader, type ReaderContext } from "./reader.js";
 import type { Share, Shares } from "./share.js";
@@ -60,6 +61,8 @@ export class Mirror {
   view: View | undefined;
   /** How long the last scan took. */
   scanMs = 0;
+  /** When the last scan ended. */
+  scannedAt = Number.NEGATIVE_INFINITY;
   /** Why the view may be out of date. */
   problem: DeskError | undefined;
   private readonly commits = new Subject<Commit>();
@@ -78,7 +81,6 @@ export class Mirror {
   private rounds = 0;
   private running = false;
   private waiters = 0;
-  private scannedAt = Number.NEGATIVE_INFINITY;
 
   private retries = 0;
   private retry = Subscription.EMPTY;
@@ -104,6 +106,11 @@ export class Mirror {
     if (this.cut) return "cut";
     if (this.tree?.tooDeep.size) return "deep";
     return this.view?.children.length ? undefined : "absent";
+  }
+
+  /** A scan takes too long for a reader to wait for one that it has not asked for. */
+  get isSlow(): boolean {
+    return this.scanMs > BLOCKING_SCAN_MS;
   }
 
   /** The tree is probably on its way, and worth waiting for. */
@@ -140,7 +147,7 @@ export class Mirror {
       if (hasCode(error, "unresponsive")) return;
     }
     const due = this.context.clock.now() - this.scannedAt >= maxAgeMs && this.shares.scans.delayMs === 0;
-    const slow = this.scanMs > BLOCKING_SCAN_MS;
+    const slow = this.isSlow;
     const { scannedAt } = this;
     // A first scan that is still opening the window needs no second.
     if (force || (!this.running && (!this.opened || (due && !slow)))) this.dirty.whole = true;
@@ -158,10 +165,28 @@ export class Mirror {
     }
   }
 
-  /** Reads one node again now: the last look before acting on it. */
-  async reread(id: NodeId, signal: AbortSignal): Promise<void> {
-    this.dirty.add({ kind: "node", window: this.window.id, node: id });
+  /** Reads one node again now, or with `deep` all below it too: the last look before acting on it. */
+  async reread(id: NodeId, signal: AbortSignal, deep?: true): Promise<void> {
+    this.dirty.add({ kind: "node", window: this.window.id, node: id, deep });
     await this.drain(signal);
+  }
+
+  /** Reads some children of a huge container, in view or not, for `use`. Null if it gives no elements for them. */
+  async beyond<T>(
+    container: NodeId,
+    from: number,
+    count: number,
+    signal: AbortSignal,
+    use: (page: Page) => Promise<T>,
+  ): Promise<T | null> {
+    const { tree, window, context } = this;
+    return tree ? withPage(context, { window: window.id, tree, container, from, count }, signal, use) : null;
+  }
+
+  /** Mirrors these children of a page that `beyond` has given, so that they have refs while they are out of view. */
+  async keep(container: NodeId, ids: NodeId[], signal: AbortSignal): Promise<void> {
+    for (const id of ids) this.reader?.kept.set(id, container);
+    if (ids.length > 0) await this.reread(container, signal);
   }
 
   close(): void {

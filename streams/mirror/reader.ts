@@ -1,5 +1,6 @@
 import type { TimestampProvider } from "rxjs";
 import type { Accessibility, NodeId, ReadResult } from "../ports.js";
+import { Recent } from "../recent.js";
 import { Tree } from "./tree.js";
 
 /** One read holds the application for about this long at most. */
@@ -7,6 +8,7 @@ const SLICE_MS = 250;
 /** A scan that has taken this much of the application's time is cut. */
 export const SCAN_MS = 15_000;
 const IDS_PER_READ = 2000;
+const MAX_KEPT = 100;
 
 export interface ReadStats {
   /** Nodes read because of hints, and by scans of whole windows. */
@@ -21,7 +23,7 @@ export interface ReaderContext {
   port: Accessibility;
   clock: TimestampProvider;
   stats: ReadStats;
-  newRef(): string;
+  newRef(id: NodeId): string;
   limits(): { maxNodes: number; readUnmarked: boolean };
 }
 
@@ -49,6 +51,8 @@ export class Descent {
 /** Fills one window's tree from the port, a bounded read at a time. Each method gives the milliseconds that it took. */
 export class Reader {
   readonly tree: Tree;
+  /** Children of huge containers that stay in the tree while they are out of view, each with its container. */
+  readonly kept = new Recent<NodeId, NodeId>(MAX_KEPT);
 
   constructor(
     private readonly window: string,
@@ -102,6 +106,12 @@ export class Reader {
     const ms = clock.now() - started;
     stats[isScan ? "nodes_scanned" : "nodes_reread"] += result.nodes.length;
     stats[isScan ? "calls_scanned" : "calls_reread"] += result.calls;
+    for (const id of result.gone) this.kept.delete(id);
+    for (const node of this.kept.size > 0 ? result.nodes : []) {
+      if (node.rows === undefined) continue;
+      const kept = [...this.kept].flatMap(([id, container]) => (container === node.id ? id : []));
+      node.children = [...new Set([...node.children, ...kept])];
+    }
     this.tree.apply(result);
     return { ...result, ms };
   }

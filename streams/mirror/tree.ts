@@ -20,7 +20,18 @@ export function sameList<T>(a: readonly T[], b: readonly T[]): boolean {
   return a === b || (a.length === b.length && a.every((item, at) => item === b[at]));
 }
 
-const PLAIN = ["role", "name", "value", "length", "rows", "hidden", "editable", "multiline", "loading"] as const;
+const PLAIN = [
+  "role",
+  "name",
+  "value",
+  "length",
+  "textLimit",
+  "rows",
+  "hidden",
+  "editable",
+  "multiline",
+  "loading",
+] as const;
 
 function sameNode(a: Node, b: Node): boolean {
   return (
@@ -48,7 +59,7 @@ export class Tree {
 
   constructor(
     readonly rootId: NodeId,
-    private readonly newRef: () => string,
+    private readonly newRef: (id: NodeId) => string,
   ) {
     this.root = this.create(rootId, 0);
   }
@@ -64,6 +75,11 @@ export class Tree {
 
   node(id: NodeId): Node | undefined {
     return this.entries.get(id)?.node;
+  }
+
+  /** Undefined until it has been shown. */
+  refOf(id: NodeId): string | undefined {
+    return this.entries.get(id)?.ref;
   }
 
   /** From its parent up to the root. */
@@ -191,7 +207,7 @@ export class Tree {
     const bare = !node?.children.length || (node.hidden && !isRoot);
     const parts = bare ? [] : this.childrenOf(entry).map((child) => this.show(child));
     const ref = (): string => {
-      entry.ref ??= this.newRef();
+      entry.ref ??= this.newRef(entry.id);
       return entry.ref;
     };
     entry.shown = node ? present(node, parts, ref, isRoot) : [];

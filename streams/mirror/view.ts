@@ -21,6 +21,7 @@ export interface View {
   readonly multiline: boolean;
   /** It, or something in it, has the focus. */
   readonly holdsFocus: boolean;
+  readonly unformatted?: true;
   readonly ocr?: true;
 }
 
@@ -141,6 +142,7 @@ export function present(node: Node, parts: (readonly View[])[], ref: () => strin
       editable: node.editable === true || (node.role === "combobox" && children.some((child) => child.editable)),
       multiline: node.multiline === true,
       holdsFocus: focused,
+      ...(node.unformatted && { unformatted: true }),
       ...(node.ocr && { ocr: true }),
     },
   ];

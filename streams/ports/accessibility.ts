@@ -21,6 +21,8 @@ export interface Node {
   value?: string;
   /** The value's length, where it is cut or withheld (a terminal's; see `readUnmarked`). */
   length?: number;
+  /** The most that `Accessibility.text` fetches of it, where the application is too slow to give more. */
+  textLimit?: number;
   /** In the order of STATES. */
   states: State[];
   /** From role and states where asking would cost a call. `perform` has the last word. */
@@ -28,6 +30,8 @@ export interface Node {
   children: NodeId[];
   /** A huge container lists only the children in view. This is how many rows it has in all. */
   rows?: number;
+  /** `grid` may scroll it, so a search, which must change nothing, doesn't ask. */
+  scrollsToRead?: true;
   /** UI Automation's AutomationId, or a classic control's id. */
   automationId?: string;
   /** Not displayed, nor reachable by scrolling: a hidden widget, a closed menu's item, another tab's page. */
@@ -39,6 +43,8 @@ export interface Node {
   needsPointer?: true;
   /** Its content is still on the way: a browser that is waking, a page that is loading. */
   loading?: true;
+  /** Its value is a number or date as it was entered. The application draws it in a format that it doesn't tell. */
+  unformatted?: true;
   /** A line that OCR read from the window's pixels. It may be text that the person typed. */
   ocr?: true;
 }
@@ -106,7 +112,7 @@ export type Operation =
   | { kind: "select_text"; text: string };
 
 /** One `grid` gives at most this many columns, and as many rows as make this many cells. */
-export const GRID_COLUMNS = 30;
+export const GRID_COLUMNS = 200;
 export const GRID_CELLS = 3000;
 
 export interface Grid {
@@ -115,6 +121,12 @@ export interface Grid {
   rows: string[][];
   /** Rows in all. */
   total: number;
+  /** Columns in all, where they are more than it gives. */
+  columns?: number;
+  /** Those that the application doesn't show, such as a filter's, by their places in `rows` and in each row. */
+  hidden?: { rows: number[]; columns: number[] };
+  /** Its cells go by addresses, and their numbers are `unformatted`. Until the last page `total` is only a bound. */
+  sheet?: true;
 }
 
 /** What a field holds, and what typing would replace. */
@@ -163,6 +175,11 @@ export interface Accessibility {
   text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null>;
   /** A table's or list's rows from `from` (0 is the first), in view or not. Null if it gives none by number. */
   grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null>;
+  /**
+   * A huge container's children from `from`, in view or not, for `read` to take until they are released. Null if it
+   * makes them on demand, so that only `grid` tells of them.
+   */
+  children(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<NodeId[] | null>;
   /** Null where `text` is, and for a field that holds `maxChars` or more. */
   field(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<FieldText | null>;
   /**

@@ -10,7 +10,7 @@ describe.each(["gtk3", "chromium"] as const)("%s", (toolkit) => {
   it("re-reads at most 10 nodes for one rename among 2,000 controls", async () => {
     const fixture = await stage.open(toolkit, toolkit);
     await fixture.send("fill 2000");
-    const buttons = () => elements(stage.client, { window: toolkit, query: 'button "Button"', refresh: true });
+    const buttons = () => elements(stage.client, { window: toolkit, query: "button Button", refresh: true });
     await expect.poll(async () => (await buttons()).length, { timeout: 60_000 }).toBe(2000);
     const rename = async (name: string) => {
       const since = await cursorNow(stage.client);

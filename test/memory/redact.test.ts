@@ -28,7 +28,7 @@ it("keeps all that could have been typed out of a diff, and the rest in", () => 
         '- e7 textbox "Comment"',
         "- e8 link",
         '~ e4 combobox "City" (11 characters)',
-        "+ e6 text",
+        "+ e6 text ocr",
         '+ e9 textbox "PIN" password',
         '~ e5 slider "Volume" ="30"',
         '~ e10 textbox "Sum" ="84"',

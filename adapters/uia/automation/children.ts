@@ -37,11 +37,23 @@ export function mayBeHuge(element: Element): boolean {
 }
 
 const inView = (element: Element): boolean => !element.is("IsOffscreen");
+const isRow = (element: Element): boolean => !["Header", "HeaderItem", "ScrollBar"].includes(element.type);
+
+/** About how many rows a list has whose scroll range is longer than its children: it makes the others on demand. */
+export function unmadeTotal(list: Element, children: Element[]): number | undefined {
+  const view = list.number("ScrollVerticalViewSize");
+  if (!view || !COLLECTIONS.includes(list.type)) return undefined;
+  const rows = children.filter(isRow);
+  const shown = rows.filter(inView).length;
+  const total = list.number("GridRowCount") ?? Math.floor((shown * 100) / view);
+  // Rows differ in height, and those at the edges are in view in part.
+  return rows.length - shown < (total - shown) / 2 - 1 ? total : undefined;
+}
 
 export async function listAll(turn: Turn, client: Client, parent: Element, request: bigint): Promise<Listing> {
   for (let tries = 0; tries < LIST_TRIES; tries++) {
     const all = await parent.children(turn, client.anything, request).catch(unlessStale);
-    if (all && all.length <= MAX_CHILDREN) return { elements: all };
+    if (all && all.length <= MAX_CHILDREN) return { elements: all, rows: unmadeTotal(parent, all) };
     if (all) return { elements: all.filter(inView).slice(0, MAX_CHILDREN), rows: all.length };
     // This throws if it is the parent that has gone.
     await parent.update(turn, client.requests.name);
@@ -83,7 +95,6 @@ export async function listInView(turn: Turn, client: Client, parent: Element, re
     return met;
   };
   const pastView = (met: Element[]): boolean => met.length >= patience && !met.slice(-patience).some(inView);
-  const isRow = (element: Element): boolean => !["Header", "HeaderItem", "ScrollBar"].includes(element.type);
 
   const middle = await middleRow(turn, client, parent, request).catch(unlessStale);
   const first = await client.step(turn, parent, "FirstChild", request);

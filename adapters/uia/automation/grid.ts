@@ -33,6 +33,11 @@ export async function wordingOf(
   return clip(parts.filter(Boolean).join(" "));
 }
 
+/** The data grids of WPF and XAML scroll to each cell that is asked for. */
+export function scrollsToGive(grid: Element): boolean {
+  return ["WPF", "XAML"].includes(grid.string("FrameworkId"));
+}
+
 export async function gridOf(
   turn: Turn,
   client: Client,
@@ -43,7 +48,8 @@ export async function gridOf(
   const height = grid.number("GridRowCount");
   const pattern = height === undefined ? null : await grid.pattern(turn, "Grid");
   if (height === undefined || !pattern) return null;
-  const width = Math.max(1, Math.min(GRID_COLUMNS, grid.number("GridColumnCount") ?? 1));
+  const columns = grid.number("GridColumnCount") ?? 1;
+  const width = Math.max(1, Math.min(GRID_COLUMNS, columns));
   const cellAt = async (row: number, column: number): Promise<Element | null> => {
     const cell = await fetch(turn, COM.IUIAutomationGridPattern.GetItem, pattern, row, column);
     return cell ? new Element(cell).update(turn, client.requests.full) : null;
@@ -67,5 +73,5 @@ export async function gridOf(
   while (rows.length < wanted && (rows.length === 0 || performance.now() - started < GRID_MS)) {
     rows.push(await rowAt(skip + from + rows.length));
   }
-  return { headers, rows, total: height - skip };
+  return { headers, rows, total: height - skip, ...(columns > width && { columns }) };
 }

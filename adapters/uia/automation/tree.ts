@@ -10,12 +10,12 @@ import type { Element } from "../com/element.js";
 import { standsAlone, user32, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { clip, MAX_TEXT_CHARS, stale, type Tree, withNewlines } from "../tree.js";
-import { BULK, findLeaves, findValues, type Listing, listAll, listInView, mayBeHuge } from "./children.js";
+import { BULK, findLeaves, findValues, type Listing, listAll, listInView, mayBeHuge, unmadeTotal } from "./children.js";
 import { isPage, Pages } from "./chromium.js";
 import { contentOf, type Description, describe, isAtomic, isSecret, nameOf, unlessStale } from "./describe.js";
 import { ancestorsOf, Entries, type Entry } from "./entries.js";
 import { fieldOf } from "./field.js";
-import { gridOf } from "./grid.js";
+import { gridOf, scrollsToGive } from "./grid.js";
 import { hit } from "./hit.js";
 import { operate } from "./operations.js";
 import { type Surroundings, Watcher } from "./watcher.js";
@@ -31,6 +31,9 @@ type Children = Pick<Node, "children" | "rows">;
 type Part = keyof Entry["timeouts"];
 
 const isSlow = (entry: Entry | undefined, part: Part): boolean => (entry?.timeouts[part] ?? 0) >= MAX_TIMEOUTS;
+
+const textLimitOf = (entry: Entry): number | undefined =>
+  isSlow(entry, "text") || isSlow(entry, "whole") ? MAX_TEXT_CHARS : undefined;
 
 /** Notes whether `read` runs out of time, so that one slow element doesn't fail every scan of its window. */
 async function counted<T>(turn: Turn, entry: Entry, part: Part, read: () => Promise<T>): Promise<T> {
@@ -116,10 +119,13 @@ export class AutomationTree implements Tree {
     const entry = this.entries.get(id);
     if (!entry) throw stale("element");
     const slow = isSlow(entry, "text");
-    const most = slow || isSlow(entry, "whole") ? MAX_TEXT_CHARS : Number.POSITIVE_INFINITY;
+    const most = textLimitOf(entry) ?? Number.POSITIVE_INFINITY;
     // Line ends may shrink by half.
     const extent = { maxChars: Math.min(most, 2 * maxChars), slow };
-    const content = await counted(turn, entry, "whole", () => contentOf(turn, client, element, extent));
+    const content = await counted(turn, entry, "whole", () => contentOf(turn, client, element, extent)).finally(() => {
+      // Its node must tell of the limit before a text is cut by it.
+      if (most > MAX_TEXT_CHARS && textLimitOf(entry)) this.around.hint(id);
+    });
     const text = content ?? (element.type === "Text" ? name : undefined);
     return text === undefined ? null : clip(withNewlines(text), maxChars);
   }
@@ -147,6 +153,19 @@ export class AutomationTree implements Tree {
     const byMessage =
       element.hwnd && kindOf(element.hwnd) ? await this.classic.grid(turn, classicId(element.hwnd), from, count) : null;
     return byMessage ?? gridOf(turn, this.around.client, element, from, count);
+  }
+
+  /** Only of a container that can be listed in one call. Any other makes its rows on demand, or is too slow. */
+  async children(turn: Turn, id: NodeId, from: number, count: number): Promise<NodeId[] | null> {
+    const { client } = this.around;
+    const entry = this.entries.get(id);
+    if (!entry || this.isPaged(entry)) return null;
+    const all = await entry.element.children(turn, client.anything, client.requests.listed);
+    const page = all && unmadeTotal(entry.element, all) === undefined && all.slice(from, from + count);
+    // Without a runtime id an element would not be known again.
+    if (!page || page.some((child) => !child.id)) return null;
+    for (const child of page) if (!this.entries.get(child.id)) this.entries.hold(turn, child.id, child, entry);
+    return page.map((child) => child.id);
   }
 
   async perform(turn: Turn, id: NodeId, operation: Operation): Promise<void> {
@@ -216,6 +235,8 @@ export class AutomationTree implements Tree {
       ...description,
       children,
       ...(rows !== undefined && { rows }),
+      ...(rows !== undefined && scrollsToGive(element) && { scrollsToRead: true }),
+      ...(textLimitOf(entry) && { textLimit: textLimitOf(entry) }),
       ...(this.isHidden(entry, description) && { hidden: true }),
       ...(this.pages.loading(element, children.length === 0) && { loading: true }),
     };

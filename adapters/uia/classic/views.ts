@@ -1,6 +1,6 @@
 /** List views and tree views. */
 import koffi from "koffi";
-import { GRID_CELLS } from "../../../streams/ports.js";
+import { GRID_CELLS, GRID_COLUMNS, type Grid } from "../../../streams/ports.js";
 import { send, tell } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
 import { C } from "./declarations.js";
@@ -9,9 +9,9 @@ import { type Remote, remoteRect, withRemote } from "./remote.js";
 
 const MAX_COLUMNS = 16;
 
-async function columnsOf(remote: Remote): Promise<string[]> {
+async function columnsOf(remote: Remote, most = MAX_COLUMNS): Promise<string[]> {
   const titles: string[] = [];
-  while (titles.length < MAX_COLUMNS) {
+  while (titles.length < most) {
     if (!(await remote.ask(C.LVM_GETCOLUMNW, titles.length, "LVCOLUMNW", { mask: C.LVCF_TEXT }))) break;
     titles.push(remote.text());
   }
@@ -38,6 +38,33 @@ function selectRow(control: Control, row: number): Promise<unknown> {
     await remote.ask(C.LVM_SETITEMSTATE, -1, "LVITEMW", { state: 0, stateMask: C.LVIS_SELECTED });
     await remote.ask(C.LVM_SETITEMSTATE, row, "LVITEMW", { state: both, stateMask: both });
   });
+}
+
+async function gridOf(
+  control: Control,
+  report: boolean,
+  total: number,
+  from: number,
+  wanted: number,
+): Promise<Grid | null> {
+  const read = await withRemote(control, async (remote): Promise<Grid> => {
+    const all = report ? await columnsOf(remote, GRID_COLUMNS + 1) : [""];
+    const columns = indexes(0, Math.min(all.length, GRID_COLUMNS));
+    const last = Math.min(total, from + wanted, from + Math.floor(GRID_CELLS / Math.max(1, columns.length)));
+    // Programs hide a column by giving it no width.
+    const widths = await each(report ? columns : [], (column) =>
+      send(control.turn, control.hwnd, C.LVM_GETCOLUMNWIDTH, column),
+    );
+    const hidden = columns.filter((column) => widths[column] === 0);
+    return {
+      headers: report ? all.slice(0, GRID_COLUMNS) : [],
+      rows: await each(indexes(from, last), (row) => cellsOf(remote, row, columns.length)),
+      total,
+      ...(all.length > GRID_COLUMNS && { columns: all.length }),
+      ...(hidden.length > 0 && { hidden: { rows: [], columns: hidden } }),
+    };
+  });
+  return read ?? null;
 }
 
 export async function readListView(control: Control): Promise<Item> {
@@ -89,14 +116,8 @@ export async function readListView(control: Control): Promise<Item> {
     role: report ? "table" : "list",
     name: label,
     parts: [...headers, ...parts],
-    ...(count > rows.length && { rows: count }),
-    async grid(from, wanted) {
-      const last = Math.min(count, from + wanted, from + Math.floor(GRID_CELLS / Math.max(1, columns.length)));
-      const texts = await withRemote(control, (remote) =>
-        each(indexes(from, last), (row) => cellsOf(remote, row, columns.length)),
-      );
-      return texts ? { headers: report ? columns : [], rows: texts, total: count } : null;
-    },
+    ...((count > rows.length || columns.length === MAX_COLUMNS) && { rows: count }),
+    grid: (from, wanted) => gridOf(control, report, count, from, wanted),
   };
 }
 

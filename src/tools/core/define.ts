@@ -1,15 +1,20 @@
 import { z } from "zod";
 import type { Isolation } from "../../../adapters/isolated.js";
 import { toDeskError, unsent } from "../../../streams/errors.js";
+import type { Event } from "../../../streams/model.js";
 import { type Report, runJob } from "../../actions/job.js";
 import { type ActionOptions, type Outcome, perform } from "../../actions/pipeline.js";
+import { QUIET_MS } from "../../actions/settling.js";
 import type { Plan, Stage } from "../../actions/stage.js";
+import { MAIN } from "../../desks/desks.js";
 import { enter } from "../../desks/enter.js";
-import { type Aim, deskFor, routed } from "../../desks/route.js";
+import { type Aim, deskFor, on, routed } from "../../desks/route.js";
 import type { Archived } from "../../memory/record.js";
 import { storyLines } from "../../render/events.js";
 import { rectText } from "../../render/lines.js";
 import { parseSelector } from "../../resolve/selector.js";
+import { changesAsShown } from "../../resolve/shown.js";
+import { lookAgain } from "../../resolve/unchanged.js";
 import { workingWindow } from "../../resolve/window.js";
 import type { Call, Reply, Tool } from "../tool.js";
 import { actionResult, withShot } from "./shapes.js";
@@ -56,14 +61,54 @@ export function turnOf(archived: Archived | undefined): { turn?: number; not_arc
   return "record" in archived ? { turn: archived.record.turn } : { not_archived: archived.problem };
 }
 
-function reportReply({ result, events, within, cursor, elapsed_ms, archived }: Report<StepResult>): Reply {
-  const turn = turnOf(archived);
+/** A job's result, and what is to be said if it has no changes to tell. */
+type Checked = StepResult & { silence?: string };
+
+/** Where the job seems to have changed nothing, looks again for what raised no event. */
+async function checked(stage: Stage, result: StepResult): Promise<Checked> {
+  const { effect, window, core } = stage;
+  if (!effect || result.data.pixels !== undefined) return result;
+  if (!result.settled) return { ...result, silence: "no change seen yet" };
+  const isSilent = storyLines(effect.events(window?.id), window?.id).length === 0;
+  const concerned = core.watcher.mirrors.all.filter(
+    (mirror) => effect.concerns(mirror) && mirror.window.kind !== "popup",
+  );
+  const own = concerned.filter((mirror) => mirror.window.id === window?.id);
+  // Only the window acted on is answered for. The application's others are looked at too.
+  const since = core.clock.now() - QUIET_MS;
+  const [unchecked] = isSilent
+    ? await Promise.all(
+        [own, concerned.filter((each) => !own.includes(each))].map((mirrors) => lookAgain(stage, mirrors, since)),
+      )
+    : [];
+  const silence =
+    isSilent && !unchecked
+      ? "nothing changed in the accessibility tree"
+      : `no change seen${unchecked ? `, but it is not known for ${unchecked}` : ""}`;
+  return { ...result, silence };
+}
+
+/** The action has happened, so no failure here may hide that. */
+function eventsAsShown(call: Call, events: Event[]): Promise<Event[]> {
+  const shown = async (event: Event): Promise<Event> => {
+    if (event.kind !== "ui") return event;
+    const desk = call.core.desks.named(event.window.desktop ?? MAIN);
+    const mirror = desk?.watcher.mirrors.find(event.window.id);
+    return desk && mirror ? { ...event, changes: await changesAsShown(on(call, desk), mirror, event.changes) } : event;
+  };
+  return Promise.all(events.map((event) => shown(event).catch(() => event)));
+}
+
+async function reportReply(
+  call: Call,
+  { result, within, cursor, elapsed_ms, ...report }: Report<Checked>,
+): Promise<Reply> {
+  const turn = turnOf(report.archived);
   const filed = Object.entries(turn).map(([name, value]) => `${name.replace("_", " ")}: ${value}`);
+  const events = await eventsAsShown(call, report.events);
   const changes = storyLines(events, within);
-  const nothing = result.settled ? "nothing changed in the accessibility tree" : "no change seen yet";
-  const told = changes.length > 0 || result.data.pixels !== undefined;
   return {
-    text: [result.text, ...(told ? changes : [nothing]), ...filed].join("\n"),
+    text: [result.text].concat(changes.length > 0 ? changes : (result.silence ?? []), filed).join("\n"),
     data: () => ({ ...result.data, events, cursor, elapsed_ms, ...turn }),
   };
 }
@@ -90,8 +135,9 @@ export async function runChecked(call: Call, tool: string, withShot: boolean, ch
   } catch (thrown) {
     throw unsent(thrown);
   }
-  const report = await runJob(call, tool, work.run, { enters: true, isolations: work.isolations });
-  return withShot ? addShot(call, reportReply(report)) : reportReply(report);
+  const run = async (stage: Stage): Promise<Checked> => checked(stage, await work.run(stage));
+  const reply = await reportReply(call, await runJob(call, tool, run, { enters: true, isolations: work.isolations }));
+  return withShot ? addShot(call, reply) : reply;
 }
 
 export async function goTo(stage: Stage, aim: Aim): Promise<void> {

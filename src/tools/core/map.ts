@@ -6,12 +6,15 @@ import { pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Change, Rect } from "../../../streams/model.js";
 import { focusIsDrawn, hasCanvas, isBlind } from "../../pixels/blind.js";
 import { changeLines } from "../../render/events.js";
-import { elementLine, plural, windowLine } from "../../render/lines.js";
-import { type MapPage, mapElements, mapPage, pageText } from "../../render/map.js";
+import { elementLabel, elementLine, plural, windowLine } from "../../render/lines.js";
+import { type MapPage, mapElements, mapPage, pageText, withViews } from "../../render/map.js";
 import { ocrNotes } from "../../render/ocr.js";
-import { gapOf, lookingAt, ON_READ, problemOf } from "../../resolve/look.js";
+import { gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../resolve/look.js";
+import { type Findings, type Hunt, search } from "../../resolve/search.js";
 import { matching, parseSelector } from "../../resolve/selector.js";
+import { asShown, changesAsShown, shownValues, unformattedNote } from "../../resolve/shown.js";
 import { resolveTarget } from "../../resolve/target.js";
+import { lookAgain } from "../../resolve/unchanged.js";
 import { namedOrActive, popupsOf, workIn } from "../../resolve/window.js";
 import { type Call, defineTool, type Reply } from "../tool.js";
 import { change, element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "./shapes.js";
@@ -76,7 +79,8 @@ function changesSince(window: View, top: View, isPart: boolean, query: string | 
 }
 
 function pixelNote({ core }: Call, mirror: Mirror): string | false {
-  if (core.pixels.layers.has(mirror.window.id)) return "text at the end was read by OCR: click it like any element";
+  if (core.pixels.layers.has(mirror.window.id))
+    return "text marked ocr was read by OCR, which may misread: click it like any element";
   if (mirror.gap) return false;
   if (isBlind(mirror)) return "incomplete: its tree holds only containers. Pass ocr to get its text as elements";
   if (core.watcher.list.active === mirror.window.id && focusIsDrawn(mirror))
@@ -84,7 +88,38 @@ function pixelNote({ core }: Call, mirror: Mirror): string | false {
   return hasCanvas(mirror) && "pass ocr for the text that is drawn on a canvas";
 }
 
-function notes(call: Call, mirror: Mirror, page: MapPage, offset: number | undefined, unread: string[]): string[] {
+/** All that a query matches, also in long texts and out of view. */
+function answer(call: Call, mirror: Mirror, query: string, under: View | undefined): Promise<Findings> {
+  const sought = { selector: parseSelector(query), loosely: true, under };
+  const scope = async (): ReturnType<Hunt["scope"]> => ({ call, mirrors: [mirror] });
+  return search(call, { sought, scope, wants: "all", timeoutMs: 0, freshness: ON_READ });
+}
+
+function queryNotes(mirror: Mirror, page: MapPage, { found, unsearched }: Findings): (string | false)[] {
+  const isEmpty = page.total + page.offscreen === 0;
+  if (found.length === 0)
+    return [
+      isEmpty && (unsearched ? `incomplete: no match in what could be searched of ${unsearched}` : "no elements match"),
+    ];
+  const [huge] = hugeBelow(mirror.view);
+  const [first] = found;
+  return [
+    ...found.map(({ view, excerpt }) => !!excerpt && `in ${view.ref}: ${excerpt}`),
+    isEmpty && !first?.excerpt && "the matches lie deeper than depth",
+    !!huge &&
+      (!first?.far || first.inRow !== undefined) &&
+      `more may match among the rows out of view of ${elementLabel(huge)}`,
+  ];
+}
+
+function notes(
+  call: Call,
+  mirror: Mirror,
+  page: MapPage,
+  offset: number | undefined,
+  unread: string[],
+  findings?: Findings,
+): string[] {
   const { list, mirrors } = call.core.watcher;
   const popups = popupsOf(list, mirror.window).filter(({ id }) => mirrors.find(id)?.view?.children.length);
   return [
@@ -93,7 +128,9 @@ function notes(call: Call, mirror: Mirror, page: MapPage, offset: number | undef
         ? `overview, ${page.rows.length} of ${page.total} shown: pass a ref as root, a query, or a higher limit`
         : `${page.rows.length} of ${page.total} shown: pass offset ${offset + page.rows.length}, or a query`),
     mirror.view?.rows !== undefined && `${mirror.view.rows} rows in all; those in view are shown`,
-    page.total === 0 && !mirror.gap && "no elements match",
+    ...(findings
+      ? queryNotes(mirror, page, findings)
+      : [page.total + page.offscreen === 0 && !mirror.gap && "no elements match"]),
     page.offscreen > 0 && `${plural(page.offscreen, "more element")} offscreen: pass include_offscreen`,
     ...popups.map(({ id }) => `a menu is open: map window ${id}`),
     ...doubts(mirror),
@@ -105,6 +142,7 @@ function notes(call: Call, mirror: Mirror, page: MapPage, offset: number | undef
 async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Reply> {
   const { watcher, journal } = call.core;
   const freshness = { ...ON_READ, force: args.refresh };
+  const started = call.core.clock.now();
   const byRef = args.root !== undefined && parseSelector(args.root).ref !== undefined;
   let mirror = byRef ? undefined : watcher.mirrors.use(namedOrActive(call, args.window));
   await mirror?.ready(freshness, call.signal);
@@ -114,6 +152,16 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
   mirror = root?.mirror ?? (mirror as Mirror);
   const gaps = args.ocr && (await (await import("../../pixels/layer.js")).layOver(call, mirror, args.lang));
   const unread = gaps ? ocrNotes(gaps, "OCR had ") : [];
+  const findings =
+    args.query === undefined || args.since !== undefined
+      ? undefined
+      : await answer(call, mirror, args.query, root?.view);
+  const before = args.since === undefined ? undefined : viewSince(call, mirror, args.since);
+  const seemsSame =
+    before &&
+    mirror.view &&
+    changesSince(before, root?.view ?? mirror.view, root !== undefined, args.query).length === 0;
+  const unchecked = seemsSame ? await lookAgain(call, [mirror], started) : undefined;
 
   const problem = problemOf(mirror);
   if (!watcher.window(mirror.window.id))
@@ -121,15 +169,15 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
   if (problem && !mirror.view) throw problem;
   workIn(call, mirror.window);
   watcher.flush();
-  const before = args.since === undefined ? undefined : viewSince(call, mirror, args.since);
   if (mirror.view) call.session.seen.set(mirror.window.id, mirror.view);
   call.core.history.shown(mirror, journal.seq);
 
   const top = root ? ((mirror.view && pathTo(mirror.view, root.view.ref)?.at(-1)) ?? root.view) : mirror.view;
   const { query, depth, offset = 0, limit = call.session.settings().map_limit } = args;
   const sumUp = [args.limit, args.offset, query].every((each) => each === undefined);
+  const also = findings && new Set(findings.found.flatMap(({ view, pieces }) => pieces ?? view).map(({ ref }) => ref));
   const page = top
-    ? mapPage(top, { query, depth, limit, offset, includeOffscreen: args.include_offscreen, sumUp, mirror })
+    ? mapPage(top, { query, also, depth, limit, offset, includeOffscreen: args.include_offscreen, sumUp, mirror })
     : { rows: [], total: 0, offscreen: 0, truncated: false };
   const { cursor } = journal;
   const described = watcher.describe(mirror.window);
@@ -139,19 +187,32 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
     window: described,
     total: page.total,
     incomplete:
-      gap !== undefined || unread.length > 0 || (isBlind(mirror) && !call.core.pixels.layers.has(described.id)),
+      gap !== undefined ||
+      unread.length > 0 ||
+      findings?.unsearched !== undefined ||
+      (isBlind(mirror) && !call.core.pixels.layers.has(described.id)),
     stale: problem !== undefined,
     cursor,
   };
   const changes = before && top && changesSince(before, top, root !== undefined, query);
   if (changes && changes.length <= Math.min(limit, Math.max(page.rows.length, FEW_CHANGES))) {
-    const lines = [...changeLines(changes), ...doubts(mirror)];
-    const heading = `${changes.length > 0 ? "changes" : "no change"} in ${windowLine(described)}, cursor ${cursor}`;
+    const told = await changesAsShown(call, mirror, changes);
+    const doubt = changes.length === 0 ? unchecked : undefined;
+    const lines = [...changeLines(told), ...(doubt && !gap && !problem ? [`not checked: ${doubt}`] : doubts(mirror))];
+    const heading = `${changes.length > 0 ? "changes" : doubt ? "no change seen" : "no change"} in ${windowLine(described)}, cursor ${cursor}`;
     return {
       text: [heading, ...lines].join("\n"),
-      data: () => ({ ...fields, elements: [], changes, truncated: isCut }),
+      data: () => ({
+        ...fields,
+        incomplete: fields.incomplete || !!doubt,
+        elements: [],
+        changes: told,
+        truncated: isCut,
+      }),
     };
   }
+  const shown = await shownValues(call, mirror, [...(root && top ? [top] : []), ...page.rows.map(({ view }) => view)]);
+  const drawn = shown.values.size > 0 ? withViews(page, (view) => asShown(view, shown)) : page;
   const rects =
     args.rects && !problem
       ? await rectsOf(
@@ -160,16 +221,21 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
           page.rows.map(({ view }) => view),
         )
       : undefined;
-  const heading = [windowLine(described), ...(root && top ? [elementLine(top)] : [])];
+  const heading = [windowLine(described), ...(root && top ? [elementLine(asShown(top, shown))] : [])];
   const why = before ? "much has changed" : "how it looked then is not known";
   const footing = [...(args.since === undefined ? [] : [`${why}, so this is the whole map`]), `cursor ${cursor}`];
   return {
     text: heading
-      .concat(pageText(page, rects), notes(call, mirror, page, sumUp ? undefined : offset, unread), footing)
+      .concat(
+        pageText(drawn, rects),
+        unformattedNote(shown.unread.size) || [],
+        notes(call, mirror, page, sumUp ? undefined : offset, unread, findings),
+        footing,
+      )
       .join("\n"),
     data: () => ({
       ...fields,
-      elements: mapElements(page.rows, root?.view.ref, rects),
+      elements: mapElements(drawn.rows, root?.view.ref, rects),
       truncated: page.truncated || isCut,
     }),
   };

@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
+import { walk } from "../../../streams/mirror/view.js";
 import { cut, quote } from "../../../streams/text.js";
 import { elementLabel, windowLabel } from "../../render/lines.js";
 import { type Found, gapOf, lookingAt, ON_READ, problemOf } from "../../resolve/look.js";
 import { COLLECTIONS } from "../../resolve/rows.js";
+import { blindSpotOf } from "../../resolve/search.js";
+import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../resolve/shown.js";
 import { resolveTarget } from "../../resolve/target.js";
-import { MAX_TEXT_CHARS, ownText, refuseSecret } from "../../resolve/text.js";
+import { MAX_TEXT_CHARS, refuseSecret } from "../../resolve/text.js";
 import { namedOrWorking } from "../../resolve/window.js";
 import type { Call } from "../tool.js";
 import { defineLook, type StepResult } from "./define.js";
+import { Prose } from "./prose.js";
 import { targetArgument, windowArgument } from "./shapes.js";
 import { isTable, readTable } from "./table.js";
 
@@ -18,20 +22,8 @@ const input = z.object({
   offset: z.int().min(0).max(MAX_TEXT_CHARS).default(0).describe("Characters to skip, or a table's rows."),
   max_rows: z.int().min(1).max(1000).default(100),
   max_chars: z.int().min(1).max(500_000).default(20_000).describe("Default 20000."),
+  include_hidden: z.boolean().default(false),
 });
-
-/** All the text in and below an element, a line each, and a table's row on one. */
-async function textBelow(call: Call, found: Found, room: { chars: number }, top = false): Promise<string> {
-  const { mirror, view } = found;
-  const isField = view.editable || view.value !== undefined;
-  const own = top && !isField && view.children.length > 0 ? "" : await ownText(call, found);
-  if (top && isField) return own;
-  const parts = [isField && view.name ? `${view.name}: ${own}` : own];
-  room.chars -= own.length;
-  for (const child of view.children)
-    if (room.chars > 0) parts.push(await textBelow(call, { mirror, view: child }, room));
-  return parts.filter((part) => part !== "").join(view.role === "row" ? "\t" : "\n");
-}
 
 async function source(call: Call, args: z.output<typeof input>): Promise<{ found: Found; label: string }> {
   if (args.target !== undefined) {
@@ -53,23 +45,43 @@ async function source(call: Call, args: z.output<typeof input>): Promise<{ found
 async function readText(args: z.output<typeof input>, call: Call): Promise<StepResult> {
   const { found, label } = await source(call, args);
   if (isTable(found)) return readTable(call, found, label, args);
-  const all = cut(await textBelow(call, found, { chars: MAX_TEXT_CHARS }, true), MAX_TEXT_CHARS);
+  const { mirror, view } = found;
+  const below = [view];
+  walk(view, (each) => below.push(each));
+  const shown = await shownValues(call, mirror, below);
+  const prose = new Prose(call, mirror, shown, args.offset + args.max_chars);
+  const all = cut(await prose.below(view, true), MAX_TEXT_CHARS);
   const start = cut(all, args.offset).length;
   // A page that would end inside a character ends before it, or after it where it would else be empty.
   const text = cut(all.slice(start), args.max_chars) || cut(all.slice(start), 2);
   const end = start + text.length;
-  const gap = gapOf(found.mirror);
-  const problem = problemOf(found.mirror);
+  const more = end < all.length || prose.goesOn;
+  const isFull = all.length >= MAX_TEXT_CHARS - 1;
+  const gaps = [
+    ...(isFull ? [`only the first ${MAX_TEXT_CHARS} characters can be read`] : prose.gaps),
+    view === mirror.view && !mirror.problem ? blindSpotOf(call, mirror) : gapOf(mirror),
+  ].filter(Boolean);
+  const problem = problemOf(mirror);
+  const ocrFrom = Math.max(0, all.length + 1 - prose.ocrChars);
   const lines = [
-    `${label}, characters ${start} to ${end} of ${all.length}${end < all.length ? `: pass offset ${end} for more` : ""}`,
+    `${label}, characters ${start} to ${end} of ${prose.goesOn ? "more than " : ""}${all.length}${more ? `: pass offset ${end} for more` : ""}`,
     quote(text, text.length),
-    all.length >= MAX_TEXT_CHARS - 1 && `incomplete: only the first ${MAX_TEXT_CHARS} characters can be read`,
-    gap && `incomplete: ${gap}`,
+    ocrFrom < end &&
+      `ocr: ${ocrFrom > start ? `from character ${ocrFrom} on, ` : ""}OCR read this from the pixels, and may have misread it`,
+    shown.values.size > 0 && FORMATS_BY_OCR,
+    unformattedNote(shown.unread.size),
+    ...gaps.map((gap) => `incomplete: ${gap}`),
     problem && `stale: ${problem.message}`,
   ];
   return {
     text: lines.filter(Boolean).join("\n"),
-    data: { text, total_chars: all.length, ...(end < all.length && { next_offset: end }) },
+    data: {
+      text,
+      total_chars: all.length,
+      ...(more && { next_offset: end }),
+      ...((ocrFrom < end || shown.values.size > 0) && { ocr: true }),
+      ...(gaps.length > 0 && { incomplete: true }),
+    },
   };
 }
 
@@ -85,6 +97,11 @@ export const read = defineLook({
     headers: z.array(z.string()).optional(),
     rows: z.array(z.array(z.string())).optional(),
     total_rows: z.number().optional(),
+    row_numbers: z.array(z.number()).optional(),
+    hidden_rows: z.array(z.number()).optional(),
+    hidden_columns: z.array(z.string()).optional(),
+    ocr: z.boolean().optional(),
+    incomplete: z.boolean().optional(),
   }),
   look: (args, call) => lookingAt(call, args, (there) => readText(args, there), "working"),
 });

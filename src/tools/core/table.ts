@@ -1,9 +1,13 @@
 /** `read` of a table or list: rows under their headers. */
 import type { Tree } from "../../../streams/mirror/tree.js";
 import type { Grid, Node } from "../../../streams/ports.js";
+import { columnName, isNumeric } from "../../../streams/sheet.js";
 import { safeJson } from "../../../streams/text.js";
+import { OPAQUE } from "../../pixels/blind.js";
+import { plural } from "../../render/lines.js";
 import { type Found, problemOf } from "../../resolve/look.js";
 import { COLLECTIONS, gridOf } from "../../resolve/rows.js";
+import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../resolve/shown.js";
 import type { Call } from "../tool.js";
 import type { StepResult } from "./define.js";
 
@@ -11,9 +15,15 @@ interface Page {
   offset: number;
   max_rows: number;
   max_chars: number;
+  include_hidden: boolean;
 }
 
-export const isTable = ({ view }: Found): boolean => COLLECTIONS.has(view.role) || view.rows !== undefined;
+/** Reading on past hidden rows ends after this long, with the rows that it has. */
+const SKIPPING_MS = 10_000;
+const MIN_ROWS_ASKED = 20;
+
+export const isTable = ({ view }: Found): boolean =>
+  COLLECTIONS.has(view.role) || (view.rows !== undefined && !OPAQUE.has(view.role));
 
 function textOf(tree: Tree, node: Node): string {
   // A nameless field may be one that only the label beside it marks as a password.
@@ -31,33 +41,137 @@ function mirrored({ mirror, view }: Found, { offset, max_rows }: Page): Grid {
   return { headers: texts(headers), rows: rows.slice(offset, offset + max_rows).map(texts), total: rows.length };
 }
 
-export async function readTable({ core, signal }: Call, found: Found, label: string, page: Page): Promise<StepResult> {
+interface Row {
+  /** From 1. */
+  number: number;
+  cells: string[];
+  hidden: boolean;
+}
+
+interface Table extends Pick<Grid, "headers" | "total" | "columns" | "sheet"> {
+  /** One after the other, also the hidden ones. */
+  rows: Row[];
+  hiddenColumns: Set<number>;
+}
+
+function tableOf({ rows, hidden, ...grid }: Grid, from: number, earlier?: Table): Table {
+  const own = rows.map((cells, at) => ({ number: from + at + 1, cells, hidden: !!hidden?.rows.includes(at) }));
+  const hiddenColumns = new Set([...(earlier?.hiddenColumns ?? []), ...(hidden?.columns ?? [])]);
+  return { ...grid, rows: [...(earlier?.rows ?? []), ...own], hiddenColumns };
+}
+
+/** A page of rows by number. Hidden ones don't count towards it. Undefined if the application gives none so. */
+async function asked({ core, signal }: Call, { mirror, view }: Found, page: Page): Promise<Table | undefined> {
+  const deadline = core.clock.now() + SKIPPING_MS;
+  let table: Table | undefined;
+  for (let from = page.offset, wanted = page.max_rows; ; ) {
+    const grid = await core.backend.accessibility.grid(mirror.window.id, view.id, from, wanted, signal);
+    if (!grid) return table;
+    table = tableOf(grid, from, table);
+    from += grid.rows.length;
+    wanted = page.max_rows - table.rows.filter(({ hidden }) => page.include_hidden || !hidden).length;
+    const isShort =
+      wanted > 0 && from < grid.total && grid.rows.length > 0 && !!(grid.sheet ?? grid.hidden?.rows.length);
+    if (!isShort || core.clock.now() > deadline) return table;
+    wanted = Math.max(wanted, MIN_ROWS_ASKED);
+  }
+}
+
+/** Puts the numbers of a sheet's rows as it draws them, and counts those that it can't. */
+async function format(
+  call: Call,
+  { mirror, view }: Found,
+  rows: Row[],
+  isGiven: (column: number) => boolean,
+): Promise<{ ocr: boolean; unread: number }> {
+  const inView = new Map(view.children.map((cell) => [cell.name, cell]));
+  const numbers = rows.flatMap(({ number, cells }) =>
+    cells.flatMap((text, at) => {
+      const cell = inView.get(columnName(at) + number);
+      return isNumeric(text) && isGiven(at) ? { cells, at, cell: cell?.value === text ? cell : undefined } : [];
+    }),
+  );
+  const { values, unread } = await shownValues(
+    call,
+    mirror,
+    numbers.flatMap(({ cell }) => cell ?? []),
+  );
+  for (const { cells, at, cell } of numbers) cells[at] = values.get(cell?.ref ?? "") ?? (cells[at] as string);
+  return { ocr: values.size > 0, unread: unread.size + numbers.filter(({ cell }) => !cell).length };
+}
+
+/** As many of the rows as the page has room for, with the hidden ones between them. */
+function fitting(rows: Row[], { max_rows, max_chars, include_hidden }: Page): Row[] {
+  let [count, chars] = [0, 0];
+  return rows.filter(({ cells, hidden }) => {
+    const isGiven = include_hidden || !hidden;
+    count += Number(isGiven);
+    chars += isGiven ? cells.join("\t").length + 1 : 0;
+    return count <= max_rows && (count <= 1 || chars <= max_chars);
+  });
+}
+
+export async function readTable(call: Call, found: Found, label: string, page: Page): Promise<StepResult> {
   const { mirror, view } = found;
   const problem = problemOf(mirror);
-  const asked = problem
-    ? null
-    : await core.backend.accessibility.grid(mirror.window.id, view.id, page.offset, page.max_rows, signal);
-  const shown = mirrored(found, page);
-  const { total, ...grid } = asked ?? shown;
-  const headers = grid.headers.length > 0 ? grid.headers : shown.headers;
-  let chars = 0;
-  const rows = grid.rows.filter((cells, at) => {
-    chars += cells.join("\t").length + 1;
-    return at === 0 || chars <= page.max_chars;
-  });
-  const end = page.offset + rows.length;
-  const more = rows.length > 0 && end < total;
+  const numbered = problem ? undefined : await asked(call, found, page);
+  const inView = mirrored(found, page);
+  const { total, sheet, columns, hiddenColumns, ...table } = numbered ?? tableOf(inView, page.offset);
+  const covered = fitting(table.rows, page);
+  const given = covered.filter(({ hidden }) => page.include_hidden || !hidden);
+  const isGiven = (column: number): boolean => page.include_hidden || !hiddenColumns.has(column);
+  const formats = sheet && (await format(call, found, given, isGiven));
+
+  const titles = table.headers.length > 0 ? table.headers : inView.headers;
+  const width = Math.max(0, ...given.map(({ cells }) => cells.length));
+  // Once a sheet's column is left out, a cell's place in its row no longer tells its address.
+  const letters = sheet && hiddenColumns.size > 0 ? Array.from({ length: width }, (_, at) => columnName(at)) : [];
+  const headers = (titles.length > 0 ? titles : letters).filter((_, at) => isGiven(at));
+  const rows = given.map(({ cells }) =>
+    Array.from({ length: sheet ? width : cells.length }, (_, at) => cells[at] ?? "").filter((_, at) => isGiven(at)),
+  );
+  const hiddenRows = covered.flatMap(({ number, hidden }) => (hidden ? number : []));
+  const hiddenTitles = [...hiddenColumns].map((at) => titles[at] || columnName(at));
+  const hiddenParts = [
+    hiddenRows.length > 0 && plural(hiddenRows.length, "row"),
+    hiddenTitles.length > 0 && `columns ${safeJson(hiddenTitles)}`,
+  ].filter(Boolean);
+
+  const end = page.offset + covered.length;
+  const more = covered.length > 0 && end < total;
   const text = [headers, ...rows].flatMap((cells) => (cells.length > 0 ? cells.join("\t") : [])).join("\n");
-  const range = rows.length > 0 ? `rows ${page.offset + 1} to ${end} of ${total}` : `no rows here; it has ${total}`;
+  const range =
+    covered.length > 0
+      ? `rows ${page.offset + 1} to ${end} of ${sheet && more ? "at most " : ""}${total}`
+      : `no rows here; it has ${sheet ? "at most " : ""}${total}`;
+  const gaps = [
+    !numbered && view.rows !== undefined && `of ${view.rows} rows it gives only those in view. Use scroll`,
+    columns && `only its first columns are read, of ${columns}. Use scroll and map for the others`,
+  ].filter(Boolean);
   const lines = [
     `${label}, ${range}${more ? `: pass offset ${end} for more` : ""}`,
     headers.length > 0 && `headers ${safeJson(headers)}`,
-    ...rows.map((cells, at) => `${page.offset + at + 1} ${safeJson(cells)}`),
-    !asked && view.rows !== undefined && `incomplete: of ${view.rows} rows it gives only those in view. Use scroll`,
+    ...given.map(({ number, hidden }, at) => `${number} ${safeJson(rows[at])}${hidden ? " hidden" : ""}`),
+    hiddenParts.length > 0 &&
+      `hidden${page.include_hidden ? "" : ", and left out without include_hidden"}: ${hiddenParts.join(", and ")}`,
+    formats?.ocr && FORMATS_BY_OCR,
+    unformattedNote(formats?.unread ?? 0),
+    ...gaps.map((gap) => `incomplete: ${gap}`),
     problem && `stale: ${problem.message}`,
   ];
   return {
     text: lines.filter(Boolean).join("\n"),
-    data: { text, total_chars: text.length, headers, rows, total_rows: total, ...(more && { next_offset: end }) },
+    data: {
+      text,
+      total_chars: text.length,
+      headers,
+      rows,
+      total_rows: total,
+      ...(more && { next_offset: end }),
+      ...(hiddenRows.length > 0 && { row_numbers: given.map(({ number }) => number), hidden_rows: hiddenRows }),
+      ...(hiddenTitles.length > 0 && { hidden_columns: hiddenTitles }),
+      ...(formats?.ocr && { ocr: true }),
+      ...(gaps.length > 0 && { incomplete: true }),
+    },
   };
 }

@@ -1,23 +1,18 @@
 import { z } from "zod";
-import { abortError, DeskError, hasCode } from "../../../streams/errors.js";
+import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { toElement, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
+import { quote } from "../../../streams/text.js";
 import { inTime } from "../../../streams/wait.js";
 import { deskFor, on, relistAll, withWindow } from "../../desks/route.js";
-import { elementLine, windowLabel, windowLine } from "../../render/lines.js";
-import {
-  elementsOf,
-  type Found,
-  gapOf,
-  mirroring,
-  problemOf,
-  scopeOf,
-  until,
-  WHILE_WAITING,
-} from "../../resolve/look.js";
-import { containing, parseSelector, type Selector, select } from "../../resolve/selector.js";
-import { findRef } from "../../resolve/target.js";
+import { elementLine, windowLine } from "../../render/lines.js";
+import { mirroring, scopeOf, until, WHILE_WAITING } from "../../resolve/look.js";
+import { type Hunt, search } from "../../resolve/search.js";
+import { containing, parseSelector, type Selector } from "../../resolve/selector.js";
+import { asShown, shownValues } from "../../resolve/shown.js";
+import type { Sighting } from "../../resolve/sought.js";
+import { findRef, lostRef } from "../../resolve/target.js";
 import { ignores, refuseIgnored, windowsNamed, workingWindow } from "../../resolve/window.js";
 import type { Call, Reply } from "../tool.js";
 import { defineLook, type StepResult } from "./define.js";
@@ -30,7 +25,7 @@ const MAX_WINDOWS = 6;
 
 const input = z.object({
   target: targetArgument.optional(),
-  text: phrase.optional().describe("Text in any element's name or value."),
+  text: phrase.optional().describe("Text anywhere, or within target."),
   window: windowArgument,
   state: z.enum(["present", "absent", "enabled", "focused", "checked"]).default("present").describe("Default present."),
   timeout_s: z.number().min(0).max(55).default(10).describe("Default 10."),
@@ -39,24 +34,25 @@ const input = z.object({
 });
 type Arguments = z.output<typeof input>;
 
-const IS: Record<Arguments["state"], (view: View) => boolean> = {
-  present: () => true,
-  absent: () => true,
+const IS: Partial<Record<Arguments["state"], (view: View) => boolean>> = {
   enabled: ({ states }) => !states.includes("disabled"),
   focused: ({ holdsFocus }) => holdsFocus,
   checked: ({ states }) => states.includes("checked"),
 };
 
-interface Sighting {
+interface Outcome {
+  matched: boolean;
   window?: WindowInfo;
-  view?: View;
+  sighting?: Sighting;
+  /** What could not be searched. */
+  unsearched?: string;
 }
 
-function windowSighting(call: Call, name: string, state: Arguments["state"]): Sighting | undefined {
+function windowOutcome(call: Call, name: string, state: Arguments["state"]): Outcome | undefined {
   const windows = windowsNamed(call, name);
-  if (state === "absent") return windows.length === 0 ? {} : undefined;
+  if (state === "absent") return windows.length === 0 ? { matched: true } : undefined;
   const match = windows.find(({ id }) => state !== "focused" || id === call.core.watcher.list.active);
-  return match && { window: match };
+  return match && { matched: true, window: match };
 }
 
 /** While no dialog is open, `dialog` must not fall back on a name such as "Open dialog". */
@@ -69,13 +65,8 @@ function asksForDialog(selector: Selector | undefined): boolean {
 }
 
 /** A dialog is a window, and so no element. The role in a selector means those too, by their titles. */
-function dialogsAsked(mirrors: Mirror[], selector: Selector): Found[] {
-  if (!asksForDialog(selector)) return [];
-  return mirrors.flatMap((mirror) =>
-    mirror.view && isDialog(mirror)
-      ? [{ mirror, view: { ...mirror.view, role: "dialog", name: mirror.window.title } }]
-      : [],
-  );
+function asDialog(mirror: Mirror): View[] {
+  return mirror.view && isDialog(mirror) ? [{ ...mirror.view, role: "dialog", name: mirror.window.title }] : [];
 }
 
 const isDialog = ({ window, view }: Mirror): boolean => window.kind === "dialog" || view?.role === "dialog";
@@ -89,94 +80,120 @@ async function newDialog(call: Call, window: WindowInfo | undefined): Promise<Re
   return mapWhole(window.id, call).catch(() => undefined);
 }
 
-async function wait(args: Arguments, asked: Call): Promise<StepResult> {
-  let call = asked;
-  const { watcher, clock, desks } = call.core;
+/** The call on the desktop that has the window now. One that is named may yet open on any. */
+function onDesktopOf(call: Call, name: string | undefined): Call {
+  if (name === undefined) return call;
+  const matching = withWindow(call, name);
+  return on(
+    call,
+    matching.find(({ desktop }) => desktop === call.session.desktop) ?? matching[0] ?? call.core.desks.main,
+  );
+}
+
+/** The windows to search. `known` were open when the wait began. */
+function windowsFor(call: Call, args: Arguments, selector: Selector | undefined, known: Set<string>): WindowInfo[] {
+  const { watcher } = call.core;
+  if (selector?.ref !== undefined) {
+    const window = findRef(call, selector.ref)?.mirror.window;
+    const wasIssued = call.core.serials.issued(Number(selector.ref.slice(1)));
+    if (!window && !(wasIssued && args.state === "absent")) throw lostRef(call, selector.ref);
+    return window ? [window] : [];
+  }
+  if (args.window !== undefined) return windowsNamed(call, args.window).map((each) => refuseIgnored(call, each));
+  const opened = watcher.list.windows.filter(({ id }) => !known.has(id));
+  // One that opened just before this call may not have been given the focus.
+  const unread = asksForDialog(selector)
+    ? watcher.list.windows.filter(
+        (each) => each.kind === "dialog" && !each.minimized && !call.session.seen.has(each.id) && !ignores(call, each),
+      )
+    : [];
+  const all = [workingWindow(call), watcher.window(watcher.list.active), ...opened, ...unread];
+  return [...new Set(all.filter((each) => !!each))];
+}
+
+async function waitForElement(args: Arguments, asked: Call): Promise<Outcome> {
+  const { clock, watcher } = asked.core;
   const { target, text, state } = args;
-  const started = clock.now();
   const selector = target === undefined ? undefined : selectorOf(target);
   const known = new Set(watcher.list.windows.map(({ id }) => id));
-  let doubt: string | undefined;
-  let failure: unknown;
-
-  const windows = (): WindowInfo[] => {
-    if (args.window !== undefined) return windowsNamed(call, args.window).map((each) => refuseIgnored(call, each));
-    if (selector?.ref !== undefined) return [findRef(call, selector.ref)?.mirror.window].filter((each) => !!each);
-    const opened = watcher.list.windows.filter(({ id }) => !known.has(id));
-    // One that opened just before this call may not have been given the focus.
-    const unread = asksForDialog(selector)
-      ? watcher.list.windows.filter(
-          (each) =>
-            each.kind === "dialog" && !each.minimized && !call.session.seen.has(each.id) && !ignores(call, each),
-        )
-      : [];
-    return [workingWindow(call), watcher.window(watcher.list.active), ...opened, ...unread].filter((each) => !!each);
-  };
-  const look = async (freshness: Freshness, signal: AbortSignal): Promise<Sighting | undefined> => {
-    if (args.window !== undefined) {
-      const matching = withWindow(call, args.window);
-      call = on(call, matching.find(({ desktop }) => desktop === call.session.desktop) ?? matching[0] ?? desks.main);
-    }
-    if (!selector && text === undefined) return windowSighting(call, args.window as string, state);
-    const scope = scopeOf(call, windows().slice(0, MAX_WINDOWS));
-    const sighting = (mirrors: typeof scope): Found | undefined => {
-      const selected = selector
-        ? select([...dialogsAsked(mirrors, selector), ...elementsOf(mirrors)], selector)
-        : elementsOf(mirrors);
-      const says = (each: Found): boolean =>
-        text === undefined ||
-        containing(each.view.id === each.mirror.view?.id ? [each, ...elementsOf([each.mirror])] : [each], text).length >
-          0;
-      return selected.find((each) => says(each) && IS[state](each.view));
-    };
-    // The first window to show it ends the wait, even while another hangs.
-    const looks = scope.map(async (mirror) => {
-      await mirror.refresh(freshness, signal);
-      if (args.ocr && !call.core.pixels.layers.has(mirror.window.id)) {
-        const { layOver } = await import("../../pixels/layer.js");
-        await layOver({ ...call, signal }, mirror, args.lang).catch((error) => {
-          // A window that can't be pictured yet may be in a moment.
-          if (!hasCode(error, "covered", "stale")) failure = error;
-        });
-      }
-      const found = sighting([mirror]);
-      return found && !mirror.problem ? found : Promise.reject();
-    });
-    const found = await Promise.any(looks).catch(() => undefined);
-    if (signal.aborted) throw abortError(signal);
-    if (failure && !found) throw failure;
-    const unsure = scope.find((each) => each.window.kind !== "popup" && (each.problem || each.gap));
-    doubt = unsure && `${windowLabel(unsure.window)}: ${problemOf(unsure)?.message ?? gapOf(unsure)}`;
-    // Absence is known only from whole trees.
-    if (state === "absent") return found || unsure ? undefined : {};
-    return found && { window: found.mirror.window, view: found.view };
-  };
-  let seen: Sighting | undefined;
   const timeoutMs = args.timeout_s * 1000;
-  await inTime(timeoutMs + GRACE_MS, clock, call.signal, async (signal) => {
-    seen = await until({ ...call, signal }, timeoutMs, (freshness) => look(freshness, signal), WHILE_WAITING);
-  });
+  const end = clock.now() + timeoutMs + GRACE_MS;
+  let call = asked;
+  let windows: WindowInfo[] = [];
 
-  const elapsed_ms = clock.now() - started;
-  if (!seen)
-    return {
-      text: `not matched after ${elapsed_ms} ms${doubt ? `\n${doubt}` : ""}`,
-      data: { matched: false, elapsed_ms },
+  const scope = async (): ReturnType<Hunt["scope"]> => {
+    call = onDesktopOf(call, args.window);
+    windows = windowsFor(call, args, selector, known);
+    return { call, mirrors: scopeOf(call, windows.slice(0, MAX_WINDOWS)) };
+  };
+  const prepare = async (mirror: Mirror, freshness: Freshness): Promise<void> => {
+    const read = async (signal: AbortSignal): Promise<void> => {
+      await mirror.refresh(freshness, signal);
+      if (!args.ocr || call.core.pixels.layers.has(mirror.window.id)) return;
+      const { layOver } = await import("../../pixels/layer.js");
+      await layOver({ ...call, signal }, mirror, args.lang).catch((error) => {
+        // A window that can't be pictured yet may be in a moment.
+        throw hasCode(error, "covered") ? new DeskError("stale", error.message) : error;
+      });
     };
-  const where = seen.window && call.core.watcher.describe(seen.window);
-  const isRoot = seen.view?.id === call.core.watcher.mirrors.find(seen.window?.id ?? "")?.view?.id;
-  const view = isRoot ? undefined : seen.view;
-  const content = view ? undefined : await newDialog(call, seen.window);
+    if (!(await inTime(Math.max(end - clock.now(), GRACE_MS), clock, call.signal, read)))
+      throw new DeskError("timeout", "it was not read in time. Wait again");
+  };
+  const sought = { selector, text, is: IS[state], also: asksForDialog(selector) ? asDialog : undefined };
+  const wants = state === "absent" ? "gone" : "any";
+  const findings = await search(asked, { sought, scope, prepare, wants, timeoutMs, freshness: WHILE_WAITING });
+  const [sighting] = findings.found;
+  if (sighting)
+    return state === "absent" ? { matched: false } : { matched: true, window: sighting.mirror.window, sighting };
+  const tooMany =
+    windows.length > MAX_WINDOWS
+      ? `all but ${MAX_WINDOWS} of ${windows.length} windows: pass the id of one`
+      : undefined;
+  const unsearched = findings.unsearched ?? tooMany;
+  return { matched: state === "absent" && !unsearched, unsearched };
+}
+
+async function waitForWindow({ window = "", state, timeout_s }: Arguments, call: Call): Promise<Outcome> {
+  const look = async (): Promise<Outcome | undefined> => windowOutcome(onDesktopOf(call, window), window, state);
+  return (await until(call, timeout_s * 1000, look)) ?? { matched: false };
+}
+
+/** The element that matched and those that hold the text, or none where it is a window that matched. */
+async function viewsOf(call: Call, { mirror, view, pieces = [] }: Sighting): Promise<View[]> {
+  if (view.id === mirror.view?.id) return [];
+  const views = [view, ...pieces.filter(({ id }) => id !== view.id)];
+  const shown = await shownValues(call, mirror, views);
+  return views.map((each) => asShown(each, shown));
+}
+
+async function wait(args: Arguments, asked: Call): Promise<StepResult> {
+  const { clock } = asked.core;
+  const started = clock.now();
+  const isForWindow = args.target === undefined && args.text === undefined;
+  const { matched, window, sighting, unsearched } = await (isForWindow ? waitForWindow : waitForElement)(args, asked);
+  const elapsed_ms = clock.now() - started;
+  const call = onDesktopOf(asked, args.window);
+  const isMissing = args.window !== undefined && !window && windowsNamed(call, args.window).length === 0;
+  const noWindow = isMissing && !(isForWindow && matched);
+
+  const where = window && call.core.watcher.describe(window);
+  const [view, ...others] = sighting ? await viewsOf(call, sighting) : [];
+  const content = view ? undefined : await newDialog(call, window);
   const lines = [
-    `${state} after ${elapsed_ms} ms`,
+    `${matched ? args.state : "not matched"} after ${elapsed_ms} ms`,
+    noWindow && `no window matches ${quote(args.window ?? "")}: call windows to see what is open`,
+    unsearched && `not known, since the search was incomplete in ${unsearched}`,
     content?.text ?? (where && windowLine(where)),
-    view && ` ${elementLine(view)}`,
+    ...(view ? [view, ...others] : []).map((each) => ` ${elementLine(each)}`),
+    sighting?.excerpt && `  ${sighting.excerpt}`,
   ];
   return {
     text: lines.filter(Boolean).join("\n"),
     data: {
-      matched: true,
+      matched,
       elapsed_ms,
+      ...(noWindow && { no_window: true }),
+      ...(unsearched && { incomplete: true }),
       ...(where && { window: where }),
       ...(view && { element: toElement(view) }),
       ...(content && { elements: content.data?.().elements }),
@@ -192,6 +209,8 @@ export const waitFor = defineLook({
   input,
   output: z.looseObject({
     matched: z.boolean(),
+    incomplete: z.boolean().optional(),
+    no_window: z.boolean().optional(),
     element: element.optional(),
     elements: z.array(element).optional(),
     window: window.optional(),

@@ -78,12 +78,12 @@ export async function readTree(call: Call, window: WindowInfo, freshness: Freshn
   return mirror;
 }
 
-/** The window first, then level by level. Password fields are left out. */
+/** The window first, then level by level. Password fields are left out, and OCR's lines, which a row has no way to mark. */
 export function breadthFirst({ view }: Mirror): Placed[] {
   const all = view ? [{ view, depth: 0 }] : [];
   for (const { view, depth } of all) {
     for (const child of view.children)
-      if (!child.states.includes("password")) all.push({ view: child, depth: depth + 1 });
+      if (!child.states.includes("password") && !child.ocr) all.push({ view: child, depth: depth + 1 });
   }
   return all;
 }

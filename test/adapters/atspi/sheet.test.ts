@@ -2,11 +2,12 @@
 import { expect, it } from "vitest";
 import { Accessible } from "../../../adapters/atspi/accessible.js";
 import { SheetCell, sheetRows, usedCells } from "../../../adapters/atspi/sheet.js";
+import { including, R, S } from "../../../adapters/atspi/vocabulary.js";
 
 const VIEW = { x: 0, y: 0, width: 200, height: 500 };
 
 /** Cells are 10 pixels square. */
-function sheetOf(content: Record<string, string>) {
+function sheetOf(content: Record<string, string>, { bars = {} as Record<string, number>, hidden = /^$/ } = {}) {
   const made: string[] = [];
   const make = (row: number, column: number) => [
     ":1.1",
@@ -14,6 +15,13 @@ function sheetOf(content: Record<string, string>) {
   ];
   const ask = async ({ path, member, body }) => {
     const address = made[Number(path.slice(1))];
+    const bar = path.slice(1) in bars ? path.slice(1) : undefined;
+    if (member === "GetExtents") return Object.values(VIEW);
+    if (body?.[1] === "Parent") return [":1.1", "/pane"];
+    if (member === "GetChildren") return Object.keys(bars).map((name) => [":1.1", `/${name}`]);
+    if (member === "GetRole") return R.scrollBar;
+    if (member === "GetState") return including([0, 0], ...(bar ? [S[bar]] : hidden.test(address) ? [] : [S.visible]));
+    if (bar) return body[1] === "MaximumValue" ? bars[bar] : 0;
     if (member === "GetAccessibleAt") return make(body[0], body[1]);
     if (member === "GetAccessibleAtPoint") return make(Math.floor(body[1] / 10), Math.floor(body[0] / 10));
     if (member === "GetText") return content[address];
@@ -45,11 +53,20 @@ it("asks only near what it knows, and near a cell that has sent a signal, until 
   expect(addresses(await usedCells(sheet, { ...VIEW, y: 10 }, memory))).toContain("T40");
 });
 
-it("reads rows to the end of the data, which a page that ends on a blank row is not", async () => {
-  const { sheet } = sheetOf({ A1: "a", B3: "b", A30: "past a gap" });
-  const rows = (from: number, count: number) => sheetRows(sheet, 1_048_576, from, count);
-  expect(await rows(0, 2)).toMatchObject({ rows: [["a"], [""]], total: 1_048_576 });
-  expect(await rows(2, 100)).toMatchObject({ rows: [["", "b"]], total: 3 });
-  expect((await rows(3, 100)).rows.at(-1)).toEqual(["past a gap"]);
-  expect(await rows(30, 100)).toMatchObject({ rows: [], total: 30 });
+const SIZE = { row: 1_048_576, column: 1024 };
+
+it("reads rows as far as its scroll bars reach, and tells which are hidden", async () => {
+  const content = { A1: "a", B3: "b", C3: "c", A90: "past a gap" };
+  const { sheet } = sheetOf(content, { bars: { vertical: 139, horizontal: 40 }, hidden: /^B|\D2$/ });
+  const rows = (from: number, count: number) => sheetRows(sheet, SIZE, from, count);
+  expect(await rows(0, 2)).toMatchObject({ rows: [["a"], [""]], total: 92, hidden: { rows: [1], columns: [] } });
+  expect(await rows(2, 1)).toMatchObject({ rows: [["", "b", "c"]], hidden: { rows: [], columns: [1] } });
+  const last = await rows(3, 100);
+  expect([last.rows.at(-1), last.total, last.columns]).toEqual([["past a gap"], 90, undefined]);
+  expect(await rows(90, 100)).toMatchObject({ rows: [], total: 90 });
+});
+
+it("claims no end of the data in a sheet without scroll bars", async () => {
+  const grid = await sheetRows(sheetOf({ A1: "a" }).sheet, SIZE, 0, 50);
+  expect([grid.rows.length, grid.total, grid.columns]).toEqual([50, SIZE.row, SIZE.column]);
 });

@@ -176,6 +176,20 @@ describe("reading", () => {
     const view = await open();
     expect(view.get(role, `${limit}`).children).toHaveLength(limit);
     expect(view.get(role, `${limit + 1}`)).toMatchObject({ children: { length: 5 }, rows: limit + 1 });
+    const last = await view.trees.port.children(view.window.id, view.get(role, `${limit + 1}`).id, limit, 10, signal);
+    // A grid's rows are asked for by number.
+    const names = last && (await view.read(last, true)).nodes.map(({ name }) => name);
+    expect(names).toEqual(type === "DataGrid" ? null : [`Item ${limit}`]);
+  });
+
+  it("tells of the rows that a list has not made, and of a grid that would scroll to give them", async () => {
+    const scroll = { ScrollVerticalViewSize: 10, FrameworkId: "WPF" };
+    await server.fill(await server.add(root, "List", "Made", scroll), "ListItem", 50, 0, 5);
+    await server.fill(await server.add(root, "List", "Unmade", scroll), "ListItem", 6, 0, 5);
+    const view = await open();
+    const [made, unmade] = [view.get("list", "Made"), view.get("list", "Unmade")];
+    expect([made.rows, unmade.rows, unmade.scrollsToRead]).toEqual([undefined, 50, true]);
+    expect(await view.trees.port.children(view.window.id, unmade.id, 0, 10, signal)).toBeNull();
   });
 
   it("gives all of a small table of unknown size, and the top of a large one", async () => {
@@ -213,6 +227,7 @@ describe("reading", () => {
     await server.fail("GetText", C.UIA_E_TIMEOUT, 2);
     for (const _ of [1, 2]) await expect(read()).rejects.toMatchObject({ code: "unresponsive" });
     expect(await read()).toHaveLength(view.get("textbox").length);
+    await view.eventually(() => view.get("textbox").textLimit).toBe(1_000_000);
   });
 
   it("takes a busy application for unresponsive, not its elements for gone", async () => {

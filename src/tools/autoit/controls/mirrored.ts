@@ -157,7 +157,8 @@ export const mirrored: Driver = {
       );
     }
     const views: View[] = [];
-    walk(mirror.view, (view) => views.push(view) && !WHOLE.has(view.role));
+    // A line that OCR has read is no control, and its text would pass for the application's own.
+    walk(mirror.view, (view) => !view.ocr && views.push(view) && !WHOLE.has(view.role));
     const ids = views.map(({ id }) => id);
     const places = rects ? await backend.accessibility.locate(window, ids, call.signal) : [];
     const controls: Control[] = [];

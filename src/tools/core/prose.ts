@@ -1,0 +1,83 @@
+/** `read` of anything but a table: all the text in and below an element, a line each, and a table's row on one. */
+import type { Page } from "../../../streams/mirror/beyond.js";
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import { pathTo, type View } from "../../../streams/mirror/view.js";
+import { elementLabel } from "../../render/lines.js";
+import { ITEMS_PER_PAGE } from "../../resolve/far.js";
+import { FAR_MS } from "../../resolve/search.js";
+import { asShown, type Shown } from "../../resolve/shown.js";
+import { MAX_TEXT_CHARS, wholeText } from "../../resolve/text.js";
+import type { Call } from "../tool.js";
+
+export class Prose {
+  /** What it lacks, and the cure. */
+  readonly gaps = new Set<string>();
+  /** It ends where enough had been read, short of the rows that would follow. */
+  goesOn = false;
+  /** The length of the lines that OCR read, which come last. */
+  ocrChars = 0;
+  private chars = 0;
+  private stopped = false;
+  private readonly deadline: number;
+
+  /** Rows out of view are read only until there are more than `wanted` characters. */
+  constructor(
+    private readonly call: Call,
+    private readonly mirror: Mirror,
+    private readonly shown: Shown,
+    private readonly wanted: number,
+  ) {
+    this.deadline = call.core.clock.now() + FAR_MS;
+  }
+
+  async below(view: View, top = false): Promise<string> {
+    const isField = view.editable || view.value !== undefined;
+    const isHeading = top && !isField && (view.children.length > 0 || view.rows !== undefined);
+    const own = isHeading ? "" : await this.own(view);
+    if (top && isField) return own;
+    const parts = [isField && view.name ? `${view.name}: ${own}` : own];
+    const far = view.rows === undefined ? null : await this.allRows(view);
+    parts.push(...(far ?? (await this.each(view.children))));
+    return parts.filter((part) => part !== "").join(view.role === "row" ? "\t" : "\n");
+  }
+
+  private async own(view: View): Promise<string> {
+    const { text, cutAt } = await wholeText(this.call, { mirror: this.mirror, view: asShown(view, this.shown) });
+    if (cutAt) this.gaps.add(`only the first ${cutAt} characters of ${elementLabel(view)} can be read`);
+    if (view.ocr) this.ocrChars += text.length + 1;
+    this.chars += text.length;
+    return text;
+  }
+
+  private async each(views: readonly View[]): Promise<string[]> {
+    const parts: string[] = [];
+    for (const view of views) if (!this.stopped && this.chars < MAX_TEXT_CHARS) parts.push(await this.below(view));
+    return parts;
+  }
+
+  /** Null if the container gives only the rows in view. */
+  private async allRows(view: View): Promise<string[] | null> {
+    const { call, mirror } = this;
+    const label = elementLabel(view);
+    const readPage = ({ tree, cut }: Page): Promise<string[]> => {
+      if (cut) this.gaps.add(`parts of the rows of ${label} are too large to read`);
+      const root = tree.view() as View;
+      return this.each((pathTo(root, view.ref)?.at(-1) ?? root).children);
+    };
+    const parts: string[] = [];
+    for (let from = 0; from < (view.rows ?? 0) && !this.stopped; from += ITEMS_PER_PAGE) {
+      this.goesOn = from > 0 && this.chars > this.wanted;
+      this.stopped = this.goesOn || call.core.clock.now() > this.deadline;
+      if (this.stopped && !this.goesOn)
+        this.gaps.add(`there was time for ${from} of the ${view.rows} rows of ${label}. Use scroll and map`);
+      if (this.stopped) break;
+      const page = mirror.problem ? null : await mirror.beyond(view.id, from, ITEMS_PER_PAGE, call.signal, readPage);
+      if (!page) {
+        this.gaps.add(`of ${label} it has only the rows in view: pass that as target`);
+        return null;
+      }
+      parts.push(...page);
+    }
+    return parts;
+  }
+}
