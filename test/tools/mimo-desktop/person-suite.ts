@@ -89,12 +89,15 @@ export function describePerson(scene: Scene) {
     });
 
     it("cancels long typing with Escape", async () => {
-      const text = "x\n".repeat(2000);
+      const text = "xy".repeat(2000);
       const typing = scene.stage.client.call("type", { window: "Fixture", target: "Name", text, method: "unicode" });
-      await expect.poll(async () => (await state()).submits).toBeGreaterThan(0);
+      await expect.poll(async () => (await state()).name.length).toBeGreaterThan(0);
       await scene.xdotool("key", "Escape");
       expect((await typing).error).toMatchObject({ code: "cancelled", message: expect.stringContaining("were typed") });
-      await expect.poll(async () => (await state()).submits).toBeLessThan(2000);
+      // The keys that were on their way have arrived once this one has.
+      await core("press", { window: "Fixture", keys: "z" });
+      await expect.poll(async () => (await state()).name).toMatch(/z$/);
+      expect((await state()).name.length).toBeLessThan(text.length);
     });
 
     it("is away while only we act, our Escape included, and present at a key or a move of the mouse", async () => {
