@@ -7,7 +7,7 @@ import { fail, ROOT, run } from "./run.mjs";
 const DESKWATCH = [process.execPath, join(ROOT, "dist", "src", "cli", "main.js")];
 
 async function hasDesktop() {
-  const { env, desktop, doubt } = (await import("../dist/src/daemon/place.js")).locate();
+  const { env, desktop, doubt } = (await import("../dist/src/base/home.js")).locate();
   // Where there are several, `watch` lists them.
   if (doubt || process.platform === "win32") return true;
   if (!desktop) return false;

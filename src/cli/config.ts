@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { safeJson } from "../../streams/text.js";
+import { readConfig } from "../base/config/file.js";
+import { applyOverrides, readOverrides, refusedOverrides } from "../base/config/overrides.js";
+import { configTemplate } from "../base/config/template.js";
+import { locate } from "../base/home.js";
+import { note, print } from "../base/output.js";
 import { settingVariables } from "../client/dial.js";
-import { readConfig } from "../config/file.js";
-import { applyOverrides, readOverrides, refusedOverrides } from "../config/overrides.js";
-import { configTemplate } from "../config/template.js";
-import { locate } from "../daemon/place.js";
-import { note, print } from "./output.js";
 
 function create(file: string): void {
   if (existsSync(file)) {

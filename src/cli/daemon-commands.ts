@@ -1,7 +1,7 @@
 import { DeskError } from "../../streams/errors.js";
+import { locate, type Place } from "../base/home.js";
+import { print } from "../base/output.js";
 import { setPaused, stopDaemon } from "../client/control.js";
-import { locate, type Place } from "../daemon/place.js";
-import { print } from "./output.js";
 
 /** To stop or pause some other daemon than the one meant, and report success, would be worse than to fail. */
 export function certainPlace(): Place {
@@ -11,7 +11,7 @@ export function certainPlace(): Place {
 }
 
 export async function daemon({ verbose }: { verbose?: boolean }): Promise<void> {
-  const { runInForeground } = await import("../daemon/foreground.js");
+  const { runInForeground } = await import("../server/foreground.js");
   await (await runInForeground(verbose, "Run `deskwatch stop` first.")).closed;
 }
 

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
+import { reportFailure } from "./failure.js";
 /**
  * The build copies the modules that this file imports statically into it. What it loads on demand has other instances of
  * them, so neither may rely on the other's classes or state.
  */
-import { serve } from "../relay/serve.js";
-import { reportFailure } from "./failure.js";
+import { serve } from "./serve.js";
 import { plainServeOptions } from "./serve-flags.js";
 
 const args = process.argv.slice(2);

@@ -1,9 +1,9 @@
 /** The command line's grammar. Each command loads its own code when it runs. */
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { KINDS, type Kind } from "../../streams/model.js";
-import { VERSION } from "../package.js";
-import { serve } from "../relay/serve.js";
+import { VERSION } from "../base/package.js";
 import { reportFailure } from "./failure.js";
+import { serve } from "./serve.js";
 import { SERVE_FLAGS } from "./serve-flags.js";
 
 const WINDOW_FLAG = ["--window <window>", "a window's id, or part of its title or application name"] as const;
@@ -99,7 +99,7 @@ function addToolCommands(program: Command): void {
     .option("--workspace <dir>", "report this workspace's archive")
     .option("--data-dir <dir>", SERVE_FLAGS["data-dir"].help)
     .option("--session <id>", "the archive's session (default: the latest)")
-    .action(async (options) => (await import("./report.js")).report(options));
+    .action(async (options) => (await import("./report/command.js")).report(options));
   program
     .command("call")
     .description("call any tool")
@@ -110,7 +110,7 @@ function addToolCommands(program: Command): void {
 }
 
 function addInstallCommands(program: Command): void {
-  const commands = () => import("./install.js");
+  const commands = () => import("./install/command.js");
   const hostHelp = "mimo, opencode, codex, claude-desktop, claude-code, cursor, vscode or gemini";
   const configFlag = ["--config <file>", "the host's config file, if it is not in its usual place"] as const;
   program
@@ -138,11 +138,11 @@ function addTrialCommands(program: Command): void {
     .description("try each part on a window of deskwatch's own, and say how to mend what fails")
     .option("--self-test", "also run a short conformance suite, for a bug report")
     .option("--json", "print JSON")
-    .action(async (options) => (await import("../doctor/doctor.js")).doctor(options));
+    .action(async (options) => (await import("./doctor/doctor.js")).doctor(options));
   program
     .command("demo")
     .description("show deskwatch at work on an application that it starts itself")
-    .action(async () => (await import("../demo/demo.js")).demo());
+    .action(async () => (await import("./demo/demo.js")).demo());
 }
 
 function addServiceCommands(program: Command): void {

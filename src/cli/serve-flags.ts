@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import type { ServeOptions } from "../relay/serve.js";
+import type { ServeOptions } from "./serve.js";
 
 export const SERVE_FLAGS = {
   tools: { type: "string", value: "list", help: "toolsets, apart by commas (default: the config's, core,mimo)" },

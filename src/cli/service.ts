@@ -3,15 +3,15 @@ import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
 import { safeJson } from "../../streams/text.js";
-import { readConfig } from "../config/file.js";
-import { locate, type Place } from "../daemon/place.js";
-import { folderVariables, lastingCommand } from "../install/command.js";
-import { type Installation, type KeeperState, ServiceFiles } from "../service/files.js";
+import { readConfig } from "../base/config/file.js";
+import { writeRecord } from "../base/files.js";
+import { locate, type Place } from "../base/home.js";
+import { note, print } from "../base/output.js";
+import { folderVariables, lastingCommand } from "../client/start/command.js";
+import { chooseManager, MANAGERS, registered } from "../client/start/managers.js";
+import { answers, startService } from "../client/start/service.js";
+import { type Installation, type KeeperState, ServiceFiles } from "../client/start/service-files.js";
 import { DAEMON_STOP_MS } from "../service/keeper.js";
-import { chooseManager, MANAGERS, registered } from "../service/managers.js";
-import { answers, startService } from "../service/start.js";
-import { writeRecord } from "../state/files.js";
-import { note, print } from "./output.js";
 
 /** A daemon that makes way first finishes its job. */
 const START_MS = 60_000;

@@ -4,12 +4,12 @@ import { extname } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { DeskError, messageOf } from "../../streams/errors.js";
 import { safeJson } from "../../streams/text.js";
+import { note, print } from "../base/output.js";
+import { isRecord } from "../base/values/coerce.js";
 import { DaemonClient, failureOf, type Outcome } from "../client/client.js";
 import { knock, mcpHello, UsageError } from "../client/dial.js";
-import type { ClientOptions } from "../daemon/protocol.js";
-import { isRecord } from "../mcp/coerce.js";
+import type { ClientOptions } from "../protocol/handshake.js";
 import { certainPlace } from "./daemon-commands.js";
-import { note, print } from "./output.js";
 
 const IMAGE_FORMATS: Record<string, string> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg" };
 

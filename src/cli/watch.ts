@@ -1,9 +1,9 @@
 import { styleText } from "node:util";
 import type { Event, Kind } from "../../streams/model.js";
 import { safeJson } from "../../streams/text.js";
+import { note, print } from "../base/output.js";
 import { failureOf } from "../client/client.js";
-import { eventLines } from "../render/events.js";
-import { note, print } from "./output.js";
+import { eventLines } from "../engine/render/events.js";
 import { connect } from "./tool-commands.js";
 
 const WAIT_S = 50;

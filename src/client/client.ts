@@ -4,9 +4,9 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { DeskError } from "../../streams/errors.js";
-import { locate, type Place } from "../daemon/place.js";
-import { type ClientOptions, isLastWord } from "../daemon/protocol.js";
-import { VERSION } from "../package.js";
+import { locate, type Place } from "../base/home.js";
+import { VERSION } from "../base/package.js";
+import { type ClientOptions, isLastWord } from "../protocol/handshake.js";
 import { dial, type Link, mcpHello } from "./dial.js";
 
 /** The daemon ends its own calls within a minute, unless a toolset sets another limit and sends progress. */

@@ -3,10 +3,10 @@
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
-import { isAlive, type Place } from "../daemon/place.js";
-import { hear } from "../daemon/protocol.js";
-import { elect } from "../daemon/run.js";
-import { markPaused } from "../state/pause-mark.js";
+import { isAlive, type Place } from "../base/home.js";
+import { markPaused } from "../base/state/pause-mark.js";
+import { hear } from "../protocol/handshake.js";
+import { elect } from "../server/run.js";
 import { knock } from "./dial.js";
 
 const STOP_MS = 20_000;

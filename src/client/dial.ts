@@ -3,8 +3,8 @@ import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { pathOf } from "../../adapters/session/environment.js";
 import { DeskError } from "../../streams/errors.js";
-import { launch } from "../daemon/launch.js";
-import { type Place, readDoor } from "../daemon/place.js";
+import { type Place, readDoor } from "../base/home.js";
+import { PACKAGE_DIR, VERSION } from "../base/package.js";
 import {
   type Answer,
   type ClientOptions,
@@ -19,8 +19,8 @@ import {
   randomToken,
   say,
   type Welcome,
-} from "../daemon/protocol.js";
-import { PACKAGE_DIR, VERSION } from "../package.js";
+} from "../protocol/handshake.js";
+import { launch } from "./start/launch.js";
 
 /** A daemon that is being replaced first finishes its jobs. */
 const ANSWER_MS = 60_000;
@@ -88,7 +88,7 @@ export async function knock(place: Place, hello: Hello): Promise<Link | undefine
 
 /** Resolves once a daemon listens, ours or a rival's. */
 async function startDaemon(place: Place): Promise<void> {
-  const { startThroughService } = await import("../service/start.js");
+  const { startThroughService } = await import("./start/service.js");
   if (await startThroughService(place)) return;
   await launch(place, [process.execPath, join(PACKAGE_DIR, "dist/src/daemon/deskwatch-daemon.js")]);
 }

@@ -1,8 +1,8 @@
 /** What a service manager runs. Its arguments are variables, as NAME=VALUE, since a scheduled task can set none. */
 
 import { parse } from "node:path";
-import { takeStarter, tellLauncher } from "../daemon/launch.js";
-import { locate } from "../daemon/place.js";
+import { locate } from "../base/home.js";
+import { takeStarter, tellLauncher } from "../client/start/launch.js";
 import { keep } from "./keeper.js";
 
 for (const argument of process.argv.slice(2)) {

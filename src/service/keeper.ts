@@ -7,11 +7,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ALLOCATOR_ENV, HEAP_FLAGS } from "../../adapters/helper/memory.js";
 import { tryLock } from "../../adapters/session/lock.js";
 import { messageOf } from "../../streams/errors.js";
+import { readRecord, writeRecord } from "../base/files.js";
+import type { Place } from "../base/home.js";
+import { PACKAGE_DIR } from "../base/package.js";
 import { knock } from "../client/dial.js";
-import type { Place } from "../daemon/place.js";
-import { PACKAGE_DIR } from "../package.js";
-import { readRecord, writeRecord } from "../state/files.js";
-import { type KeeperState, ServiceFiles } from "./files.js";
+import { type KeeperState, ServiceFiles } from "../client/start/service-files.js";
 
 /** The pause before another try doubles from the first to the second. */
 const RETRY_MS = [100, 10_000] as const;

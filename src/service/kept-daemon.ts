@@ -1,8 +1,8 @@
 /** The process of the service's daemon. It never outlives its keeper. */
 import { once } from "node:events";
 import { messageOf } from "../../streams/errors.js";
-import { locate } from "../daemon/place.js";
-import { runDaemon } from "../daemon/run.js";
+import { locate } from "../base/home.js";
+import { runDaemon } from "../server/run.js";
 import { DISMISSED, PREEMPTED } from "./keeper.js";
 
 /** Tells the keeper, if that is still there. */

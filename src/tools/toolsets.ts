@@ -1,16 +1,16 @@
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
-import type { Prompt, Resource, Template, Tool, Toolset } from "./tool.js";
+import type { Prompt, Resource, Template, Tool, Toolset } from "./kit/tool.js";
 
 /** A toolset is loaded when a client first asks for it, so that a daemon pays only for those in use. */
 export const TOOLSETS: Record<string, () => Promise<Toolset>> = {
   core: async () => (await import("./core/index.js")).coreToolset,
   mimo: async () => (await import("./mimo/index.js")).mimoToolset,
   memory: async () => (await import("./memory/index.js")).memoryToolset,
-  vista: async () => (await import("./vista/index.js")).vistaToolset,
-  cvision: async () => (await import("./cvision/index.js")).cvisionToolset,
-  "mimo-desktop": async () => (await import("./mimo-desktop/index.js")).mimoDesktopToolset,
-  autoit: async () => (await import("./autoit/index.js")).autoitToolset,
+  vista: async () => (await import("./compat/vista/index.js")).vistaToolset,
+  cvision: async () => (await import("./compat/cvision/index.js")).cvisionToolset,
+  "mimo-desktop": async () => (await import("./compat/mimo-desktop/index.js")).mimoDesktopToolset,
+  autoit: async () => (await import("./compat/autoit/index.js")).autoitToolset,
 };
 
 /** What one connection is offered. */

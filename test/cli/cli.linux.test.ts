@@ -3,7 +3,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { type PrivateDesktop, startPrivateDesktop } from "../../adapters/private-desktop/index.js";
-import { isAlive } from "../../src/daemon/place.js";
+import { isAlive } from "../../src/base/home.js";
 import { type Product, startProduct } from "../support/product.js";
 
 let desktop: PrivateDesktop;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { VERSION } from "../../src/package.js";
+import { VERSION } from "../../src/base/package.js";
 import { type Product, startProduct } from "../support/product.js";
 
 let product: Product;

@@ -1,6 +1,6 @@
 /** Writes a toolset's reference page from its schemas. */
-import { plainSchema, type Schema } from "../../src/mcp/schema.js";
-import type { Tool, Toolset } from "../../src/tools/tool.js";
+import { plainSchema, type Schema } from "../../src/base/values/json-schema.js";
+import type { Tool, Toolset } from "../../src/tools/kit/tool.js";
 
 const code = (value: unknown) => `\`${typeof value === "string" && value !== "" ? value : JSON.stringify(value)}\``;
 const row = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { expect, it } from "vitest";
+import { settingsSchema } from "../../src/base/config/settings.js";
+import { plainSchema, type Schema } from "../../src/base/values/json-schema.js";
 import { createProgram } from "../../src/cli/program.js";
-import { settingsSchema } from "../../src/config/settings.js";
-import * as library from "../../src/library/index.js";
-import { plainSchema, type Schema } from "../../src/mcp/schema.js";
+import * as library from "../../src/client/library/index.js";
 import { chooseToolsets, TOOLSETS } from "../../src/tools/toolsets.js";
 import { KINDS, ROLES, STATES } from "../../streams/model.js";
 

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
-import { isAlive } from "../../src/daemon/place.js";
+import { isAlive } from "../../src/base/home.js";
 import { cursorNow, elementNamed, ok, ourPids, refused, waitFor, watchUntil } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { autostartFile, taskFile, unitFile } from "../../src/service/definitions.js";
+import { autostartFile, taskFile, unitFile } from "../../src/client/start/definitions.js";
 import { parseTask } from "./task.js";
 
 const BOOLEAN = /^(true|false)$/;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { type PrivateDesktop, startPrivateDesktop } from "../../adapters/private-desktop/index.js";
-import { isAlive } from "../../src/daemon/place.js";
+import { isAlive } from "../../src/base/home.js";
 import { startFixture, type Toolkit } from "../support/fixture.js";
 import { startProduct } from "../support/product.js";
 import { eventually } from "./loops.js";

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { expect, it } from "vitest";
-import { withMasking } from "../../src/desks/masking.js";
+import { withMasking } from "../../src/engine/desktops/masking.js";
 import { MASK, maskCodes } from "../../streams/codes.js";
 import { NODE_TEXT_CHARS } from "../../streams/ports.js";
 

@@ -1,9 +1,9 @@
 /** Holds a toolset to the names, arguments and limits of the server that it replaces. */
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { parseArguments } from "../../src/mcp/arguments.js";
-import { listTools } from "../../src/mcp/listing.js";
-import type { Tool } from "../../src/tools/tool.js";
+import { listTools } from "../../src/server/mcp/listing.js";
+import { parseArguments } from "../../src/tools/kit/arguments.js";
+import type { Tool } from "../../src/tools/kit/tool.js";
 
 /** JSON Schema's keywords, for the limits and the default that are in force, and four of our own. */
 export interface Argument {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { listTools } from "../../src/mcp/listing.js";
+import { listTools } from "../../src/server/mcp/listing.js";
 import { chooseToolsets } from "../../src/tools/toolsets.js";
 
 it("lists core in under 16,000 characters, and teaches the default tools in under 2 KB", async () => {

@@ -1,6 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
-import { listTools } from "../../src/mcp/listing.js";
+import { listTools } from "../../src/server/mcp/listing.js";
 import { chooseToolsets, TOOLSETS } from "../../src/tools/toolsets.js";
 
 const ajv = new Ajv2020({ strict: true, allowUnionTypes: true, validateFormats: false });

@@ -4,17 +4,17 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Window } from "../../../streams/model.js";
 import { CLIPBOARD_CHARS } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
-import { planLaunch } from "../../actions/launch.js";
-import { send } from "../../actions/stage.js";
-import { planWindow, WINDOW_ACTIONS } from "../../actions/window.js";
-import { MAIN } from "../../desks/desks.js";
-import { everywhere, relistAll, routed } from "../../desks/route.js";
-import { onDesktop, plural, rectText, windowLine } from "../../render/lines.js";
-import { mirroring } from "../../resolve/look.js";
-import { listed, windowsNamed } from "../../resolve/window.js";
-import type { Call } from "../tool.js";
+import { planLaunch } from "../../engine/actions/launch.js";
+import { planWindow, WINDOW_ACTIONS } from "../../engine/actions/window.js";
+import { MAIN } from "../../engine/desktops/desktops.js";
+import { send } from "../../engine/pipeline/stage.js";
+import { onDesktop, plural, rectText, windowLine } from "../../engine/render/lines.js";
+import { mirroring } from "../../engine/windows/look.js";
+import { listed, windowsNamed } from "../../engine/windows/naming.js";
+import { everywhere, relistAll, routed } from "../../engine/windows/routing.js";
+import { actionResult, phrase, rect, window, windowArgument } from "../kit/shapes.js";
+import type { Call } from "../kit/tool.js";
 import { defineAction, type StepResult, type StepTool } from "./define.js";
-import { actionResult, phrase, rect, window, windowArgument } from "./shapes.js";
 
 /** A tool with one `action` that only reads, and so takes no queue. */
 function withReading<Args extends { action: string }>(

@@ -1,4 +1,4 @@
-import type { Toolset } from "../tool.js";
+import type { Toolset } from "../kit/tool.js";
 import { clipboard, launch, windows } from "./desktop.js";
 import { act, click, drag, move, press, scroll, type } from "./input.js";
 import { map } from "./map.js";

@@ -1,18 +1,17 @@
 /** The input actions. Each is a translation of arguments into a plan. */
 import { z } from "zod";
+import { parseChords } from "../../../streams/chords.js";
 import { DeskError } from "../../../streams/errors.js";
-import { parseChords } from "../../actions/chords.js";
-import { planDrag } from "../../actions/drag.js";
-import { ELEMENT_ACTIONS, planAct } from "../../actions/element.js";
-import { checkPath, planChooseFile } from "../../actions/file-dialog.js";
-import { planPress } from "../../actions/keyboard.js";
-import { parseMenuPath, planMenu } from "../../actions/menu.js";
-import { checkPlace } from "../../actions/place.js";
-import { planClick, planMove, planScroll } from "../../actions/pointer.js";
-import { planSeek } from "../../actions/seek.js";
-import { checkText, MAX_TYPED_CHARS, planType } from "../../actions/typing.js";
-import { parseSelector } from "../../resolve/selector.js";
-import { defineAction } from "./define.js";
+import { planDrag } from "../../engine/actions/drag.js";
+import { ELEMENT_ACTIONS, planAct } from "../../engine/actions/element.js";
+import { checkPath, planChooseFile } from "../../engine/actions/file-dialog.js";
+import { planPress } from "../../engine/actions/keyboard.js";
+import { parseMenuPath, planMenu } from "../../engine/actions/menu.js";
+import { planClick, planMove, planScroll } from "../../engine/actions/pointer.js";
+import { planSeek } from "../../engine/actions/seek.js";
+import { checkText, MAX_TYPED_CHARS, planType } from "../../engine/actions/typing.js";
+import { checkPlace } from "../../engine/input/aim.js";
+import { parseSelector } from "../../engine/query/selector.js";
 import {
   actionResult,
   button,
@@ -27,7 +26,8 @@ import {
   targetArgument,
   toModifiers,
   windowArgument,
-} from "./shapes.js";
+} from "../kit/shapes.js";
+import { defineAction } from "./define.js";
 
 /** The schema counts UTF-16 units, of which a character may take two. */
 const text = z.string().max(2 * MAX_TYPED_CHARS);

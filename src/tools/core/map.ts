@@ -4,20 +4,20 @@ import { diff } from "../../../streams/mirror/diff.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Change, Rect } from "../../../streams/model.js";
-import { focusIsDrawn, hasCanvas, isBlind } from "../../pixels/blind.js";
-import { changeLines } from "../../render/events.js";
-import { elementLabel, elementLine, plural, windowLine } from "../../render/lines.js";
-import { type MapPage, mapElements, mapPage, pageText, withViews } from "../../render/map.js";
-import { ocrNotes } from "../../render/ocr.js";
-import { gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../resolve/look.js";
-import { type Findings, type Hunt, search } from "../../resolve/search.js";
-import { matching, parseSelector } from "../../resolve/selector.js";
-import { asShown, changesAsShown, shownValues, unformattedNote } from "../../resolve/shown.js";
-import { resolveTarget } from "../../resolve/target.js";
-import { lookAgain } from "../../resolve/unchanged.js";
-import { namedOrActive, popupsOf, workIn } from "../../resolve/window.js";
-import { type Call, defineTool, type Reply } from "../tool.js";
-import { change, element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "./shapes.js";
+import { focusIsDrawn, hasCanvas, isBlind } from "../../engine/pixels/blind.js";
+import { type Findings, type Hunt, search } from "../../engine/query/search.js";
+import { matching, parseSelector } from "../../engine/query/selector.js";
+import { asShown, changesAsShown, shownValues, unformattedNote } from "../../engine/query/shown.js";
+import { resolveTarget } from "../../engine/query/target.js";
+import { lookAgain } from "../../engine/query/unchanged.js";
+import { changeLines } from "../../engine/render/events.js";
+import { elementLabel, elementLine, plural, windowLine } from "../../engine/render/lines.js";
+import { type MapPage, mapElements, mapPage, pageText, withViews } from "../../engine/render/map.js";
+import { ocrNotes } from "../../engine/render/ocr.js";
+import { gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
+import { namedOrActive, popupsOf, workIn } from "../../engine/windows/naming.js";
+import { change, element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "../kit/shapes.js";
+import { type Call, defineTool, type Reply } from "../kit/tool.js";
 
 const LOCATED_AT_ONCE = 1000;
 /** More changes than the map has lines give the map instead, unless they are this few. */
@@ -150,7 +150,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
     args.root === undefined ? undefined : await resolveTarget(call, args.root, { window: mirror?.window.id });
   if (root && root.mirror !== mirror) await root.mirror.ready(freshness, call.signal);
   mirror = root?.mirror ?? (mirror as Mirror);
-  const gaps = args.ocr && (await (await import("../../pixels/layer.js")).layOver(call, mirror, args.lang));
+  const gaps = args.ocr && (await (await import("../../engine/pixels/layer.js")).layOver(call, mirror, args.lang));
   const unread = gaps ? ocrNotes(gaps, "OCR had ") : [];
   const findings =
     args.query === undefined || args.since !== undefined

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { lookingAt } from "../../resolve/look.js";
-import { defineTool } from "../tool.js";
-import { desktopArgument, framing, lang, phrase, rect } from "./shapes.js";
+import { lookingAt } from "../../engine/windows/look.js";
+import { desktopArgument, framing, lang, phrase, rect } from "../kit/shapes.js";
+import { defineTool } from "../kit/tool.js";
 
 export const ocr = defineTool({
   name: "ocr",
@@ -22,5 +22,5 @@ export const ocr = defineTool({
   }),
   effect: "reads",
   run: (args, call) =>
-    lookingAt(call, args, async (there) => (await import("../../pixels/page.js")).readPage(args, there)),
+    lookingAt(call, args, async (there) => (await import("../../engine/pixels/page.js")).readPage(args, there)),
 });

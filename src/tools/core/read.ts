@@ -2,18 +2,18 @@ import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
 import { walk } from "../../../streams/mirror/view.js";
 import { cut, quote } from "../../../streams/text.js";
-import { elementLabel, windowLabel } from "../../render/lines.js";
-import { type Found, gapOf, lookingAt, ON_READ, problemOf } from "../../resolve/look.js";
-import { COLLECTIONS } from "../../resolve/rows.js";
-import { blindSpotOf } from "../../resolve/search.js";
-import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../resolve/shown.js";
-import { resolveTarget } from "../../resolve/target.js";
-import { MAX_TEXT_CHARS, refuseSecret } from "../../resolve/text.js";
-import { namedOrWorking } from "../../resolve/window.js";
-import type { Call } from "../tool.js";
+import { COLLECTIONS } from "../../engine/query/rows.js";
+import { blindSpotOf } from "../../engine/query/search.js";
+import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
+import { resolveTarget } from "../../engine/query/target.js";
+import { MAX_TEXT_CHARS, refuseSecret } from "../../engine/query/text.js";
+import { elementLabel, windowLabel } from "../../engine/render/lines.js";
+import { type Found, gapOf, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
+import { namedOrWorking } from "../../engine/windows/naming.js";
+import { targetArgument, windowArgument } from "../kit/shapes.js";
+import type { Call } from "../kit/tool.js";
 import { defineLook, type StepResult } from "./define.js";
 import { Prose } from "./prose.js";
-import { targetArgument, windowArgument } from "./shapes.js";
 import { isTable, readTable } from "./table.js";
 
 const input = z.object({

@@ -2,11 +2,11 @@ import { defer, filter, finalize, type Observable } from "rxjs";
 import { toFocusEvent } from "../../../streams/focus.js";
 import { type Event, KINDS, windowOf } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
-import type { Core } from "../../core.js";
-import { parseArguments } from "../../mcp/arguments.js";
-import { HINTS_ONLY, ignoresEvent, looking } from "../../resolve/look.js";
-import { ignores } from "../../resolve/window.js";
-import type { Call, Resource } from "../tool.js";
+import { HINTS_ONLY, ignoresEvent, looking } from "../../engine/windows/look.js";
+import { ignores } from "../../engine/windows/naming.js";
+import type { Core } from "../../server/core.js";
+import { parseArguments } from "../kit/arguments.js";
+import type { Call, Resource } from "../kit/tool.js";
 import { listWindows } from "./desktop.js";
 import { map } from "./map.js";
 

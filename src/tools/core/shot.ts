@@ -5,14 +5,14 @@ import { DeskError } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
-import { elementsOf, lookingAt, ON_READ } from "../../resolve/look.js";
-import { captureScreen, framedWindow } from "../../resolve/picture.js";
-import { isActionable } from "../../resolve/selector.js";
-import { ignores } from "../../resolve/window.js";
-import { type Call, defineTool, type Reply } from "../tool.js";
+import { isActionable } from "../../engine/query/selector.js";
+import { elementsOf, lookingAt, ON_READ } from "../../engine/windows/look.js";
+import { ignores } from "../../engine/windows/naming.js";
+import { captureScreen, framedWindow } from "../../engine/windows/picture.js";
+import { desktopArgument, framing } from "../kit/shapes.js";
+import { type Call, defineTool, type Reply } from "../kit/tool.js";
 import { turnOf } from "./define.js";
 import { rectsOf } from "./map.js";
-import { desktopArgument, framing } from "./shapes.js";
 
 /** As base64 this stays under the 8 MiB of a result. */
 const MAX_IMAGE_BYTES = 5.9 * 2 ** 20;
@@ -59,7 +59,7 @@ async function take(args: z.output<typeof input>, call: Call): Promise<Reply> {
   shots.set(id, { region, width, height, desktop, window: window && { id: window.id, rect: window.rect } });
   const scale = Number((width / region.width).toFixed(6));
   const archived =
-    call.session.memory.writer && (await (await import("../../memory/record.js")).recordShot(call, bitmap));
+    call.session.memory.writer && (await (await import("../../engine/pipeline/record.js")).recordShot(call, bitmap));
   return {
     text: JSON.stringify({
       shot: id,

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { toDeskError } from "../../../streams/errors.js";
 import { ABILITIES, type HelperStatus, type Monitor } from "../../../streams/ports.js";
-import { everywhere } from "../../desks/route.js";
-import { plural, rectText, windowLine } from "../../render/lines.js";
-import { listed } from "../../resolve/window.js";
-import { type Call, defineTool, type Reply } from "../tool.js";
-import { rect, window } from "./shapes.js";
+import { plural, rectText, windowLine } from "../../engine/render/lines.js";
+import { listed } from "../../engine/windows/naming.js";
+import { everywhere } from "../../engine/windows/routing.js";
+import { rect, window } from "../kit/shapes.js";
+import { type Call, defineTool, type Reply } from "../kit/tool.js";
 
 async function desktopOf({ core, signal }: Call): Promise<{ monitors: Monitor[]; problem?: string }> {
   try {

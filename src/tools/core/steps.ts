@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { DeskError, toDeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
-import type { Stage } from "../../actions/stage.js";
-import { parseArguments } from "../../mcp/arguments.js";
-import { MAX_RUN_MS } from "../../scheduler/scheduler.js";
-import { defineTool, type Tool } from "../tool.js";
+import type { Stage } from "../../engine/pipeline/stage.js";
+import { MAX_RUN_MS } from "../../engine/scheduler/scheduler.js";
+import { parseArguments } from "../kit/arguments.js";
+import { actionResult, phrase, windowArgument, withShot } from "../kit/shapes.js";
+import { defineTool, type Tool } from "../kit/tool.js";
 import { runChecked, type StepResult, type StepTool, type Work } from "./define.js";
-import { actionResult, phrase, windowArgument, withShot } from "./shapes.js";
 
 const MAX_STEPS = 50;
 

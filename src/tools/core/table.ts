@@ -3,12 +3,12 @@ import type { Tree } from "../../../streams/mirror/tree.js";
 import type { Grid, Node } from "../../../streams/ports.js";
 import { columnName, isNumeric } from "../../../streams/sheet.js";
 import { safeJson } from "../../../streams/text.js";
-import { OPAQUE } from "../../pixels/blind.js";
-import { plural } from "../../render/lines.js";
-import { type Found, problemOf } from "../../resolve/look.js";
-import { COLLECTIONS, gridOf } from "../../resolve/rows.js";
-import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../resolve/shown.js";
-import type { Call } from "../tool.js";
+import { OPAQUE } from "../../engine/pixels/blind.js";
+import { COLLECTIONS, gridOf } from "../../engine/query/rows.js";
+import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
+import { plural } from "../../engine/render/lines.js";
+import { type Found, problemOf } from "../../engine/windows/look.js";
+import type { Call } from "../kit/tool.js";
 import type { StepResult } from "./define.js";
 
 interface Page {

@@ -5,19 +5,19 @@ import { toElement, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime } from "../../../streams/wait.js";
-import { deskFor, on, relistAll, withWindow } from "../../desks/route.js";
-import { elementLine, windowLine } from "../../render/lines.js";
-import { mirroring, scopeOf, until, WHILE_WAITING } from "../../resolve/look.js";
-import { type Hunt, search } from "../../resolve/search.js";
-import { containing, parseSelector, type Selector } from "../../resolve/selector.js";
-import { asShown, shownValues } from "../../resolve/shown.js";
-import type { Sighting } from "../../resolve/sought.js";
-import { findRef, lostRef } from "../../resolve/target.js";
-import { ignores, refuseIgnored, windowsNamed, workingWindow } from "../../resolve/window.js";
-import type { Call, Reply } from "../tool.js";
+import { type Hunt, search } from "../../engine/query/search.js";
+import { containing, parseSelector, type Selector } from "../../engine/query/selector.js";
+import { asShown, shownValues } from "../../engine/query/shown.js";
+import type { Sighting } from "../../engine/query/sought.js";
+import { findRef, lostRef } from "../../engine/query/target.js";
+import { elementLine, windowLine } from "../../engine/render/lines.js";
+import { mirroring, scopeOf, until, WHILE_WAITING } from "../../engine/windows/look.js";
+import { ignores, refuseIgnored, windowsNamed, workingWindow } from "../../engine/windows/naming.js";
+import { deskFor, on, relistAll, withWindow } from "../../engine/windows/routing.js";
+import { element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "../kit/shapes.js";
+import type { Call, Reply } from "../kit/tool.js";
 import { defineLook, type StepResult } from "./define.js";
 import { mapWhole } from "./map.js";
-import { element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "./shapes.js";
 
 /** A look that is under way when the time is up may take this much longer. */
 const GRACE_MS = 3000;
@@ -130,7 +130,7 @@ async function waitForElement(args: Arguments, asked: Call): Promise<Outcome> {
     const read = async (signal: AbortSignal): Promise<void> => {
       await mirror.refresh(freshness, signal);
       if (!args.ocr || call.core.pixels.layers.has(mirror.window.id)) return;
-      const { layOver } = await import("../../pixels/layer.js");
+      const { layOver } = await import("../../engine/pixels/layer.js");
       await layOver({ ...call, signal }, mirror, args.lang).catch((error) => {
         // A window that can't be pictured yet may be in a moment.
         throw hasCode(error, "covered") ? new DeskError("stale", error.message) : error;

@@ -5,16 +5,16 @@ import type { JournalPage } from "../../../streams/journal.js";
 import { type Event, KINDS, type Kind, windowOf } from "../../../streams/model.js";
 import { fold } from "../../../streams/text.js";
 import { first, inTime } from "../../../streams/wait.js";
-import { MAIN } from "../../desks/desks.js";
-import { everywhere, on, relistAll } from "../../desks/route.js";
-import { storyLines } from "../../render/events.js";
-import { plural } from "../../render/lines.js";
-import { HINTS_ONLY, ignoresEvent, mirroring, ON_READ, WHILE_WAITING } from "../../resolve/look.js";
-import { matchFolded } from "../../resolve/names.js";
-import { ignores, windowsNamed } from "../../resolve/window.js";
-import { needConnection } from "../../session.js";
-import { type Call, defineTool, type Reply } from "../tool.js";
-import { event, phrase } from "./shapes.js";
+import { needConnection } from "../../engine/call/session.js";
+import { MAIN } from "../../engine/desktops/desktops.js";
+import { storyLines } from "../../engine/render/events.js";
+import { plural } from "../../engine/render/lines.js";
+import { HINTS_ONLY, ignoresEvent, mirroring, ON_READ, WHILE_WAITING } from "../../engine/windows/look.js";
+import { matchFolded } from "../../engine/windows/names.js";
+import { ignores, windowsNamed } from "../../engine/windows/naming.js";
+import { everywhere, on, relistAll } from "../../engine/windows/routing.js";
+import { event, phrase } from "../kit/shapes.js";
+import { type Call, defineTool, type Reply } from "../kit/tool.js";
 
 /** The events of one page, as JSON. The rest comes with the next call. */
 const PAGE_BYTES = 2 ** 20;

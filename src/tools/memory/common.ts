@@ -3,9 +3,9 @@ import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
-import { COORDINATE_SPACE, SESSION_ID } from "../../memory/layout.js";
-import type { Observation } from "../../memory/record.js";
-import type { Call, Image, Reply, Tool } from "../tool.js";
+import { COORDINATE_SPACE, SESSION_ID } from "../../engine/archive/layout.js";
+import type { Observation } from "../../engine/pipeline/record.js";
+import type { Call, Image, Reply, Tool } from "../kit/tool.js";
 
 /** The longer side of a preview and of a view. */
 export const DISPLAY_PX = 1600;
@@ -30,7 +30,8 @@ export interface Preview {
 /** sharp is loaded by the first tool that needs a picture. */
 export const frames = (): Promise<typeof import("../../../adapters/image/frames.js")> =>
   import("../../../adapters/image/frames.js");
-export const recorder = (): Promise<typeof import("../../memory/record.js")> => import("../../memory/record.js");
+export const recorder = (): Promise<typeof import("../../engine/pipeline/record.js")> =>
+  import("../../engine/pipeline/record.js");
 
 export function defineVistaTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
   const fail = (error: Error): Reply => {

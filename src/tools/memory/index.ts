@@ -1,4 +1,4 @@
-import type { Toolset } from "../tool.js";
+import type { Toolset } from "../kit/tool.js";
 import { compareFrames, inspect, readPixels } from "./pictures.js";
 import { configureSession, history, memoryNotes, recall, remember, sessions } from "./records.js";
 

@@ -3,10 +3,10 @@ import { z } from "zod";
 import { compare } from "../../../adapters/image/bitmap.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
-import type { Archive } from "../../memory/archive.js";
-import { archiveOf } from "../../memory/binding.js";
-import { MAX_TURN } from "../../memory/layout.js";
-import type { Image } from "../tool.js";
+import type { Archive } from "../../engine/archive/archive.js";
+import { archiveOf } from "../../engine/archive/binding.js";
+import { MAX_TURN } from "../../engine/archive/layout.js";
+import type { Image } from "../kit/tool.js";
 import { DISPLAY_PX, defineVistaTool, frames, inside, json, region, sessionId } from "./common.js";
 
 const MAX_SAMPLES = 4096;

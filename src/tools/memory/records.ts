@@ -1,11 +1,11 @@
 /** Binding a session, and reading and writing its text. */
 import { z } from "zod";
 import { abortError, DeskError, messageOf } from "../../../streams/errors.js";
-import { expandHome } from "../../config/paths.js";
-import type { Archive } from "../../memory/archive.js";
-import { archiveOf, bind, describeBinding, writerOf } from "../../memory/binding.js";
-import { listSessions, NOTE_CHARS } from "../../memory/layout.js";
-import type { Call } from "../tool.js";
+import { expandHome } from "../../base/paths.js";
+import type { Archive } from "../../engine/archive/archive.js";
+import { archiveOf, bind, describeBinding, writerOf } from "../../engine/archive/binding.js";
+import { listSessions, NOTE_CHARS } from "../../engine/archive/layout.js";
+import type { Call } from "../kit/tool.js";
 import { defineVistaTool, json, limit, recorder, sessionId, snapshotReply } from "./common.js";
 import { allowedWorkspace } from "./workspace.js";
 

@@ -9,9 +9,9 @@ import { readText } from "../../../adapters/read-text.js";
 import { DeskError } from "../../../streams/errors.js";
 import { parseRedacted } from "../../../streams/mimo/redact.js";
 import { cut } from "../../../streams/text.js";
-import { blankBom } from "../../config/text.js";
-import { isRecord } from "../../mcp/coerce.js";
-import { messagesIn, summarise } from "../../mimo/messages.js";
+import { blankBom } from "../../base/config/text.js";
+import { isRecord } from "../../base/values/coerce.js";
+import { messagesIn, summarise } from "../../engine/mimo/messages.js";
 import { anySessionId, clamped, defineMimoTool, findMimo, reply, unknownSession } from "./common.js";
 
 const DEFAULT_MESSAGES = 40;

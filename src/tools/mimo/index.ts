@@ -1,6 +1,6 @@
 import { filter } from "rxjs";
 import { safeJson } from "../../../streams/text.js";
-import type { Resource, Toolset } from "../tool.js";
+import type { Resource, Toolset } from "../kit/tool.js";
 import { apiInfo, getMessages, getPreferences, health, listSessions } from "./api.js";
 import { captureWindow } from "./capture.js";
 import { focus, launch, quit, resolveShortcut, status } from "./program.js";

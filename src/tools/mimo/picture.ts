@@ -2,9 +2,9 @@
 import { crop, isOneColour } from "../../../adapters/image/bitmap.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
-import { windowLabel } from "../../render/lines.js";
-import { refuseIgnored } from "../../resolve/window.js";
-import type { Call } from "../tool.js";
+import { windowLabel } from "../../engine/render/lines.js";
+import { refuseIgnored } from "../../engine/windows/naming.js";
+import type { Call } from "../kit/tool.js";
 
 /** The window's own pixels, never the screen's. Without the frame, pixel 0,0 is the client area's. */
 export async function pictureOf(call: Call, window: WindowInfo, withFrame: boolean): Promise<Bitmap> {

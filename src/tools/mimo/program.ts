@@ -8,14 +8,14 @@ import { findExecutable, findShortcut, mimoAmong } from "../../../adapters/mimo/
 import { DeskError, hasCode, messageOf } from "../../../streams/errors.js";
 import type { ProcessInfo, Shortcut, WindowInfo } from "../../../streams/ports.js";
 import { inTime, sleep } from "../../../streams/wait.js";
-import { runJob } from "../../actions/job.js";
-import { kinAmong, kinError } from "../../actions/kin.js";
-import { start } from "../../actions/launch.js";
-import { perform } from "../../actions/pipeline.js";
-import { type Stage, send } from "../../actions/stage.js";
-import { focusWindow } from "../../actions/window.js";
-import { listed } from "../../resolve/window.js";
-import type { Call } from "../tool.js";
+import { kinAmong, kinError } from "../../engine/actions/kin.js";
+import { start } from "../../engine/actions/launch.js";
+import { focusWindow } from "../../engine/actions/window.js";
+import { runJob } from "../../engine/pipeline/job.js";
+import { perform } from "../../engine/pipeline/pipeline.js";
+import { type Stage, send } from "../../engine/pipeline/stage.js";
+import { listed } from "../../engine/windows/naming.js";
+import type { Call } from "../kit/tool.js";
 import { defineMimoTool, findMimo, reply } from "./common.js";
 
 const API_WAIT_MS = 12_000;

@@ -9,9 +9,9 @@ import { isEvent, type MimoSignal } from "../../../streams/mimo/signals.js";
 import { Turn } from "../../../streams/mimo/turn.js";
 import { cut } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
-import { answerIn, lastModel, messagesIn, summarise } from "../../mimo/messages.js";
-import type { ActionRecord } from "../../state/action-log.js";
-import type { Call, Reply } from "../tool.js";
+import type { ActionRecord } from "../../base/state/action-log.js";
+import { answerIn, lastModel, messagesIn, summarise } from "../../engine/mimo/messages.js";
+import type { Call, Reply } from "../kit/tool.js";
 import {
   anySessionId,
   clamped,

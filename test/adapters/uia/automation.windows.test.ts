@@ -2,7 +2,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { C } from "../../../adapters/uia/com/declarations.js";
 import { EVENT, PROPERTY } from "../../../adapters/uia/com/ids.js";
-import { patternPen } from "../../../src/actions/pens.js";
+import { patternPen } from "../../../src/engine/typing/pens.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { countCalls } from "../../bench/uia-calls.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";

@@ -12,7 +12,7 @@ import { isElevated } from "../../../adapters/win32/elevation.js";
 import { createInput } from "../../../adapters/win32/input.js";
 import { listMonitors } from "../../../adapters/win32/monitors.js";
 import { listWindows } from "../../../adapters/win32/window-list.js";
-import { screenPoint } from "../../../src/actions/place.js";
+import { screenPoint } from "../../../src/engine/input/aim.js";
 import { shot } from "../../../src/tools/core/shot.js";
 import { NEVER_ABORTED as go } from "../../../streams/wait.js";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Subject } from "rxjs";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { StandInMimo } from "../../../adapters/mimo/stand-in.js";
-import { settingsSchema } from "../../../src/config/settings.js";
+import { settingsSchema } from "../../../src/base/config/settings.js";
 import { sendMessage } from "../../../src/tools/mimo/send.js";
 
 it.each([

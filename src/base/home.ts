@@ -1,0 +1,151 @@
+/** Which daemon an environment means, and where its files are. */
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { join } from "node:path";
+import {
+  desktopOf,
+  type Env,
+  runtimeDir,
+  sessionVariables,
+  systemdDesktops,
+  windowManagerDesktops,
+} from "../../adapters/session/linux.js";
+import { completeWindowsEnv } from "../../adapters/session/windows.js";
+import { DeskError } from "../../streams/errors.js";
+import { resolvePath } from "./paths.js";
+
+export interface Place {
+  /** The given environment, with what the host left out. */
+  env: Env;
+  /** Absent when none was found. */
+  desktop?: string;
+  /** Why there is no desktop, where that is more than "none runs". */
+  doubt?: string;
+  configFile: string;
+  stateDir: string;
+  logFile: string;
+  /** Private. Holds the lock, the door file and the socket. */
+  runDir: string;
+}
+
+/** What a running daemon leaves for its clients. */
+export interface DoorFile {
+  address: string;
+  secret: string;
+  pid: number;
+  /** Absent in 0.1.0. */
+  version?: string;
+  /** The variables of its desktop. */
+  session: Env;
+}
+
+export const DOOR_FILE = "door.json";
+
+/** Short, and the same whatever variables a host passes. */
+export const SHARED_TMP_DIR = `/tmp/deskwatch-${process.getuid?.()}`;
+
+function assertOwn(dir: string): void {
+  const found = lstatSync(dir);
+  if (!process.getuid || (found.isDirectory() && found.uid === process.getuid() && (found.mode & 0o022) === 0)) return;
+  throw new DeskError(
+    "blocked",
+    `${dir} is not a folder that only you can write to. Remove it, or set DESKWATCH_HOME.`,
+  );
+}
+
+export function makePrivateDir(dir: string): void {
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  assertOwn(dir);
+}
+
+/** Undefined when no daemon has left one. A daemon that was killed leaves a door that leads nowhere. */
+export function readDoor(runDir: string): DoorFile | undefined {
+  try {
+    assertOwn(runDir);
+    const door: DoorFile = JSON.parse(readFileSync(join(runDir, DOOR_FILE), "utf8"));
+    return typeof door.address === "string" && typeof door.secret === "string" ? door : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The folder that has a subfolder for each desktop's daemon. */
+function runRoot(env: Env): string {
+  return existsSync(runtimeDir(env)) ? join(runtimeDir(env), "deskwatch") : SHARED_TMP_DIR;
+}
+
+export function daemonDesktops(env: Env): Env[] {
+  const root = runRoot(env);
+  const doors = existsSync(root) ? readdirSync(root).map((name) => readDoor(join(root, name))) : [];
+  return doors.flatMap((door) => (door && isAlive(door.pid) ? [door.session] : []));
+}
+
+/** Where to look for the user's desktop, best first. */
+export type Sources = readonly ((env: Env) => Env[])[];
+
+const SOURCES: Sources = [
+  daemonDesktops,
+  (env) => systemdDesktops(runtimeDir(env), env.PATH),
+  () => windowManagerDesktops(),
+];
+
+function findDesktop(given: Env, sources: Sources): Pick<Place, "env" | "doubt"> {
+  const named = desktopOf(given);
+  if (named && given.XDG_RUNTIME_DIR && given.DBUS_SESSION_BUS_ADDRESS && given.XAUTHORITY) return { env: given };
+  for (const source of sources) {
+    const found = source(given).filter((env) => (named ? desktopOf(env) === named : desktopOf(env)));
+    const names = [...new Set(found.map(desktopOf))];
+    if (names.length === 1) return { env: { ...given, ...found[0], ...sessionVariables(given) } };
+    if (names.length > 1) {
+      const cure = "Set DISPLAY to the one that you mean, in the host's entry for deskwatch or in your shell.";
+      return { env: given, doubt: `You have several desktops (${names.sort().join(", ")}). ${cure}` };
+    }
+  }
+  return { env: given };
+}
+
+function inOneFolder(home: string, env: Env, desktop: string | undefined): Place {
+  return {
+    env,
+    desktop,
+    configFile: join(home, "config.json"),
+    stateDir: join(home, "state"),
+    logFile: join(home, "logs", "deskwatch.log"),
+    runDir: join(home, "run"),
+  };
+}
+
+export function locate(inherited: Env = process.env, sources: Sources = SOURCES): Place {
+  // The commands that a client runs get their environment from here.
+  const given = Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^MCP_AUTH_TOKEN$/i.test(name)));
+  const home = given.DESKWATCH_HOME ? resolvePath(".", given.DESKWATCH_HOME) : undefined;
+  // The daemon runs in another working directory.
+  const own = home ? { ...given, DESKWATCH_HOME: home } : given;
+  if (process.platform === "win32") {
+    const user = userInfo();
+    return inOneFolder(home ?? join(user.homedir, ".deskwatch"), completeWindowsEnv(own, user), "windows");
+  }
+  if (home) return inOneFolder(home, own, desktopOf(own));
+
+  const { env, doubt } = findDesktop(given, sources);
+  const desktop = desktopOf(env);
+  const userDir = env.HOME || homedir();
+  const stateDir = join(env.XDG_STATE_HOME || join(userDir, ".local", "state"), "deskwatch");
+  return {
+    env,
+    desktop,
+    doubt,
+    configFile: join(env.XDG_CONFIG_HOME || join(userDir, ".config"), "deskwatch", "config.json"),
+    stateDir,
+    logFile: join(stateDir, "deskwatch.log"),
+    runDir: join(runRoot(env), desktop ? `desktop-${desktop.replace(/[^\w.-]/g, "_")}` : "no-desktop"),
+  };
+}

@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import winston from "winston";
+import type { Delivered, ErrorCode } from "../../../streams/errors.js";
+import type { Log } from "../../../streams/ports.js";
+
+const FILE_BYTES = 2 ** 20;
+/** Oldest first, as winston names them. */
+const FILES = ["actions2.jsonl", "actions1.jsonl", "actions.jsonl"] as const;
+
+/** One line of actions.jsonl. It never holds typed text, keys that spell text, a value or a title. */
+export interface ActionRecord {
+  tool: string;
+  /** The client's process. */
+  client?: number;
+  ok: boolean;
+  code?: ErrorCode;
+  delivered: Delivered;
+  elapsed_ms: number;
+  /** What was delivered, in order: one for an action, several for `steps`. */
+  steps: { verb: string; route?: string; app?: string; window?: string; ref?: string; role?: string }[];
+}
+
+export type LoggedAction = ActionRecord & { at: string };
+
+/** Oldest first. */
+export function readActions(stateDir: string): LoggedAction[] {
+  const files = FILES.map((name) => join(stateDir, name)).filter(existsSync);
+  return files
+    .flatMap((file) => readFileSync(file, "utf8").split("\n"))
+    .flatMap((line) => {
+      try {
+        const action = JSON.parse(line);
+        return action.version === 1 && Array.isArray(action.steps) ? [action] : [];
+      } catch {
+        // Empty, or torn by the daemon's end.
+        return [];
+      }
+    });
+}
+
+/** What agents did to the desktop, in `actions.jsonl`; older lines move to `actions1.jsonl` and `actions2.jsonl`. */
+export class ActionLog {
+  private readonly file: winston.transports.FileTransportInstance;
+  private readonly logger: winston.Logger;
+
+  constructor(stateDir: string, log: Log) {
+    this.file = new winston.transports.File({
+      filename: join(stateDir, FILES[2]),
+      maxsize: FILE_BYTES,
+      maxFiles: FILES.length,
+      tailable: true,
+      eol: "\n",
+      options: { flags: "a", mode: 0o600 },
+    });
+    this.logger = winston.createLogger({
+      format: winston.format.printf(({ message }) => String(message)),
+      transports: [this.file],
+    });
+    this.logger.on("error", (cause) => log.warn("the action log can't be written", { cause: String(cause) }));
+  }
+
+  write(record: ActionRecord): void {
+    this.logger.info(JSON.stringify({ version: 1, at: new Date().toISOString(), ...record }));
+  }
+
+  async close(): Promise<void> {
+    const flushed = once(this.file, "finish", { signal: AbortSignal.timeout(1000) });
+    this.logger.end();
+    await flushed.catch(() => {});
+  }
+}

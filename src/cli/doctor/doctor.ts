@@ -1,0 +1,98 @@
+/** `deskwatch doctor`. It asks the daemon that hosts use, so it finds what they would run into. */
+import { TestWindow } from "../../../adapters/test-window/index.js";
+import { DeskError, messageOf } from "../../../streams/errors.js";
+import { safeJson } from "../../../streams/text.js";
+import { locate, type Place } from "../../base/home.js";
+import { print } from "../../base/output.js";
+import { DaemonClient, failureOf } from "../../client/client.js";
+import { certainPlace } from "../daemon-commands.js";
+import { type Check, check, checkLines, type Finding, ok, SYSTEM, tally } from "./report.js";
+import { SELF_TEST } from "./self-test.js";
+import { checkConfig, checkDaemon, checkDesktop, checkMimo, checkToolkits, type Status } from "./setup.js";
+import { Subject } from "./subject.js";
+import { ACCESSIBILITY, TRIALS, type Trial } from "./trials.js";
+
+const REPORT_IT = "If it fails again while you leave the desktop alone, send this output in a bug report.";
+
+function skipped(trials: { name: string }[], detail: string): Check[] {
+  return trials.map(({ name }) => ({ name, status: "skip", detail }));
+}
+
+/** Why the person doesn't want actions, if so. */
+function restraint({ activity, capabilities }: Status): string | undefined {
+  if (activity.state === "paused") return "actions are paused; `deskwatch resume` allows them";
+  if (!capabilities.actions) return "allow_input is false";
+  return capabilities.foreground ? undefined : "allow_foreground is false";
+}
+
+function attempt({ name, cure = REPORT_IT, run }: Trial, subject: Subject): Promise<Check> {
+  return check(name, () =>
+    run(subject).then(ok, (error): Finding => {
+      return { status: "fail", detail: messageOf(error), cure: error instanceof DeskError ? undefined : cure };
+    }),
+  );
+}
+
+async function* onWindow(client: DaemonClient, status: Status, place: Place, trials: Trial[]): AsyncGenerator<Check> {
+  const opening = TestWindow.open(place.env);
+  const opened = await check("test window", () => opening.then(() => ok("opened")));
+  if (opened.status === "fail") return yield* [opened, ...skipped([ACCESSIBILITY, ...trials], "needs the test window")];
+  const subject = new Subject(client, await opening);
+  try {
+    const read = await attempt(ACCESSIBILITY, subject);
+    yield read;
+    if (read.status === "fail") return yield* skipped(trials, "needs accessibility");
+    const forbidden = restraint(status);
+    for (const trial of trials) {
+      const lacking = trial.needs?.find((ability) => status.compositor?.lacks[ability]);
+      if (lacking) yield* skipped([trial], `${status.compositor?.name} allows no ${lacking}`);
+      else if (trial.acts && forbidden) yield* skipped([trial], forbidden);
+      else yield await attempt(trial, subject);
+    }
+  } finally {
+    await subject.window.close();
+  }
+}
+
+async function meetDaemon(): Promise<{ client: DaemonClient; status: Status }> {
+  const client = await DaemonClient.connect({ tools: "core", structured: true }, certainPlace());
+  const outcome = await client.call("status");
+  if (outcome.isError) throw failureOf(outcome);
+  return { client, status: outcome.data as unknown as Status };
+}
+
+async function* examine(trials: Trial[]): AsyncGenerator<Check> {
+  const place = locate();
+  const onDesktop = [ACCESSIBILITY, ...trials];
+  const config = await check("config", () => checkConfig(place));
+  yield config;
+  if (config.status === "fail") {
+    const rest = ["mimo", "daemon", "desktop"].map((name) => ({ name }));
+    return yield* skipped([...rest, ...onDesktop], "needs a valid config");
+  }
+  yield await check("mimo", () => checkMimo(place));
+
+  const meeting = meetDaemon();
+  const daemon = await check("daemon", async () => checkDaemon((await meeting).status, place));
+  yield daemon;
+  if (daemon.status === "fail") return yield* skipped([{ name: "desktop" }, ...onDesktop], "needs the daemon");
+  const { client, status } = await meeting;
+
+  const desktop = await check("desktop", () => checkDesktop(status, place));
+  yield desktop;
+  if (desktop.status === "fail") return yield* skipped(onDesktop, "needs a desktop");
+  if (process.platform === "linux") yield await check("toolkits", () => checkToolkits(place));
+  yield* onWindow(client, status, place, trials);
+}
+
+export async function doctor({ json, selfTest }: { json?: boolean; selfTest?: boolean }): Promise<void> {
+  const checks: Check[] = [];
+  if (!json) await print(`deskwatch ${SYSTEM.version} on ${SYSTEM.system}, Node ${SYSTEM.node}`);
+  for await (const found of examine(selfTest ? [...TRIALS, ...SELF_TEST] : TRIALS)) {
+    checks.push(found);
+    if (!json) await print(checkLines(found));
+  }
+  const healthy = checks.every(({ status }) => status !== "fail");
+  await print(json ? safeJson({ ok: healthy, ...SYSTEM, checks }, 2) : tally(checks));
+  if (!healthy) process.exitCode = 1;
+}

@@ -1,0 +1,64 @@
+/** The test window, as deskwatch sees it and as it sees itself. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TestWindow } from "../../../adapters/test-window/index.js";
+import type { WindowState } from "../../../adapters/test-window/protocol.js";
+import type { Change, Element, Event } from "../../../streams/model.js";
+import { safeJson } from "../../../streams/text.js";
+import { type DaemonClient, failureOf, type Outcome } from "../../client/client.js";
+
+/** How long an effect may take to show. */
+export const PATIENCE_S = 10;
+const STATE_POLL_MS = 25;
+
+export function ensure(condition: unknown, complaint: string): asserts condition {
+  if (!condition) throw new Error(complaint);
+}
+
+export const changesIn = (events: Event[]): Change[] =>
+  events.flatMap((event) => (event.kind === "ui" ? event.changes : []));
+
+export class Subject {
+  constructor(
+    readonly client: DaemonClient,
+    readonly window: TestWindow,
+  ) {}
+
+  /** Every call names the test window, so that none can reach another. */
+  async call(tool: string, args: Record<string, unknown> = {}): Promise<Outcome> {
+    const outcome = await this.client.call(tool, { ...args, window: this.window.title });
+    if (outcome.isError) throw failureOf(outcome);
+    return outcome;
+  }
+
+  async data<T>(tool: string, args: Record<string, unknown> = {}): Promise<T> {
+    return (await this.call(tool, args)).data as T;
+  }
+
+  async elements(args: Record<string, unknown> = {}): Promise<Element[]> {
+    return (await this.data<{ elements: Element[] }>("map", args)).elements;
+  }
+
+  /** Waits until the window's own state has these values. */
+  async holds(wanted: Partial<WindowState>): Promise<void> {
+    const keys = Object.keys(wanted) as (keyof WindowState)[];
+    for (const deadline = performance.now() + PATIENCE_S * 1000; ; await sleep(STATE_POLL_MS)) {
+      const state = await this.window.ask();
+      const wrong = keys.find((key) => state[key] !== wanted[key]);
+      if (!wrong) return;
+      const found = `The window's ${wrong} is ${safeJson(state[wrong])}, not ${safeJson(wanted[wrong])}.`;
+      ensure(performance.now() < deadline, found);
+    }
+  }
+
+  /** Runs `cause`, then follows the window's events until one is `wanted`. */
+  async hears(what: string, cause: () => Promise<unknown>, wanted: (event: Event) => boolean): Promise<void> {
+    let since = (await this.client.call("status")).data?.cursor;
+    await cause();
+    for (const deadline = performance.now() + PATIENCE_S * 1000; performance.now() < deadline; ) {
+      const { events, cursor } = await this.data<{ events: Event[]; cursor: string }>("watch", { since, timeout_s: 1 });
+      if (events.some(wanted)) return;
+      since = cursor;
+    }
+    throw new Error(`No event told of ${what} within ${PATIENCE_S} s.`);
+  }
+}

@@ -1,0 +1,42 @@
+/** `serve --transport http`. The daemon listens for as long as this connection lasts, so there is nothing to relay. */
+import { DeskError } from "../../../streams/errors.js";
+import { note } from "../../base/output.js";
+import { isLastWord } from "../../protocol/handshake.js";
+import { type HttpOptions, isLoopback } from "../../protocol/http-options.js";
+import { readLines } from "../../protocol/lines.js";
+import type { Link } from "../dial.js";
+import { type Daemons, EARLY_DEATHS, HEALTHY_MS, parseWhole } from "./relay.js";
+
+const LINE_BYTES = 2 ** 17;
+
+/** Resolves when the connection has closed: true if the daemon was stopped, and no other is to follow it. */
+function ending({ socket }: Link, daemons: Daemons): Promise<boolean> {
+  let stopped = false;
+  readLines(socket, LINE_BYTES, {
+    line: (line) => {
+      const message = parseWhole(line);
+      if (message && !daemons.hear(message)) stopped = isLastWord(message);
+    },
+  });
+  return new Promise((resolve) => socket.once("close", () => resolve(stopped)));
+}
+
+/** Resolves when the daemon is stopped. The successor of one that dies gets the same port. */
+export async function holdListener(daemons: Daemons, http: HttpOptions): Promise<void> {
+  if (!isLoopback(http.host))
+    note("this is plain HTTP. Put TLS or a tunnel in front of it, or others can read the token.");
+  for (let earlyDeaths = 0; earlyDeaths <= EARLY_DEATHS; ) {
+    const link = (await daemons.connect(true)) as Link;
+    const { url } = link.welcome;
+    if (!url) throw new DeskError("unsupported", "The running daemon is too old for HTTP. Run `deskwatch stop` first.");
+    http.port ||= Number(new URL(url).port);
+    note(`listening on ${url}`);
+    const since = performance.now();
+    if (await ending(link, daemons)) return note("the daemon was stopped");
+    earlyDeaths = performance.now() - since < HEALTHY_MS ? earlyDeaths + 1 : 0;
+  }
+  throw new DeskError(
+    "interrupted",
+    "The daemon keeps ending soon after its start. Run `deskwatch daemon` to see why.",
+  );
+}

@@ -1,0 +1,75 @@
+/** What a click does to an element: whether its own action does the same, and how to tell that it has happened. */
+import { DeskError } from "../../../streams/errors.js";
+import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import type { Role } from "../../../streams/model.js";
+import { inPage } from "../input/aim.js";
+import type { Stage, Verification } from "../pipeline/stage.js";
+import { elementLabel } from "../render/lines.js";
+import { isBeingEdited } from "../typing/field.js";
+import { type Found, HINTS_ONLY, until } from "../windows/look.js";
+
+/** On these, the element's own action is all that a plain click does. */
+const PRESSABLE: ReadonlySet<Role> = new Set(["button", "checkbox", "radio", "switch", "link", "menuitem", "tab"]);
+/** A page builds these from plain elements, with scripts that may wait for the pointer, or listen on an inner part. */
+const SCRIPTED: ReadonlySet<Role> = new Set(["menuitem", "tab"]);
+/** A click makes one of these the selected one. */
+const CHOSEN: ReadonlySet<Role> = new Set(["cell", "row", "listitem", "treeitem", "tab"]);
+const EFFECT_WAIT_MS = 1000;
+
+export function patternEqualsClick(found: Found): boolean {
+  const { mirror, view } = found;
+  if (!PRESSABLE.has(view.role) || mirror.tree?.node(view.id)?.needsPointer) return false;
+  if (inPage(found)) return !SCRIPTED.has(view.role);
+  // A click takes the focus out of the field, and a browser's action does that too. A menu leaves it there.
+  return view.role === "menuitem" || !isBeingEdited(mirror);
+}
+
+const isChosen = ({ states }: View): boolean => states.includes("selected") || states.includes("focused");
+
+function chosenLike(root: View | undefined, { role }: View): View[] {
+  const chosen: View[] = [];
+  if (root) {
+    walk(root, (each) => {
+      if (each.role === role && isChosen(each)) chosen.push(each);
+    });
+  }
+  return chosen;
+}
+
+/** The check for a plain click that is about to be sent, if the click must give the element the focus or select it. */
+export function checkClick(stage: Stage, found: Found): (() => Promise<Verification>) | undefined {
+  const { mirror, view } = found;
+  const selects = CHOSEN.has(view.role) && view.actions.includes("select");
+  if (!selects && !view.editable) return undefined;
+  const rivals = (): View[] => (selects ? chosenLike(mirror.view, view) : []);
+  // Many pages mark a row as selected in their styles alone.
+  const mayNotTell = selects && view.role !== "cell" && inPage(found);
+  const known = new Set(rivals().map(({ ref }) => ref));
+  const wasChosen = selects && isChosen(view);
+  return async () => {
+    let instead: View | undefined;
+    const look = async (): Promise<Verification | undefined> => {
+      await mirror.refresh(HINTS_ONLY, stage.signal);
+      await mirror.reread(view.id, stage.signal);
+      const path = mirror.view && pathTo(mirror.view, view.ref);
+      const now = path?.at(-1);
+      // It may have gone with its list, and a second click may take a selection back.
+      if (!path || !now || wasChosen) return "not_performed";
+      if (now.holdsFocus || (selects && path.some((each) => CHOSEN.has(each.role) && isChosen(each))))
+        return "verified";
+      instead = rivals().find(({ ref }) => !known.has(ref));
+      // The click may have done something else that it is meant to, as on a field that opens a calendar.
+      const didSomething = stage.effect?.signs !== stage.signsBefore;
+      return !instead && (didSomething || mayNotTell) ? "not_performed" : undefined;
+    };
+    const verification = await until(stage, EFFECT_WAIT_MS, look, HINTS_ONLY);
+    if (verification) return verification;
+    const outcome = instead
+      ? `${elementLabel(instead)} was selected instead`
+      : `it ${selects ? "is not selected" : "did not take the focus"}, and nothing else happened`;
+    throw new DeskError(
+      "unverified",
+      `${elementLabel(view)} was clicked, but ${outcome}. Take a shot before you go on.`,
+    );
+  };
+}

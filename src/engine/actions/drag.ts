@@ -1,0 +1,155 @@
+/** Moving the pointer with a button down: drags, within a window or between two, and strokes. */
+import { DeskError } from "../../../streams/errors.js";
+import type { Point } from "../../../streams/model.js";
+import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
+import { sleep } from "../../../streams/wait.js";
+import { aim, type PlaceArguments, resolveSpot, type Spot, screenPoint } from "../input/aim.js";
+import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
+import { guardHost, guardUnderWay } from "../pipeline/guards.js";
+import { type Plan, type Stage, send } from "../pipeline/stage.js";
+import { plural, windowLabel } from "../render/lines.js";
+import { follow, planOn, reach } from "./pointer.js";
+
+/** Toolkits need a moment to notice a press before a drag, and the drop target before the release. */
+const DWELL_MS = 60;
+const STROKE_DWELL_MS = 30;
+const MAX_STROKE_MOVES = 50_000;
+/** What one move is reckoned to cost, with its share of the guards. */
+const MOVE_MS = 5;
+
+interface Hold {
+  path: Point[];
+  ms: number;
+  button: Button;
+  modifiers?: Modifier[];
+  pickupMs: number;
+  dropMs: number;
+  /** Rejects if the way on from this point is barred. */
+  check?(point: Point): Promise<void>;
+}
+
+/** Presses where the pointer is, follows the path and lets go; after a failure the job does. Gives the way's time. */
+async function hold(
+  stage: Stage,
+  { path, ms, button, modifiers = [], pickupMs, dropMs, check }: Hold,
+): Promise<number> {
+  const { hands, clock } = stage.core;
+  let took = 0;
+  await hands.holding(modifiers, stage.signal, async () => {
+    await send(stage, () => hands.button(button, true, stage.signal));
+    stage.howFar ??= "The button was let go on the way.";
+    await sleep(pickupMs, clock, stage.signal);
+    const started = clock.now();
+    await follow(stage, path, ms, check);
+    took = clock.now() - started;
+    await sleep(dropMs, clock, stage.signal);
+    await Promise.all([guardUnderWay(stage), check?.(path.at(-1) as Point)]);
+    await hands.button(button, false, stage.signal);
+  });
+  return took;
+}
+
+/** Only a real window counts, since what is being dragged may be drawn in a popup under the pointer. */
+async function guardUncovered({ core, signal }: Stage, window: WindowInfo, point: Point): Promise<void> {
+  const top = core.watcher.window(await core.backend.windows.windowAt(point, signal));
+  if (!top || top.id === window.id || top.kind === "popup") return;
+  throw new DeskError(
+    "covered",
+    `${windowLabel(top)} is over ${windowLabel(window)}. Move or close it, and look again.`,
+  );
+}
+
+export interface Drag {
+  from: PlaceArguments;
+  /** With a `window`, the drop must land in that one. */
+  to: PlaceArguments;
+  via: Point[];
+  button: Button;
+  modifiers: Modifier[];
+  durationMs: number;
+  /** The rests after the press and before the release. */
+  pickupMs?: number;
+  dropMs?: number;
+}
+
+export async function planDrag(stage: Stage, drag: Drag): Promise<Plan> {
+  const { from, to, via, durationMs, pickupMs = DWELL_MS, dropMs = DWELL_MS } = drag;
+  const start = await resolveSpot(stage, from);
+  // By default a point to drop on may lie in any window, and a selector is looked for where the drag starts.
+  const searched = to.target === undefined ? undefined : (from.window ?? start.window?.id);
+  const goal = await resolveSpot(stage, { ...to, window: to.window ?? searched });
+  if (goal.window && goal.window.id !== start.window?.id) await guardHost(stage, goal.window, goal.named);
+  const waypoints: Point[] = [];
+  for (const point of via) waypoints.push(await screenPoint(stage, point, from.shot));
+  const bound = to.window === undefined ? undefined : goal.window;
+  const staysWithin = bound !== undefined && bound.id === start.window?.id;
+  let fields = {};
+  return {
+    ...planOn(start),
+    verb: "drag",
+    summary: () => `dragged ${start.label} to ${goal.label}`,
+    foreground: async () => {
+      // Raising the first window may have put it over the goal, which is then where the drop is meant.
+      const end = await aim(stage, { ...goal, window: goal.found ? goal.window : bound });
+      if (staysWithin) for (const point of waypoints) await guardUncovered(stage, bound, point);
+      const begin = await reach(stage, start);
+      if (goal.found && JSON.stringify(await aim(stage, goal)) !== JSON.stringify(end)) {
+        throw new DeskError(
+          "covered",
+          `${start.label} and ${goal.label} are not in view together. Scroll, or enlarge the window.`,
+        );
+      }
+      const path = straightPath([begin, ...waypoints, end], durationMs);
+      const check = bound && ((point: Point) => guardUncovered(stage, bound, staysWithin ? point : end));
+      const ms = Math.max(durationMs, path.length * (STEP_MS / 2));
+      fields = { moves: path.length, motion_ms: await hold(stage, { ...drag, path, ms, pickupMs, dropMs, check }) };
+    },
+    fields: () => fields,
+  };
+}
+
+export interface Strokes {
+  /** Each of two points or more. */
+  paths: Point[][];
+  button: Button;
+  stepPx: number;
+  /** For each stroke. */
+  durationMs: number;
+  gapMs: number;
+}
+
+/** How long they may take. Throws `invalid` if they have too many moves. */
+export function strokesMs({ paths, stepPx, durationMs, gapMs }: Strokes): number {
+  const moves = paths.reduce((sum, path) => sum + denseLength(path, stepPx), 0);
+  if (moves <= MAX_STROKE_MOVES) return paths.length * (durationMs + gapMs + 2 * STROKE_DWELL_MS) + moves * MOVE_MS;
+  const message = `These strokes need ${moves} moves, and one call makes ${MAX_STROKE_MOVES}. Use longer steps, or several calls.`;
+  throw new DeskError("invalid", message);
+}
+
+/** Draws lines in a window. The points are the screen's. */
+export async function planStrokes(stage: Stage, window: WindowInfo, strokes: Strokes): Promise<Plan> {
+  const { paths, button, stepPx, durationMs, gapMs } = strokes;
+  const starts: Spot[] = [];
+  for (const [first] of paths) starts.push(await resolveSpot(stage, { ...first, window: window.id }));
+  const check = (point: Point): Promise<void> => guardUncovered(stage, window, point);
+  let moves = 0;
+  return {
+    window,
+    named: true,
+    verb: "draw",
+    summary: () => `drew ${plural(paths.length, "stroke")} in ${windowLabel(window)}`,
+    foreground: async () => {
+      for (const start of starts) await aim(stage, start);
+      for (const [drawn, points] of paths.entries()) {
+        if (drawn > 0) await sleep(gapMs, stage.core.clock, stage.signal);
+        await reach(stage, starts[drawn] as Spot);
+        stage.howFar = `${drawn} of ${paths.length} strokes were drawn in full.`;
+        stage.progress(`drawing stroke ${drawn + 1} of ${paths.length}`);
+        const path = densePath(points, stepPx);
+        await hold(stage, { path, ms: durationMs, button, pickupMs: STROKE_DWELL_MS, dropMs: STROKE_DWELL_MS, check });
+        moves += path.length;
+      }
+    },
+    fields: () => ({ moves }),
+  };
+}

@@ -1,0 +1,254 @@
+/** `act`: an element's own operations, with a real click standing in where it lacks one. */
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import { pathTo, type View } from "../../../streams/mirror/view.js";
+import type { Role } from "../../../streams/model.js";
+import type { Node } from "../../../streams/ports.js";
+import { fold, quote } from "../../../streams/text.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { isNamed, spotOf } from "../input/aim.js";
+import { giveWay } from "../pipeline/giving-way.js";
+import type { Plan, Stage, Verification } from "../pipeline/stage.js";
+import { isActionable } from "../query/selector.js";
+import { resolveTarget } from "../query/target.js";
+import { elementLabel } from "../render/lines.js";
+import { type Found, HINTS_ONLY, scopeOf, until } from "../windows/look.js";
+import { best, likeliest, matchFolded } from "../windows/names.js";
+import { takeFocus, tap } from "./keyboard.js";
+import { byClick, clickSpot, operate } from "./pointer.js";
+import { planSelectText } from "./selection.js";
+import { planTypeInto } from "./typing.js";
+
+export const ELEMENT_ACTIONS = [
+  "invoke",
+  "toggle",
+  "check",
+  "uncheck",
+  "expand",
+  "collapse",
+  "select",
+  "set_value",
+  "focus",
+  "scroll_into_view",
+  "select_text",
+] as const;
+
+export interface Act {
+  target: string;
+  window?: string;
+  action: (typeof ELEMENT_ACTIONS)[number];
+  value?: string;
+}
+
+const OPTIONS: ReadonlySet<Role> = new Set(["listitem", "menuitem", "treeitem", "tab", "radio", "row", "cell"]);
+const CHECKABLE: ReadonlySet<Role> = new Set(["checkbox", "radio", "switch", "menuitem"]);
+const OUTCOME_WAIT_MS = 1500;
+const CANDIDATES = 20;
+
+/** Waits until the element is as the action should have left it. One that has gone meanwhile proves nothing. */
+async function becomes(
+  stage: Stage,
+  { mirror, view }: Found,
+  isDone: (now: View) => boolean,
+  what: string,
+): Promise<Verification> {
+  const look = async (): Promise<Verification | undefined> => {
+    await mirror.reread(view.id, stage.signal);
+    const now = mirror.view && pathTo(mirror.view, view.ref)?.at(-1);
+    if (!now) return "not_performed";
+    return isDone(now) ? "verified" : undefined;
+  };
+  const verification = await until(stage, OUTCOME_WAIT_MS, look, HINTS_ONLY);
+  if (verification) return verification;
+  throw new DeskError(
+    "unverified",
+    `${elementLabel(view)} was asked, but is not ${what}. Look at it before you try again.`,
+  );
+}
+
+interface Option {
+  mirror: Found["mirror"];
+  node: Node;
+  name: string;
+}
+
+/** The options in a list or combo box, those of a closed list too, and in the popups of its window. */
+export function optionsOf(stage: Call, { mirror, view }: Found): Option[] {
+  const within = (each: Found["mirror"], id: string | undefined): Option[] => {
+    const nodes = id === undefined ? [] : (each.tree?.descendants(id) ?? []);
+    const nameOf = (node: Node): string =>
+      node.name || (each.tree?.descendants(node.id).find(({ name }) => name)?.name ?? "");
+    const options = nodes.filter(({ role }) => OPTIONS.has(role));
+    const inner = new Set(options.flatMap((node) => (node.role === "row" ? [] : node.children)));
+    return options
+      .filter(({ id, role }) => role !== "row" && !inner.has(id))
+      .map((node) => ({ mirror: each, node, name: nameOf(node) }));
+  };
+  const own = within(mirror, view.id);
+  if (own.length > 0 || view.role !== "combobox") return own;
+  return scopeOf(stage, [mirror.window]).flatMap((popup) =>
+    popup === mirror ? [] : within(popup, popup.tree?.rootId),
+  );
+}
+
+function pick(options: Option[], { view }: Found, value: string): Option {
+  const wanted = fold(value);
+  const matches = best(options, ({ name }) => matchFolded(fold(name), wanted));
+  if (matches.length === 1) return matches[0] as Option;
+  const offered =
+    matches.length > 0 ? matches.slice(0, CANDIDATES) : likeliest(options, ({ name }) => name, value, CANDIDATES);
+  throw new DeskError(
+    matches.length > 0 ? "ambiguous" : "not_found",
+    `${matches.length || "No"} options of ${elementLabel(view)} match ${quote(value)}. Pass one of the candidates as value.`,
+    { data: { candidates: offered.map(({ name }) => name) } },
+  );
+}
+
+/** Picks an option by name. Some combo boxes have options only while they are open. */
+function planChoice(stage: Stage, found: Found, value: string): Pick<Plan, "pattern" | "foreground" | "verify"> {
+  const { mirror, view } = found;
+  const isCombo = view.role === "combobox";
+  const known = optionsOf(stage, found);
+  let chosen = known.length > 0 || !isCombo ? pick(known, found, value) : undefined;
+  const opened = async (usable: (option: Option) => boolean): Promise<Option> => {
+    const look = async (): Promise<Option[] | undefined> => {
+      await stage.core.watcher.relist(stage.signal);
+      await Promise.all(scopeOf(stage, [mirror.window]).map((each) => each.ready({ maxAgeMs: 0 }, stage.signal)));
+      const options = optionsOf(stage, found).filter(usable);
+      return options.length > 0 ? options : undefined;
+    };
+    return pick((await until(stage, OUTCOME_WAIT_MS, look, HINTS_ONLY)) ?? [], found, value);
+  };
+  const shown = ({ mirror: own, node }: Option): Found | undefined => {
+    const visit = (each: View): View | undefined =>
+      each.id === node.id ? each : each.children.map(visit).find(Boolean);
+    const match = own.view && visit(own.view);
+    return match && { mirror: own, view: match };
+  };
+  return {
+    pattern: async () => {
+      if (chosen) return operate(stage, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
+      const close = (): Promise<void> =>
+        operate(stage, found, { kind: "collapse" }).catch((error) => {
+          if (!hasCode(error, "unsupported", "stale")) throw error;
+        });
+      await operate(stage, found, { kind: "expand" });
+      try {
+        chosen = await opened(() => true);
+        await operate(stage, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
+      } catch (error) {
+        await close();
+        // GTK 4's options take only a click. Opened and closed again, the box is as it was, so that route is still free.
+        if (hasCode(error, "unsupported")) stage.delivered = "no";
+        throw error;
+      }
+      await close();
+    },
+    foreground: async () => {
+      if (isCombo && !view.states.includes("expanded")) await clickSpot(stage, spotOf(found));
+      try {
+        chosen = await opened((option) => shown(option) !== undefined);
+      } catch (error) {
+        if (isCombo && !stage.signal.aborted) await tap(stage, { modifiers: [], key: "Escape" });
+        throw error;
+      }
+      await clickSpot(stage, spotOf(shown(chosen) as Found));
+    },
+    verify: async () => {
+      const name = fold(chosen?.name ?? value);
+      if (!isCombo || view.value === undefined) return "not_performed";
+      return becomes(stage, found, (now) => fold(now.value ?? "") === name, `set to ${quote(value)}`);
+    },
+  };
+}
+
+async function planOperation(stage: Stage, found: Found, { action, value }: Act): Promise<Partial<Plan>> {
+  const { view } = found;
+  const click = byClick(stage, spotOf(found));
+  const already: Partial<Plan> = {
+    pattern: async () => {},
+    background: async () => {},
+    foreground: async () => {},
+    verify: async () => "preexisting",
+  };
+  const lacks = (what: string): DeskError =>
+    new DeskError("unsupported", `${elementLabel(view)} can't be ${what}. Use click, or pick another element.`);
+  switch (action) {
+    case "check":
+    case "uncheck": {
+      const isDone = ({ states }: View): boolean => states.includes("checked") === (action === "check");
+      if (!CHECKABLE.has(view.role) && !view.actions.includes("toggle")) throw lacks(`${action}ed`);
+      if (isDone(view)) return already;
+      if (view.role === "radio" && action === "uncheck") throw lacks("unchecked but by checking another");
+      const kind = (["toggle", "select", "invoke"] as const).find((each) => view.actions.includes(each)) ?? "toggle";
+      const verify = (): Promise<Verification> => becomes(stage, found, isDone, `${action}ed`);
+      return { pattern: () => operate(stage, found, { kind }), ...click, verify };
+    }
+    case "expand":
+    case "collapse":
+      if (view.states.includes(action === "expand" ? "expanded" : "collapsed")) return already;
+      return {
+        pattern: () => operate(stage, found, { kind: action }),
+        ...(view.actions.includes(action) && click),
+      };
+    case "select":
+      if (value !== undefined) return planChoice(stage, found, value);
+      return {
+        pattern: () => operate(stage, found, { kind: action }),
+        ...(OPTIONS.has(view.role) && click),
+      };
+    case "set_value": {
+      if (view.role === "combobox") return planChoice(stage, found, value as string);
+      if (view.states.includes("readonly") || !view.actions.includes("set_value")) throw lacks("given a value");
+      if (value?.trim() === "" || !Number.isFinite(Number(value))) {
+        throw new DeskError("invalid", `${elementLabel(view)} takes a number as value.`);
+      }
+      const verify = (): Promise<Verification> =>
+        becomes(
+          stage,
+          found,
+          (now) => Math.abs(Number.parseFloat(now.value ?? "") - Number(value)) < 1e-6,
+          `at ${Number(value)}`,
+        );
+      return { pattern: () => operate(stage, found, { kind: action, value: value as string }), verify };
+    }
+    case "select_text":
+      return planSelectText(stage, found, value as string);
+    case "focus":
+      return {
+        pattern: () => giveWay(stage).then(() => operate(stage, found, { kind: action })),
+        foreground: () => takeFocus(stage, found),
+      };
+    case "scroll_into_view":
+      return { pattern: () => operate(stage, found, { kind: action }), input: "none" };
+    default:
+      return {
+        pattern: () => operate(stage, found, { kind: action }),
+        ...(isActionable(view) && click),
+      };
+  }
+}
+
+export async function planAct(stage: Stage, args: Act): Promise<Plan> {
+  const { action, value } = args;
+  const prefer = (view: View): boolean =>
+    action === "set_value" || action === "select_text"
+      ? view.actions.includes("set_value") || view.editable
+      : value !== undefined && view.role === "combobox";
+  const found = await resolveTarget(stage, args.target, { window: args.window, prefer });
+  const { mirror, view } = found;
+  const named = isNamed(args, found);
+  const isRange = view.role === "spinbutton" && view.actions.includes("set_value") && Number.isFinite(Number(value));
+  if (action === "set_value" && view.editable && !isRange) {
+    return planTypeInto(stage, { text: value as string, clear: true }, mirror.window, found, named);
+  }
+  const choice = action === "select" && value !== undefined ? `${quote(value)} in ` : "";
+  return {
+    verb: action,
+    isPress: action === "invoke",
+    summary: () => `${action} ${choice}${elementLabel(view)}`,
+    window: mirror.window,
+    named,
+    element: view,
+    ...(await planOperation(stage, found, args)),
+  };
+}

@@ -1,0 +1,46 @@
+/** Telling whether scrolled content has moved, and whether it has moved past rows that were never seen. */
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import type { NodeId } from "../../../streams/ports.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { elementsOf, type Found } from "../windows/look.js";
+
+/** Elements whose places tell whether anything moved. */
+const LANDMARKS = 40;
+
+export const isShown = ({ view }: Found): boolean => !view.states.includes("offscreen");
+
+/** Differs once the content has moved, also where it is a tall picture and the tree stays the same. */
+export async function position({ core, signal }: Call, mirror: Mirror): Promise<string> {
+  const shown = elementsOf([mirror]).filter(isShown);
+  const step = Math.ceil(shown.length / LANDMARKS);
+  const ids = shown.filter((_, at) => at % step === 0).map(({ view }) => view.id);
+  const places = await core.backend.accessibility.locate(mirror.window, ids, signal);
+  return JSON.stringify([ids, places, shown.filter(({ view }) => view.role !== "text").map(({ view }) => view.name)]);
+}
+
+/** The elements that have a name of their own, by that name: a list may use one element for row after row. */
+export type Names = Map<string, NodeId>;
+
+export function namesIn(mirror: Mirror): Names {
+  const names: Names = new Map();
+  const repeated = new Set<string>();
+  for (const { view } of elementsOf([mirror])) {
+    if (names.has(view.name)) repeated.add(view.name);
+    if (view.name && view.role !== "columnheader") names.set(view.name, view.id);
+  }
+  for (const name of repeated) names.delete(name);
+  return names;
+}
+
+/** Of the list that has new rows, the share that was there `before`. At 0 others may have passed in between. */
+export function overlap(mirror: Mirror, before: Names): number {
+  const now = [...namesIn(mirror)];
+  const lineOf = (id: NodeId): NodeId[] => mirror.tree?.ancestors(id).map((node) => node.id) ?? [];
+  const lines = now.flatMap(([name, id]) => (before.has(name) ? [] : [lineOf(id)]));
+  if (lines.length < 2) return 1;
+  const list = lines[lines.length >> 1]?.find(
+    (id) => 2 * lines.filter((line) => line.includes(id)).length > lines.length,
+  );
+  const rows = now.filter(([, id]) => list !== undefined && lineOf(id).includes(list));
+  return rows.length > 0 ? rows.filter(([name]) => before.has(name)).length / rows.length : 1;
+}

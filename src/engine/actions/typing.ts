@@ -1,0 +1,103 @@
+/** `type`: which field a text is for, and which routes can put it there. */
+import { DeskError } from "../../../streams/errors.js";
+import { focusIn } from "../../../streams/mirror/view.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import { inPage, isNamed } from "../input/aim.js";
+import { byInput } from "../pipeline/background.js";
+import type { Plan, Stage } from "../pipeline/stage.js";
+import { confirm, resolveTarget } from "../query/target.js";
+import { elementLabel, plural, windowLabel } from "../render/lines.js";
+import { type Typing, Typist } from "../typing/typist.js";
+import { type Found, ON_READ } from "../windows/look.js";
+import { namedOrWorking } from "../windows/naming.js";
+
+export const MAX_TYPED_CHARS = 20_000;
+const CANDIDATES = 8;
+
+export function checkText(text: string): void {
+  if (!text.isWellFormed())
+    throw new DeskError("invalid", "The text holds half a surrogate pair. Send whole characters.");
+  if (/[^\P{Cc}\n\r\t]/u.test(text)) {
+    throw new DeskError(
+      "invalid",
+      "The text holds a control character other than a line break or tab. Use press for keys.",
+    );
+  }
+}
+
+/** The field that has the focus, if the window's tree shows one. */
+async function focusedField(stage: Stage, window: WindowInfo): Promise<Found | undefined> {
+  const mirror = stage.core.watcher.mirrors.use(window);
+  await mirror.ready(ON_READ, stage.signal);
+  const view = mirror.view && focusIn(mirror.view);
+  return view?.editable ? confirm(stage, { mirror, view }) : undefined;
+}
+
+export async function planType(stage: Stage, args: Typing): Promise<Plan> {
+  const { target, method = "auto" } = args;
+  const aimed =
+    target === undefined ? undefined : await resolveTarget(stage, target, { ...args, prefer: (view) => view.editable });
+  const window = aimed?.mirror.window ?? namedOrWorking(stage, args.window);
+  return planTypeInto(
+    stage,
+    { ...args, method },
+    window,
+    aimed ?? (await focusedField(stage, window)),
+    isNamed(args, aimed),
+  );
+}
+
+export function planTypeInto(
+  stage: Stage,
+  args: Typing,
+  window: WindowInfo,
+  found: Found | undefined,
+  named: boolean,
+): Plan {
+  // An editable combo box or spin button may keep its text in a field of its own.
+  const [inner, ...others] = found?.view.children.filter((child) => child.editable) ?? [];
+  if (found && inner && others.length > 0 && !found.view.editable) {
+    throw new DeskError("ambiguous", `${elementLabel(found.view)} holds several fields. Pass one of them as target.`, {
+      data: { candidates: [inner, ...others].slice(0, CANDIDATES).map(elementLabel) },
+    });
+  }
+  const field = found && inner ? { ...found, view: inner } : found;
+  const view = field?.view;
+  if (view?.states.includes("readonly"))
+    throw new DeskError("disabled", `${elementLabel(view)} is read-only. Pick a field that takes text.`);
+  if (view && !view.editable && !view.states.includes("password") && view.actions.includes("invoke")) {
+    throw new DeskError("invalid", `${elementLabel(view)} takes no text. Pick a textbox, or use press for keys.`);
+  }
+  if (args.clear && (!view?.editable || view.role === "terminal")) {
+    throw new DeskError(
+      "invalid",
+      "clear needs a text field, and none is the target or has the focus. Pass one as target.",
+    );
+  }
+  const typist = new Typist(stage, args, window, field);
+  const isAuto = (args.method ?? "auto") === "auto";
+  // A spin button's own operation sets a number, which is the typed text only if that is how the number is written.
+  const fitsRange = view?.role !== "spinbutton" || !args.clear || String(Number(typist.text)) === typist.text;
+  const fitsLines = view?.multiline || !/[\n\t]/.test(typist.text);
+  const hasPattern = isAuto && view?.editable && view.actions.includes("set_value") && fitsRange && fitsLines;
+  const amount = view?.states.includes("password") ? "the text" : plural([...typist.text].length, "character");
+  return {
+    verb: "type",
+    isPress: args.submit,
+    summary: () => {
+      const [ofField, atEnd] = typist.notes;
+      const where = view ? elementLabel(view) : windowLabel(window);
+      return `typed ${amount} into ${where}${ofField}${args.submit ? " and pressed Enter" : ""}${atEnd}`;
+    },
+    window,
+    named,
+    element: view,
+    pattern: field && hasPattern ? () => typist.byPattern(field) : undefined,
+    // A page's scripts listen for keys, and so do the boxes of a code.
+    patternIsPartial: !!field && (inPage(field) || typist.boxes.length > 0),
+    ...byInput(stage, window, args.clear || args.method === "clipboard" ? ["key", "chord"] : ["key"], () =>
+      typist.byInput(),
+    ),
+    verify: () => typist.verify(),
+  };
+}

@@ -1,0 +1,89 @@
+import { DeskError } from "../../../streams/errors.js";
+import type { View } from "../../../streams/mirror/view.js";
+import type { OneAtATime } from "../../../streams/one-at-a-time.js";
+import { Recent } from "../../../streams/recent.js";
+import type { Settings } from "../../base/config/settings.js";
+import type { ArchivePlace } from "../../protocol/handshake.js";
+import type { Writer } from "../archive/writer.js";
+
+const REMEMBERED_WINDOWS = 12;
+const REMEMBERED_FILTERS = 32;
+
+/** A connection's archive. Nothing is written, and none of its code is loaded, until one is bound. */
+export interface MemorySlot {
+  writer?: Writer;
+  /** The folder of `--workspace`. */
+  registered?: string;
+  /** Binding, and letting go. */
+  changes: OneAtATime;
+  /** Why nothing may be written now. */
+  barred(): string | undefined;
+  /** Called with what would bind the same session again. */
+  announce(place: ArchivePlace): void;
+}
+
+export interface SessionOptions {
+  /** The client's own process (the relay). Its ancestors' windows are the host's. */
+  pid?: number;
+  /** What the client's relative paths mean. */
+  cwd: string;
+  readOnly: boolean;
+  overHttp?: boolean;
+  /** MCP_FILE_ROOTS, as the client's registration has it. */
+  fileRoots?: string;
+  /** The client's PATH, where a command that the session's lacks is looked for. No program gets it. */
+  path?: string;
+  /** The `connectedAt` that this client had from an earlier daemon, so that its next `watch` says `reset`. */
+  resumes?: string;
+  /** The clients of one HTTP listener share it, as those of one VISTA process would. */
+  memory: MemorySlot;
+  /** The daemon's settings, as this connection's flags and variables have changed them. */
+  settings(): Settings;
+}
+
+/** What the daemon remembers of one connection. */
+export interface Session extends SessionOptions {
+  /** The journal's cursor when it connected. */
+  readonly connectedAt: string;
+  /** The window that it last mapped, launched, focused or acted on, then that window's owners. */
+  working: string[];
+  /** The isolated desktop of that window, also once it has ended. */
+  desktop?: string;
+  /** Where `watch` goes on, by its filters. */
+  readonly cursors: Recent<string, string>;
+  /** Each window as the client last heard of it. Lists recycle their rows, and this tells which row it means. */
+  readonly seen: Recent<string, View>;
+  hostPids?: number[];
+  /** It ends with one request, so a tool must be told by its arguments what a connection would remember. */
+  readonly oneRequest?: boolean;
+  /** Aborts when the client has gone. It also stands for the client: requests without a connection share one. */
+  readonly ended: AbortSignal;
+  close(): void;
+}
+
+export function createSession(options: SessionOptions, connectedAt: string): Session {
+  const ending = new AbortController();
+  return {
+    ...options,
+    ended: ending.signal,
+    close: () => ending.abort(),
+    connectedAt,
+    working: [],
+    cursors: new Recent(REMEMBERED_FILTERS),
+    seen: new Recent(REMEMBERED_WINDOWS),
+  };
+}
+
+/** For a request that has no connection. All such share `seen`, so that a recycled row is still noticed. */
+export function forOneRequest(shared: Session): Session {
+  return { ...shared, oneRequest: true, working: [], cursors: new Recent(REMEMBERED_FILTERS) };
+}
+
+/** Refuses a call that leaves out an argument whose default a connection would remember, where there is none. */
+export function needConnection({ oneRequest }: Session, argument: string, meaning: string): void {
+  if (!oneRequest) return;
+  throw new DeskError(
+    "invalid",
+    `Over HTTP, this protocol version remembers nothing between calls. Pass ${argument}: ${meaning}.`,
+  );
+}

@@ -1,0 +1,253 @@
+/** Where on the screen a pointer action goes. */
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import { centre, contains, intersect, sameRect } from "../../../streams/geometry.js";
+import { inDocument } from "../../../streams/mirror/view.js";
+import type { Point, Rect, Role } from "../../../streams/model.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import { quote } from "../../../streams/text.js";
+import { inAbortCorner } from "../pipeline/guards.js";
+import type { Stage } from "../pipeline/stage.js";
+import { resolveTarget } from "../query/target.js";
+import { elementLabel, windowLabel } from "../render/lines.js";
+import { type Found, HINTS_ONLY, refreshAll, scopeOf, until } from "../windows/look.js";
+import { namedOrWorking, popupsOf, refuseIgnored, windowAt, windowNamed } from "../windows/naming.js";
+import { landingIn } from "./landing.js";
+
+/** These are drawn in a popup of their own, outside the rectangles of their window and of their ancestors. */
+const FLOATING: ReadonlySet<Role> = new Set(["menu", "menuitem", "menubar", "combobox"]);
+const SCROLL_WAIT_MS = 1000;
+const UNCOVER_WAIT_MS = 1000;
+
+export interface PlaceArguments {
+  target?: string;
+  x?: number;
+  y?: number;
+  shot?: string;
+  window?: string;
+}
+
+/** An element, whose place is read when it is needed, or a fixed point of the screen. */
+export interface Spot {
+  found?: Found;
+  point?: Point;
+  window?: WindowInfo;
+  named: boolean;
+  label: string;
+}
+
+export function checkPlace({ target, x, y }: PlaceArguments, prefix = "", optional = false): void {
+  const names = `${prefix}target, or both ${prefix}x and ${prefix}y`;
+  const given = [x, y].filter((each) => each !== undefined).length;
+  if (target !== undefined && given > 0) throw new DeskError("invalid", `Pass either ${names}, not the two.`);
+  if (given === 1 || (given === 0 && target === undefined && !optional))
+    throw new DeskError("invalid", `Pass ${names}.`);
+}
+
+/** A point of the screen, or of the screenshot `shot`, as a point of the screen. */
+export async function screenPoint(
+  { core, session, signal, anyCorner }: Stage,
+  given: Point,
+  shot?: string,
+): Promise<Point> {
+  let point = { x: Math.round(given.x), y: Math.round(given.y) };
+  if (shot !== undefined) {
+    const place = core.shots.get(shot);
+    if (!place)
+      throw new DeskError("stale", `The screenshot ${quote(shot, 30)} is not known any more. Take a new shot.`);
+    const { region, width, height, window } = place;
+    const now = window && core.watcher.window(window.id);
+    if (window && !(now && sameRect(now.rect, window.rect))) {
+      throw new DeskError("stale", `The window of ${shot} has since moved, been resized or closed. Take a new shot.`);
+    }
+    if (!contains({ x: 0, y: 0, width, height }, given)) {
+      throw new DeskError("invalid", `${given.x},${given.y} lies outside ${shot}, which is ${width}x${height}.`);
+    }
+    point = {
+      x: region.x + Math.floor(((Math.floor(given.x) + 0.5) * region.width) / width),
+      y: region.y + Math.floor(((Math.floor(given.y) + 0.5) * region.height) / height),
+    };
+  }
+  const monitors = await core.backend.windows.monitors(signal);
+  if (!monitors.some(({ rect }) => contains(rect, point))) {
+    throw new DeskError("invalid", `${point.x},${point.y} is on no monitor. status lists the monitors.`);
+  }
+  if (!core.desktop && session.settings().abort_corner && inAbortCorner(point, monitors, anyCorner)) {
+    throw new DeskError(
+      "blocked",
+      `${point.x},${point.y} is the abort corner, where the pointer stops all actions. Aim beside it.`,
+    );
+  }
+  return point;
+}
+
+/** Whether the call itself says which window it means: by `window`, or by a ref. */
+export function isNamed({ target, window }: PlaceArguments, found: Found | undefined): boolean {
+  return window !== undefined || (found !== undefined && target?.trim().split(" ")[0] === found.view.ref);
+}
+
+export function spotOf(found: Found, named = true): Spot {
+  return { found, window: found.mirror.window, named, label: elementLabel(found.view) };
+}
+
+/** Without a target or a point, the middle of the window. */
+export async function resolveSpot(stage: Stage, { target, x, y, shot, window }: PlaceArguments): Promise<Spot> {
+  const { watcher, shots } = stage.core;
+  if (target !== undefined) {
+    const found = await resolveTarget(stage, target, { window });
+    return spotOf(found, isNamed({ target, window }, found));
+  }
+  if (x === undefined || y === undefined) {
+    const own = namedOrWorking(stage, window);
+    return { point: centre(own.client), window: own, named: window !== undefined, label: windowLabel(own) };
+  }
+  const point = await screenPoint(stage, { x, y }, shot);
+  const meant = window !== undefined ? windowNamed(stage, window) : watcher.window(shots.get(shot ?? "")?.window?.id);
+  const there = meant ?? (await windowAt(stage, point));
+  return { point, window: there && refuseIgnored(stage, there), named: !!meant, label: `${point.x},${point.y}` };
+}
+
+export function inMenu({ mirror, view }: Found): boolean {
+  return view.role === "menuitem" || !!mirror.tree?.ancestors(view.id).some(({ role }) => FLOATING.has(role));
+}
+
+/** Whether it is in a browser's page, or the like. */
+export function inPage({ mirror, view }: Found): boolean {
+  return inDocument(mirror.tree?.ancestors(view.id) ?? []);
+}
+
+interface Aim extends Point {
+  /** The part of the element that is in view. */
+  area?: Rect;
+  /** It may lie in a popup of its window. */
+  floats: boolean;
+}
+
+/** A point of the element that no scrolled container hides, and failing that one inside its window. */
+async function locate(stage: Stage, found: Found): Promise<{ shown?: Aim; inWindow?: Aim }> {
+  const { mirror, view } = found;
+  const { accessibility } = stage.core.backend;
+  const ancestors = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []).map(({ id }) => id);
+  const [[own], around] = await Promise.all([
+    accessibility.locate(mirror.window, [view.id], stage.signal),
+    ancestors.length > 0 ? accessibility.locate(mirror.window, ancestors, stage.signal) : [],
+  ]);
+  if (!own || mirror.tree?.node(view.id)?.states.includes("offscreen")) return {};
+  const floating = own.floats ?? inMenu(found);
+  const pick = (area: Rect | null): Aim | undefined =>
+    area
+      ? { ...(own.point && contains(area, own.point) ? own.point : centre(area)), area, floats: floating }
+      : undefined;
+  const inWindow = intersect(own.rect, floating ? own.rect : mirror.window.client);
+  const clips = around.flatMap((place) =>
+    place && place.floats === own.floats && place.rect.width > 0 && place.rect.height > 0 ? [place.rect] : [],
+  );
+  return {
+    shown: pick(clips.reduce<Rect | null>((area, clip) => area && intersect(area, clip), inWindow)),
+    inWindow: pick(inWindow),
+  };
+}
+
+export async function isInReach(stage: Stage, found: Found): Promise<boolean> {
+  return (await locate(stage, found)).shown !== undefined;
+}
+
+async function pointOn(stage: Stage, found: Found): Promise<Aim> {
+  const { mirror, view } = found;
+  let place = await locate(stage, found);
+  if (place.shown) return place.shown;
+  const outOfView = new DeskError(
+    "covered",
+    `${elementLabel(view)} is out of view, and won't scroll into it. Use scroll first.`,
+  );
+  try {
+    await stage.core.backend.accessibility.perform(
+      mirror.window.id,
+      view.id,
+      { kind: "scroll_into_view" },
+      stage.signal,
+    );
+  } catch (error) {
+    throw hasCode(error, "unsupported") ? outOfView : error;
+  }
+  const look = async (): Promise<Aim | undefined> => {
+    await mirror.reread(view.id, stage.signal);
+    place = await locate(stage, found);
+    return place.shown;
+  };
+  // Once scrolled to, an element outside its ancestors is one that overflows them, as pages allow.
+  const point = (await until(stage, SCROLL_WAIT_MS, look, HINTS_ONLY)) ?? place.inWindow;
+  if (!point) throw outOfView;
+  return point;
+}
+
+/**
+ * A point where a click reaches the element, and nothing that lies over it in its own window. A cover that is on its way
+ * out is waited for, and a page is scrolled to bring the element out from under a bar.
+ */
+async function freePointOn(stage: Stage, found: Found): Promise<Aim> {
+  const { mirror, view } = found;
+  let cover: string | undefined;
+  const look = async (): Promise<Aim | undefined> => {
+    const { area, ...aim } = await pointOn(stage, found);
+    const landing = await landingIn(stage, found, area as Rect, { x: aim.x, y: aim.y });
+    if ("point" in landing) return { ...aim, ...landing.point };
+    if (cover === undefined) {
+      await stage.core.backend.accessibility
+        .perform(mirror.window.id, view.id, { kind: "scroll_into_view", toMiddle: true }, stage.signal)
+        .catch((error) => {
+          if (!hasCode(error, "unsupported")) throw error;
+        });
+    }
+    cover = landing.cover;
+    return undefined;
+  };
+  const point = await until(stage, UNCOVER_WAIT_MS, look, HINTS_ONLY);
+  if (point) return point;
+  throw new DeskError("covered", `${elementLabel(view)} is covered by ${cover}. Close that or scroll, then try again.`);
+}
+
+/** The spot's point in the window that takes messages, whatever covers it. */
+export async function aimBehind(
+  stage: Stage,
+  { found, point: fixed, label }: Spot,
+  window: WindowInfo,
+): Promise<Point> {
+  if (window.minimized) {
+    throw new DeskError("unsupported", `${windowLabel(window)} is minimized, so nothing in it has a place to aim at.`);
+  }
+  const { x, y } = found ? await freePointOn(stage, found) : (fixed as Point);
+  if (contains(window.client, { x, y })) return { x, y };
+  throw new DeskError(
+    "invalid",
+    `${label} lies outside the content of ${windowLabel(window)}, and only that takes background input. Aim inside it, or use windows.`,
+  );
+}
+
+/** The spot's point, from geometry read now, once it is seen that input there reaches the spot's window. */
+export async function aim(stage: Stage, { found, point: fixed, window, label }: Spot): Promise<Point> {
+  const { watcher, backend } = stage.core;
+  if (!window) return fixed as Point;
+  const look = async (): Promise<Aim & { id: string | null }> => {
+    const { floats, ...point } = found ? await freePointOn(stage, found) : { ...(fixed as Point), floats: true };
+    return { ...point, floats, id: await backend.windows.windowAt(point, stage.signal) };
+  };
+  let seen = await look();
+  if (seen.id !== window.id) {
+    // A popup that has only just opened may be what the element is in, and may change where it is.
+    await watcher.relist(stage.signal);
+    if (found) await refreshAll(stage, scopeOf(stage, [window]), HINTS_ONLY);
+    seen = await look();
+  }
+  const { floats, id, ...point } = seen;
+  const inOwnPopup = floats && popupsOf(watcher.list, window).some((popup) => popup.id === id);
+  if (id === window.id || inOwnPopup) return point;
+  if (!found && !contains(window.rect, point)) {
+    throw new DeskError(
+      "invalid",
+      `${label} lies outside ${windowLabel(window)}. x and y are pixels of the screen, or of a shot.`,
+    );
+  }
+  const cover = watcher.window(id);
+  const what = cover?.kind === "popup" ? "an open menu (press Escape)" : cover ? windowLabel(cover) : "something else";
+  throw new DeskError("covered", `${label} is covered by ${what}. Move or close that, or use act.`);
+}

@@ -1,0 +1,199 @@
+/** What must hold before anything is sent. A guard that refuses has sent nothing. */
+
+import { blockedAmong } from "../../../streams/chords.js";
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import { spanOf } from "../../../streams/geometry.js";
+import { modifierOf } from "../../../streams/keys.js";
+import type { Point } from "../../../streams/model.js";
+import type { InputState, Key, Monitor, WindowInfo } from "../../../streams/ports.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { windowLabel } from "../render/lines.js";
+import { until } from "../windows/look.js";
+import { frameOf, modalOver, refuseIgnored } from "../windows/naming.js";
+import { giveWay } from "./giving-way.js";
+import { awaitReady } from "./readiness.js";
+import type { Plan, Stage } from "./stage.js";
+
+const CORNER_PX = 1;
+const ACTIVATION_MS = 1500;
+
+export function guardAllowed({ session }: Call): void {
+  if (session.readOnly) {
+    throw new DeskError("blocked", "This connection is read-only. Register deskwatch without --read-only to act.");
+  }
+  if (!session.settings().allow_input) {
+    throw new DeskError(
+      "blocked",
+      'Actions are switched off. The person can set "allow_input" in deskwatch\'s config.',
+    );
+  }
+}
+
+/** The top left of the primary monitor, and of all monitors together. With `anyCorner`, all four of the primary. */
+export function inAbortCorner(point: Point, monitors: readonly Monitor[], anyCorner = false): boolean {
+  const atEnd = (at: number, start: number, length: number): boolean => at === start || at === start + length - 1;
+  const cornered = ({ primary, rect }: Monitor): boolean =>
+    primary && atEnd(point.x, rect.x, rect.width) && atEnd(point.y, rect.y, rect.height);
+  if (anyCorner && monitors.some(cornered)) return true;
+  const corners = [spanOf(monitors), ...monitors.filter((each) => each.primary).map(({ rect }) => rect)];
+  return corners.some(
+    ({ x, y }) => point.x >= x && point.x <= x + CORNER_PX && point.y >= y && point.y <= y + CORNER_PX,
+  );
+}
+
+function halted(anyCorner = false): DeskError {
+  return new DeskError(
+    "blocked",
+    `The pointer is in ${anyCorner ? "a" : "the top left"} corner, which is how the person stops all actions. Ask them to move it away.`,
+  );
+}
+
+/** For work on an isolated desktop, or in MiMo: the corner that counts is the person's, if they have one that can be read now. */
+export async function guardPersonsCorner({ core, session, signal }: Call): Promise<void> {
+  if (!session.settings().abort_corner) return;
+  const { input, windows } = core.desks.main.backend;
+  const seen = await Promise.all([input.state(null, signal), windows.monitors(signal)]).catch((error) => {
+    if (!hasCode(error, "no_desktop", "blocked", "unsupported")) throw error;
+  });
+  if (seen && inAbortCorner(seen[0].pointer, seen[1])) throw halted();
+}
+
+/**
+ * The person has not called a halt, and the session takes input. `window`: where real input is about to go. The state
+ * leaves out what we hold ourselves.
+ */
+export async function guardDesktop(call: Call & Pick<Stage, "anyCorner">, window: string | null): Promise<InputState> {
+  const { core, session, signal, anyCorner } = call;
+  const [state, monitors] = await Promise.all([
+    core.backend.input.state(window, signal),
+    core.backend.windows.monitors(signal),
+  ]);
+  if (core.desktop) await guardPersonsCorner(call);
+  else if (session.settings().abort_corner && inAbortCorner(state.pointer, monitors, anyCorner))
+    throw halted(anyCorner);
+  const ours = core.hands.keys.map(modifierOf);
+  return {
+    ...state,
+    buttons: state.buttons.filter((button) => !core.hands.holdsButton(button)),
+    modifiers: state.modifiers.filter((modifier) => !ours.includes(modifier)),
+  };
+}
+
+/** These keys may be down together. */
+export function guardKeys({ session }: Call, keys: readonly Key[]): void {
+  const blocked = blockedAmong(keys, session.settings().blocked_chords);
+  if (!blocked) return;
+  throw new DeskError(
+    "blocked",
+    `${blocked} is never sent. The person can change "blocked_chords" in deskwatch's config.`,
+  );
+}
+
+/** A stray `type` must not run in the terminal that the agent itself lives in. */
+export async function guardHost({ core, session, signal }: Call, window: WindowInfo, named: boolean): Promise<void> {
+  if (named || session.pid === undefined) return;
+  session.hostPids ??= await core.backend.windows.ancestors(session.pid, signal);
+  if (!session.hostPids.includes(window.pid)) return;
+  throw new DeskError(
+    "blocked",
+    `${windowLabel(window)} belongs to the program that runs this agent. Pass window to say which window is meant.`,
+  );
+}
+
+export async function guardPlan(stage: Stage, { window, named = false, element, input }: Plan): Promise<void> {
+  await guardDesktop(stage, null);
+  if (!window) return;
+  refuseIgnored(stage, window);
+  await guardHost(stage, window, named);
+  if (input === "none") return;
+  const modal = modalOver(stage.core.watcher.list, window);
+  if (modal) {
+    throw new DeskError(
+      "blocked",
+      `The modal dialog ${windowLabel(modal)} is open over ${windowLabel(window)}. Answer it first.`,
+    );
+  }
+  if (element) await awaitReady(stage, window, element);
+}
+
+function lackOfInput({ core, window }: Call & Pick<Stage, "window">): string | undefined {
+  return core.backend.lacksRealInput ?? window?.lacksRealInput;
+}
+
+/** Why real input can't be used, as a clause. An isolated desktop's mouse and keyboard are not the person's. */
+export function whyNoForeground(call: Call): string | undefined {
+  const { core, session } = call;
+  const allowed = session.settings().allow_foreground || core.desktop !== undefined;
+  return lackOfInput(call) ?? (allowed ? undefined : '"allow_foreground" is off');
+}
+
+export function foregroundForbidden(call: Call): DeskError {
+  return new DeskError(
+    lackOfInput(call) ? "unsupported" : "blocked",
+    `This needs the real mouse or keyboard, and ${whyNoForeground(call)}. Use act, or a target that has a pattern.`,
+  );
+}
+
+/** Activates the window, once, and waits until it is seen in front. */
+export async function bringToFront(stage: Stage, window: WindowInfo): Promise<void> {
+  const { watcher, backend } = stage.core;
+  const frame = frameOf(watcher.list, window);
+  const inFront = async (): Promise<true | undefined> => {
+    const { active } = await watcher.relist(stage.signal);
+    const now = watcher.window(frame.id);
+    if (!now) throw new DeskError("stale", `${windowLabel(frame)} has closed. Call windows to see what is open.`);
+    return (active === frame.id || active === modalOver(watcher.list, now)?.id) && !now.minimized ? true : undefined;
+  };
+  if (frame.kind === "popup" || (await inFront())) return;
+  await backend.windows.activate(frame.id, stage.signal);
+  if (await until(stage, ACTIVATION_MS, inFront)) return;
+  throw new DeskError(
+    "waiting_for_focus",
+    `The desktop would not bring ${windowLabel(frame)} to the front. Ask the person to click it, then try again.`,
+  );
+}
+
+export function guardHandsOff({ buttons, modifiers }: InputState): void {
+  const held = [...modifiers, ...buttons.map((button) => `the ${button} mouse button`)];
+  if (held.length === 0) return;
+  const message = `The person is holding ${held.join(" and ")}. Try again when they have let go.`;
+  throw new DeskError("blocked", message, { data: { held } });
+}
+
+/** Real input goes to whatever is in front, and mixes with whatever the person holds. */
+export async function guardForeground(stage: Stage, window: WindowInfo | undefined): Promise<void> {
+  if (whyNoForeground(stage)) throw foregroundForbidden(stage);
+  await giveWay(stage);
+  guardHandsOff(await guardDesktop(stage, window?.id ?? null));
+  if (!window) return;
+  // A hung application would act on queued input whenever it woke up.
+  await stage.core.backend.windows.ping(frameOf(stage.core.watcher.list, window).id, stage.signal);
+  await stage.invariant?.();
+  await bringToFront(stage, window);
+}
+
+async function guardStillBehind(stage: Stage, window: WindowInfo): Promise<void> {
+  const { watcher } = stage.core;
+  const [list] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
+  const modal = modalOver(list, window);
+  if (watcher.window(window.id) && !modal) return;
+  const what = modal ? `The dialog ${windowLabel(modal)} opened` : `${windowLabel(window)} closed`;
+  throw new DeskError("interrupted", `${what}, so the rest was not sent. Look before you go on.`);
+}
+
+/** Along the pointer's way, where what is held down may be ours. */
+export async function guardUnderWay(stage: Stage): Promise<void> {
+  await Promise.all([guardDesktop(stage, null), stage.invariant?.()]);
+}
+
+/** Between the parts of a long input: the person has not stepped in, and the keys still go where they should. */
+export async function guardStillInFront(stage: Stage, isRight: (active: WindowInfo) => boolean): Promise<void> {
+  if (stage.behind) return guardStillBehind(stage, stage.behind);
+  const { watcher } = stage.core;
+  const [{ active }, state] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
+  guardHandsOff(state);
+  const window = watcher.window(active);
+  if (window && isRight(window)) return;
+  const where = window ? `to ${windowLabel(window)}` : "away";
+  throw new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);
+}

@@ -1,0 +1,63 @@
+/** What an action did to a window's pixels, where its tree can't tell. */
+import { compare } from "../../../adapters/image/bitmap.js";
+import { hasCode } from "../../../streams/errors.js";
+import type { Rect } from "../../../streams/model.js";
+import type { Bitmap } from "../../../streams/ports.js";
+import { sleep } from "../../../streams/wait.js";
+import { captureClient } from "../pixels/reading.js";
+import { HINTS_ONLY } from "../windows/look.js";
+import type { Plan, Stage } from "./stage.js";
+
+const STILL_MS = 100;
+/** A game never stands still. */
+const CAP_MS = 1000;
+
+export interface PixelEffect {
+  /** Around all that differs from before the action, in screen pixels. */
+  rect: Rect | null;
+  still: boolean;
+}
+
+/** Gives what to call once the desktop has settled. That gives nothing if the window can't be pictured. */
+export async function watchPixels(
+  stage: Stage,
+  plan: Plan,
+  id: string,
+): Promise<() => Promise<PixelEffect | undefined>> {
+  const { core, signal } = stage;
+  const take = async (): Promise<Bitmap | undefined> => {
+    const window = core.watcher.window(id);
+    try {
+      return window && (await captureClient(core, window, signal));
+    } catch (error) {
+      if (signal.aborted || !hasCode(error, "covered", "unsupported", "stale", "unresponsive", "busy")) throw error;
+      return undefined;
+    }
+  };
+  let before = await take();
+  const { foreground } = plan;
+  if (foreground && core.watcher.list.active !== id) {
+    // Coming to the front repaints a window, and that is not the action's doing.
+    plan.foreground = async () => {
+      await sleep(STILL_MS, core.clock, signal);
+      before = await take();
+      await foreground();
+    };
+  }
+
+  return async () => {
+    let after = before && (await take());
+    if (!before || !after) return undefined;
+    let still = compare(before, after).count === 0;
+    for (const end = core.clock.now() + CAP_MS; !still && core.clock.now() < end; ) {
+      await sleep(STILL_MS, core.clock, signal);
+      const next: Bitmap | undefined = await take();
+      if (!next) return undefined;
+      still = compare(after, next).count === 0;
+      after = next;
+    }
+    // Settling may have had no time for OCR, and the report should name the new text.
+    if (core.pixels.layers.has(id)) await core.watcher.mirrors.find(id)?.refresh(HINTS_ONLY, signal);
+    return { rect: compare(before, after).bounds, still };
+  };
+}

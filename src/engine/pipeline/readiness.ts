@@ -1,0 +1,48 @@
+/** Waiting for an element that takes no input yet. */
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import { inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import { sleep } from "../../../streams/wait.js";
+import { elementLabel } from "../render/lines.js";
+import { HINTS_ONLY, until } from "../windows/look.js";
+import type { Stage } from "./stage.js";
+import { TOOLKITS } from "./toolkits.js";
+
+/** As long as a selector is waited for. */
+const ENABLED_WAIT_MS = 1500;
+/** Chromium's dialogs ignore clicks for the time of a double click, which is 500 ms unless the person has changed it. */
+const WARY_MS = 600;
+
+/** A Wayland window doesn't tell its toolkit, so it may be one of those. */
+async function isWary({ core, signal }: Stage, window: WindowInfo): Promise<boolean> {
+  try {
+    return !!TOOLKITS[await core.backend.background.toolkit(window.id, signal)].wary;
+  } catch (error) {
+    if (hasCode(error, "unsupported")) return true;
+    throw error;
+  }
+}
+
+/** Rejects as `disabled` if the element stays so. */
+export async function awaitReady(stage: Stage, window: WindowInfo, element: View): Promise<void> {
+  const { watcher, serials, clock } = stage.core;
+  const mirror = watcher.mirrors.find(window.id);
+  const isEnabled = async (): Promise<true | undefined> => {
+    await mirror?.reread(element.id, stage.signal);
+    const now = mirror?.view && pathTo(mirror.view, element.ref)?.at(-1);
+    return (now && !now.states.includes("disabled")) || undefined;
+  };
+  if (element.states.includes("disabled") && !(await until(stage, ENABLED_WAIT_MS, isEnabled, HINTS_ONLY))) {
+    throw new DeskError(
+      "disabled",
+      `${elementLabel(element)} is disabled. Use wait_for with state "enabled", or do what enables it.`,
+    );
+  }
+  const leftMs = (): number => WARY_MS - serials.ageMs(Number(element.ref.slice(1)));
+  if (element.role !== "button" || leftMs() <= 0) return;
+  const around = mirror?.tree?.ancestors(element.id) ?? [];
+  const inDialog = window.kind !== "normal" || around.some(({ role }) => role === "dialog" || role === "alert");
+  if (inDialog && !inDocument(around) && (await isWary(stage, window))) {
+    await sleep(Math.max(0, leftMs()), clock, stage.signal);
+  }
+}

@@ -1,0 +1,142 @@
+/** Turning what a call saw or did into a turn of the archive. */
+import { lossless } from "../../../adapters/image/frames.js";
+import { toDeskError } from "../../../streams/errors.js";
+import { centre, contains, sameRect } from "../../../streams/geometry.js";
+import { type Event, type Rect, windowOf } from "../../../streams/model.js";
+import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
+import { NEVER_ABORTED } from "../../../streams/wait.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { writerOf } from "../archive/binding.js";
+import type { Turn } from "../archive/layout.js";
+import { editablesIn, safeDiff, safeName } from "../archive/redact.js";
+import { listed } from "../windows/naming.js";
+import { captureScreen } from "../windows/picture.js";
+import type { Stage } from "./stage.js";
+
+export type Fields = { action: string } & Record<string, unknown>;
+
+export interface Snapshot {
+  record: Turn;
+  bitmap: Bitmap;
+  timings: { capture: number; window_context: number; archive: number };
+}
+
+export interface Observation {
+  record: object;
+  bitmap: Bitmap;
+  timings: object;
+}
+
+/** A shot or an action stands though its turn could not be written. */
+export type Archived = Snapshot | { problem: string };
+
+/** Gives the milliseconds since it was last asked. */
+export function stopwatch(): () => number {
+  let last = performance.now();
+  return () => {
+    const before = last;
+    last = performance.now();
+    return Math.round((last - before) * 10) / 10;
+  };
+}
+
+export async function primaryMonitor({ core, signal }: Call): Promise<Rect> {
+  const monitors = await core.backend.windows.monitors(signal);
+  return (monitors.find(({ primary }) => primary) ?? monitors[0])?.rect as Rect;
+}
+
+/** VISTA's shape of a window, measured from the primary monitor's corner. */
+export function vistaWindow({ core }: Call, window: WindowInfo, primary: Rect): Record<string, unknown> {
+  const { id, pid, title, rect, minimized } = window;
+  return {
+    hwnd: Number(id),
+    pid,
+    title: title.toWellFormed(),
+    bounds: { ...rect, x: rect.x - primary.x, y: rect.y - primary.y },
+    minimized,
+    active: id === core.watcher.list.active,
+    coordinate_space: "physical screen pixels; secondary-monitor bounds may be negative",
+  };
+}
+
+export function activeWindow(call: Call): WindowInfo | undefined {
+  return listed(call).find(({ id }) => id === call.core.watcher.list.active);
+}
+
+/** The primary monitor as a turn, or only as a picture while nothing may be written. */
+export async function observation(call: Call, action: string): Promise<Observation> {
+  const not_archived = call.session.memory.barred();
+  if (!not_archived) return snapshot(call, { action });
+  const { x, y, width, height } = await primaryMonitor(call);
+  const bitmap = await captureScreen(call, [x, y, width, height]);
+  return { record: { turn: null, action, width, height, not_archived }, bitmap, timings: {} };
+}
+
+/** Archives `picture`, or what the screen shows in an area: by default the primary monitor. */
+async function snapshot(call: Call, fields: Fields, picture?: Bitmap | Rect): Promise<Snapshot> {
+  const writer = writerOf(call.session.memory);
+  const lap = stopwatch();
+  const primary = await primaryMonitor(call);
+  const source = picture ?? primary;
+  const bitmap =
+    "data" in source ? source : await captureScreen(call, [source.x, source.y, source.width, source.height]);
+  const capture = lap();
+  const active = activeWindow(call);
+  const context = {
+    active_window: active ? vistaWindow(call, active, primary) : null,
+    desktop: call.core.desktop,
+    ...(!sameRect(bitmap.rect, primary) && { region: bitmap.rect }),
+  };
+  const window_context = lap();
+  const record = await writer.addTurn(await lossless(bitmap), { ...fields, ...context });
+  return { record, bitmap, timings: { capture, window_context, archive: lap() } };
+}
+
+async function tolerantly({ core, session }: Call, work: () => Promise<Snapshot>): Promise<Archived> {
+  const problem = session.memory.barred();
+  if (problem) return { problem };
+  const meter = core.counters.meter("archived_turns");
+  meter.produced++;
+  try {
+    const done = await work();
+    meter.delivered++;
+    return done;
+  } catch (thrown) {
+    const { code, message, cause } = toDeskError(thrown);
+    meter.drop(code);
+    core.log.warn("A turn was not archived", { code, cause });
+    return { problem: message };
+  }
+}
+
+export function recordShot(call: Call, bitmap: Bitmap): Promise<Archived> {
+  return tolerantly(call, () => snapshot(call, { action: "shot" }, bitmap));
+}
+
+/** At the end of a job, before the next one can change the screen. Also for a job that was cancelled half way. */
+export function recordJob(job: Stage, tool: string, events: Event[], status?: string): Promise<Archived> {
+  const stage = { ...job, signal: NEVER_ABORTED };
+  const { backend, desks } = stage.core;
+  return tolerantly(stage, async () => {
+    const touched = new Set([stage.window?.id, ...events.map((event) => windowOf(event)?.id)]);
+    const mirrors = desks.all
+      .flatMap(({ watcher }) => watcher.mirrors.all)
+      .filter(({ window }) => touched.has(window.id));
+    const editables = editablesIn(mirrors.map(({ view }) => view));
+    const diff = safeDiff(events, editables);
+    const steps = stage.record.map(({ verb, app, ref, role }) => {
+      const element = stage.elements?.find((each) => each.ref === ref);
+      return { verb, app, ref, role, name: (element && safeName(element, editables)) || undefined };
+    });
+    const fields = {
+      ...(stage.archiveAs ?? { action: tool, steps }),
+      ...(status && { status }),
+      diff,
+      pixels: stage.pixels,
+    };
+    // VISTA's tools promise the primary monitor. Else the frame is of the one where the action took place.
+    const { window } = stage;
+    const monitors = window && !stage.archiveAs ? await backend.windows.monitors(stage.signal) : [];
+    return snapshot(stage, fields, monitors.find(({ rect }) => window && contains(rect, centre(window.rect)))?.rect);
+  });
+}

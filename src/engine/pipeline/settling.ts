@@ -1,0 +1,68 @@
+import type { Effect } from "../../../streams/effect.js";
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import { settle } from "../../../streams/settle.js";
+import { first, inTime } from "../../../streams/wait.js";
+import { HINTS_ONLY, hugeBelow, RESCAN, refreshAll } from "../windows/look.js";
+import type { Stage } from "./stage.js";
+
+/** Chromium holds back a change that follows another for up to 136 ms. */
+export const QUIET_MS = 150;
+/** A press nearly always has an effect, so one that has shown none yet is given this long to start. */
+const FIRST_SIGN_MS = 600;
+const CAP_MS = 2500;
+/** A window that has just opened may take this long to show its content, since the next step needs that. */
+const CONTENT_CAP_MS = 6000;
+/** A window that scans this fast is re-checked after every action, for the changes that raise no event. */
+const CHEAP_SCAN_MS = 60;
+/** The time for that re-check, which is ours and so no sign that the application is still changing. */
+const RECHECK_MS = 5000;
+
+/**
+ * Waits until the desktop has stopped reacting to an action. False if it had not by the cap.
+ *
+ * Silence alone proves little, since a busy application is silent too. So each quiet spell is followed by a barrier
+ * through the application, and counts only if that brought nothing new.
+ */
+export async function settleAfter(
+  stage: Stage,
+  effect: Effect,
+  signsBefore: number,
+  patient: boolean,
+): Promise<boolean> {
+  const { watcher, clock } = stage.core;
+  const concerned = (): Mirror[] => watcher.mirrors.all.filter((mirror) => effect.concerns(mirror));
+  const opened = (): Mirror[] => concerned().filter((mirror) => effect.opened(mirror));
+  const started = clock.now();
+  const left = (): number => started + (opened().length > 0 ? CONTENT_CAP_MS : CAP_MS) - clock.now();
+
+  const catchUp = async (signal: AbortSignal): Promise<void> => {
+    await refreshAll({ ...stage, signal }, concerned(), HINTS_ONLY);
+    await watcher.relist(signal);
+  };
+  const awaitContent = (signal: AbortSignal): Promise<unknown> =>
+    Promise.all(opened().map((mirror) => (mirror.arriving ? mirror.ready(HINTS_ONLY, signal) : null)));
+  const fallQuiet = async (silenceMs: number): Promise<boolean> => {
+    for (let before = -1, firstMs = silenceMs; effect.stirs !== before; firstMs = QUIET_MS) {
+      const options = { quietMs: QUIET_MS, firstMs, capMs: Math.max(0, left()), clock };
+      if (!(await first(settle(effect.stirs$, options), stage.signal))) return false;
+      before = effect.stirs;
+      for (const work of [catchUp, awaitContent]) if (!(await inTime(left(), clock, stage.signal, work))) return false;
+      if (concerned().some(({ problem }) => problem?.code === "unresponsive")) return false;
+    }
+    return true;
+  };
+  const noSign = (): boolean => effect.signs === signsBefore;
+  const recheck = async (signal: AbortSignal): Promise<void> => {
+    const own = stage.window && watcher.mirrors.find(stage.window.id);
+    if (!own) return;
+    if (own.scanMs <= CHEAP_SCAN_MS || (noSign() && !stage.more && !own.isSlow)) return own.refresh(RESCAN, signal);
+    // Rows that are made on demand raise no event when they change.
+    for (const { id } of stage.more ? [] : hugeBelow(own.view)) await own.reread(id, signal, true);
+  };
+
+  // A window that opens during the wait extends it.
+  const isQuiet = (await fallQuiet(QUIET_MS)) || (opened().length > 0 && left() > 0 && (await fallQuiet(QUIET_MS)));
+  if (!isQuiet || !(await inTime(Math.max(left(), RECHECK_MS), clock, stage.signal, recheck))) return false;
+  const rest = started + FIRST_SIGN_MS - clock.now();
+  return patient && noSign() && rest > 0 ? fallQuiet(rest) : true;
+}

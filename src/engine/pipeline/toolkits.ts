@@ -1,0 +1,34 @@
+/** Which toolkit takes which input in the background. docs/platforms.md says how each entry is known. */
+import type { Toolkit } from "../../../streams/background.js";
+
+/** `chord`: a key with Ctrl, Alt or Meta. `menu`: a click that opens a menu or a drop-down list. */
+export type Sending = "click" | "menu" | "wheel" | "key" | "chord";
+
+const IGNORES = "would ignore it";
+const GRABS = "would take the keyboard from the person for as long as the menu is open";
+const POINTER = { click: IGNORES, menu: IGNORES, wheel: IGNORES };
+const KEYS = { key: IGNORES, chord: IGNORES };
+
+interface Traits {
+  name: string;
+  /** What is not listed is sent. */
+  refuses: Partial<Record<Sending, string>>;
+  /** Its own dialogs ignore a click that comes just after they have appeared, lest it was meant for something else. */
+  wary?: true;
+}
+
+export const TOOLKITS: Record<Toolkit, Traits> = {
+  gtk3: { name: "GTK 3", refuses: { menu: GRABS } },
+  gtk4: { name: "GTK 4", refuses: { ...POINTER, ...KEYS } },
+  qt: { name: "Qt", refuses: { menu: GRABS, wheel: IGNORES } },
+  chromium: { name: "Chromium", refuses: { menu: GRABS }, wary: true },
+  xterm: { name: "xterm", refuses: KEYS },
+  x11: { name: "An X11 program", refuses: { menu: GRABS } },
+  win32: { name: "Win32", refuses: {} },
+  "win32-chromium": { name: "Chromium", refuses: { ...POINTER, ...KEYS }, wary: true },
+  "win32-gtk": { name: "GTK", refuses: POINTER },
+  "win32-tk": { name: "Tk", refuses: KEYS },
+  libreoffice: { name: "LibreOffice", refuses: { chord: IGNORES } },
+  wpf: { name: "WPF", refuses: { ...POINTER, ...KEYS } },
+  xaml: { name: "XAML", refuses: { ...POINTER, ...KEYS } },
+};

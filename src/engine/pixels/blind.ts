@@ -1,0 +1,43 @@
+/** Where a window's tree can't tell what it shows. */
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import { focusIn, type View } from "../../../streams/mirror/view.js";
+import type { Role } from "../../../streams/model.js";
+
+/** Named or not, these say nothing of what is drawn in them. */
+export const OPAQUE: ReadonlySet<Role> = new Set(["window", "dialog", "document", "group", "canvas", "image"]);
+
+/** Whether a view or anything below it passes the test. Views are immutable, so each is tested once. */
+function anywhere(test: (view: View) => boolean): (view: View) => boolean {
+  const known = new WeakMap<View, boolean>();
+  return function holds(view): boolean {
+    const answer = known.get(view) ?? (test(view) || view.children.some(holds));
+    known.set(view, answer);
+    return answer;
+  };
+}
+
+const speaks = anywhere(({ role, ocr }) => !ocr && !OPAQUE.has(role));
+const draws = anywhere(({ role }) => role === "canvas");
+
+/** It has no tree, or one of containers alone. */
+export function isBlind({ view, gap }: Mirror): boolean {
+  return gap !== "loading" && !view?.children.some(speaks);
+}
+
+/** Whether an action's effect may show in pixels alone. `element` is what it acts on. */
+export function hidesEffect(mirror: Mirror, element: View | undefined): boolean {
+  if (element) return element.ocr === true || element.role === "canvas";
+  return !mirror.problem && (isBlind(mirror) || hasCanvas(mirror) || !!mirror.view?.children.at(-1)?.ocr);
+}
+
+/** The focus is on an empty container beside scroll bars: it draws its items itself, as a file manager's icon view does. */
+export function focusIsDrawn({ view, tree }: Pick<Mirror, "view" | "tree">): boolean {
+  if (!view || !tree || focusIn(view)) return false;
+  const focused = tree.descendants(tree.rootId).find(({ states }) => states.includes("focused"));
+  if (focused?.role !== "group" || focused.children.length > 0) return false;
+  return tree.ancestors(focused.id)[0]?.children.some((id) => tree.node(id)?.role === "scrollbar") ?? false;
+}
+
+export function hasCanvas({ view }: Mirror): boolean {
+  return view !== undefined && draws(view);
+}

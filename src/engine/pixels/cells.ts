@@ -1,0 +1,76 @@
+/** The pixels of a sheet's cells: a quick look at their letters' shapes, and a picture of many for OCR. */
+import type { Rect } from "../../../streams/model.js";
+import type { Bitmap } from "../../../streams/ports.js";
+
+/** Leaves out the grid's lines. */
+const INSET_PX = 1;
+const MARGIN_PX = 8;
+/** A pixel is ink if its brightness differs from the ground's by this part of the most that any does. */
+const INK = 0.55;
+
+export interface CellPicture {
+  width: number;
+  height: number;
+  /** From 0 for the ground to 255 for the strongest ink, row by row. */
+  ink: Uint8Array;
+}
+
+/** A cell without its ground's colour, and without the lines of a border or of the cursor. */
+export function cellPicture(window: Bitmap, { x, y, ...size }: Rect): CellPicture {
+  const [width, height] = [Math.max(1, size.width - 2 * INSET_PX), Math.max(1, size.height - INSET_PX)];
+  const grey = new Uint8Array(width * height);
+  const counts = new Uint32Array(256);
+  for (let at = 0; at < grey.length; at++) {
+    const [across, down] = [x + INSET_PX + (at % width) - window.rect.x, y + Math.floor(at / width) - window.rect.y];
+    const from = (down * window.rect.width + across) * 3;
+    const level = Math.round(
+      ((window.data[from] ?? 0) + 2 * (window.data[from + 1] ?? 0) + (window.data[from + 2] ?? 0)) / 4,
+    );
+    grey[at] = level;
+    counts[level] = (counts[level] ?? 0) + 1;
+  }
+  const ground = counts.indexOf(Math.max(...counts));
+  const ink = grey.map((level) => Math.abs(level - ground));
+  const lineOf = (start: number, step: number, length: number): number[] =>
+    Array.from({ length }, (_, at) => start + at * step);
+  const lines = [
+    ...lineOf(0, width, height).map((start) => lineOf(start, 1, width)),
+    ...lineOf(0, 1, width).map((start) => lineOf(start, width, height)),
+  ];
+  const borders = lines.filter((line) => line.filter((at) => ink[at]).length >= 0.9 * line.length);
+  for (const at of borders.flat()) ink[at] = 0;
+  const strongest = ink.reduce((most, level) => Math.max(most, level), 1);
+  return { width, height, ink: ink.map((level) => (level * 255) / strongest) };
+}
+
+/** One letter for each run of inked columns: `t` for a tall one, such as a digit, and `s` for a point or a dash. */
+export function shapesIn({ width, height, ink }: CellPicture): string {
+  const runs: { top: number; bottom: number }[] = [];
+  let open: (typeof runs)[number] | undefined;
+  for (let x = 0; x < width; x++) {
+    const rows = Array.from({ length: height }, (_, y) => y).filter((y) => (ink[y * width + x] ?? 0) > 255 * INK);
+    if (rows.length === 0) open = undefined;
+    else {
+      open ??= { top: height, bottom: 0 };
+      if (runs.at(-1) !== open) runs.push(open);
+      Object.assign(open, { top: Math.min(open.top, ...rows), bottom: Math.max(open.bottom, ...rows) });
+    }
+  }
+  const tallest = Math.max(...runs.map(({ top, bottom }) => bottom - top));
+  return runs.map(({ top, bottom }) => (bottom - top > tallest / 2 ? "t" : "s")).join("");
+}
+
+/** The cells one below the other, dark on white and well apart. `pitch` is the height that each takes. */
+export function stacked(cells: CellPicture[]): { bitmap: Bitmap; pitch: number } {
+  const width = Math.max(...cells.map((cell) => cell.width)) + 2 * MARGIN_PX;
+  const pitch = Math.max(...cells.map((cell) => cell.height)) + 2 * MARGIN_PX;
+  const data = new Uint8Array(width * pitch * cells.length * 3).fill(255);
+  for (const [place, cell] of cells.entries()) {
+    for (const [at, level] of cell.ink.entries()) {
+      const to =
+        ((place * pitch + MARGIN_PX + Math.floor(at / cell.width)) * width + MARGIN_PX + (at % cell.width)) * 3;
+      data.fill(255 - level, to, to + 3);
+    }
+  }
+  return { bitmap: { rect: { x: 0, y: 0, width, height: pitch * cells.length }, data }, pitch };
+}

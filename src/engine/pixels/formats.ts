@@ -1,0 +1,71 @@
+/**
+ * Numbers as a sheet draws them. LibreOffice tells a cell's value without its format: 4529.07 for $4,529.07. So that is
+ * read from the pixels, and taken only where its digits are the value's.
+ */
+import { hasCode } from "../../../streams/errors.js";
+import { intersect, sameRect } from "../../../streams/geometry.js";
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import type { View } from "../../../streams/mirror/view.js";
+import type { NodeId } from "../../../streams/ports.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { agrees } from "./agree.js";
+import { type CellPicture, cellPicture, shapesIn, stacked } from "./cells.js";
+import { readingFor } from "./reading.js";
+
+const MAX_CELLS = 1000;
+/** Readings are kept, so the next call goes on where this ended. */
+const READING_MS = 4000;
+
+/** A number that is drawn as it was entered needs no OCR. A date has the same shapes in another order. */
+function looksAsEntered(value: string, picture: CellPicture): boolean {
+  return /^-?[\d.,]+$/.test(value) && shapesIn(picture) === value.replace(/[.,-]/g, "s").replace(/\d/g, "t");
+}
+
+async function read(
+  { core, session, signal }: Call,
+  mirror: Mirror,
+  cells: View[],
+  shown: Map<NodeId, string>,
+): Promise<void> {
+  const ids = cells.map(({ id }) => id);
+  const [window, places] = await Promise.all([
+    core.backend.capture.window(mirror.window.id, signal),
+    core.backend.accessibility.locate(mirror.window, ids, signal),
+  ]);
+  const doubtful: { id: NodeId; value: string; picture: CellPicture }[] = [];
+  for (const [at, { id, value = "" }] of cells.entries()) {
+    const rect = places[at]?.rect;
+    const seen = rect && intersect(rect, window.rect);
+    if (!seen || !sameRect(seen, rect)) continue;
+    const picture = cellPicture(window, rect);
+    if (looksAsEntered(value, picture)) shown.set(id, value);
+    else doubtful.push({ id, value, picture });
+  }
+  if (doubtful.length === 0) return;
+  const { bitmap, pitch } = stacked(doubtful.map(({ picture }) => picture));
+  const { lines } = await core.ocr.read(
+    bitmap,
+    { ...readingFor(core, session.settings()), skip: [], ms: READING_MS },
+    signal,
+  );
+  for (const [at, { id, value }] of doubtful.entries()) {
+    const words = lines
+      .filter(({ rect }) => Math.floor((rect.y + rect.height / 2) / pitch) === at)
+      .sort((one, other) => one.rect.x - other.rect.x);
+    const text = words.map((line) => line.text).join(" ");
+    if (agrees(value, text)) shown.set(id, text);
+  }
+}
+
+/** What these `unformatted` cells show. One that can't be seen, or whose reading is not its value, is left out. */
+export async function readFormats(call: Call, mirror: Mirror, cells: View[]): Promise<Map<NodeId, string>> {
+  const shown = new Map<NodeId, string>();
+  await read(call, mirror, cells.slice(0, MAX_CELLS), shown).catch((error) => {
+    if (
+      call.signal.aborted ||
+      !hasCode(error, "covered", "unsupported", "stale", "busy", "unresponsive", "interrupted")
+    )
+      throw error;
+  });
+  return shown;
+}

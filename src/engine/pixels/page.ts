@@ -1,0 +1,60 @@
+/** The `ocr` tool's work. */
+import { intersect } from "../../../streams/geometry.js";
+import type { Rect } from "../../../streams/model.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import { fold, quote } from "../../../streams/text.js";
+import type { Call, Reply } from "../../tools/kit/tool.js";
+import { plural, rectText, windowLine } from "../render/lines.js";
+import { ocrNotes } from "../render/ocr.js";
+import { ON_READ } from "../windows/look.js";
+import { ignores } from "../windows/naming.js";
+import { captureScreen, type Framing, framedWindow } from "../windows/picture.js";
+import { captureClient, isSecret, readingFor, readPixels, rectsWhere } from "./reading.js";
+
+/** Windows of a region whose trees are searched for password fields: fewer than are mirrored at once. */
+const MAX_WINDOWS = 8;
+
+/** The windows that show in the area, topmost first. */
+function showing(call: Call, area: Rect): WindowInfo[] {
+  const open = call.core.watcher.list.windows.filter(({ minimized, rect }) => !minimized && intersect(rect, area));
+  const hidden = ({ rect }: WindowInfo, at: number): boolean =>
+    open.slice(0, at).some((above) => {
+      const common = intersect(above.rect, rect);
+      return common?.width === rect.width && common.height === rect.height;
+    });
+  return open.filter((window, at) => !hidden(window, at) && !ignores(call, window));
+}
+
+/** A password field may be showing its text. */
+async function secretsIn({ core, signal }: Call, window: WindowInfo): Promise<Rect[]> {
+  const mirror = core.watcher.mirrors.use(window);
+  await mirror.ready(ON_READ, signal);
+  return rectsWhere(core, mirror, isSecret, signal).catch(() => [window.rect]);
+}
+
+export async function readPage(args: Framing & { lang?: string; query?: string }, call: Call): Promise<Reply> {
+  const { core, session, signal } = call;
+  const window = framedWindow(call, args);
+  const bitmap = window ? await captureClient(core, window, signal) : await captureScreen(call, args.region);
+  const windows = window ? [window] : showing(call, bitmap.rect);
+  const secrets = await Promise.all(windows.slice(0, MAX_WINDOWS).map((each) => secretsIn(call, each)));
+  const page = await readPixels(core, bitmap, readingFor(core, session.settings(), args.lang), secrets.flat(), signal);
+
+  const wanted = fold(args.query ?? "");
+  const lines = page.lines.filter(({ text }) => fold(text).includes(wanted));
+  const text = [
+    window ? windowLine(core.watcher.describe(window)) : `screen ${rectText(bitmap.rect)}`,
+    ...lines.map((line) => ` ${quote(line.text, 2000)} ${rectText(line.rect)}`),
+    lines.length === 0 && (page.lines.length > 0 ? `none of ${plural(page.lines.length, "line")} matches` : "no text"),
+    ...ocrNotes(page),
+  ];
+  return {
+    text: text.filter(Boolean).join("\n"),
+    data: () => ({
+      text: lines.map((line) => line.text).join("\n"),
+      lines,
+      unread: page.unread,
+      dropped: page.dropped,
+    }),
+  };
+}

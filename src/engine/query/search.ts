@@ -1,0 +1,252 @@
+/**
+ * The one search behind waits, `expect`, queries and targets. It sees all that `read` does: the mirror first, then the
+ * texts of which that has only the start, and last the rows out of view. It says what it could not search.
+ */
+import { abortError, hasCode } from "../../../streams/errors.js";
+import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
+import { Share } from "../../../streams/mirror/share.js";
+import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { fold, quote } from "../../../streams/text.js";
+import { sleep } from "../../../streams/wait.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { focusIsDrawn, isBlind } from "../pixels/blind.js";
+import { elementLabel, windowLabel } from "../render/lines.js";
+import { type Found, gapOf, HINTS_ONLY, hugeBelow, problemOf, RESCAN, refreshAll, until } from "../windows/look.js";
+import { holdsPhrase } from "../windows/names.js";
+import { searchFar } from "./far.js";
+import { shownValues } from "./shown.js";
+import { mayShow, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
+import { isPartlyMirrored, wholeText } from "./text.js";
+
+/** The most that one pass over the rows out of view may take. The first is made also where that outlasts a time-out. */
+export const FAR_MS = 15_000;
+/** No pass goes on later than this, so that the longest wait stays within a host's minute. */
+const LATEST_MS = 56_000;
+/** What is awaited mostly comes into view, so the rows out of view wait this long, and as long between two passes. */
+const FAR_DELAY_MS = 500;
+/** The part of an application's time that fetching long texts again and again may take, after a free burst. */
+const TEXTS = { fraction: 0.25, burstMs: 250 };
+
+export interface Hunt {
+  sought: Sought;
+  timeoutMs: number;
+  /** Of the first look. */
+  freshness: Freshness;
+  /** `gone` waits until nothing matches, `any` until something does, and `all` then wants every match. */
+  wants: "gone" | "any" | "all";
+  /** Leaves out the rows out of view. */
+  nearOnly?: boolean;
+  /** The windows to look in, the foremost first, and the call on their desktop. */
+  scope(freshness: Freshness): Promise<{ call: Call; mirrors: Mirror[] }>;
+  /** Brings one up to date, if `scope` has not. Then the first to show a match ends a look, even while another hangs. */
+  prepare?(mirror: Mirror, freshness: Freshness): Promise<void>;
+}
+
+export interface Findings {
+  /** Of one window. */
+  found: Sighting[];
+  /** With nothing found: what was not searched, and the cure. Absence is known only without this. */
+  unsearched?: string;
+}
+
+/** Why the tree of a window may lack what the window shows. */
+export function blindSpotOf({ core }: Call, mirror: Mirror): string | undefined {
+  const layer = core.pixels.layers.get(mirror.window.id);
+  const lack = problemOf(mirror)?.message ?? layer?.lack ?? gapOf(mirror);
+  if (lack || layer) return lack;
+  if (isBlind(mirror)) return "its tree holds only containers. Pass ocr to map or wait_for, to search its pixels";
+  return focusIsDrawn(mirror) ? "the part that has the focus has no elements: pass ocr to map" : undefined;
+}
+
+function topOf({ view }: Mirror, { under }: Sought): View | undefined {
+  return view && under ? pathTo(view, under.ref)?.at(-1) : view;
+}
+
+function candidatesIn(mirror: Mirror, sought: Sought): Found[] {
+  const top = topOf(mirror, sought);
+  const found = (sought.also?.(mirror) ?? []).map((view) => ({ mirror, view }));
+  if (top) walk(top, (view) => found.push({ mirror, view }));
+  return found;
+}
+
+function hugeIn(mirror: Mirror, sought: Sought): Found[] {
+  return hugeBelow(topOf(mirror, sought)).map((view) => ({ mirror, view }));
+}
+
+const looksAtValues = ({ selector, loosely, text }: Sought): boolean =>
+  !!loosely ||
+  text !== undefined ||
+  !!(selector?.chain?.inner ?? selector)?.readings.some(({ traits }) => traits?.values);
+
+/** The last line of a long text that holds the phrase. */
+function excerptOf(text: string, phrase: string | undefined): string | undefined {
+  const wanted = fold(phrase ?? "");
+  const line = wanted && text.split("\n").findLast((each) => holdsPhrase(fold(each), wanted));
+  return line ? `line ${quote(line.trim())}` : undefined;
+}
+
+class Search {
+  private readonly texts: Share;
+  private readonly started: number;
+  private readonly deadline: number;
+  private farAt: number;
+  /** How long the last pass over the rows out of view took, once there has been one. */
+  private farMs: number | undefined;
+  /** What the look under way could not search. */
+  private gaps: string[] = [];
+  /** Of the last look that left nothing out for want of time. */
+  last: Findings | undefined;
+
+  constructor(
+    { core: { clock } }: Call,
+    private readonly hunt: Hunt,
+  ) {
+    this.texts = new Share(TEXTS.fraction, TEXTS.burstMs, clock);
+    this.started = clock.now();
+    this.deadline = clock.now() + hunt.timeoutMs;
+    this.farAt = clock.now() + (hunt.wants === "gone" ? 0 : FAR_DELAY_MS);
+  }
+
+  /** Undefined while nothing is found near, and the rows out of view are not due. */
+  async look(freshness: Freshness, mustGoFar = false): Promise<Findings | undefined> {
+    const { call, mirrors } = await this.hunt.scope(freshness);
+    this.gaps = [];
+    let found = await this.near(call, mirrors, freshness);
+    const isLast = this.hunt.wants === "gone" || call.core.clock.now() >= this.deadline;
+    // Many changes raise no event, so no miss is told from a scan that is older than the search.
+    const isOld = (mirror: Mirror): boolean => mirror.scannedAt < this.started && !mirror.isSlow && !mirror.problem;
+    if (found.length + this.gaps.length === 0 && isLast && !this.hunt.nearOnly && mirrors.some(isOld)) {
+      await refreshAll(call, mirrors.filter(isOld), RESCAN);
+      found = await this.near(call, mirrors, HINTS_ONLY);
+    }
+    const sound = mirrors.filter(({ problem }) => !problem);
+    if (found.length === 0 && !this.hunt.nearOnly && sound.some((mirror) => this.hasFar(mirror))) {
+      const now = call.core.clock.now();
+      const isDue = now >= this.farAt && (this.farMs === undefined || now + this.farMs <= this.deadline);
+      if (!isDue && !mustGoFar) {
+        // What an earlier look found is no longer there.
+        if (this.last?.found.length) this.last = undefined;
+        return undefined;
+      }
+      found = await this.far(call, sound);
+      this.farMs = call.core.clock.now() - now;
+      this.farAt = call.core.clock.now() + Math.max(this.farMs, FAR_DELAY_MS);
+    }
+    // A popup often has no tree of its own, since its items are in its owner's.
+    for (const mirror of found.length > 0 ? [] : mirrors.filter(({ window }) => window.kind !== "popup"))
+      this.note(mirror, blindSpotOf(call, mirror));
+    this.last = found.length > 0 ? { found } : { found, unsearched: this.gaps[0] };
+    return this.last;
+  }
+
+  private note({ window }: Mirror, gap: string | undefined): void {
+    if (gap) this.gaps.push(`${windowLabel(window)}: ${gap}`);
+  }
+
+  /** An element that goes while it is read, or an application that hangs, leaves a gap and is no failure. */
+  private async orGap<T>(call: Call, mirror: Mirror, work: Promise<T>): Promise<T | undefined> {
+    return work.catch((error) => {
+      if (call.signal.aborted || !hasCode(error, "stale", "unresponsive", "busy", "timeout")) throw error;
+      this.note(mirror, error.message);
+      return undefined;
+    });
+  }
+
+  private async near(call: Call, mirrors: Mirror[], freshness: Freshness): Promise<Sighting[]> {
+    const { prepare } = this.hunt;
+    const lookIn = async (mirror: Mirror): Promise<Sighting[]> => {
+      await prepare?.(mirror, freshness);
+      return prepare && mirror.problem ? [] : this.inMirror(call, mirror);
+    };
+    const looks = mirrors.map(async (mirror) => (await this.orGap(call, mirror, lookIn(mirror))) ?? []);
+    const all = Promise.all(looks).then((each) => each.find((found) => found.length > 0) ?? []);
+    const matches = looks.map((look) => look.then((found) => (found.length > 0 ? found : all)));
+    const found = await (prepare ? Promise.race([all, ...matches]) : all);
+    if (call.signal.aborted) throw abortError(call.signal);
+    return found;
+  }
+
+  private async inMirror(call: Call, mirror: Mirror): Promise<Sighting[]> {
+    const { sought, wants } = this.hunt;
+    const candidates = candidatesIn(mirror, sought);
+    const found = await sightings(call, mirror, candidates, sought);
+    const long = looksAtValues(sought) ? candidates.filter(({ view }) => isPartlyMirrored(view)) : [];
+    const cells = found.length === 0 ? candidates.filter(({ view }) => view.unformatted && mayShow(view, sought)) : [];
+    if (long.length + cells.length === 0 || (found.length > 0 && wants !== "all")) return found;
+
+    const { clock } = call.core;
+    const pause = Math.min(this.texts.delayMs, this.deadline - clock.now());
+    if (pause > 0) await sleep(pause, clock, call.signal);
+    const started = clock.now();
+    const texts = new Map<string, string>();
+    for (const each of long) {
+      const { text, cutAt } = await wholeText(call, each);
+      texts.set(each.view.id, text);
+      if (cutAt) this.note(mirror, `only the first ${cutAt} characters of ${elementLabel(each.view)} can be searched`);
+    }
+    const shown = await shownValues(
+      call,
+      mirror,
+      cells.map(({ view }) => view),
+    );
+    for (const { view } of cells)
+      if (shown.values.has(view.ref)) texts.set(view.id, shown.values.get(view.ref) as string);
+    const fuller = await this.withValues(call, mirror, texts);
+    this.texts.charge(clock.now() - started);
+    const textOf = ({ view, pieces = [view] }: Sighting): string =>
+      pieces.map(({ id }) => texts.get(id) ?? "").join("\n");
+    return fuller.map((each) =>
+      each.view.unformatted ? each : { ...each, excerpt: excerptOf(textOf(each), phraseOf(sought)) },
+    );
+  }
+
+  /** The matches, were these the values of their elements. */
+  private async withValues(call: Call, mirror: Mirror, values: Map<string, string>): Promise<Sighting[]> {
+    const candidates = candidatesIn(mirror, this.hunt.sought).map(({ view }) => {
+      const value = values.get(view.id);
+      return { mirror, own: view, view: value === undefined ? view : ({ ...view, value } satisfies View) };
+    });
+    const found = await sightings(call, mirror, candidates, this.hunt.sought);
+    return found.map(({ own, pieces }) => ({ mirror, view: own, pieces }));
+  }
+
+  private hasFar(mirror: Mirror): boolean {
+    return hugeIn(mirror, this.hunt.sought).length > 0;
+  }
+
+  private async far(call: Call, mirrors: Mirror[]): Promise<Sighting[]> {
+    const { sought, wants } = this.hunt;
+    const { clock } = call.core;
+    const end = Math.min(clock.now() + FAR_MS, this.started + LATEST_MS);
+    const inView = (mirror: Mirror): Promise<Sighting[]> =>
+      sightings(call, mirror, candidatesIn(mirror, sought), sought);
+    const cameIntoView = async (): Promise<Sighting[] | undefined> =>
+      (await Promise.all(mirrors.map(inView))).find((found) => found.length > 0);
+    const goesOn = async (): Promise<boolean> => clock.now() < end && (wants === "all" || !(await cameIntoView()));
+    for (const container of mirrors.flatMap((mirror) => hugeIn(mirror, sought))) {
+      const { mirror } = container;
+      const result = await this.orGap(
+        call,
+        mirror,
+        searchFar({ call, sought, any: wants !== "all", goesOn }, container),
+      );
+      const found = await cameIntoView();
+      if (found) return result?.kept ? found.map((each) => ({ ...each, far: true })) : found;
+      if (result?.rows.length) return result.rows;
+      this.note(mirror, result?.kept ? "its rows changed while they were searched. Look again" : result?.unsearched);
+    }
+    return [];
+  }
+}
+
+/** Looks until the hunt has what it wants, or its time is up, and gives what the last whole look found. */
+export async function search(call: Call, hunt: Hunt): Promise<Findings> {
+  const own = new Search(call, hunt);
+  const look = async (freshness: Freshness): Promise<Findings | undefined> => {
+    const findings = await own.look(freshness);
+    const isThere = !!findings?.found.length;
+    return (hunt.wants === "gone" ? !isThere && !findings?.unsearched : isThere) ? findings : undefined;
+  };
+  const wanted = await until(call, hunt.timeoutMs, look, hunt.freshness);
+  return wanted ?? own.last ?? ((await own.look(hunt.freshness, true)) as Findings);
+}

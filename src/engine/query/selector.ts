@@ -1,0 +1,217 @@
+import { DeskError } from "../../../streams/errors.js";
+import type { Tree } from "../../../streams/mirror/tree.js";
+import type { View } from "../../../streams/mirror/view.js";
+import { ROLES, type Role, type State } from "../../../streams/model.js";
+import { fold, quote } from "../../../streams/text.js";
+import { best, holdsPhrase, Match, matchFolded } from "../windows/names.js";
+import { containerAround } from "./rows.js";
+import { parseTraits, QUOTED, STATE_WORDS, type Traits, textsIn } from "./traits.js";
+
+/** One way to read a selector. All that it gives must hold. */
+export interface Reading {
+  role?: Role;
+  /** Folded. */
+  name?: string;
+  /** A name in quotes is all of the element's, or its start where the map has cut it. Any other may be a part. */
+  quoted?: "whole" | "start";
+  traits?: Traits;
+  /** It names a row, and so the states may be those of the row around a cell. */
+  ofRow?: boolean;
+}
+
+export interface Selector {
+  source: string;
+  ref?: string;
+  /** In the order in which they are tried. */
+  readings: Reading[];
+  /** It may also mean `inner` within `container`, if no name holds all of it. */
+  chain?: { container: Selector; inner: Selector };
+}
+
+/** An element to choose from. Rows and nameless containers show only in its mirror's tree. */
+export interface Candidate {
+  view: View;
+  mirror?: { tree?: Tree };
+}
+
+const MAX_CHAIN = 5;
+/** Each element that stands for its row or its neighbours costs a search of the tree. */
+const MAX_STAND_INS = 100;
+/** Text in quotes, or the `>` between two selectors. */
+const LINK = /"(?:[^"\\]|\\.)*"|(?<=\s)>(?=\s+\S)/gs;
+const NAMED = new RegExp(`^${QUOTED}(.*)$`, "s");
+/** A name without quotes, and the states or the value after it. */
+const TRAILING = new RegExp(String.raw`^(.*?\S)\s+((?:=\s*"|(?:${STATE_WORDS.join("|")})(?!\S)).*)$`, "s");
+
+const asRole = (word: string): Role | undefined => ROLES.find((role) => role === word.toLowerCase());
+
+function notUnderstood(part: string): DeskError {
+  return new DeskError(
+    "invalid",
+    `The selector is not understood from ${quote(part.trim(), 25)} on. Write role "name" ="value" and any of ` +
+      `${STATE_WORDS.join(", ")}; join up to ${MAX_CHAIN} such with " > ".`,
+  );
+}
+
+/** Reads `e42`, `button "Save"`, `"Save"`, `Save`, `textbox`, a whole line of the map, or several apart by ` > `. */
+export function parseSelector(text: string): Selector {
+  const source = text.trim();
+  const links = [...source.matchAll(LINK)].filter(([match]) => match === ">").map(({ index }) => index);
+  const parts = [-1, ...links].map((after, at) => source.slice(after + 1, links[at]));
+  if (links.length === 0 || links.length >= MAX_CHAIN || parts.some((part) => fold(part) === ""))
+    return parseOne(source);
+  const chain = {
+    container: parseSelector(source.slice(0, links.at(-1))),
+    inner: parseOne(parts.at(-1)?.trim() ?? ""),
+  };
+  return { source, readings: [{ name: fold(source) }], chain };
+}
+
+/** Reads `text` as a line of the map goes on after its role. Undefined unless all of it is understood. */
+function readLine(role: Role | undefined, text: string, afterRef: boolean): Reading[] | undefined {
+  const [, name, cut, rest = text] = NAMED.exec(text) ?? [];
+  const traits = parseTraits(rest, afterRef);
+  if (!traits || !name) return traits && [{ role, traits }];
+  // Where a table has no elements for its rows, a row goes by any of its cells.
+  const roles = role === "row" ? ([role, "cell", "listitem"] as const) : [role];
+  const manner = { quoted: cut ? "start" : "whole", traits, ofRow: role === "row" } as const;
+  return roles.flatMap((each) => textsIn(name).map((text) => ({ role: each, name: text, ...manner })));
+}
+
+function parseOne(source: string): Selector {
+  if (fold(source) === "")
+    throw new DeskError("invalid", 'The target is empty. Give a ref, or a selector such as button "Save".');
+  const [, ref, line = source] = /^(e\d+)(?:\s+|$)(.*)$/s.exec(source) ?? [];
+  const [, word = "", after = ""] = /^(\w+)(?:\s+|$|(?=["=]))(.*)$/s.exec(line) ?? [];
+  const role = asRole(word);
+  const rest = role ? after : line;
+  const printed = readLine(role, rest, ref !== undefined);
+  if (printed && (ref || /^["=]/.test(rest))) return { source, ref, readings: printed };
+
+  // What begins as a selector must end as one. Other text with quotes in it may be a message.
+  const tail = NAMED.exec(rest)?.[3];
+  const goesOnAsOne = tail !== undefined && (ref !== undefined || /^\s*(=|@-?\d)/.test(tail));
+  const startsWithState = STATE_WORDS.includes(tail?.trim().split(/\s/)[0] ?? "");
+  if ((role && /^["=]/.test(rest)) || goesOnAsOne || startsWithState) throw notUnderstood(tail ?? rest);
+  const [, name = rest, trailing = ""] = TRAILING.exec(rest) ?? [];
+  const traits = trailing ? parseTraits(trailing) : undefined;
+  const unquoted = [{ role, name: fold(rest) }, ...(traits ? [{ role, name: fold(name), traits }] : [])];
+  if (ref && role) return { source, ref, readings: unquoted };
+
+  const whole: Reading = { name: fold(source) };
+  // Without a role, words such as "selected" at the end of a text are only text.
+  if (!role) return { source, readings: traits?.values ? [whole, ...unquoted.slice(1)] : [whole] };
+  if (rest !== "") return { source, readings: [whole, ...(printed ?? unquoted)] };
+  // The map prints roles in lower case: `menu` is the role, and `Menu` a name, unless only the other exists.
+  return { source, readings: source === role ? [{ role }, whole] : [whole, { role }] };
+}
+
+const folded = new WeakMap<View, { name: string; value: string }>();
+
+export function foldedText(view: View): { name: string; value: string } {
+  const text = folded.get(view) ?? { name: fold(view.name), value: fold(view.value ?? "") };
+  folded.set(view, text);
+  return text;
+}
+
+export function isActionable(view: View): boolean {
+  return view.actions.length > 0 || view.editable;
+}
+
+/** How well a folded name or value fits the reading's name. */
+function nameMatch(own: string, { name, quoted }: Reading): number {
+  if (name === undefined) return Match.exact;
+  if (quoted === "start") return own.startsWith(name) ? Match.exact : Match.none;
+  const match = matchFolded(own, name);
+  return match === Match.partial && (quoted || !holdsPhrase(own, name)) ? Match.none : match;
+}
+
+function isIn({ view, mirror }: Candidate, state: State, { ofRow }: Reading): boolean {
+  if (view.states.includes(state) || (state === "focused" && view.holdsFocus)) return true;
+  const row = ofRow && mirror?.tree?.ancestors(view.id).find(({ role }) => role === "row");
+  return !!row && row.states.includes(state);
+}
+
+function hasTraits(candidate: Candidate, reading: Reading): boolean {
+  const { tests = [], has = [] } = reading.traits ?? {};
+  return tests.every((test) => test(candidate.view)) && has.every((state) => isIn(candidate, state, reading));
+}
+
+const lacksStates = (candidate: Candidate, reading: Reading): boolean =>
+  !reading.traits?.lacks.some((state) => isIn(candidate, state, reading));
+
+function score(candidate: Candidate, reading: Reading, prefer: (view: View) => boolean): number {
+  const { view } = candidate;
+  if (reading.role && view.role !== reading.role) return 0;
+  const own = foldedText(view).name;
+  const match = nameMatch(own, reading);
+  if (!match || !hasTraits(candidate, reading)) return 0;
+  return match * 8 + (prefer(view) ? 4 : 0) + (isActionable(view) ? 2 : 0) + (own === reading.name ? 1 : 0);
+}
+
+/** What lies in the containers that a selector means. An element with nothing inside it stands for its row. */
+function within<T extends Candidate>(candidates: readonly T[], container: Selector): T[] {
+  const isRow = container.ref === undefined && container.readings.some(({ role, name }) => role === "row" && name);
+  const byAnyCell = container.readings.map((each): Reading => ({ ...each, role: undefined, ofRow: true }));
+  const containers = select(candidates, isRow ? { ...container, readings: byAnyCell } : container);
+  const standsIn = ({ view }: T): boolean => isRow || view.children.length === 0;
+  if (containers.filter(standsIn).length > MAX_STAND_INS) {
+    const message = `${containers.length} elements match ${quote(container.source)}, too many to look beside each. Name one.`;
+    throw new DeskError("ambiguous", message, { data: { candidates: [] } });
+  }
+  const shown = new Set(candidates.map(({ view }) => view.id));
+  const inside = new Set<string>();
+  for (const each of containers) {
+    const { view, mirror } = each;
+    const tree = mirror?.tree;
+    if (!tree?.node(view.id)) continue;
+    const roots = standsIn(each) ? containerAround(tree, view.id, (id) => shown.has(id)) : [];
+    for (const id of roots) inside.add(id);
+    for (const id of standsIn(each) ? roots : [view.id]) for (const node of tree.descendants(id)) inside.add(node.id);
+  }
+  return candidates.filter(({ view }) => inside.has(view.id));
+}
+
+/** The best matches. An exact name beats a partial one; then what `prefer` picks, and the actionable, beat the rest. */
+export function select<T extends Candidate>(
+  candidates: readonly T[],
+  { ref, readings, chain }: Selector,
+  prefer: (view: View) => boolean = () => false,
+): T[] {
+  const among = ref === undefined ? candidates : candidates.filter(({ view }) => view.ref === ref);
+  for (const reading of readings) {
+    const found = best(among, (each) => score(each, reading, prefer));
+    // Only after the ranking, or the label of a disabled button would pass for the button, enabled.
+    if (found.length > 0) return found.filter((each) => lacksStates(each, reading));
+  }
+  return chain ? select(within(candidates, chain.container), chain.inner, prefer) : [];
+}
+
+/** Those with `text` in their name or value, or in the two as `read` joins them. */
+export function containing<T extends { view: View }>(candidates: readonly T[], text: string): T[] {
+  const wanted = fold(text);
+  if (wanted === "") throw new DeskError("invalid", `${quote(text)} has no visible character to look for.`);
+  return candidates.filter(({ view }) => {
+    const { name, value } = foldedText(view);
+    const texts = name && value ? [`${name} ${value}`, `${name}: ${value}`] : [name || value];
+    return texts.some((each) => holdsPhrase(each, wanted));
+  });
+}
+
+/** For `query` and `expect`, which take a selector or plain text, and give all that fit. A name may also be a value. */
+export function matching<T extends Candidate>(candidates: readonly T[], text: string | Selector): T[] {
+  const selector = typeof text === "string" ? parseSelector(text) : text;
+  const { ref, readings, chain } = selector;
+  if (ref !== undefined || readings[0]?.traits?.lacks.length) return select(candidates, selector);
+  const found = candidates.filter((each) => {
+    const { name, value } = foldedText(each.view);
+    return readings.some(
+      (reading) =>
+        (!reading.role || reading.role === each.view.role) &&
+        (nameMatch(name, reading) > 0 || (value !== "" && nameMatch(value, reading) > 0)) &&
+        hasTraits(each, reading) &&
+        lacksStates(each, reading),
+    );
+  });
+  return chain && found.length === 0 ? matching(within(candidates, chain.container), chain.inner) : found;
+}

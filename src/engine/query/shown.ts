@@ -1,0 +1,53 @@
+/** Values as the screen shows them, where an application tells them otherwise. The mirror keeps what it tells. */
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import type { View } from "../../../streams/mirror/view.js";
+import type { Change } from "../../../streams/model.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { plural } from "../render/lines.js";
+import { elementsOf } from "../windows/look.js";
+
+export interface Shown {
+  /** By ref, those that differ from the element's own value. OCR has read them. */
+  values: Map<string, string>;
+  /** The refs of those that may differ, but could not be read. */
+  unread: Set<string>;
+}
+
+export async function shownValues(call: Call, mirror: Mirror, views: readonly View[]): Promise<Shown> {
+  const cells = views.filter(({ unformatted }) => unformatted);
+  const shown: Shown = { values: new Map(), unread: new Set() };
+  if (cells.length === 0) return shown;
+  const read = await (await import("../pixels/formats.js")).readFormats(call, mirror, cells);
+  for (const { id, ref, value } of cells) {
+    const text = read.get(id);
+    if (text === undefined) shown.unread.add(ref);
+    else if (text !== value) shown.values.set(ref, text);
+  }
+  return shown;
+}
+
+export function asShown<T extends { ref: string; value?: string; ocr?: true }>(item: T, { values }: Shown): T {
+  const value = values.get(item.ref);
+  return value === undefined ? item : { ...item, value, ocr: true };
+}
+
+export async function changesAsShown(call: Call, mirror: Mirror, changes: Change[]): Promise<Change[]> {
+  const valued = new Map(changes.flatMap(({ ref, value }) => (value ? [[ref, value] as const] : [])));
+  const views = valued.size > 0 ? elementsOf([mirror]).map(({ view }) => view) : [];
+  const shown = await shownValues(
+    call,
+    mirror,
+    views.filter(({ ref, value }) => value && valued.get(ref) === value),
+  );
+  return changes.map((change) => asShown(change, shown));
+}
+
+export const FORMATS_BY_OCR =
+  "ocr: the numbers' formats were read from the pixels. Their digits agree with the cells' values";
+
+export function unformattedNote(count: number): string | false {
+  return (
+    count > 0 &&
+    `${plural(count, "number")} given as entered, without any format: that is read only from cells in plain view`
+  );
+}

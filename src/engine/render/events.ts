@@ -1,0 +1,125 @@
+import { type Change, type EventBody, ROW_ROLES, windowOf } from "../../../streams/model.js";
+import { cut, quote, safeJson } from "../../../streams/text.js";
+import { elementLabel, elementLine, plural, rectText, valueLine, windowLabel, windowLine } from "./lines.js";
+
+/** A diff past this many lines is summarised. */
+const MAX_CHANGE_LINES = 120;
+/** In a long diff, rows and cells get this many lines, so that a list can't crowd out the buttons after it. */
+const MAX_ROW_LINES = 30;
+/** More elements than this going out of view, or away, are counted rather than listed. */
+const MAX_DEPARTURES = 5;
+const MIMO_CHARS = 300;
+const ANNOUNCED_CHARS = 500;
+
+function stateShift({ states = [], was }: Change): string[] {
+  const old = was?.states ?? states;
+  return [
+    ...states.filter((state) => !old.includes(state)).map((state) => `+${state}`),
+    ...old.filter((state) => !states.includes(state)).map((state) => `-${state}`),
+  ];
+}
+
+/** Null where only the focus moved: the focus event says that. */
+function changedLine(change: Change): string | null {
+  const { was } = change;
+  const shift = stateShift(change).filter((word) => !word.endsWith("focused"));
+  const parts = [...shift];
+  if (was?.name !== undefined) parts.unshift(`(was ${quote(was.name, 60)})`);
+  if (change.index !== undefined) parts.push(`moved to ${change.index}${change.parent ? ` in ${change.parent}` : ""}`);
+  const valueChanged = was?.value !== undefined || was?.length !== undefined;
+  if (parts.length === 0 && !valueChanged) return null;
+  return [`~ ${(valueChanged ? valueLine : elementLabel)(change)}`, ...parts].join(" ");
+}
+
+function removedLines(removed: Change[]): string[] {
+  const refs = new Set(removed.map(({ ref }) => ref));
+  const tops = removed.length > MAX_DEPARTURES ? removed.filter(({ parent }) => !parent || !refs.has(parent)) : removed;
+  const lines = tops.slice(0, MAX_DEPARTURES).map((change) => `- ${elementLabel(change)}`);
+  if (removed.length > lines.length) lines.push(`- and ${plural(removed.length - lines.length, "more element")}`);
+  return lines;
+}
+
+/** What merely came into view along with an element that was acted on, and would bury the news of that one. */
+function scrolledPast(changes: readonly Change[]): Set<Change> {
+  const arrived = changes.filter((change) => stateShift(change).includes("-offscreen"));
+  const idle = arrived.filter(
+    (change) => stateShift(change).length === 1 && Object.keys(change.was ?? {}).length === 1,
+  );
+  return new Set(idle.length > MAX_DEPARTURES && idle.length < arrived.length ? idle : []);
+}
+
+export function changeLines(changes: readonly Change[], omitted = 0): string[] {
+  const outOfView = (change: Change): boolean =>
+    change.op === "added" ? !!change.states?.includes("offscreen") : String(stateShift(change)) === "+offscreen";
+  const present = changes.filter(({ op }) => op !== "removed");
+  const unseen = present.filter(outOfView).length;
+  const lines = removedLines(changes.filter(({ op }) => op === "removed"));
+  const depths = new Map<string | undefined, number>();
+  const passed = scrolledPast(present);
+  const listed = present.filter((each) => !passed.has(each) && !(unseen > MAX_DEPARTURES && outOfView(each)));
+  const spareRows = new Set(
+    listed.length > 2 * MAX_ROW_LINES ? listed.filter(({ role }) => ROW_ROLES.has(role)).slice(MAX_ROW_LINES) : [],
+  );
+  for (const change of listed) {
+    if (spareRows.has(change)) continue;
+    if (change.op === "added") {
+      const depth = (depths.get(change.parent) ?? -1) + 1;
+      depths.set(change.ref, depth);
+      lines.push(`+ ${" ".repeat(depth)}${elementLine(change)}`);
+    } else {
+      const line = changedLine(change);
+      if (line) lines.push(line);
+    }
+  }
+  const more = Math.max(0, lines.length - MAX_CHANGE_LINES) + spareRows.size + omitted;
+  const shown = lines.slice(0, MAX_CHANGE_LINES);
+  if (unseen > MAX_DEPARTURES) shown.push(`~ ${plural(unseen, "element")} now offscreen`);
+  if (passed.size > 0) shown.push(`~ ${plural(passed.size, "more element")} now in view`);
+  if (more > 0) shown.push(`and ${plural(more, "more change")}: map shows the result`);
+  return shown;
+}
+
+/** `within`: the window that the reader has in mind already, which then needs no heading. */
+export function eventLines(event: EventBody, within?: string): string[] {
+  switch (event.kind) {
+    case "focus": {
+      const where = event.window.id === within && event.element ? [] : [windowLine({ ...event.window, active: false })];
+      return [["focus", ...where, ...(event.element ? [elementLabel(event.element)] : [])].join(" ")];
+    }
+    case "window":
+      return [
+        `${event.op} ${windowLine(event.window)}${event.op === "changed" ? ` ${rectText(event.window.rect)}` : ""}`,
+      ];
+    case "ui": {
+      const lines = changeLines(event.changes, event.omitted);
+      return lines.length === 0 || event.window.id === within ? lines : [`in ${windowLabel(event.window)}`, ...lines];
+    }
+    case "announcement": {
+      const { window, text, app } = event;
+      if (!window) return [`notification ${app && `from ${quote(app, 60)} `}${quote(text, ANNOUNCED_CHARS)}`];
+      return [`announced ${quote(text, ANNOUNCED_CHARS)}${window.id === within ? "" : ` in ${windowLabel(window)}`}`];
+    }
+    case "activity": {
+      const elapsed = event.elapsed_ms === undefined ? [] : [`${event.elapsed_ms} ms`];
+      const person = event.person ? [`(person ${event.person})`] : [];
+      return [["activity", event.state, ...(event.tool ? [event.tool] : []), ...elapsed, ...person].join(" ")];
+    }
+    case "mimo": {
+      const data = safeJson(event.data ?? null);
+      const shown = data.length > MIMO_CHARS ? `${cut(data, MIMO_CHARS)}…` : data;
+      return [`mimo ${event.session} ${quote(event.event, 60)} ${shown}`];
+    }
+  }
+}
+
+/** Several events, with each window named once for as long as the story stays in it. */
+export function storyLines(events: readonly EventBody[], within?: string): string[] {
+  let current = within;
+  return events.flatMap((event) => {
+    const lines = eventLines(event, current);
+    const closed = event.kind === "window" && event.op === "closed";
+    if (lines.length > 0 && event.kind !== "announcement")
+      current = closed ? undefined : (windowOf(event)?.id ?? current);
+    return lines;
+  });
+}

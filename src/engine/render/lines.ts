@@ -1,0 +1,58 @@
+/** How windows and elements read. Application text is always quoted, so that it can't forge a line. */
+import type { Rect, State, Window } from "../../../streams/model.js";
+import { quote } from "../../../streams/text.js";
+
+/** What an element, a view and a change have in common. */
+export interface Described {
+  ref: string;
+  role: string;
+  name: string;
+  value?: string;
+  length?: number;
+  states?: readonly State[];
+  ocr?: true;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function rectText({ x, y, width, height }: Rect): string {
+  return `@${x},${y} ${width}x${height}`;
+}
+
+export function onDesktop(desktop: string | undefined): string {
+  return desktop ? ` (desktop ${desktop})` : "";
+}
+
+export function windowLabel({ id, title, desktop }: Pick<Window, "id" | "title" | "desktop">): string {
+  return `window ${id} ${quote(title)}${onDesktop(desktop)}`;
+}
+
+export function windowLine(window: Window): string {
+  const app = /^[\w.+-]{1,60}$/.test(window.app) ? window.app : quote(window.app, 60);
+  return `${windowLabel(window)} ${app}${window.active ? " active" : ""}${window.minimized ? " minimized" : ""}`;
+}
+
+const nameText = ({ ref, role, name }: Described): string =>
+  name ? `${ref} ${role} ${quote(name)}` : `${ref} ${role}`;
+const ocrMark = ({ ocr }: Described): string => (ocr ? " ocr" : "");
+
+export function elementLabel(element: Described): string {
+  return nameText(element) + ocrMark(element);
+}
+
+export function valueText({ value, length }: Described): string {
+  return (value ? ` =${quote(value)}` : "") + (length ? ` (${plural(length, "character")})` : "");
+}
+
+/** Its label and its value, also where that is empty. */
+export function valueLine(element: Described): string {
+  return nameText(element) + (valueText(element) || ' =""') + ocrMark(element);
+}
+
+export function elementLine(element: Described, without?: State): string {
+  let line = nameText(element) + valueText(element) + ocrMark(element);
+  for (const state of element.states ?? []) if (state !== without) line += ` ${state}`;
+  return line;
+}

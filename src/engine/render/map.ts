@@ -1,0 +1,153 @@
+import { toElement, type View, walk } from "../../../streams/mirror/view.js";
+import type { Element, Rect } from "../../../streams/model.js";
+import { type Candidate, isActionable, matching } from "../query/selector.js";
+import { elementLine, rectText } from "./lines.js";
+import { overview } from "./overview.js";
+
+/** Elements in one map, as JSON, stay under this, so that the text and the structured form together fit a result. */
+const MAX_PAGE_BYTES = 3.5 * 2 ** 20;
+const ELEMENT_BYTES = 150;
+
+export interface MapQuery {
+  query?: string;
+  /** The refs of further elements that count as matches of the query. */
+  also?: ReadonlySet<string>;
+  depth?: number;
+  limit: number;
+  offset: number;
+  includeOffscreen: boolean;
+  /** What is past the limit is summed up under its containers, rather than left for the next page. */
+  sumUp?: boolean;
+  mirror?: Candidate["mirror"];
+}
+
+export interface Row extends Candidate {
+  parent?: Row;
+  /** Its place in reading order. */
+  order: number;
+  /** In an overview: how many elements below it are left out. */
+  inside?: number;
+}
+
+export interface MapPage {
+  rows: Row[];
+  total: number;
+  /** Elements that would have matched, but are offscreen. */
+  offscreen: number;
+  truncated: boolean;
+  /** Its lines, once `pageText` has joined them. */
+  text?: string;
+}
+
+const isOffscreen = ({ view }: Row): boolean => view.states.includes("offscreen");
+
+function fitting(rows: Row[]): Row[] {
+  let bytes = 0;
+  return rows.filter(({ view }) => {
+    bytes += ELEMENT_BYTES + Buffer.byteLength(view.name) + Buffer.byteLength(view.value ?? "");
+    return bytes <= MAX_PAGE_BYTES;
+  });
+}
+
+/**
+ * One page of what lies below `root`, in reading order. Where not all fits, pages are filled with what can be acted on
+ * first; they still never overlap, and together hold everything.
+ */
+function buildPage(root: View, options: MapQuery): MapPage {
+  const { query, also, depth = Infinity, limit, offset, includeOffscreen, sumUp, mirror } = options;
+  const all: Row[] = [];
+  const open: Row[] = [];
+  walk(root, (view, _parent, level) => {
+    const row = { view, mirror, parent: open[level - 2], order: all.length };
+    open[level - 1] = row;
+    all.push(row);
+    return level < depth;
+  });
+  const direct = query === undefined ? undefined : new Set(matching(all, query));
+  const matches = direct ? all.filter((row) => direct.has(row) || also?.has(row.view.ref)) : all;
+  const wanted = includeOffscreen ? matches : matches.filter((row) => !isOffscreen(row));
+  const rank = (row: Row): number => (isOffscreen(row) ? 2 : 0) + (isActionable(row.view) ? 0 : 1);
+  const fitsWhole = offset === 0 && wanted.length <= limit && fitting(wanted).length === wanted.length;
+  const page = (): Row[] =>
+    sumUp ? overview(wanted, limit) : wanted.toSorted((a, b) => rank(a) - rank(b)).slice(offset, offset + limit);
+  const rows = fitsWhole ? wanted : fitting(page()).sort((a, b) => a.order - b.order);
+  return {
+    rows,
+    total: wanted.length,
+    offscreen: matches.length - wanted.length,
+    truncated: offset + rows.length < wanted.length,
+  };
+}
+
+/** Each window's last page, which serves again while its view is the same. A query may also read hidden nodes. */
+const pages = new WeakMap<object, { root: View; asked: string; page: MapPage }>();
+
+export function mapPage(root: View, options: MapQuery): MapPage {
+  const { mirror, ...rest } = options;
+  if (!mirror || rest.query !== undefined) return buildPage(root, options);
+  const asked = JSON.stringify(rest);
+  const last = pages.get(mirror);
+  if (last?.root === root && last.asked === asked) return last.page;
+  const page = buildPage(root, options);
+  pages.set(mirror, { root, asked, page });
+  return page;
+}
+
+/** The page with other views in the place of some that have no children. */
+export function withViews(page: MapPage, replace: (view: View) => View): MapPage {
+  const rows = page.rows.map((row) => (row.view.children.length > 0 ? row : { ...row, view: replace(row.view) }));
+  return { ...page, rows, text: undefined };
+}
+
+const lines = new WeakMap<View, string>();
+
+function lineOf(view: View): string {
+  let line = lines.get(view);
+  if (line === undefined) {
+    line =
+      elementLine(view, "offscreen") + (view.rows === undefined ? "" : ` (${view.rows} rows; those in view follow)`);
+    lines.set(view, line);
+  }
+  return line;
+}
+
+export function mapLines(rows: readonly Row[], rects?: ReadonlyMap<string, Rect>): string[] {
+  const depths = new Map<Row, number>();
+  const text: string[] = [];
+  let offscreen = false;
+  for (const row of rows) {
+    let above = row.parent;
+    while (above && !depths.has(above)) above = above.parent;
+    const depth = ((above && depths.get(above)) ?? 0) + 1;
+    if (row.view.children.length > 0) depths.set(row, depth);
+    if (isOffscreen(row) !== offscreen) {
+      offscreen = !offscreen;
+      text.push(offscreen ? "offscreen:" : "on screen:");
+    }
+    const rect = rects?.get(row.view.ref);
+    text.push(
+      " ".repeat(depth) +
+        lineOf(row.view) +
+        (row.inside ? ` (${row.inside} more inside)` : "") +
+        (rect ? ` ${rectText(rect)}` : ""),
+    );
+  }
+  return text;
+}
+
+/** The page's lines as one text, or nothing for an empty page. */
+export function pageText(page: MapPage, rects?: ReadonlyMap<string, Rect>): string[] {
+  if (rects || page.rows.length === 0) return mapLines(page.rows, rects);
+  page.text ??= mapLines(page.rows).join("\n");
+  return [page.text];
+}
+
+/** `top`: the ref of the element that the map starts below, if that is not the window. */
+export function mapElements(rows: readonly Row[], top?: string, rects?: ReadonlyMap<string, Rect>): Element[] {
+  return rows.map(({ view, parent, inside }) => {
+    const element = toElement(view, parent?.view.ref ?? top);
+    if (inside) element.inside = inside;
+    const rect = rects?.get(view.ref);
+    return rect ? { ...element, rect } : element;
+  });
+}

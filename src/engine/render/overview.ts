@@ -1,0 +1,44 @@
+import type { View } from "../../../streams/mirror/view.js";
+import { isActionable } from "../query/selector.js";
+import type { Row } from "./map.js";
+
+/** Of children that don't all fit, those that lead somewhere come first, then those that can be acted on. */
+const rank = (view: View): number => (view.children.length > 0 ? 0 : isActionable(view) ? 1 : 2);
+
+/**
+ * At most `limit` of the rows, level by level, so that every part of a window is named before any is spelt out. Each
+ * row that holds more than is shown gets the count as `inside`.
+ */
+export function overview(rows: readonly Row[], limit: number): Row[] {
+  const wanted = new Set(rows);
+  const holderOf = ({ parent }: Row): Row | undefined => (!parent || wanted.has(parent) ? parent : holderOf(parent));
+  const children = new Map<Row | undefined, Row[]>();
+  for (const row of rows) {
+    const holder = holderOf(row);
+    children
+      .set(holder, children.get(holder) ?? [])
+      .get(holder)
+      ?.push(row);
+  }
+
+  const shown = new Set<Row>();
+  for (let level: (Row | undefined)[] = [undefined]; level.length > 0; ) {
+    const groups = level.map((holder) => children.get(holder) ?? []).filter(({ length }) => length > 0);
+    level = [];
+    for (const [at, group] of groups.sort((a, b) => a.length - b.length).entries()) {
+      const share = Math.floor((limit - shown.size) / (groups.length - at));
+      const deeper = group.some((row) => children.has(row));
+      const room = group.length <= share || !deeper ? share : Math.ceil(share / 2);
+      const taken = group.toSorted((a, b) => rank(a.view) - rank(b.view)).slice(0, room);
+      for (const row of taken) shown.add(row);
+      level.push(...taken);
+    }
+  }
+
+  for (const row of rows.filter((each) => !shown.has(each))) {
+    let holder = holderOf(row);
+    while (holder && !shown.has(holder)) holder = holderOf(holder);
+    if (holder) holder.inside = (holder.inside ?? 0) + 1;
+  }
+  return rows.filter((row) => shown.has(row));
+}

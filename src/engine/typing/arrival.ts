@@ -1,0 +1,113 @@
+/** Whether typed text has arrived, judged by what its field held before and holds now. */
+import type { FieldText } from "../../../streams/ports.js";
+
+/**
+ * - `exact`: the text stands where the selection was, and all else is as it was.
+ * - `completed`: the same, but the field has added a suggestion after the text and selected it.
+ * - `reformatted`: all of it is there, but the field has changed its case or added separators.
+ */
+export type Arrival = "exact" | "completed" | "reformatted" | "wrong";
+
+type Reduce = (text: string) => string;
+
+/** Editors keep some spaces as no-break ones. */
+const plain: Reduce = (text) => text.replaceAll("\u00a0", " ");
+/** A rich editor keeps invisible characters for its caret, and its text doesn't tell how many paragraphs are empty. */
+const asLines: Reduce = (text) =>
+  plain(text)
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/[\n\v]+/g, "\n");
+const unbroken: Reduce = (text) => asLines(text).replaceAll("\n", "");
+/** A point or comma counts, since one more or less makes another number. */
+const essence: Reduce = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}\p{M}.,]/gu, "");
+const straightQuotes: Reduce = (text) => plain(text).replace(/[‘’]/g, "'").replace(/[“”„]/g, '"');
+
+/** The field as it is when all that it holds is about to be replaced. */
+export function allSelected(field: FieldText): FieldText {
+  return { ...field, selected: { start: 0, end: field.text.length } };
+}
+
+/** Whether typing would replace anything, or may. */
+export function selects({ selected, text }: FieldText): boolean {
+  return typeof selected === "object" ? selected.end > selected.start : selected !== "none" && text !== "";
+}
+
+/** What the field should hold after typing, where its selection is known. */
+export function expectedText({ text: old, selected }: FieldText, text: string): string | undefined {
+  return typeof selected === "object" ? old.slice(0, selected.start) + text + old.slice(selected.end) : undefined;
+}
+
+/** Whether `part` is in `whole` in order, with anything in between. */
+export function isWithin(part: string, whole: string): boolean {
+  let at = 0;
+  for (const character of part) {
+    at = whole.indexOf(character, at) + 1;
+    if (at === 0) return false;
+  }
+  return true;
+}
+
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+function sharedEnd(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[a.length - 1 - length] === b[b.length - 1 - length]) length++;
+  return length;
+}
+
+/** Whether `held` is the old text with `typed` in place of its selection, once `reduce` has been applied to each. */
+function fits(before: FieldText, held: string, typed: string, reduce: Reduce): boolean {
+  const expected = expectedText(before, typed);
+  if (expected !== undefined) return reduce(expected) === reduce(held);
+  const [old, now, text] = [reduce(before.text), reduce(held), reduce(typed)];
+  const replaced = old.length + text.length - now.length;
+  if (replaced < 0 || (replaced > 0 && before.selected === "none")) return false;
+  const at = now.indexOf(text, Math.max(0, now.length - text.length - sharedEnd(old, now)));
+  return at >= 0 && at <= sharedStart(old, now);
+}
+
+function isExact(before: FieldText, now: FieldText, text: string): boolean {
+  if (!before.rich) return fits(before, now.text, text, plain);
+  const lines = asLines(text).replace(/^\n|\n$/g, "");
+  // An empty editor may give its placeholder as its text.
+  const isAll = asLines(now.text).replace(/^\n|\n$/g, "") === lines && lines !== "";
+  return isAll || (fits(before, now.text, text, unbroken) && asLines(now.text).includes(lines));
+}
+
+function isCompleted(before: FieldText, { text: held, selected }: FieldText, text: string): boolean {
+  if (typeof selected !== "object" || selected.end === selected.start || text === "") return false;
+  const [head, tail] = [held.slice(0, selected.start), held.slice(selected.end)];
+  const anyCase: Reduce = (each) => plain(each).toLowerCase();
+  return anyCase(head).endsWith(anyCase(text)) && fits(before, head + tail, text, anyCase);
+}
+
+/** Every character is accounted for: none of the text is missing, and the field has added no letter or digit. */
+function isReformatted(before: FieldText, now: FieldText, text: string): boolean {
+  const loosely: Reduce = (each) => straightQuotes(each).toLowerCase();
+  const whole = expectedText(before, text) ?? (before.selected === "none" ? before.text + text : text);
+  // A mask's blanks give way to what is typed.
+  const kept = text.includes("_") ? whole : whole.replaceAll("_", "");
+  const marks: Reduce = (each) => [...loosely(each).replace(/[\p{L}\p{N}\p{M}]/gu, "")].sort().join("");
+  return (
+    essence(text) !== "" &&
+    fits(before, now.text, text, essence) &&
+    isWithin(loosely(text), loosely(now.text)) &&
+    isWithin(marks(kept), marks(now.text))
+  );
+}
+
+export function arrivalOf(before: FieldText, now: FieldText, text: string): Arrival {
+  if (now.text === before.text) {
+    if (expectedText(before, text) === now.text && (text === "" || before.text === text)) return "exact";
+    // Text that replaces itself leaves no trace but the end of the selection.
+    if (selects(before) && !selects(now) && isExact(before, now, text)) return "exact";
+    return isCompleted(before, now, text) ? "completed" : "wrong";
+  }
+  if (isExact(before, now, text)) return "exact";
+  if (isCompleted(before, now, text)) return "completed";
+  return isReformatted(before, now, text) ? "reformatted" : "wrong";
+}

@@ -1,0 +1,74 @@
+/** Reading a field back, and finding the fields to which it may pass the keys on. */
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import { focusIn, pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import type { Role } from "../../../streams/model.js";
+import type { FieldText } from "../../../streams/ports.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { type Found, HINTS_ONLY } from "../windows/look.js";
+
+/** A field that holds more than this is not read back. */
+const READ_BACK_CHARS = 1_000_000;
+/** The most fields after the target that are watched for text that was meant for it. */
+const MAX_FOLLOWERS = 32;
+/** With the focus on one of these, a space or Enter would press it. */
+const CONTROLS: ReadonlySet<Role> = new Set(["button", "link", "checkbox", "radio", "switch", "tab", "combobox"]);
+
+const edited = new WeakMap<Mirror, string>();
+
+/** A terminal takes keys, and a sheet's cell is edited in a field that lies over it. Neither holds what is typed. */
+export function isTextField({ editable, role }: View): boolean {
+  return editable && role !== "terminal";
+}
+
+/** Null where it can't, or must not, be read. */
+export async function readField({ core, signal }: Call, { mirror, view }: Found): Promise<FieldText | null> {
+  if (view.states.includes("password") || view.role === "terminal") return null;
+  if (view.role === "cell" && !view.editable) return null;
+  return core.backend.accessibility.field(mirror.window.id, view.id, READ_BACK_CHARS, signal);
+}
+
+/** The text fields that come next in reading order, as they are now. */
+export function fieldsAfter({ mirror, view }: Found): Found[] {
+  const fields: Found[] = [];
+  let passed = false;
+  if (!mirror.view) return fields;
+  walk(mirror.view, (each) => {
+    if (fields.length === MAX_FOLLOWERS) return false;
+    const isField = isTextField(each) && !each.children.some(isTextField);
+    if (passed && isField) fields.push({ mirror, view: each });
+    passed ||= each.ref === view.ref;
+    return !isField;
+  });
+  return fields;
+}
+
+/** Those of `followers` that are further boxes of one code or number: "Digit 2" and "Digit 3" after "Digit 1". */
+export function boxesAmong(followers: Found[], { name, role, multiline }: View): Found[] {
+  const stem = (text: string): string => text.replace(/\p{N}+/gu, "");
+  const end = followers.findIndex(({ view }) => view.role !== role || view.multiline || stem(view.name) !== stem(name));
+  return multiline ? [] : followers.slice(0, end < 0 ? undefined : end);
+}
+
+/**
+ * The control that has taken the keyboard from these fields, if any has. A suggestion in a list is none: it is said to
+ * have the focus while its field still gets the keys.
+ */
+export async function strayedTo({ signal }: Call, mirror: Mirror, fields: Found[]): Promise<View | undefined> {
+  await mirror.refresh(HINTS_ONLY, signal);
+  const { view: root } = mirror;
+  const focused = root && focusIn(root);
+  if (!root || !focused || !(focused.editable || CONTROLS.has(focused.role))) return undefined;
+  const isOurs = ({ view }: Found): boolean =>
+    view.ref === focused.ref || !!pathTo(focused, view.ref) || !!pathTo(view, focused.ref);
+  return fields.some(isOurs) ? undefined : focused;
+}
+
+export function noteEdit({ mirror, view }: Found): void {
+  edited.set(mirror, view.ref);
+}
+
+/** Whether the focus is still in the field that was last typed into. Many programs take a field's text only as it leaves. */
+export function isBeingEdited(mirror: Mirror): boolean {
+  const ref = edited.get(mirror);
+  return !!(ref && mirror.view && pathTo(mirror.view, ref)?.at(-1)?.holdsFocus);
+}

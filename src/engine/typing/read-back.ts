@@ -1,0 +1,217 @@
+/** One text in one field: seeing that it has arrived, and putting the old text back where it has not. */
+import { DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
+import { focusIn, isWithheld, type View } from "../../../streams/mirror/view.js";
+import type { FieldText } from "../../../streams/ports.js";
+import { quote } from "../../../streams/text.js";
+import type { Stage, Verification } from "../pipeline/stage.js";
+import { elementLabel, plural } from "../render/lines.js";
+import { type Found, HINTS_ONLY, until } from "../windows/look.js";
+import { type Arrival, allSelected, arrivalOf, expectedText, isWithin, selects } from "./arrival.js";
+import { boxesAmong, fieldsAfter, readField } from "./field.js";
+
+/** A field is waited for so long after its last change, and so long in all. Each character adds 1 ms to both. */
+const READ_BACK_MS = 2000;
+const READ_BACK_CAP_MS = 10_000;
+const RESTORE_MS = 700;
+/** The most of a lost text that a failure carries. */
+const MAX_WAS_CHARS = 20_000;
+
+/** What the route that typed can do about the outcome. */
+export interface Remedies {
+  /** Deletes the selection in the field. */
+  dropSelection(): Promise<void>;
+  /** Ways to give a field its old text again, best first. One that can't be used there does nothing. */
+  restorers(field: Found, old: FieldText): (() => Promise<void>)[];
+}
+
+interface Look {
+  /** `spread`: the field has passed the text on to the boxes after it. `gone`: it can't be read any more. */
+  arrival: Arrival | "spread" | "gone";
+  now?: FieldText;
+  /** The fields that hold the text, where it is spread. */
+  boxes?: Found[];
+}
+
+export class ReadBack {
+  /** The fields after the target, as they were before the typing. */
+  private readonly followers: Found[];
+  private readonly start: FieldText;
+  private last: Look = { arrival: "wrong" };
+  /** The field holds all that it held at the start, for certain. */
+  private isWhole = false;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly field: Found,
+    private readonly before: FieldText,
+    private readonly text: string,
+    private readonly over: boolean,
+  ) {
+    this.followers = fieldsAfter(field);
+    this.start = over ? allSelected(before) : before;
+  }
+
+  get verification(): Verification {
+    return this.last.arrival === "exact" || this.last.arrival === "spread" ? "verified" : "not_performed";
+  }
+
+  /** The fields that the text has gone to. */
+  get holders(): Found[] {
+    return this.last.boxes ?? [this.field];
+  }
+
+  /** What the answer adds to the field's name. */
+  get remark(): string {
+    const { arrival, now, boxes = [] } = this.last;
+    const { selected } = this.before;
+    if (arrival === "gone") return ", which has since gone";
+    if (arrival === "spread") return ` and the ${boxes.length === 2 ? "box" : `${boxes.length - 1} boxes`} after it`;
+    if (arrival === "reformatted") return `, which reformatted it and holds ${this.shown(now?.text ?? "")}`;
+    const replaced = !this.over && typeof selected === "object" ? selected.end - selected.start : 0;
+    return replaced > 0 ? `, in place of ${plural(replaced, "selected character")}` : "";
+  }
+
+  /** Looks once. False if `settle` has something to do. */
+  async isSettled(): Promise<boolean> {
+    const { arrival } = await this.look();
+    return arrival !== "wrong" && arrival !== "completed";
+  }
+
+  /** Waits for the text, and takes off a suggestion that the field has added. Rejects if it does not arrive. */
+  async settle(remedies: Remedies, consequence: string): Promise<void> {
+    if ((await this.await(({ arrival }) => arrival !== "wrong")) && this.last.arrival === "completed") {
+      await remedies.dropSelection();
+      await this.await(({ arrival }) => arrival !== "wrong" && arrival !== "completed");
+    }
+    if (this.last.arrival === "wrong" || this.last.arrival === "completed") await this.fail(remedies, consequence);
+  }
+
+  /** Waits until the part that has been sent is there. Rejects if it does not arrive. */
+  async awaitPart(part: string, remedies: Remedies, consequence: string): Promise<void> {
+    if (!(await this.await(({ arrival }) => arrival !== "wrong", part))) await this.fail(remedies, consequence);
+  }
+
+  /** A failure that may have cost the field some of its text, with that text as `was`. */
+  withLoss(thrown: unknown): unknown {
+    const mayHaveLost = this.stage.delivered !== "no" && selects(this.start) && !this.isWhole;
+    if (!mayHaveLost || isWithheld(this.field.view)) return thrown;
+    const { code, message, delivered, data, cause } = toDeskError(thrown);
+    const { text, selected } = this.start;
+    const was = typeof selected === "object" ? text.slice(selected.start, selected.end) : text;
+    return new DeskError(code, message, { delivered, cause, data: { ...data, was: was.slice(0, MAX_WAS_CHARS) } });
+  }
+
+  private shown(text: string): string {
+    return isWithheld(this.field.view) || this.field.view.value === undefined
+      ? plural(text.length, "character")
+      : quote(text);
+  }
+
+  private read(field: Found): Promise<FieldText | null> {
+    return readField(this.stage, field).catch((error) => {
+      if (hasCode(error, "stale")) return null;
+      throw error;
+    });
+  }
+
+  private async look(text = this.text): Promise<Look> {
+    const now = await this.read(this.field);
+    const arrival = !now ? "gone" : this.isSameNumber(now, text) ? "exact" : arrivalOf(this.start, now, text);
+    const boxes = now && arrival === "wrong" ? await this.spreadOver(now, text) : undefined;
+    this.last = { arrival: boxes ? "spread" : arrival, now: now ?? undefined, boxes };
+    return this.last;
+  }
+
+  /** A spin button shows 7 as 7.00. */
+  private isSameNumber(now: FieldText, text: string): boolean {
+    const expected = expectedText(this.start, text)?.trim();
+    return (
+      this.field.view.role === "spinbutton" && !!expected && now.text !== "" && Number(expected) === Number(now.text)
+    );
+  }
+
+  /** The boxes that hold the text between them: ones that are named alike, or that hold one character each. */
+  private async spreadOver(now: FieldText, text: string): Promise<Found[] | undefined> {
+    const bare = (each: string): string => each.replace(/[\s-]/g, "");
+    const wanted = bare(expectedText(this.start, text) ?? text);
+    const alike = boxesAmong(this.followers, this.field.view).length;
+    const pieces = [bare(now.text)];
+    for (const [at, follower] of this.followers.entries()) {
+      if (pieces.at(-1) === "" || !wanted.startsWith(pieces.join(""))) break;
+      pieces.push(bare((await this.read(follower))?.text ?? ""));
+      if (at >= alike && pieces.some((piece) => [...piece].length !== 1)) break;
+      if (pieces.at(-1) !== "" && pieces.join("") === wanted) return [this.field, ...this.followers.slice(0, at + 1)];
+    }
+    return undefined;
+  }
+
+  /** A slow application may still be working through the keys, so each change of the field starts the wait again. */
+  private async await(isDone: (look: Look) => boolean, text = this.text): Promise<boolean> {
+    const { clock } = this.stage.core;
+    const end = clock.now() + READ_BACK_CAP_MS + text.length;
+    for (let seen = await this.look(text); !isDone(seen); seen = this.last) {
+      const { now } = seen;
+      const stirred = async (): Promise<true | undefined> => {
+        const next = await this.look(text);
+        return isDone(next) || next.now?.text !== now?.text || undefined;
+      };
+      const waitMs = Math.min(READ_BACK_MS + text.length, end - clock.now());
+      if (waitMs <= 0 || !(await until(this.stage, waitMs, stirred, HINTS_ONLY))) return false;
+    }
+    return true;
+  }
+
+  private async restore(remedies: Remedies, field: Found, old: FieldText): Promise<boolean> {
+    const isBack = async (): Promise<true | undefined> => (await this.read(field))?.text === old.text || undefined;
+    for (const attempt of remedies.restorers(field, old)) {
+      await attempt();
+      if (await until(this.stage, RESTORE_MS, isBack, HINTS_ONLY)) return true;
+    }
+    return false;
+  }
+
+  /** The fields up to the one that now has the focus, if that is a later one, which have changed since the start. */
+  private async spilledInto(): Promise<{ field: Found; old: FieldText }[]> {
+    const { mirror } = this.field;
+    await mirror.refresh(HINTS_ONLY, this.stage.signal);
+    const focused = mirror.view && focusIn(mirror.view);
+    const spilled: { field: Found; old: FieldText }[] = [];
+    for (const field of this.followers.slice(
+      0,
+      this.followers.findIndex(({ view }) => view.ref === focused?.ref) + 1,
+    )) {
+      const [old, now] = [wholeValue(field.view), await this.read(field)];
+      if (now && old !== undefined && now.text !== old) spilled.push({ field, old: { ...now, text: old } });
+    }
+    return spilled;
+  }
+
+  private async fail(remedies: Remedies, consequence: string): Promise<never> {
+    const { field, before } = this;
+    const held = this.last.now?.text ?? "";
+    const sentences = [`${elementLabel(field.view)} did not take the text as it was sent${consequence}.`];
+    const spilled = await this.spilledInto();
+    this.isWhole = held === before.text || (!selects(this.start) && isWithin(before.text, held));
+    if (this.isWhole) sentences.push(`It ${held === before.text ? "still " : ""}holds ${this.shown(held)}.`);
+    for (const { field: other, old } of spilled.reverse()) {
+      const outcome = (await this.restore(remedies, other, old)) ? "which is as it was again" : "and is still there";
+      sentences.push(`Some of it was passed on to ${elementLabel(other.view)}, ${outcome}.`);
+    }
+    if (!this.isWhole) {
+      this.isWhole = await this.restore(remedies, field, before);
+      const now = this.shown((await this.read(field))?.text ?? "");
+      sentences.push(
+        this.isWhole
+          ? `It made ${this.shown(held)} of it, so its old text was put back: it holds ${now}.`
+          : `It holds ${now}, and would not take its old text back.`,
+      );
+    }
+    await field.mirror.reread(field.view.id, this.stage.signal);
+    throw new DeskError("unverified", `${sentences.join(" ")} It may limit or filter what it takes.`);
+  }
+}
+
+/** Undefined where the view has the value only in part, or withholds it. */
+function wholeValue({ value, length }: View): string | undefined {
+  return length ? undefined : (value ?? "");
+}

@@ -1,0 +1,145 @@
+/** Looking at mirrored windows: once, or until something holds. */
+import { merge, skip, timer } from "rxjs";
+import { DeskError } from "../../../streams/errors.js";
+import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
+import { SCAN_MS } from "../../../streams/mirror/reader.js";
+import { MAX_DEPTH } from "../../../streams/mirror/tree.js";
+import { type View, walk } from "../../../streams/mirror/view.js";
+import { type EventBody, windowOf } from "../../../streams/model.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import { quote } from "../../../streams/text.js";
+import { first, sleep } from "../../../streams/wait.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { MAIN } from "../desktops/desktops.js";
+import { isIgnoredNotification } from "../desktops/ignore.js";
+import { ignores, popupsOf } from "./naming.js";
+import { type Aim, type Otherwise, routed } from "./routing.js";
+
+/** Many changes raise no event, so a window that is read is scanned again once its last scan is this old. */
+export const ON_READ: Freshness = { maxAgeMs: 3000 };
+export const WHILE_WAITING: Freshness = { maxAgeMs: 1000 };
+export const HINTS_ONLY: Freshness = { maxAgeMs: Number.POSITIVE_INFINITY };
+export const RESCAN: Freshness = { maxAgeMs: 0, force: true };
+/** Between two looks of a wait, however fast the changes come. */
+const LOOK_GAP_MS = 10;
+
+export interface Found {
+  mirror: Mirror;
+  view: View;
+}
+
+/** Runs work with mirroring kept up, on every desktop. */
+export async function mirroring<T>({ core }: Call, work: () => Promise<T>): Promise<T> {
+  const hold = core.desks.hold();
+  try {
+    return await work();
+  } finally {
+    hold.unsubscribe();
+  }
+}
+
+/** Runs a call's work with the window list fresh and mirroring kept up. */
+export async function looking<T>(call: Call, work: () => Promise<T>): Promise<T> {
+  await call.core.watcher.relist(call.signal);
+  return mirroring(call, work);
+}
+
+/** The same, on the desktop that the arguments mean. */
+export async function lookingAt<T>(
+  call: Call,
+  aim: Aim,
+  work: (call: Call) => Promise<T>,
+  otherwise: Otherwise = "main",
+): Promise<T> {
+  const there = await routed(call, aim, otherwise);
+  return looking(there, () => work(there));
+}
+
+/** Whether an event tells of an application that this connection keeps away from. */
+export function ignoresEvent(call: Call, event: EventBody): boolean {
+  const window = windowOf(event);
+  if (window) return ignores(call, call.core.desks.named(window.desktop ?? MAIN)?.watcher.window(window.id) ?? window);
+  return event.kind === "announcement" && isIgnoredNotification(event, call.session.settings().ignore);
+}
+
+/** The mirrors of the windows and of their open popups, the popups first. */
+export function scopeOf(call: Call, windows: readonly WindowInfo[]): Mirror[] {
+  const { list, mirrors } = call.core.watcher;
+  const all = windows.flatMap((window) => [...popupsOf(list, window), window]);
+  return [...new Set(all.filter((window) => !ignores(call, window)).map((window) => mirrors.use(window)))];
+}
+
+export function elementsOf(mirrors: readonly Mirror[]): Found[] {
+  const found: Found[] = [];
+  for (const mirror of mirrors) if (mirror.view) walk(mirror.view, (view) => found.push({ mirror, view }));
+  return found;
+}
+
+/** The containers, from `top` down, of which a mirror holds only the rows in view. */
+export function hugeBelow(top: View | undefined): View[] {
+  const huge = top?.rows === undefined ? [] : [top];
+  if (top) walk(top, (view) => view.rows === undefined || huge.push(view));
+  return huge;
+}
+
+/** The mirror's problem, in words that name the window. */
+export function problemOf({ problem, window }: Mirror): DeskError | undefined {
+  if (problem?.code !== "unresponsive") return problem;
+  const message = `${quote(window.app)} does not answer. Wait for it, or use shot; other windows still work.`;
+  return new DeskError("unresponsive", message, { cause: problem });
+}
+
+/** Why a mirror is not the whole window, and the cure. */
+export function gapOf(mirror: Mirror): string | undefined {
+  switch (mirror.gap) {
+    case "absent":
+      return "the window exposes no accessibility tree. Call map with ocr to get its text as elements, or start the program with launch, which switches accessibility on";
+    case "loading":
+      return "its content is still loading. Use wait_for, or look again";
+    case "cut":
+      return `the window is larger than one scan may read, in max_nodes or in ${SCAN_MS / 1000} s. Raise max_nodes in the config, or use shot`;
+    case "deep":
+      return `its tree is deeper than ${MAX_DEPTH} levels, and what lies below is not read. Use shot, or map with ocr`;
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * Looks until `look` gives something, or the time is up (then undefined). It looks again at each change, and about once
+ * a second for the changes that raise no event.
+ */
+export async function until<T>(
+  call: Call,
+  timeoutMs: number,
+  look: (freshness: Freshness) => Promise<T | undefined>,
+  freshness: Freshness = ON_READ,
+  gapMs: number = LOOK_GAP_MS,
+): Promise<T | undefined> {
+  const { clock, desks } = call.core;
+  const deadline = clock.now() + timeoutMs;
+  const changes = merge(
+    ...desks.all.flatMap(({ watcher }) => [watcher.mirrors.commits$, watcher.lists$.pipe(skip(1))]),
+  );
+  let missed = false;
+  const listening = changes.subscribe(() => {
+    missed = true;
+  });
+  try {
+    for (let next = freshness; ; next = WHILE_WAITING) {
+      missed = false;
+      const result = await look(next);
+      const left = deadline - clock.now();
+      if (result !== undefined || left <= 0) return result;
+      if (missed) await sleep(gapMs, clock, call.signal);
+      else await first(merge(changes, timer(Math.min(left, WHILE_WAITING.maxAgeMs / 4), clock)), call.signal);
+    }
+  } finally {
+    listening.unsubscribe();
+  }
+}
+
+/** Brings the mirrors up to date, side by side, so that a hung application delays only by its own deadline. */
+export async function refreshAll(call: Call, mirrors: readonly Mirror[], freshness: Freshness): Promise<void> {
+  await Promise.all(mirrors.map((mirror) => mirror.refresh(freshness, call.signal)));
+}

@@ -1,0 +1,169 @@
+import { DeskError } from "../../../streams/errors.js";
+import type { Point } from "../../../streams/model.js";
+import type { WindowInfo, WindowList } from "../../../streams/ports.js";
+import { fold, quote } from "../../../streams/text.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { needConnection } from "../call/session.js";
+import { isIgnored } from "../desktops/ignore.js";
+import { windowLine } from "../render/lines.js";
+import { best, likeliest, matchFolded } from "./names.js";
+
+const CANDIDATES = 8;
+
+export function ignores({ session }: Call, window: Parameters<typeof isIgnored>[0]): boolean {
+  return isIgnored(window, session.settings().ignore);
+}
+
+export function refuseIgnored(call: Call, window: WindowInfo): WindowInfo {
+  if (!ignores(call, window)) return window;
+  throw new DeskError(
+    "blocked",
+    `${quote(window.app)} is on the ignore list, so it is neither read nor driven. The person can change "ignore" in deskwatch's config.`,
+  );
+}
+
+/** All that is drawn on the screen now, whether it is listed or not. */
+export async function drawnWindows({ core, signal }: Call): Promise<WindowInfo[]> {
+  const [list, accessories] = await Promise.all([
+    core.watcher.relist(signal),
+    core.backend.windows.accessories(signal),
+  ]);
+  return [...list.windows, ...accessories].filter(({ minimized }) => !minimized);
+}
+
+/** The listed window that a click there would reach. Refuses an ignored application's, listed or not. */
+export async function windowAt(call: Call, point: Point): Promise<WindowInfo | undefined> {
+  const { watcher, backend } = call.core;
+  const id = await backend.windows.windowAt(point, call.signal);
+  if (id === null) return undefined;
+  const there = watcher.window(id) ?? (await drawnWindows(call)).find((window) => window.id === id);
+  if (there) refuseIgnored(call, there);
+  return watcher.window(id);
+}
+
+/** The windows that may be listed to this connection. */
+export function listed(call: Call): WindowInfo[] {
+  return call.core.watcher.list.windows
+    .filter(({ kind }) => kind !== "popup")
+    .map((window) => (ignores(call, window) ? { ...window, title: "" } : window));
+}
+
+function ownersOf(list: WindowList, window: WindowInfo): WindowInfo[] {
+  const owners: WindowInfo[] = [];
+  for (let at: WindowInfo | undefined = window; at && !owners.includes(at); ) {
+    owners.push(at);
+    const owner: string | undefined = at.owner;
+    at = list.windows.find(({ id }) => id === owner);
+  }
+  return owners.slice(1);
+}
+
+/** The topmost modal dialog that keeps input from the window. One without an owner holds its whole application. */
+export function modalOver(list: WindowList, window: WindowInfo): WindowInfo | undefined {
+  if (window.kind === "popup") return undefined;
+  return list.windows.find(
+    (each) =>
+      each.modal &&
+      each.id !== window.id &&
+      (each.owner
+        ? ownersOf(list, each).some(({ id }) => id === window.id)
+        : each.pid === window.pid && !window.modal && !window.owner),
+  );
+}
+
+/** Its open menus and drop-down lists, topmost first. */
+export function popupsOf(list: WindowList, window: WindowInfo): WindowInfo[] {
+  return list.windows.filter(
+    (each) =>
+      each.kind === "popup" &&
+      each.id !== window.id &&
+      (ownersOf(list, each).some(({ id }) => id === window.id) ||
+        (each.pid === window.pid && list.active === window.id)),
+  );
+}
+
+/** The window that is active while this one takes input: itself, or a popup's owner. */
+export function frameOf(list: WindowList, window: WindowInfo): WindowInfo {
+  if (window.kind !== "popup") return window;
+  const frames = list.windows.filter(({ kind, pid }) => kind !== "popup" && pid === window.pid);
+  return (
+    frames.find(({ id }) => id === list.active) ?? ownersOf(list, window).find(({ kind }) => kind !== "popup") ?? window
+  );
+}
+
+/** How well a folded name fits. A title beats an application's name. */
+export function likeness({ title, app }: WindowInfo, wanted: string): number {
+  const byTitle = matchFolded(fold(title), wanted);
+  return byTitle ? byTitle + 2 : matchFolded(fold(app), wanted);
+}
+
+/** The windows that an id, or part of a title or application name, could mean. */
+export function windowsNamed(call: Call, name: string): WindowInfo[] {
+  const { list } = call.core.watcher;
+  const byId = list.windows.find(({ id }) => id === name.trim());
+  if (byId) return [byId];
+  const wanted = fold(name);
+  const found = best(listed(call), (window) => likeness(window, wanted));
+  // A window and its own dialog are one match: whichever takes the input.
+  const free = found.filter((window) => !found.some(({ id }) => id === modalOver(list, window)?.id));
+  const roots = free.filter(
+    (window) => !ownersOf(list, window).some((owner) => free.some(({ id }) => id === owner.id)),
+  );
+  return roots.length > 0 ? roots : found;
+}
+
+function candidates(call: Call, windows: WindowInfo[]): { data: { candidates: string[] } } {
+  const { watcher } = call.core;
+  return { data: { candidates: windows.slice(0, CANDIDATES).map((window) => windowLine(watcher.describe(window))) } };
+}
+
+export function windowNamed(call: Call, name: string): WindowInfo {
+  const found = windowsNamed(call, name);
+  if (found.length === 1) return refuseIgnored(call, found[0] as WindowInfo);
+  if (found.length > 1) {
+    const message = `${found.length} windows match ${quote(name)}. Pass the id of one as window.`;
+    throw new DeskError("ambiguous", message, candidates(call, found));
+  }
+  const near = likeliest(listed(call), ({ title, app }) => `${title} ${app}`, name, CANDIDATES);
+  const message = `No window matches ${quote(name)}. Pick one of the candidates, or open it with launch.`;
+  throw new DeskError("not_found", message, candidates(call, near));
+}
+
+function noWindow(call: Call): DeskError {
+  const open = listed(call);
+  const message = open.length > 0 ? "No window is active. Pass window." : "No window is open. Open one with launch.";
+  return new DeskError("not_found", message, candidates(call, open));
+}
+
+/** The window named, else the active one. */
+export function namedOrActive(call: Call, name: string | undefined): WindowInfo {
+  if (name !== undefined) return windowNamed(call, name);
+  const { watcher } = call.core;
+  const active = watcher.window(watcher.list.active);
+  if (!active) throw noWindow(call);
+  return refuseIgnored(call, active);
+}
+
+/** The window that this connection works in, or its open dialog; else the active one. */
+export function workingWindow({ core: { watcher }, session }: Call): WindowInfo | undefined {
+  const { list } = watcher;
+  const active = watcher.window(list.active);
+  const own = session.working.map((id) => watcher.window(id)).find((window) => window !== undefined);
+  if (!own) return active;
+  const activeIsItsDialog = active && ownersOf(list, active).some(({ id }) => id === own.id);
+  return modalOver(list, own) ?? (activeIsItsDialog ? active : own);
+}
+
+export function namedOrWorking(call: Call, name: string | undefined): WindowInfo {
+  if (name !== undefined) return windowNamed(call, name);
+  if (call.session.working.length === 0) needConnection(call.session, "window", "its id, or part of its title");
+  const window = workingWindow(call);
+  if (!window) throw noWindow(call);
+  return refuseIgnored(call, window);
+}
+
+export function workIn({ core: { watcher }, session }: Call, window: WindowInfo): void {
+  const frame = frameOf(watcher.list, window);
+  session.desktop = window.desktop;
+  session.working = [frame, ...ownersOf(watcher.list, frame)].map(({ id }) => id);
+}

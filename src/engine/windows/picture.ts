@@ -1,0 +1,56 @@
+/** What a picture shows: a window, a region or the screen. */
+import { blank } from "../../../adapters/image/bitmap.js";
+import { type Encoded, encode, encodeWithin } from "../../../adapters/image/encode.js";
+import { DeskError } from "../../../streams/errors.js";
+import { intersect, spanOf } from "../../../streams/geometry.js";
+import type { Rect } from "../../../streams/model.js";
+import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { rectText } from "../render/lines.js";
+import { drawnWindows, ignores, namedOrActive } from "./naming.js";
+
+const PNG = { format: "png" as const, quality: 100, marks: [] };
+
+export interface Framing {
+  window?: string;
+  region?: number[];
+  screen: boolean;
+}
+
+/** Undefined for a region or the screen. */
+export function framedWindow(call: Call, { window, region, screen }: Framing): WindowInfo | undefined {
+  if ([window, region, screen || undefined].filter((each) => each !== undefined).length > 1) {
+    throw new DeskError("invalid", "Pass only one of window, region and screen.");
+  }
+  return region || screen ? undefined : namedOrActive(call, window);
+}
+
+/** All monitors, or `[x, y, width, height]` of them, with ignored applications and withheld notifications blanked. */
+export async function captureScreen(call: Call, region: number[] | undefined): Promise<Bitmap> {
+  const { backend, watcher } = call.core;
+  const [monitors, before] = await Promise.all([backend.windows.monitors(call.signal), drawnWindows(call)]);
+  const all = spanOf(monitors);
+  const [x, y, width, height] = (region ?? []).map(Math.round);
+  const area = region ? intersect({ x, y, width, height } as Rect, all) : all;
+  if (!area)
+    throw new DeskError(
+      "invalid",
+      `The region is empty, or off the screen (${rectText(all)}). Pass [x, y, width, height].`,
+    );
+  const bitmap = await backend.capture.screen(area, call.signal);
+  // Before and after, since an ignored window may open, move or close while the picture is taken.
+  for (const window of [...before, ...(await drawnWindows(call))]) {
+    if (ignores(call, window) || watcher.withholds(window)) blank(bitmap, window.rect);
+  }
+  return bitmap;
+}
+
+/** At full size, unless `maxWidth` is less. */
+export function toPng(bitmap: Bitmap, maxWidth = bitmap.rect.width): Promise<Encoded> {
+  return encode(bitmap, { ...PNG, maxWidth });
+}
+
+/** At full size, or undefined. */
+export function toPngWithin(bitmap: Bitmap, maxBytes: number, palette = false): Promise<Encoded | undefined> {
+  return encodeWithin(bitmap, { ...PNG, maxWidth: bitmap.rect.width, palette }, maxBytes);
+}

@@ -1,0 +1,107 @@
+/** Which desktop a call is about. Its `core` is then that desktop's, so that nothing further on needs to know. */
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import { pathTo } from "../../../streams/mirror/view.js";
+import { fold, quote } from "../../../streams/text.js";
+import type { Call } from "../../tools/kit/tool.js";
+import { type Desk, MAIN } from "../desktops/desktops.js";
+import { windowLine } from "../render/lines.js";
+import { best } from "./names.js";
+import { likeness, windowsNamed } from "./naming.js";
+
+/** The arguments that can tell a desktop, in the order in which they count. */
+export interface Aim {
+  desktop?: string;
+  target?: string;
+  root?: string;
+  shot?: string;
+  window?: string;
+}
+
+/** For a call that tells none: the person's desktop, or that of the connection's working window. */
+export type Otherwise = "main" | "working";
+
+export function on<T extends Call>(call: T, desk: Desk): T {
+  return { ...call, core: { ...call.core, ...desk } };
+}
+
+/** The call once for each desktop, the person's first. */
+export function everywhere(call: Call): Call[] {
+  return call.core.desks.all.map((desk) => on(call, desk));
+}
+
+/** Lists every desktop's windows afresh. While there are isolated ones, the person's may be missing. */
+export async function relistAll({ core: { desks }, signal }: Call): Promise<void> {
+  const { all } = desks;
+  const relist = ({ watcher }: Desk): Promise<unknown> =>
+    watcher.relist(signal).catch((error) => {
+      if (all.length === 1 || !hasCode(error, "no_desktop", "interrupted")) throw error;
+    });
+  await Promise.all(all.map(relist));
+}
+
+function named({ core: { desks } }: Call, name: string): Desk {
+  const desk = desks.named(name.trim().toLowerCase());
+  if (desk) return desk;
+  const candidates = desks.all.map(({ desktop = MAIN }) => desktop);
+  const message = `There is no desktop ${quote(name, 30)}; an isolated one ends with its last window. Pick one of the candidates.`;
+  throw new DeskError("not_found", message, { data: { candidates } });
+}
+
+function withRef({ core: { desks } }: Call, target = ""): Desk | undefined {
+  const ref = /^\s*(e\d+)\b/.exec(target)?.[1];
+  if (!ref) return undefined;
+  return desks.all.find(({ watcher }) => watcher.mirrors.all.some(({ view }) => view && pathTo(view, ref)));
+}
+
+function withShot({ core: { desks, shots } }: Call, shot = ""): Desk | undefined {
+  const place = shots.get(shot);
+  const desk = place && desks.named(place.desktop ?? MAIN);
+  if (place && !desk) throw new DeskError("stale", `The desktop of ${shot} has ended. Take a new shot.`);
+  return desk;
+}
+
+/** The desktops on which a window's id or name matches best. */
+export function withWindow(call: Call, name: string): Desk[] {
+  const found = call.core.desks.all.flatMap((desk) =>
+    windowsNamed(on(call, desk), name).map((window) => ({ desk, window })),
+  );
+  const winners = best(found, ({ window }) => (window.id === name.trim() ? Infinity : likeness(window, fold(name))));
+  return [...new Set(winners.map(({ desk }) => desk))];
+}
+
+function withOneWindow(call: Call, name: string): Desk | undefined {
+  const desks = withWindow(call, name);
+  if (desks.length <= 1) return desks[0];
+  const candidates = desks.flatMap((desk) =>
+    windowsNamed(on(call, desk), name).map((window) => windowLine(desk.watcher.describe(window))),
+  );
+  const message = `Windows on ${desks.length} desktops match ${quote(name)}. Pass the id of one as window.`;
+  throw new DeskError("ambiguous", message, { data: { candidates } });
+}
+
+/** Undefined once it has ended. */
+function workingDesk({ core, session }: Call): Desk | undefined {
+  return core.desks.named(session.desktop ?? MAIN);
+}
+
+export async function deskFor(call: Call, aim: Aim, otherwise: Otherwise): Promise<Desk> {
+  const { main, isolated } = call.core.desks;
+  const { desktop, target, root, shot, window } = aim;
+  if (desktop !== undefined) return named(call, desktop);
+  const told = withShot(call, shot) ?? (isolated.length > 0 ? withRef(call, target ?? root) : undefined);
+  if (told) return told;
+  if (window !== undefined) {
+    if (isolated.length === 0) return main;
+    await relistAll(call);
+    return withOneWindow(call, window) ?? workingDesk(call) ?? main;
+  }
+  const desk = otherwise === "main" ? main : workingDesk(call);
+  if (desk) return desk;
+  // Else what was meant for an isolated program would go to the person's active window.
+  const message = `The isolated desktop ${call.session.desktop}, where this connection was working, has ended. Pass window, or map one.`;
+  throw new DeskError("stale", message);
+}
+
+export async function routed<T extends Call>(call: T, aim: Aim, otherwise: Otherwise): Promise<T> {
+  return on(call, await deskFor(call, aim, otherwise));
+}

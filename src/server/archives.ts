@@ -1,0 +1,44 @@
+import type { Socket } from "node:net";
+import { messageOf } from "../../streams/errors.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
+import { resolvePath } from "../base/paths.js";
+import type { MemorySlot } from "../engine/call/session.js";
+import { whyNoWriting } from "../engine/call/writing.js";
+import { type ArchivePlace, BOUND, type McpHello, say } from "../protocol/handshake.js";
+import type { Core } from "./core.js";
+
+interface Greeting {
+  memory: MemorySlot;
+  /** For the welcome. */
+  bound?: ArchivePlace;
+  warnings: string[];
+}
+
+function askedFor({ options: { workspace, dataDir, session, resume }, cwd }: McpHello): ArchivePlace | undefined {
+  if (workspace !== undefined) return { workspace: workspace && resolvePath(cwd, workspace), session, resume };
+  return dataDir === undefined ? undefined : { dataDir: resolvePath(cwd, dataDir), session, resume };
+}
+
+/** Binds what a client's flags name, or what it had before. The archive is let go when the client goes. */
+export async function bindAtHello(socket: Socket, hello: McpHello, core: Core): Promise<Greeting> {
+  const announce = (place: ArchivePlace): void => {
+    greeting.bound = place;
+  };
+  const barred = (): string | undefined =>
+    whyNoWriting({ core, session: { readOnly: hello.options.readOnly === true } });
+  const memory: MemorySlot = { changes: new OneAtATime(), announce, barred, registered: askedFor(hello)?.workspace };
+  const greeting: Greeting = { memory, warnings: [] };
+  const place = hello.bound ?? askedFor(hello);
+  try {
+    if (place) await (await import("../engine/archive/binding.js")).bind(memory, place);
+  } catch (error) {
+    // A workspace that has gone since must not keep a running host from all other tools.
+    if (!hello.bound) throw error;
+    greeting.warnings.push(`The archive could not be resumed, so nothing is archived. ${messageOf(error)}`);
+  }
+  memory.announce = (params) => say(socket, { jsonrpc: "2.0", method: BOUND, params });
+  const release = (): void => void memory.changes.run(() => memory.writer?.close());
+  if (socket.destroyed) release();
+  else socket.once("close", release);
+  return greeting;
+}

@@ -1,0 +1,221 @@
+/** The composition root, and the daemon's life from its start to its end. */
+import { mkdirSync } from "node:fs";
+import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openBackend } from "../../adapters/backend.js";
+import { sessionEnvironment } from "../../adapters/session/environment.js";
+import { Counters } from "../../streams/counters.js";
+import { DeskError, toDeskError } from "../../streams/errors.js";
+import type { Backend } from "../../streams/ports.js";
+import { Config } from "../base/config/file.js";
+import type { Place } from "../base/home.js";
+import { createLogger, type Level, type Logger } from "../base/log.js";
+import { VERSION } from "../base/package.js";
+import { openDoor } from "../protocol/door.js";
+import {
+  type Answer,
+  type Control,
+  type Hello,
+  isProof,
+  type McpHello,
+  PROTOCOL,
+  say,
+  turnAway,
+} from "../protocol/handshake.js";
+import { Clients } from "./clients.js";
+import { type Core, createCore } from "./core.js";
+import { shouldMakeWay } from "./succession.js";
+
+/** How long each step of the shutdown may take. */
+const CLOSE_STEP_MS = 5000;
+/** How long a daemon that is being replaced waits for a gap between jobs. */
+const HANDOVER_MS = 40_000;
+/** How long it stays without clients for an isolated desktop, whose programs may hold unsaved work. */
+const UNSAVED_MS = 24 * 3_600_000;
+
+export interface DaemonOptions {
+  /** It exits when it has had no clients for a while, and makes way for a newer one. */
+  onDemand: boolean;
+  /** In place of the file's. */
+  logLevel?: Level;
+  /** The token of the process that started it. */
+  starter?: string;
+  /** UAC has raised it above the user's other programs. */
+  elevated?: boolean;
+}
+
+function within(ms: number, work: Promise<unknown>): Promise<unknown> {
+  return Promise.race([work, sleep(ms, undefined, { ref: false })]);
+}
+
+/** It owns its process, which must hold the lock and should exit once `closed` resolves. */
+export class Daemon {
+  readonly closed: Promise<void>;
+  /** Whether `deskwatch stop` ended it, after which the service does not start it again. */
+  dismissed = false;
+  private readonly clients: Clients;
+  private readonly core: Core;
+  private markClosed = (): void => {};
+  private closeDoor = (): void => {};
+  private stopping = false;
+  private replaced = false;
+  private served = false;
+  private idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly place: Place,
+    private readonly options: DaemonOptions,
+    private readonly config: Config,
+    private readonly log: Logger,
+    private readonly backend: Backend,
+    counters: Counters,
+  ) {
+    this.closed = new Promise((resolve) => {
+      this.markClosed = resolve;
+    });
+    this.clients = new Clients(config, () => this.watchIdleness());
+    this.core = createCore({
+      backend,
+      log,
+      counters,
+      stateDir: place.stateDir,
+      runDir: place.runDir,
+      version: VERSION,
+      settings: () => config.settings,
+      settingsProblem: () => config.problem,
+      clients: () => this.clients.count,
+      clientPids: () => this.clients.pids,
+    });
+  }
+
+  async listen(): Promise<void> {
+    const meter = this.core.counters.meter("connections");
+    const admit = (socket: Socket, hello: Hello): void => void this.admit(socket, hello);
+    this.closeDoor = await openDoor(this.place, meter, admit, this.options.elevated);
+    this.watchIdleness();
+    this.log.info("Started", { version: VERSION, pid: process.pid, desktop: this.place.desktop ?? "none" });
+  }
+
+  /** Resolves when no job, helper or client is left. */
+  async stop(reason: string): Promise<void> {
+    if (this.stopping) return this.closed;
+    this.stopping = true;
+    this.log.info(`Stopping: ${reason}`);
+    clearTimeout(this.idleTimer);
+    const steps = [
+      async () => this.closeDoor(),
+      async () => this.clients.dismiss(this.replaced),
+      () => this.core.close(),
+      () => this.backend.close(),
+      () => this.log.close(),
+    ];
+    for (const step of steps) {
+      await within(CLOSE_STEP_MS, step()).catch((error) => this.log.error("A step of the shutdown failed", { error }));
+    }
+    this.markClosed();
+  }
+
+  /** It would lend an administrator's rights to every client. */
+  private get exclusive(): boolean {
+    return this.options.elevated === true && !this.config.settings.share_elevated;
+  }
+
+  private async admit(socket: Socket, hello: Hello): Promise<void> {
+    try {
+      if (this.stopping && hello.request !== "stop") return turnAway(socket, { kind: "leaving" });
+      if (hello.request === "handover" && this.options.onDemand) {
+        await this.makeWay("the service or a newer version takes over");
+        return turnAway(socket, { kind: "leaving" });
+      }
+      if (hello.request !== "mcp") return this.control(socket, hello.request);
+      const incumbent = { protocol: PROTOCOL, version: VERSION, desktop: this.place.desktop, ...this.options };
+      if (!shouldMakeWay(incumbent, hello)) return await this.serve(socket, hello);
+      await this.makeWay(`a client of ${hello.version} needs a new daemon`);
+      turnAway(socket, { kind: "leaving" });
+    } catch (thrown) {
+      const { code, message, cause } = toDeskError(thrown);
+      this.log.warn(`A client was refused: ${message}`, cause ? { cause } : undefined);
+      const usage = hello.request === "mcp" && code === "invalid" && hello.options.tools !== undefined;
+      turnAway(socket, { kind: "refused", code, message, usage });
+    }
+  }
+
+  /** Begins to stop, in a gap between jobs. */
+  private async makeWay(reason: string): Promise<void> {
+    await within(HANDOVER_MS, this.core.scheduler.idle());
+    this.replaced = true;
+    void this.stop(reason);
+  }
+
+  private async serve(socket: Socket, hello: McpHello): Promise<void> {
+    const known = this.config.problem;
+    this.config.reload();
+    if (this.config.problem && this.config.problem !== known) this.log.warn(this.config.problem);
+    this.log.setLevel(this.options.logLevel ?? this.config.settings.log_level);
+    const { starter } = this.options;
+    if (this.exclusive && !(starter && isProof(hello.token, starter))) {
+      throw new DeskError(
+        "blocked",
+        "The daemon runs as administrator, so it serves only the program that started it. Run `deskwatch stop` and " +
+          `start that program without elevation, or set "share_elevated" to true in ${this.place.configFile}.`,
+      );
+    }
+    await this.clients.add(socket, hello, this.core);
+    this.served = true;
+    this.watchIdleness();
+  }
+
+  /** These are the person's, and so no MCP tools: an agent must not resume itself. */
+  private control(socket: Socket, request: Control): void {
+    if (request === "pause" || request === "resume") {
+      this.core.scheduler[request]();
+      this.log.info(request === "pause" ? "Paused" : "Resumed");
+    }
+    say(socket, { kind: "welcome", pid: process.pid, warnings: [] } satisfies Answer);
+    // The socket of `stop` stays open, so that it closes when this process is gone.
+    socket.resume();
+    this.dismissed ||= request === "stop";
+    if (request === "stop") void this.stop("asked to");
+    else socket.destroySoon();
+  }
+
+  private watchIdleness(): void {
+    this.core.person.listen(this.clients.count > 0 && !this.stopping);
+    clearTimeout(this.idleTimer);
+    if (!this.options.onDemand || this.stopping || this.clients.count > 0) return;
+    // Staying would only keep all other clients out.
+    if (this.exclusive && this.served) void this.stop("it is elevated, and its client has gone");
+    else this.stopWhenIdle(performance.now() + UNSAVED_MS);
+  }
+
+  private stopWhenIdle(latest: number): void {
+    this.idleTimer = setTimeout(() => {
+      if (this.core.desks.isolated.length > 0 && performance.now() < latest) this.stopWhenIdle(latest);
+      else void this.stop("no clients");
+    }, this.config.settings.idle_exit_s * 1000);
+  }
+}
+
+export async function startDaemon(place: Place, options: DaemonOptions): Promise<Daemon> {
+  const config = new Config(place.configFile);
+  mkdirSync(place.stateDir, { recursive: true, mode: 0o700 });
+  const log = createLogger(place.logFile, options.logLevel ?? config.settings.log_level);
+  // A stray rejection has lost one piece of work. After an exception nothing can be trusted, and relays reconnect.
+  process.on("unhandledRejection", (error) => log.error("Unhandled rejection", { error }));
+  process.on("uncaughtException", (error) => {
+    log.error("Uncaught exception", { error });
+    void within(CLOSE_STEP_MS, log.close()).finally(() => process.exit(1));
+  });
+
+  const counters = new Counters();
+  const backend = openBackend({ env: place.env, session: sessionEnvironment(place.env), log, counters });
+  const daemon = new Daemon(place, options, config, log, backend, counters);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void daemon.stop(signal));
+  try {
+    await daemon.listen();
+  } catch (error) {
+    await daemon.stop("its door could not be opened");
+    throw error;
+  }
+  return daemon;
+}

@@ -1,0 +1,123 @@
+import type { CallToolResult, Server, ServerContext } from "@modelcontextprotocol/server";
+import { asyncScheduler, Subject, Subscription } from "rxjs";
+import { type Delivered, DeskError, toDeskError } from "../../../streams/errors.js";
+import { cut, quote } from "../../../streams/text.js";
+import { nearest } from "../../base/values/nearest.js";
+import { parseArguments } from "../../tools/kit/arguments.js";
+import type { Call, Reply, Tool } from "../../tools/kit/tool.js";
+import type { Connection } from "./connection.js";
+import { paceProgress, sendLatest } from "./pacing.js";
+import { failureReply, toResult } from "./result.js";
+import { askForRoots } from "./roots.js";
+
+export const CALLS_IN_FLIGHT = 64;
+const PROGRESS_CHARS = 500;
+
+/** Runs one client's requests. */
+export class Calls {
+  private inFlight = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly server: Server,
+  ) {}
+
+  /** Never rejects: a failure is a result, so that the model reads it. */
+  async tool(name: string, raw: unknown, context: ServerContext): Promise<CallToolResult> {
+    const { core, session, catalog, structured } = this.connection;
+    const tool = catalog.tools.get(name);
+    const started = performance.now();
+    let delivered: Delivered = "no";
+    let outcome = "ok";
+    try {
+      if (!tool) throw this.unknownTool(name);
+      if (session.readOnly && tool.effect === "changes") {
+        throw new DeskError("blocked", `${name} changes things, and this connection was started with --read-only.`);
+      }
+      const args = parseArguments(tool, raw);
+      const reply = await this.run(context, (call) => {
+        delivered = "unknown";
+        return tool.run(args, call);
+      });
+      delivered = "yes";
+      return toResult(reply, structured && tool.output !== undefined);
+    } catch (thrown) {
+      const error = this.explain(thrown, tool?.effect === "changes" ? delivered : undefined);
+      outcome = error.code;
+      return failure(tool, error, session);
+    } finally {
+      core.log.debug("Call", { tool: tool?.name, outcome, ms: Math.round(performance.now() - started) });
+    }
+  }
+
+  /** Gives `work` its signal and its progress, within the bound on calls in flight. */
+  async run<T>(context: ServerContext, work: (call: Call) => Promise<T>): Promise<T> {
+    const { core, session } = this.connection;
+    if (this.inFlight >= CALLS_IN_FLIGHT) {
+      throw new DeskError("busy", `This connection has ${CALLS_IN_FLIGHT} calls in flight. Wait for one to end.`);
+    }
+    const messages = new Subject<string>();
+    const reporting = this.report(messages, context);
+    this.inFlight++;
+    try {
+      return await work({
+        core,
+        session,
+        signal: context.mcpReq.signal,
+        progress: (text) => messages.next(text),
+        clientRoots: () => askForRoots(this.server, context),
+      });
+    } finally {
+      this.inFlight--;
+      reporting.unsubscribe();
+    }
+  }
+
+  /** What the client is told of anything thrown. `delivered` stands in where the error does not say. */
+  explain(thrown: unknown, delivered?: Delivered): DeskError {
+    const { core, doubt } = this.connection;
+    const error = toDeskError(thrown);
+    const { code, cause } = error;
+    if (cause !== undefined) core.log[code === "interrupted" ? "error" : "debug"]("A call failed", { code, cause });
+    return new DeskError(code, (code === "no_desktop" && doubt) || error.message, {
+      delivered: error.delivered ?? delivered,
+      data: error.data,
+      cause,
+    });
+  }
+
+  private report(messages: Subject<string>, { mcpReq }: ServerContext): Subscription {
+    const progressToken = mcpReq._meta?.progressToken;
+    if (progressToken === undefined) return Subscription.EMPTY;
+    const { core, drained } = this.connection;
+    let progress = 0;
+    const send = async (text: string): Promise<void> => {
+      const message = cut(text, PROGRESS_CHARS).toWellFormed();
+      await mcpReq.notify({
+        method: "notifications/progress",
+        params: { progressToken, progress: ++progress, message },
+      });
+      await drained();
+    };
+    const paced = paceProgress(messages, asyncScheduler, core.counters.meter("progress"));
+    return sendLatest(paced, send, core.counters.meter("notifications")).subscribe({
+      error: (error) => core.log.debug("Progress could not be sent", { error }),
+    });
+  }
+
+  private unknownTool(name: string): DeskError {
+    const guess = nearest(name, [...this.connection.catalog.tools.keys()]);
+    const advice = `The nearest is "${guess}"; \`serve --tools\` picks the toolsets.`;
+    return new DeskError("invalid", `There is no tool ${quote(name, 60)}. ${advice}`);
+  }
+}
+
+function failure(tool: Tool | undefined, error: DeskError, session: Call["session"]): CallToolResult {
+  const shape = (each: DeskError): Reply => tool?.fail?.(each, session) ?? failureReply(each);
+  try {
+    return toResult(shape(error), false);
+  } catch {
+    // Its data made it too large to send.
+    return toResult(shape(new DeskError(error.code, cut(error.message, 2000), { delivered: error.delivered })), false);
+  }
+}

@@ -1,0 +1,15 @@
+import type { Session } from "../../engine/call/session.js";
+import type { Catalog } from "../../tools/toolsets.js";
+import type { Core } from "../core.js";
+
+/** One client, whatever carries its messages. */
+export interface Connection {
+  core: Core;
+  session: Session;
+  catalog: Catalog;
+  structured: boolean;
+  /** Replaces the message of `no_desktop`, where the client knows the cause better than the daemon. */
+  doubt?: string;
+  /** Resolves when the client has taken what was sent to it. */
+  drained(): Promise<void>;
+}

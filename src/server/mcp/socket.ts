@@ -1,0 +1,107 @@
+/** MCP over a socket. The SDK's own transport leaves bad messages unanswered, and buffers without a bound. */
+import type { Duplex } from "node:stream";
+import { type JSONRPCMessage, parseJSONRPCMessage, type Server, type Transport } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { coerce, isRecord } from "../../base/values/coerce.js";
+import { MESSAGE_BYTES } from "../../protocol/handshake.js";
+import {
+  errorReply,
+  INVALID_REQUEST,
+  isRequest,
+  listenOf,
+  type Message,
+  readMessages,
+} from "../../protocol/jsonrpc.js";
+import type { Connection } from "./connection.js";
+import { createServer } from "./server.js";
+import { Subscriptions } from "./subscriptions.js";
+
+/** The SDK refuses `arguments` that are null or a JSON string before any handler sees them. */
+export function mendArguments({ method, params }: Message): void {
+  if (method !== "tools/call" || !isRecord(params) || !("arguments" in params)) return;
+  params.arguments = coerce(params.arguments || {}, { type: "object" });
+}
+
+class SocketTransport implements Transport {
+  onmessage?: Transport["onmessage"];
+  onclose?: Transport["onclose"];
+  private draining: Promise<void> | undefined;
+
+  constructor(
+    private readonly socket: Duplex,
+    private readonly observe: (message: Message) => void,
+  ) {}
+
+  async start(): Promise<void> {
+    this.socket.once("close", () => this.onclose?.());
+    readMessages(this.socket, MESSAGE_BYTES, {
+      message: (message) => this.receive(message),
+      refuse: (reply) => this.write(reply),
+    });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if ("method" in message && message.method === "notifications/subscriptions/acknowledged") {
+      this.observe(message as Message);
+    }
+    this.write(message);
+  }
+
+  async close(): Promise<void> {
+    this.socket.destroy();
+  }
+
+  async drained(): Promise<void> {
+    await this.draining;
+  }
+
+  private receive(message: Message): void {
+    mendArguments(message);
+    let checked: JSONRPCMessage;
+    try {
+      checked = parseJSONRPCMessage(message);
+    } catch {
+      const rule = 'A request has only "jsonrpc", "id", "method" and "params", which must be an object.';
+      if (isRequest(message)) this.write(errorReply(message.id, INVALID_REQUEST, rule));
+      return;
+    }
+    if (message.method === "notifications/cancelled") this.observe(message);
+    this.onmessage?.(checked);
+  }
+
+  /** A client that does not read is not read from, so its replies can't pile up. */
+  private write(message: object): void {
+    if (!this.socket.writable || this.socket.write(`${JSON.stringify(message)}\n`) || this.draining) return;
+    this.socket.pause();
+    this.draining = new Promise((resolve) => {
+      this.socket.once("drain", () => {
+        this.draining = undefined;
+        this.socket.resume();
+        resolve();
+      });
+    });
+  }
+}
+
+/** Serves a client until its socket closes, which cancels its calls. Its first message picks the protocol's era. */
+export function serveSocket(socket: Duplex, client: Omit<Connection, "drained">): void {
+  let server: Server | undefined;
+  const connection: Connection = { ...client, drained: () => transport.drained() };
+  const subscriptions = new Subscriptions(connection, async (uri) => server?.sendResourceUpdated({ uri }));
+  // The SDK answers a `subscriptions/listen` itself, so what it accepted shows only on the wire.
+  const transport: SocketTransport = new SocketTransport(socket, (message) => {
+    const listen = listenOf(message);
+    if (listen) subscriptions.hold(`listen ${JSON.stringify(listen.id)}`, listen.uris);
+    else subscriptions.release(`listen ${JSON.stringify(message.params?.requestId)}`);
+  });
+  socket.once("close", () => {
+    subscriptions.close();
+    client.session.close();
+  });
+  const factory = (): Server => {
+    server = createServer(connection, subscriptions);
+    return server;
+  };
+  // The SDK's messages can quote what the client sent.
+  serveStdio(factory, { transport, onerror: ({ name }) => client.core.log.debug("Protocol error", { name }) });
+}

@@ -1,0 +1,42 @@
+/** Controls are child windows on Windows, and elements of the mirror elsewhere. */
+import type { Alteration, ControlInfo, Details, Question } from "../../../../../streams/controls.js";
+import type { Point } from "../../../../../streams/model.js";
+import type { Button, WindowInfo } from "../../../../../streams/ports.js";
+import type { Stage } from "../../../../engine/pipeline/stage.js";
+import type { Call } from "../../../kit/tool.js";
+import type { Draft } from "../define.js";
+import type { Stroke } from "../send-syntax.js";
+import { mirrored } from "./mirrored.js";
+import { native } from "./native.js";
+
+export interface Control extends ControlInfo {
+  /** What else CLASS may call it. */
+  role?: string;
+}
+
+export interface Placed {
+  window: WindowInfo;
+  control: Control;
+}
+
+export interface Click {
+  button: Button;
+  count: number;
+  /** From the control's top left corner. What is absent is its middle. */
+  offset: Partial<Point>;
+}
+
+export interface Driver {
+  list(call: Call, window: WindowInfo, details: Details): Promise<Control[]>;
+  ask(call: Call, placed: Placed, question: Question): Promise<string | number>;
+  alter(stage: Stage, placed: Placed, alteration: Alteration): Promise<Draft>;
+  click(stage: Stage, placed: Placed, click: Click): Promise<Draft>;
+  /** Without a control, to whatever has the window's focus. */
+  send(stage: Stage, to: Partial<Placed> & Pick<Placed, "window">, strokes: Stroke[]): Promise<Draft>;
+}
+
+export function hasChildWindows({ core }: Call): boolean {
+  return core.backend.helpers().some(({ ports }) => ports.includes("controls"));
+}
+
+export const driverOf = (call: Call): Driver => (hasChildWindows(call) ? native : mirrored);

@@ -1,0 +1,211 @@
+import type { Alteration } from "../../../../../streams/controls.js";
+import { DeskError } from "../../../../../streams/errors.js";
+import type { Button } from "../../../../../streams/ports.js";
+import { quote } from "../../../../../streams/text.js";
+import type { Stage } from "../../../../engine/pipeline/stage.js";
+import { looking } from "../../../../engine/windows/look.js";
+import type { Call, Tool } from "../../../kit/tool.js";
+import {
+  act,
+  bufSize,
+  button,
+  clicks,
+  type Draft,
+  fitting,
+  int,
+  lookTool,
+  NOWHERE,
+  position,
+  resized,
+  sendMode,
+  string,
+  tool,
+  type Use,
+  windowArguments,
+} from "../define.js";
+import { byHandle, planIn, requireWindow, type Target, type Wanted } from "../find-window.js";
+import { readKeys } from "../keystrokes.js";
+import { COMMANDS, commandNamed, type Subject } from "./commands.js";
+import { driverOf, type Placed } from "./driver.js";
+import { inClient, requireControl } from "./find.js";
+
+const control = string.describe(
+  "An id, a ClassNN such as Edit1, its text, or a description such as [CLASS:Edit; INSTANCE:2].",
+);
+const controlArguments = { ...windowArguments, control };
+const clickArguments = {
+  button,
+  clicks: clicks.default(1),
+  x: int.optional().describe("From the control's top left corner. Default: its middle."),
+  y: int.optional(),
+};
+
+type Named = Wanted & { control: string };
+
+async function locate(call: Call, args: Named, placed = false): Promise<Placed & { window: Target }> {
+  const window = await requireWindow(call, args);
+  return { window, control: await requireControl(call, window, args.control, placed) };
+}
+
+function actOn(
+  use: Use,
+  args: Named,
+  placed: boolean,
+  plan: (stage: Stage, placed: Placed) => Promise<Draft>,
+): Promise<void> {
+  return act(use, async (stage) => {
+    const found = await locate(stage, args, placed);
+    return { ...(await plan(stage, found)), ...planIn(stage, found.window) };
+  });
+}
+
+function alter(
+  use: Use,
+  args: Named,
+  make: (placed: Placed, stage: Stage) => Alteration | Promise<Alteration>,
+): Promise<void> {
+  return actOn(use, args, false, async (stage, placed) => {
+    const alteration = await make(placed, stage);
+    if ("text" in alteration && alteration.text.includes("\0")) {
+      throw new DeskError("invalid", "A control can't hold the NUL character. Leave it out.");
+    }
+    return driverOf(stage).alter(stage, placed, alteration);
+  });
+}
+
+function click(use: Use, args: Named & { button: Button; clicks: number; x?: number; y?: number }): Promise<void> {
+  const { button, clicks: count, x, y } = args;
+  return actOn(use, args, x !== undefined || y !== undefined, (stage, placed) =>
+    driverOf(stage).click(stage, placed, { button, count, offset: { x, y } }),
+  );
+}
+
+function plainTool(name: string, description: string, done: string, alteration: Alteration): Tool {
+  return tool({
+    name,
+    description,
+    input: controlArguments,
+    effect: "changes",
+    run: (args, use) => alter(use, args, () => alteration).then(() => `${done} control ${quote(args.control)}`),
+  });
+}
+
+export const controlTools: Tool[] = [
+  tool({
+    name: "controlClick",
+    description: "Click a control. On Windows the pointer stays where it is, and the window may be covered.",
+    input: { ...controlArguments, ...clickArguments },
+    effect: "changes",
+    run: (args, use) =>
+      click(use, args).then(() => `Clicked control ${quote(args.control)} of window ${quote(args.title)}`),
+  }),
+  tool({
+    name: "controlClickByHandle",
+    description: "As controlClick, for handles from winGetHandle and controlGetHandle.",
+    input: { windowHandle: int, controlHandle: int, ...clickArguments },
+    effect: "changes",
+    async run({ windowHandle, controlHandle, ...how }, use) {
+      await click(use, { ...how, ...byHandle(windowHandle), control: `[HANDLE:${controlHandle}]` });
+      return `Clicked control ${controlHandle} of window ${windowHandle}`;
+    },
+  }),
+  tool({
+    name: "controlCommand",
+    description: `Ask or tell a control something: ${Object.keys(COMMANDS).join(", ")}. Items count from 0; lines, columns and tabs from 1.`,
+    input: {
+      ...controlArguments,
+      command: string,
+      extra: string.optional().describe("The text or number that the command takes."),
+      bufSize,
+    },
+    effect: "both",
+    otherwise: "result: 0",
+    async run(args, use) {
+      const command = commandNamed(args.command);
+      const subject = (call: Call, placed: Placed): Subject => ({
+        control: placed.control,
+        extra: args.extra ?? "",
+        ask: (question) => driverOf(call).ask(call, placed, question),
+      });
+      const result =
+        "tell" in command
+          ? fitting(
+              `${await looking(use, async () => command.tell(subject(use, await locate(use, args))))}`,
+              args.bufSize,
+            )
+          : await alter(use, args, (placed, stage) => command.change(subject(stage, placed))).then(() => 1);
+      return `Gave control ${quote(args.control)} the command ${quote(args.command)}; result: ${result}`;
+    },
+  }),
+  lookTool({
+    name: "controlGetText",
+    description: "Get a control's text. A password field is never read.",
+    input: { ...controlArguments, bufSize },
+    otherwise: 'text: ""',
+    async run(args, use) {
+      const text = await driverOf(use).ask(use, await locate(use, args), { kind: "text" });
+      return `Control ${quote(args.control)} text: "${fitting(`${text}`, args.bufSize)}"`;
+    },
+  }),
+  tool({
+    name: "controlSetText",
+    description: "Replace a control's text.",
+    input: { ...controlArguments, controlText: string },
+    effect: "changes",
+    async run(args, use) {
+      await alter(use, args, () => ({ kind: "set_text", text: args.controlText }));
+      return `Gave control ${quote(args.control)} the text ${quote(args.controlText)}`;
+    },
+  }),
+  tool({
+    name: "controlSend",
+    description: "Send keys to a control, written as for send. On Windows its window need not be active.",
+    input: { ...controlArguments, sendText: string, mode: sendMode },
+    effect: "changes",
+    async run(args, use) {
+      const strokes = readKeys(args.sendText, args.mode);
+      await act(use, async (stage) => {
+        const window = await requireWindow(stage, args);
+        const control = args.control === "" ? undefined : await requireControl(stage, window, args.control);
+        return { ...(await driverOf(stage).send(stage, { window, control }, strokes)), ...planIn(stage, window) };
+      });
+      return `Sent control ${quote(args.control)} the keys ${quote(args.sendText)}`;
+    },
+  }),
+  plainTool("controlFocus", "Give a control the keyboard focus.", "Focused", { kind: "focus" }),
+  lookTool({
+    name: "controlGetHandle",
+    description: "Get a control's handle, or 0.",
+    input: { windowHandle: int, control },
+    otherwise: "handle: 0",
+    async run({ windowHandle, control }, use) {
+      const found = await locate(use, { ...byHandle(windowHandle), control });
+      return `Control ${quote(control)} handle: ${found.control.id}`;
+    },
+  }),
+  lookTool({
+    name: "controlGetPos",
+    description: "Get a control's place and size, in pixels of its window's client area.",
+    input: controlArguments,
+    otherwise: NOWHERE,
+    async run(args, use) {
+      const { window, control } = await locate(use, args, true);
+      return `Control ${quote(args.control)} ${position(inClient(window, control.rect))}`;
+    },
+  }),
+  tool({
+    name: "controlMove",
+    description: "Move a control within its window's client area. A size that is left out stays. Windows only.",
+    input: { ...controlArguments, x: int, y: int, width: int.optional(), height: int.optional() },
+    effect: "changes",
+    async run(args, use) {
+      await alter(use, args, ({ window: { client }, control }) => ({
+        kind: "move",
+        rect: resized(control.rect, { ...args, x: client.x + args.x, y: client.y + args.y }),
+      }));
+      return `Moved control ${quote(args.control)} to (${args.x}, ${args.y})`;
+    },
+  }),
+  plainTool("controlShow", "Show a hidden control. Windows only.", "Showed", { kind: "show", on: true }),
+  plainTool("controlHide", "Hide a control. Windows only.", "Hid", { kind: "show", on: false }),
+];

@@ -1,0 +1,119 @@
+/** Keys, the clipboard, options and the tool tip. */
+import { fromEvent, type Subscription } from "rxjs";
+import { DeskError } from "../../../../streams/errors.js";
+import { LABEL_CHARS, LABEL_LINES } from "../../../../streams/ports.js";
+import { quote } from "../../../../streams/text.js";
+import { NEVER_ABORTED } from "../../../../streams/wait.js";
+import { guardDesktop } from "../../../engine/pipeline/guards.js";
+import { type Stage, send } from "../../../engine/pipeline/stage.js";
+import type { Core } from "../../../server/core.js";
+import type { Tool } from "../../kit/tool.js";
+import { clamped } from "../../mimo/common.js";
+import { act, fitting, int, MAX_BUFFER, sendMode, string, tool } from "./define.js";
+import { readKeys, toSteps, typeSteps } from "./keystrokes.js";
+import { memoryOf, setOption } from "./options.js";
+
+const TIP = { name: "tooltip", colour: 0x404040, offset: 16 };
+
+/** One tip shows at a time, until it is replaced or its client goes. */
+const tips = new WeakMap<Core, Subscription>();
+
+async function showTip(stage: Stage, { text, x, y }: { text: string; x?: number; y?: number }): Promise<void> {
+  const { core, session, signal } = stage;
+  const { overlay } = core.backend;
+  const { pointer } = await guardDesktop(stage, null);
+  const at = { x: x ?? pointer.x + TIP.offset, y: y ?? pointer.y + TIP.offset };
+  await send(stage, () =>
+    text === "" ? overlay.hide(TIP.name, signal) : overlay.show(TIP.name, { text, colour: TIP.colour, at }, signal),
+  );
+  const hide = (): void => void overlay.hide(TIP.name, NEVER_ABORTED).catch(() => {});
+  tips.get(core)?.unsubscribe();
+  if (session.ended.aborted) hide();
+  else tips.set(core, fromEvent(session.ended, "abort").subscribe(hide));
+}
+
+function optionTool(name: string, description: string): Tool {
+  return tool({
+    name,
+    description,
+    input: { option: string, value: int },
+    // A read-only client needs the match modes too.
+    effect: "both",
+    run: async ({ option, value }, use) =>
+      `Set the option ${quote(option)} to ${value}; previous value: ${setOption(use, option, value)}`,
+  });
+}
+
+export const keyboardTools: Tool[] = [
+  tool({
+    name: "send",
+    description:
+      "Send keys to the active window. ^ ! + # hold Ctrl, Alt, Shift, Win for the next key; in braces they are " +
+      "themselves: {!}. Braces name keys: {ENTER}, {TAB 3}, {F5}, {SHIFTDOWN}, {SHIFTUP}. A key left down is released " +
+      "after 30 s, and other clients' actions wait meanwhile.",
+    input: { text: string, mode: sendMode },
+    effect: "changes",
+    async run({ text, mode }, use) {
+      const strokes = readKeys(text, mode);
+      await act(use, async (stage) => {
+        const { watcher, hands } = stage.core;
+        const window = watcher.window(watcher.list.active);
+        const steps = toSteps(stage, strokes, hands.keys);
+        const named = window?.id === memoryOf(stage).activated;
+        return { verb: "send", window, named, foreground: () => typeSteps(stage, steps, window) };
+      });
+      return `Sent the keys ${quote(text)}`;
+    },
+  }),
+  tool({
+    name: "clipGet",
+    description: "Get the clipboard's text.",
+    input: {
+      bufSize: clamped(MAX_BUFFER, 2, MAX_BUFFER, "Longer text is an error:"),
+    },
+    effect: "reads",
+    run: async ({ bufSize }, { core, signal }) =>
+      `Clipboard text: "${fitting((await core.backend.clipboard.getText(signal)) ?? "", bufSize)}"`,
+  }),
+  tool({
+    name: "clipPut",
+    description: "Put text on the clipboard.",
+    input: { text: string },
+    effect: "changes",
+    async run({ text }, use) {
+      await act(use, async (stage) => ({
+        verb: "clipboard",
+        pattern: () => send(stage, () => stage.core.backend.clipboard.setText(text, stage.signal)),
+      }));
+      return `Put on the clipboard the text ${quote(text)}`;
+    },
+  }),
+  optionTool(
+    "autoItSetOption",
+    "Set an option for this client, such as WinTitleMatchMode (1 start, 2 anywhere, 3 exact; negative ignores case), " +
+      "MouseCoordMode (0 window, 1 screen, 2 client area) or SendKeyDelay. Gives the previous value.",
+  ),
+  optionTool("opt", "The same as autoItSetOption."),
+  tool({
+    name: "toolTip",
+    description: `Show a note of up to ${LABEL_LINES} lines of ${LABEL_CHARS} characters on the screen, at a point or by the pointer. Empty text removes it.`,
+    input: { text: string, x: int.optional(), y: int.optional() },
+    effect: "changes",
+    async run(args, use) {
+      const lines = args.text
+        .split(/\r\n?|\n/)
+        .flatMap((line) => line.match(new RegExp(`.{1,${LABEL_CHARS}}`, "gs")) ?? "");
+      if (lines.length > LABEL_LINES) {
+        throw new DeskError(
+          "invalid",
+          `A tool tip holds ${LABEL_LINES} lines of ${LABEL_CHARS} characters. Shorten it.`,
+        );
+      }
+      await act(use, async (stage) => ({
+        verb: "tooltip",
+        pattern: () => showTip(stage, { ...args, text: lines.join("\n") }),
+      }));
+      return args.text === "" ? "Removed the tool tip" : `Showed the tool tip ${quote(args.text)}`;
+    },
+  }),
+];

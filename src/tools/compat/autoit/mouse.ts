@@ -1,0 +1,208 @@
+import { z } from "zod";
+import { spanOf } from "../../../../streams/geometry.js";
+import type { Point } from "../../../../streams/model.js";
+import type { Button } from "../../../../streams/ports.js";
+import type { CursorShape } from "../../../../streams/system.js";
+import { sleep } from "../../../../streams/wait.js";
+import { reach, turnWheel } from "../../../engine/actions/pointer.js";
+import { resolveSpot, type Spot } from "../../../engine/input/aim.js";
+import { guardDesktop, guardHost } from "../../../engine/pipeline/guards.js";
+import { type Stage, send } from "../../../engine/pipeline/stage.js";
+import type { Call, Tool } from "../../kit/tool.js";
+import { act, button, clicks, type Draft, int, lookTool, tool } from "./define.js";
+import { memoryOf, optionsOf, requireInTime } from "./options.js";
+
+const MS_PER_SPEED = 10;
+const speed = z.int().min(1).max(100).default(10).describe("1 is fastest, 100 takes a second. Default 10.");
+
+/** AutoIt's numbers. 0 is any other. */
+const CURSORS: Record<CursorShape, number> = {
+  progress: 1,
+  default: 2,
+  crosshair: 3,
+  help: 4,
+  text: 5,
+  "not-allowed": 7,
+  move: 9,
+  "nesw-resize": 10,
+  "ns-resize": 11,
+  "nwse-resize": 12,
+  "ew-resize": 13,
+  up: 14,
+  wait: 15,
+  pointer: 16,
+};
+
+/** What MouseCoordMode counts from: the active window's frame, the screen, or that window's client area. */
+function originOf(call: Call): Point {
+  const { watcher } = call.core;
+  const active = watcher.window(watcher.list.active);
+  return [active?.rect, undefined, active?.client][optionsOf(call).MouseCoordMode] ?? { x: 0, y: 0 };
+}
+
+/** What is left out is where the pointer is. */
+async function onScreen(stage: Stage, { x, y }: Partial<Point>): Promise<Point> {
+  const origin = originOf(stage);
+  const { pointer } = await guardDesktop(stage, null);
+  return { x: x === undefined ? pointer.x : origin.x + x, y: y === undefined ? pointer.y : origin.y + y };
+}
+
+async function spotAt(stage: Stage, given: Partial<Point>): Promise<Spot> {
+  const spot = await resolveSpot(stage, await onScreen(stage, given));
+  return { ...spot, named: spot.window?.id === memoryOf(stage).activated };
+}
+
+/** A pointer that only passes, turns the wheel or lets go activates no window. */
+async function passing(stage: Stage, given: Partial<Point>, acts: boolean): Promise<Spot> {
+  const { window, ...spot } = await spotAt(stage, given);
+  if (window && acts) await guardHost(stage, window, spot.named);
+  return spot;
+}
+
+const glide = (stage: Stage, spot: Spot, speed: number): Promise<Point> =>
+  reach(stage, spot, { glideMs: speed * MS_PER_SPEED });
+const pause = (stage: Stage, ms: number): Promise<void> => sleep(ms, stage.core.clock, stage.signal);
+const setButton = (stage: Stage, which: Button, down: boolean): Promise<void> =>
+  send(stage, () => stage.core.hands.button(which, down, stage.signal));
+const planAt = ({ window, named }: Spot, verb: string, foreground: () => Promise<void>): Draft => ({
+  window,
+  named,
+  verb,
+  foreground,
+});
+const pointText = ({ x, y }: Partial<Point>): string => `(${x ?? "as it is"}, ${y ?? "as it is"})`;
+
+export const mouseTools: Tool[] = [
+  tool({
+    name: "mouseMove",
+    description: "Move the pointer, in screen pixels unless MouseCoordMode says otherwise.",
+    input: { x: int, y: int, speed },
+    effect: "changes",
+    async run(args, use) {
+      await act(use, async (stage) => {
+        // Scripts park the pointer by aiming past the edge.
+        const all = spanOf(await stage.core.backend.windows.monitors(stage.signal));
+        const origin = originOf(stage);
+        const x = Math.max(all.x, Math.min(all.x + all.width - 1, origin.x + args.x)) - origin.x;
+        const y = Math.max(all.y, Math.min(all.y + all.height - 1, origin.y + args.y)) - origin.y;
+        const spot = await passing(stage, { x, y }, false);
+        return planAt(spot, "move", async () => {
+          await glide(stage, spot, args.speed);
+          stage.delivered = "yes";
+        });
+      });
+      return `Moved the pointer to ${pointText(args)}; result: 1`;
+    },
+  }),
+  tool({
+    name: "mouseClick",
+    description: "Click at a point, or where the pointer is.",
+    input: { button, x: int.optional(), y: int.optional(), clicks: clicks.default(1), speed },
+    effect: "changes",
+    async run(args, use) {
+      const { MouseClickDelay, MouseClickDownDelay } = optionsOf(use);
+      requireInTime(args.clicks * (MouseClickDelay + MouseClickDownDelay), "Click less often, or lower the delays.");
+      const moves = args.x !== undefined || args.y !== undefined;
+      await act(use, async (stage) => {
+        const spot = await spotAt(stage, args);
+        return planAt(spot, "click", async () => {
+          await glide(stage, spot, moves ? args.speed : 0);
+          for (let click = 0; click < args.clicks; click++) {
+            if (click > 0) await pause(stage, MouseClickDelay).then(() => guardDesktop(stage, null));
+            await setButton(stage, args.button, true);
+            await pause(stage, MouseClickDownDelay);
+            await setButton(stage, args.button, false);
+            stage.howFar = `${click + 1} of ${args.clicks} clicks were sent.`;
+          }
+        });
+      });
+      const times = args.clicks > 1 ? ` ${args.clicks} times` : "";
+      return `Clicked the ${args.button} button${times}${moves ? ` at ${pointText(args)}` : ""}; result: 1`;
+    },
+  }),
+  tool({
+    name: "mouseClickDrag",
+    description: "Press a button at one point, and release it at another.",
+    input: { button, x1: int, y1: int, x2: int, y2: int, speed },
+    effect: "changes",
+    async run(args, use) {
+      const [from, to] = [
+        { x: args.x1, y: args.y1 },
+        { x: args.x2, y: args.y2 },
+      ];
+      const { MouseClickDragDelay } = optionsOf(use);
+      requireInTime(2 * (MouseClickDragDelay + args.speed * MS_PER_SPEED), "Lower MouseClickDragDelay.");
+      await act(use, async (stage) => {
+        const [start, goal] = [await spotAt(stage, from), await passing(stage, to, true)];
+        return planAt(start, "drag", async () => {
+          await glide(stage, start, args.speed);
+          await setButton(stage, args.button, true);
+          stage.howFar = "The button was let go on the way.";
+          await pause(stage, MouseClickDragDelay);
+          await glide(stage, goal, args.speed);
+          await pause(stage, MouseClickDragDelay);
+          await setButton(stage, args.button, false);
+        });
+      });
+      return `Dragged with the ${args.button} button from ${pointText(from)} to ${pointText(to)}; result: 1`;
+    },
+  }),
+  tool({
+    name: "mouseDown",
+    description: "Press a button and leave it down, for 30 s at most. Other clients' actions wait meanwhile.",
+    input: { button },
+    effect: "changes",
+    async run(args, use) {
+      await act(use, async (stage) => {
+        const spot = await spotAt(stage, {});
+        return planAt(spot, "button_down", async () => {
+          await reach(stage, spot);
+          await setButton(stage, args.button, true);
+          stage.core.lease.keep(stage.session.ended, args);
+        });
+      });
+      return `The ${args.button} button is down`;
+    },
+  }),
+  tool({
+    name: "mouseUp",
+    description: "Release a button.",
+    input: { button },
+    effect: "changes",
+    async run(args, use) {
+      await act(use, async (stage) => ({ verb: "button_up", foreground: () => setButton(stage, args.button, false) }));
+      return `The ${args.button} button is up`;
+    },
+  }),
+  lookTool({
+    name: "mouseGetPos",
+    description: "Get the pointer's place.",
+    input: {},
+    async run(_, use) {
+      const { pointer } = await use.core.backend.input.state(null, use.signal);
+      const origin = originOf(use);
+      return `Mouse position: (${pointer.x - origin.x}, ${pointer.y - origin.y})`;
+    },
+  }),
+  lookTool({
+    name: "mouseGetCursor",
+    description: "Get the pointer's shape as a number: 2 arrow, 5 text, 15 busy, 16 hand, and so on; 0 if unknown.",
+    input: {},
+    async run(_, { core, signal }) {
+      const shape = await core.backend.input.cursor(signal);
+      return `Mouse cursor: ${shape ? CURSORS[shape] : 0}`;
+    },
+  }),
+  tool({
+    name: "mouseWheel",
+    description: "Turn the wheel where the pointer is.",
+    input: { direction: z.enum(["up", "down"]), clicks },
+    effect: "changes",
+    async run(args, use) {
+      await act(use, async (stage) =>
+        planAt(await passing(stage, {}, true), "scroll", () => turnWheel(stage, args.direction, args.clicks)),
+      );
+      return `Turned the wheel ${args.direction} by ${args.clicks}`;
+    },
+  }),
+];

@@ -1,0 +1,168 @@
+/** VISTA's one input tool, as plans of the core. */
+import { z } from "zod";
+import { DeskError, unsent } from "../../../../streams/errors.js";
+import { contains } from "../../../../streams/geometry.js";
+import { focusIn } from "../../../../streams/mirror/view.js";
+import type { Point, Rect } from "../../../../streams/model.js";
+import { sleep } from "../../../../streams/wait.js";
+import { planDrag } from "../../../engine/actions/drag.js";
+import { planPress } from "../../../engine/actions/keyboard.js";
+import { planClick, planMove, planScroll } from "../../../engine/actions/pointer.js";
+import { checkText, planTypeInto } from "../../../engine/actions/typing.js";
+import { writerOf } from "../../../engine/archive/binding.js";
+import { guardDesktop } from "../../../engine/pipeline/guards.js";
+import { perform } from "../../../engine/pipeline/pipeline.js";
+import type { Fields } from "../../../engine/pipeline/record.js";
+import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
+import { isSecret } from "../../../engine/pixels/reading.js";
+import { HINTS_ONLY } from "../../../engine/windows/look.js";
+import { refuseIgnored } from "../../../engine/windows/naming.js";
+import { phrase } from "../../kit/shapes.js";
+import { defineVistaTool, inside, recorder, snapshotReply } from "../../memory/common.js";
+import { preview, runArchived } from "./job.js";
+import { chordOf, chordsOfText } from "./keys.js";
+
+const MIN_DRAG_MS = 200;
+
+const input = z.object({
+  action: z.enum(["click", "double_click", "move", "drag", "scroll", "press", "hotkey", "type", "wait"]),
+  x: z.int().optional().describe("Physical pixels of the primary monitor, not of a preview."),
+  y: z.int().optional(),
+  to_x: z.int().optional().describe("For drag."),
+  to_y: z.int().optional(),
+  button: z.enum(["left", "right", "middle"]).default("left"),
+  text: z.string().max(10_000).optional().describe("For type. It is not archived."),
+  keys: z
+    .array(phrase)
+    .min(1)
+    .max(8)
+    .optional()
+    .describe('PyAutoGUI\'s names: one for press, such as ["ctrl", "c"] for hotkey.'),
+  scroll: z.int().min(-50).max(50).default(0).describe("Wheel clicks where the pointer is. Positive is up."),
+  seconds: z
+    .number()
+    .min(0)
+    .max(5)
+    .default(0.4)
+    .describe("The least pause before the capture; for move and drag, their duration. Default 0.4."),
+  expected_hwnd: z.int().optional().describe("With expected_pid: do nothing unless this window is in front."),
+  expected_pid: z.int().optional(),
+  ...preview,
+});
+type Arguments = z.output<typeof input>;
+type Planner = (stage: Stage) => Promise<Plan | undefined>;
+
+const invalid = (message: string): DeskError => new DeskError("invalid", message);
+
+function onScreen(x: number | undefined, y: number | undefined, names: string, primary: Rect): Point {
+  if (x === undefined || y === undefined) throw invalid(`This action needs ${names}.`);
+  const point = { x: primary.x + x, y: primary.y + y };
+  if (contains(primary, point)) return point;
+  throw invalid(`${x},${y} is not on the primary monitor, which is ${primary.width}x${primary.height}.`);
+}
+
+/** Checks the arguments, before the action waits for its turn. */
+function plannerOf(args: Arguments, primary: Rect): Planner {
+  const { action, button, keys, text, scroll } = args;
+  const ms = args.seconds * 1000;
+  if (action === "wait" || (action === "scroll" && scroll === 0)) return async () => undefined;
+  if (action === "scroll") {
+    const wheel = { direction: scroll > 0 ? "up" : "down", ticks: Math.abs(scroll) } as const;
+    return async (stage) => planScroll(stage, { ...(await guardDesktop(stage, null)).pointer, ...wheel });
+  }
+  if (action === "type") {
+    if (text === undefined) throw invalid("type needs text.");
+    checkText(text);
+    return async (stage) => {
+      const { watcher } = stage.core;
+      const window = watcher.window(watcher.list.active);
+      if (!window) return planPress(stage, chordsOfText(text), {});
+      return planTypeInto(stage, { text, method: "unicode" }, refuseIgnored(stage, window), undefined, false);
+    };
+  }
+  if (action === "press" || action === "hotkey") {
+    if (!keys || (action === "press" && keys.length > 1))
+      throw invalid("Pass keys: exactly one for press, up to 8 for hotkey.");
+    const chord = chordOf(keys);
+    return (stage) => planPress(stage, [chord], {});
+  }
+  const from = onScreen(args.x, args.y, "x and y", primary);
+  if (action === "move") return (stage) => planMove(stage, { ...from, glideMs: ms });
+  if (action !== "drag") return (stage) => planClick(stage, { ...from, button, count: action === "click" ? 1 : 2 });
+  const to = onScreen(args.to_x, args.to_y, "to_x and to_y", primary);
+  return (stage) =>
+    planDrag(stage, { from, to, via: [], button, modifiers: [], durationMs: Math.max(ms, MIN_DRAG_MS) });
+}
+
+async function secretHasFocus({ core: { watcher }, signal }: Stage, { window }: Plan): Promise<boolean> {
+  const mirror = window && watcher.mirrors.use(window);
+  await mirror?.ready(HINTS_ONLY, signal);
+  const field = mirror?.view && focusIn(mirror.view);
+  return field !== undefined && isSecret(field);
+}
+
+/** Neither the keys nor their number are told of a password. */
+async function fieldsOf(stage: Stage, plan: Plan | undefined, args: Arguments): Promise<Fields> {
+  const { action, x, y, to_x, to_y, scroll, keys, text } = args;
+  const fields = { action, x, y, ...(action === "drag" && { to_x, to_y }), ...(action === "scroll" && { scroll }) };
+  if (!plan || !["type", "press", "hotkey"].includes(action) || (await secretHasFocus(stage, plan))) return fields;
+  return action === "type" ? { ...fields, text_length: [...(text ?? "")].length } : { ...fields, keys };
+}
+
+/** Gives the refusal, if the foreground is not as expected. */
+async function act(stage: Stage, args: Arguments, planner: Planner, primary: Rect): Promise<object | undefined> {
+  const { action, expected_hwnd, expected_pid } = args;
+  const { activeWindow, vistaWindow } = await recorder();
+  await guardDesktop(stage, null);
+  const active = activeWindow(stage);
+  const expects = expected_hwnd !== undefined;
+  if (expects && (active?.id !== String(expected_hwnd) || active.pid !== expected_pid)) {
+    const refusal = { status: "not_applied", reason: "foreground_changed" };
+    stage.archiveAs = { action, ...refusal };
+    return {
+      ...refusal,
+      active_window: active ? vistaWindow(stage, active, primary) : null,
+      expected_hwnd,
+      expected_pid,
+    };
+  }
+  // Keys go to whatever is in front.
+  stage.session.working = [];
+  const plan = await planner(stage);
+  stage.archiveAs = await fieldsOf(stage, plan, args);
+  const named = expects && plan?.window?.id === active?.id;
+  const settleMs = plan
+    ? (await perform(stage, async () => ({ ...plan, named }), { route: "foreground" })).settleMs
+    : 0;
+  const rest = args.seconds * 1000 - settleMs;
+  if (action !== "move" && action !== "drag" && rest > 0) await sleep(rest, stage.core.clock, stage.signal);
+  return undefined;
+}
+
+export const play = defineVistaTool({
+  name: "play",
+  description:
+    "Do one action with the real mouse or keyboard, then archive and show the screen, with the diff that it caused. " +
+    "After an error, observe before you repeat it.",
+  input,
+  effect: "changes",
+  async run(args, call) {
+    let primary: Rect;
+    let planner: Planner;
+    try {
+      writerOf(call.session.memory);
+      if ((args.expected_hwnd === undefined) !== (args.expected_pid === undefined))
+        throw invalid("Pass expected_hwnd and expected_pid together.");
+      primary = await (await recorder()).primaryMonitor(call);
+      inside(args.preview_region, primary);
+      planner = plannerOf(args, primary);
+    } catch (thrown) {
+      throw unsent(thrown);
+    }
+    const { result: refusal, snapshot } = await runArchived(call, "play", (stage) =>
+      act(stage, args, planner, primary),
+    );
+    // After a refusal the agent must find its bearings, so it gets the whole screen.
+    return snapshotReply(call, snapshot, refusal ? {} : args, refusal);
+  },
+});

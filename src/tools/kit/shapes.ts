@@ -1,0 +1,133 @@
+/** The arguments that several tools take, and the shapes of their results. */
+import { z } from "zod";
+import { parseModifier } from "../../../streams/chords.js";
+import { KINDS } from "../../../streams/model.js";
+import type { Modifier } from "../../../streams/ports.js";
+import { LANGUAGES } from "../../base/config/settings.js";
+
+const MAX_NAME_CHARS = 2000;
+const MAX_COORDINATE = 100_000;
+
+// As refinements these bounds stay out of the listed schemas, where they would cost every model tokens and tell it nothing.
+export const phrase = z
+  .string()
+  .refine(({ length }) => length <= MAX_NAME_CHARS, `Too big: expected at most ${MAX_NAME_CHARS} characters`);
+export const coordinate = z
+  .number()
+  .refine((at) => Math.abs(at) <= MAX_COORDINATE, `Too big: expected at most ±${MAX_COORDINATE} pixels`);
+export const windowArgument = phrase.optional().describe("Id, or part of a title or app name.");
+export const desktopArgument = phrase.optional().describe("main, or isolated: d1.");
+export const targetArgument = phrase.describe('Ref (e42) or selector (button "Save").');
+
+export const place = {
+  target: targetArgument.optional(),
+  x: coordinate.optional(),
+  y: coordinate.optional(),
+  shot: phrase.optional(),
+};
+
+export const framing = {
+  window: windowArgument,
+  region: z.array(coordinate).length(4).optional().describe("[x, y, width, height] in screen pixels."),
+  screen: z.boolean().default(false).describe("All monitors."),
+};
+
+export const lang = z
+  .string()
+  .max(100)
+  .regex(LANGUAGES)
+  .optional()
+  .describe("For OCR: eng (default), or such as deu+eng.");
+export const withOcr = z.boolean().default(false).describe("Also text found by OCR.");
+
+export const button = z.enum(["left", "middle", "right"]).default("left");
+export const modifiers = z
+  .array(z.string().max(20))
+  .max(4)
+  .default([])
+  .describe("Held meanwhile: ctrl, alt, shift, win.");
+export const natural = z.boolean().default(false).describe("Move the pointer as a person would.");
+
+export const withShot = z.boolean().optional();
+
+export function toModifiers(words: string[]): Modifier[] {
+  return [...new Set(words.map(parseModifier))];
+}
+
+export const inputOptions = {
+  window: phrase.optional(),
+  route: z.enum(["auto", "pattern", "background", "foreground"]).default("auto"),
+  expect: phrase.optional(),
+  timeout_s: z.number().min(0).max(25).default(3),
+};
+
+/** The arguments that all input actions share are explained once, on `click`. */
+export const explained = {
+  x: place.x.describe("Pixels of the screen, or of shot."),
+  shot: place.shot.describe("A screenshot's id."),
+  window: windowArgument,
+  route: inputOptions.route.describe(
+    "pattern: by accessibility. background: leaves mouse and focus alone. foreground: real input.",
+  ),
+  expect: inputOptions.expect.describe("Selector or text that must appear."),
+  timeout_s: inputOptions.timeout_s.describe("For expect. Default 3."),
+  with_shot: withShot.describe("Add a picture of the result."),
+};
+
+// Results may gain fields, so none of their schemas forbids others.
+const count = z.number();
+export const rect = z.looseObject({ x: count, y: count, width: count, height: count });
+export const window = z.looseObject({
+  id: z.string(),
+  title: z.string(),
+  app: z.string(),
+  pid: count,
+  rect,
+  active: z.boolean(),
+  minimized: z.boolean(),
+  desktop: z.string().optional(),
+});
+
+const described = {
+  ref: z.string(),
+  role: z.string(),
+  name: z.string(),
+  value: z.string().optional(),
+  length: count.optional(),
+  parent: z.string().optional(),
+  ocr: z.boolean().optional(),
+};
+const words = z.array(z.string());
+export const element = z.looseObject({
+  ...described,
+  states: words,
+  actions: words,
+  rect: rect.optional(),
+  inside: count.optional(),
+});
+export const change = z.looseObject({
+  op: z.enum(["added", "removed", "changed"]),
+  ...described,
+  states: words.optional(),
+  index: count.optional(),
+  was: z.looseObject({}).optional(),
+});
+export const event = z.looseObject({
+  seq: count,
+  at: z.string(),
+  kind: z.string().describe(KINDS.join(", ")),
+  window: window.optional(),
+  element: element.optional(),
+  changes: z.array(change).optional(),
+});
+
+export const actionResult = z.looseObject({
+  ok: z.boolean(),
+  route: z.string(),
+  settled: z.boolean(),
+  verification: z.enum(["verified", "preexisting", "not_performed"]),
+  pixels: z.looseObject({ changed: z.boolean(), rect: rect.optional() }).optional(),
+  events: z.array(event),
+  cursor: z.string(),
+  elapsed_ms: count,
+});

@@ -1,0 +1,98 @@
+import type { Observable } from "rxjs";
+import type { z } from "zod";
+import type { Session } from "../../engine/call/session.js";
+import type { Core } from "../../server/core.js";
+
+/** One request of one connection. */
+export interface Call {
+  core: Core;
+  session: Session;
+  /** Aborted by MCP cancellation or a closed connection. */
+  signal: AbortSignal;
+  /** Tells the client how far the call is, if it asked. The server rate-limits it. */
+  progress(message: string): void;
+  /** Asks the client for the folders of its MCP roots. Empty if it has none, or doesn't answer. */
+  clientRoots(): Promise<string[]>;
+}
+
+export interface Image {
+  data: Buffer;
+  mimeType: string;
+}
+
+export interface Reply {
+  /** Beside an image it may be empty, and is then left out. */
+  text: string;
+  /** The fields of the tool's `output`. Called only for a `--structured` connection. */
+  data?(): Record<string, unknown>;
+  image?: Image;
+  /** Further blocks, after those. */
+  more?: (string | Image)[];
+  /** The image comes before the text. */
+  imageFirst?: boolean;
+  /** For toolsets with an error shape of their own. `core` tools throw a DeskError instead. */
+  isError?: boolean;
+}
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  /** At most 1,024 characters. Defaults go in words, since some hosts drop them from the schema. */
+  description: string;
+  /** Flat and plain. The server coerces arguments by their declared types, then parses them with this. */
+  input: Input;
+  /** Arguments that are accepted but not listed. */
+  unlisted?: readonly string[];
+  /** What to do with an argument that `input` lacks. The default is to refuse it. */
+  unknownArguments?: "refuse" | "ignore";
+  output?: z.ZodObject;
+  /** `changes`: not listed under `--read-only`. `both`: listed, and the scheduler refuses the changing uses. */
+  effect: "reads" | "changes" | "both";
+  run(args: z.output<Input>, call: Call): Promise<Reply>;
+  /** The toolset's own shape for a failure, bad arguments included. The default is `{ok: false, code, message}`. */
+  fail?(error: Error, session: Session): Reply;
+}
+
+export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
+  return tool;
+}
+
+export interface Resource {
+  uri: string;
+  name: string;
+  description: string;
+  mimeType: string;
+  read(call: Call): Promise<string | Buffer>;
+  /** Emits when `read` would give something new. Subscribing keeps up whatever watching that takes. */
+  updates?(core: Core): Observable<unknown>;
+}
+
+/** The resources whose URIs start as `uriTemplate` does before its first brace. */
+export interface Template {
+  uriTemplate: string;
+  name: string;
+  description: string;
+  mimeType?: string;
+  read(uri: string, call: Call): Promise<{ mimeType: string; content: string | Buffer }>;
+}
+
+/** One message of the user's. */
+export interface Prompt<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  /** Strings only. */
+  input: Input;
+  text(args: z.output<Input>): string;
+}
+
+export function definePrompt<Input extends z.ZodObject>(prompt: Prompt<Input>): Prompt {
+  return prompt;
+}
+
+export interface Toolset {
+  tools: readonly Tool[];
+  resources: readonly Resource[];
+  templates?: readonly Template[];
+  prompts?: readonly Prompt[];
+  /** For the server's `instructions`. All toolsets' together stay under 2 KB. */
+  instructions?: string;
+}

@@ -1,0 +1,62 @@
+/** What a terminal shows, by its tree in lxterminal and by OCR in xterm. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { ok, refused, waitFor } from "../../support/results.js";
+import { useLinuxStage } from "../../support/stage.js";
+
+const stage = useLinuxStage();
+const call = (tool: string, args: object) => ok(stage.client, tool, args);
+
+it("finds a terminal's text by wait_for, expect and query", async () => {
+  const window = "Nightly";
+  const ended = join(stage.desktop.dir, "ended");
+  const script = `seq 1 40; echo ready; read go; seq 1 40; touch ${ended}; echo "unit 7 ... BROKEN (got 503)"; read go; clear; read go`;
+  stage.desktop.spawn("lxterminal", ["--no-remote", "-t", window, "-e", "sh", "-c", script]);
+  await waitFor(stage.client, { window, text: "ready" });
+  const holds = async (args: object) => (await call("wait_for", { window, timeout_s: 0, ...args })).data.matched;
+  expect([await holds({ text: "BROKEN" }), await holds({ text: "BROKEN", state: "absent" })]).toEqual([false, true]);
+
+  const { data } = await call("press", { window, keys: "Enter", expect: "BROKEN", timeout_s: 20 });
+  expect([data.verification, existsSync(ended)]).toEqual(["verified", true]);
+  const line = 'line "unit 7 ... BROKEN (got 503)"';
+  expect((await waitFor(stage.client, { window, target: "terminal", text: "broken" })).text).toContain(line);
+  expect([await holds({ text: "got 50" }), await holds({ text: "BROKEN", state: "absent" })]).toEqual([false, false]);
+  const queried = await call("map", { window, query: "BROKEN" });
+  expect([queried.data.elements, queried.text]).toMatchObject([[{ role: "terminal" }], expect.stringContaining(line)]);
+
+  // Only the length of its text is followed, so a change within it can't be ruled out.
+  expect((await call("press", { window, keys: "BackSpace" })).text).toMatch(/not known for the text of e\d+ terminal/);
+  await call("press", { window, keys: "Enter" });
+  await waitFor(stage.client, { window, text: "BROKEN", state: "absent" });
+});
+
+it("knows of no absence in a window without a tree, and marks what OCR reads there", async () => {
+  const window = "Plain";
+  stage.desktop.spawn("xterm", [
+    "-T",
+    window,
+    "-fa",
+    "DejaVu Sans Mono",
+    "-fs",
+    "14",
+    "-e",
+    "sh",
+    "-c",
+    "echo Harbour lights; read go",
+  ]);
+  await waitFor(stage.client, { window });
+  const unknown = await call("wait_for", { window, text: "Harbour", state: "absent", timeout_s: 0 });
+  expect(unknown.data).toMatchObject({ matched: false, incomplete: true });
+  expect((await refused(stage.client, "click", { window, target: "Harbour" })).code).toBe("incomplete");
+  expect((await call("map", { window, query: "Harbour" })).text).not.toContain("no elements match");
+
+  const marked = /e\d+ text "Harbour lights" ocr/;
+  expect((await waitFor(stage.client, { window, text: "Harbour lights", ocr: true })).text).toMatch(marked);
+  const [line = ""] = marked.exec((await call("map", { window })).text) ?? [];
+  expect((await call("click", { target: line })).text).toMatch(marked);
+  for (const args of [{ window }, { target: line }]) {
+    const { text, data } = await call("read", args);
+    expect([text, data.ocr]).toEqual([expect.stringMatching(/Harbour lights.*\nocr: OCR read this/), true]);
+  }
+});

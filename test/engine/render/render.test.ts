@@ -1,0 +1,148 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { changeLines, storyLines } from "../../../src/engine/render/events.js";
+import { mapLines, mapPage } from "../../../src/engine/render/map.js";
+import { cut, quote } from "../../../streams/text.js";
+import { viewOf, windowInfo } from "../../streams/mirror/application.js";
+import { SEEDED } from "../../support/marbles.js";
+
+const ALL = { limit: 20_000, offset: 0, includeOffscreen: true };
+const button = (name, more = {}) => ["button", name, { actions: ["invoke"], ...more }];
+const change = (op, ref, more = {}) => ({ op, ref, role: "button", name: ref, states: [], ...more });
+
+function allPages(view, limit) {
+  const pages = [];
+  for (let offset = 0, page = { rows: [], truncated: true }; page.truncated; offset += page.rows.length) {
+    page = mapPage(view, { ...ALL, limit, offset });
+    pages.push(page.rows.map(({ order }) => order));
+  }
+  return pages;
+}
+
+it("sums up any tree within the limit, and counts every element that it leaves out", () => {
+  const { tree } = fc.letrec((tie) => ({
+    tree: fc.oneof({ maxDepth: 3 }, fc.constant([]), fc.array(tie("tree"), { maxLength: 9 })),
+  }));
+  let id = 0;
+  const spec = (children) => ["tree", "x", { id: `n${id++}` }, ...children.map(spec)];
+  const sums = (children, limit) => {
+    const { rows, total } = mapPage(viewOf(spec(children)), { ...ALL, limit, sumUp: true });
+    expect(rows.length).toBeLessThanOrEqual(limit);
+    expect(rows.reduce((sum, { inside = 0 }) => sum + 1 + inside, 0)).toBe(total);
+    for (const { parent } of rows) if (parent) expect(rows).toContain(parent);
+  };
+  fc.assert(fc.property(tree, fc.integer({ min: 1, max: 40 }), sums), SEEDED);
+});
+
+it("prints a map, with a run of offscreen elements marked once", () => {
+  const away = { states: ["offscreen"] };
+  const view = viewOf(
+    ["list", "Files", { rows: 900 }, ["listitem", "a"], ["listitem", "b", away], ["listitem", "c", away]],
+    ["textbox", "Email", { value: "me@example.org", states: ["focused"] }],
+  );
+  expect(mapLines(mapPage(view, ALL).rows)).toEqual([
+    ' e4 list "Files" (900 rows; those in view follow)',
+    '  e1 listitem "a"',
+    "offscreen:",
+    '  e2 listitem "b"',
+    '  e3 listitem "c"',
+    "on screen:",
+    ' e5 textbox "Email" ="me@example.org" focused',
+  ]);
+  expect(mapPage(view, { ...ALL, includeOffscreen: false })).toMatchObject({ total: 3, offscreen: 2 });
+  expect(mapPage(view, { ...ALL, depth: 1 }).total).toBe(2);
+  expect(mapLines(mapPage(view, { ...ALL, query: "listitem a" }).rows)).toEqual([' e1 listitem "a"']);
+});
+
+it("pages with what can be acted on first, and without gap or overlap", () => {
+  expect(allPages(viewOf(["text", "a"], button("b"), ["text", "c"], button("d")), 3)).toEqual([[0, 1, 3], [2]]);
+  const long = (n) => [
+    n % 2 ? "button" : "text",
+    `${n}`.padEnd(2000, "語"),
+    { id: `${n}`, actions: n % 2 ? ["invoke"] : [] },
+  ];
+  const pages = allPages(viewOf(...Array.from({ length: 700 }, (_, n) => long(n))), 20_000);
+  expect([pages.length, pages.flat().length, new Set(pages.flat()).size]).toEqual([2, 700, 700]);
+});
+
+it("prints changes, leaving a move of the focus to the focus event", () => {
+  expect(
+    changeLines([
+      change("removed", "e1"),
+      change("changed", "e2", { states: ["checked"], was: { name: "old", states: ["disabled"] } }),
+      change("changed", "e3", { states: ["focused"], was: { states: [] } }),
+      change("changed", "e4", { length: 1, was: { length: 0 } }),
+      change("changed", "e5", { value: "", was: { value: "x" } }),
+      change("added", "e6"),
+      change("added", "e7", { parent: "e6" }),
+    ]),
+  ).toEqual([
+    '- e1 button "e1"',
+    '~ e2 button "e2" (was "old") +checked -disabled',
+    '~ e4 button "e4" (1 character)',
+    '~ e5 button "e5" =""',
+    '+ e6 button "e6"',
+    '+  e7 button "e7"',
+  ]);
+});
+
+it("summarises a long diff, and lets no list crowd out the button after it", () => {
+  const many = (op, more) => Array.from({ length: 500 }, (_, n) => change(op, `e${n}`, more));
+  const lines = changeLines([...many("removed"), ...many("added", { role: "row" }), change("added", "e900")], 7);
+  expect(lines).toContain("- and 495 more elements");
+  expect(lines.slice(-2)).toEqual(['+ e900 button "e900"', "and 477 more changes: map shows the result"]);
+});
+
+const pieces = [
+  "\n",
+  "\r",
+  '"',
+  "\\",
+  "\u001b[2J",
+  "\u0085",
+  "\u009b",
+  "\u2028",
+  "\u202e",
+  "\ud83d",
+  "🙂",
+  " e1 button ",
+  "…",
+  "x".repeat(199),
+];
+const hostile = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1 });
+
+it("lets no application text forge a line, or reach the terminal", () => {
+  const linesWith = (text) => {
+    const window = windowInfo("1", { title: text, app: text });
+    const element = change("changed", "e1", { name: text, value: text, was: { name: text, value: text } });
+    const events = [
+      { kind: "window", op: "opened", window },
+      { kind: "focus", window: { ...window, id: "2" }, element },
+      { kind: "ui", window, changes: [element, { ...element, op: "added" }, { ...element, op: "removed" }] },
+      { kind: "mimo", session: "s", event: text, data: { [text]: text } },
+    ];
+    return [...mapLines(mapPage(viewOf(button(text, { id: "b", value: text })), ALL).rows), ...storyLines(events)];
+  };
+  const skeleton = (lines) => lines.slice(0, -1).map((line) => line.replace(/"(?:[^"\\]|\\.)*"…?/g, "Q"));
+  const check = (text) => {
+    const lines = linesWith(`?${text}`);
+    expect(lines.filter((line) => /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202e]/u.test(line))).toEqual([]);
+    expect(skeleton(lines)).toEqual(skeleton(linesWith("?")));
+  };
+  fc.assert(fc.property(hostile, check), { ...SEEDED, numRuns: 100 });
+});
+
+it("cuts between characters, and marks the cut outside the quotes", () => {
+  expect([cut("a🙂", 2), cut("a🙂", 3), cut("a", 0)]).toEqual(["a", "a🙂", ""]);
+  expect([quote("abc", 2), quote("ab…", 3)]).toEqual(['"ab"…', '"ab…"']);
+});
+
+it("counts what came into view along with an element that was acted on, and lists what a scroll alone brought", () => {
+  const arrived = (ref, states = []) => change("changed", ref, { states, was: { states: ["offscreen"] } });
+  const others = ["e1", "e2", "e3", "e4", "e5", "e6"].map((ref) => arrived(ref));
+  expect(changeLines(others)).toHaveLength(6);
+  expect(changeLines([...others, arrived("e7", ["checked"])])).toEqual([
+    '~ e7 button "e7" +checked -offscreen',
+    "~ 6 more elements now in view",
+  ]);
+});
