@@ -14,7 +14,7 @@ import { completeWindowsEnv } from "../../adapters/session/windows.js";
 import { DeskError } from "../../streams/errors.js";
 import { resolvePath } from "./paths.js";
 
-export interface Place {
+export interface Home {
   /** The given environment, with what the host left out. */
   env: Env;
   /** Absent when none was found. */
@@ -97,7 +97,7 @@ const SOURCES: Sources = [
   () => windowManagerDesktops(),
 ];
 
-function findDesktop(given: Env, sources: Sources): Pick<Place, "env" | "doubt"> {
+function findDesktop(given: Env, sources: Sources): Pick<Home, "env" | "doubt"> {
   const named = desktopOf(given);
   if (named && given.XDG_RUNTIME_DIR && given.DBUS_SESSION_BUS_ADDRESS && given.XAUTHORITY) return { env: given };
   for (const source of sources) {
@@ -112,7 +112,7 @@ function findDesktop(given: Env, sources: Sources): Pick<Place, "env" | "doubt">
   return { env: given };
 }
 
-function inOneFolder(home: string, env: Env, desktop: string | undefined): Place {
+function inOneFolder(home: string, env: Env, desktop: string | undefined): Home {
   return {
     env,
     desktop,
@@ -123,7 +123,7 @@ function inOneFolder(home: string, env: Env, desktop: string | undefined): Place
   };
 }
 
-export function locate(inherited: Env = process.env, sources: Sources = SOURCES): Place {
+export function locate(inherited: Env = process.env, sources: Sources = SOURCES): Home {
   // The commands that a client runs get their environment from here.
   const given = Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^MCP_AUTH_TOKEN$/i.test(name)));
   const home = given.DESKWATCH_HOME ? resolvePath(".", given.DESKWATCH_HOME) : undefined;

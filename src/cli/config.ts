@@ -6,7 +6,7 @@ import { applyOverrides, readOverrides, refusedOverrides } from "../base/config/
 import { configTemplate } from "../base/config/template.js";
 import { locate } from "../base/home.js";
 import { note, print } from "../base/output.js";
-import { settingVariables } from "../client/dial.js";
+import { settingVariables } from "../protocol/knock.js";
 
 function create(file: string): void {
   if (existsSync(file)) {

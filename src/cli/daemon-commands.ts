@@ -1,13 +1,13 @@
 import { DeskError } from "../../streams/errors.js";
-import { locate, type Place } from "../base/home.js";
+import { type Home, locate } from "../base/home.js";
 import { print } from "../base/output.js";
 import { setPaused, stopDaemon } from "../client/control.js";
 
 /** To stop or pause some other daemon than the one meant, and report success, would be worse than to fail. */
-export function certainPlace(): Place {
-  const place = locate();
-  if (place.doubt) throw new DeskError("ambiguous", place.doubt);
-  return place;
+export function certainHome(): Home {
+  const home = locate();
+  if (home.doubt) throw new DeskError("ambiguous", home.doubt);
+  return home;
 }
 
 export async function daemon({ verbose }: { verbose?: boolean }): Promise<void> {
@@ -16,15 +16,15 @@ export async function daemon({ verbose }: { verbose?: boolean }): Promise<void> 
 }
 
 export async function stop(): Promise<void> {
-  await print((await stopDaemon(certainPlace())) ? "Stopped." : "The daemon is not running.");
+  await print((await stopDaemon(certainHome())) ? "Stopped." : "The daemon is not running.");
 }
 
 export async function pause(): Promise<void> {
-  await setPaused(certainPlace(), true);
+  await setPaused(certainHome(), true);
   await print("Paused. Agents can look but not act until you run `deskwatch resume`.");
 }
 
 export async function resume(): Promise<void> {
-  await setPaused(certainPlace(), false);
+  await setPaused(certainHome(), false);
   await print("Resumed.");
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../streams/errors.js";
 import { note } from "../base/output.js";
-import { UsageError } from "../client/dial.js";
+import { UsageError } from "../protocol/knock.js";
 
 export function reportFailure(error: unknown): void {
   note(messageOf(error));

@@ -1,13 +1,15 @@
 import { watch } from "node:fs";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
+import type { ArchiveChoice } from "../base/archive-choice.js";
 import { DOOR_FILE, locate } from "../base/home.js";
 import { note } from "../base/output.js";
-import { dial, knock, mcpHello, UsageError } from "../client/dial.js";
+import { dial } from "../client/dial.js";
 import { holdListener } from "../client/relay/hold.js";
 import { type Daemons, Relay } from "../client/relay/relay.js";
-import { type ArchivePlace, BOUND, type ClientOptions } from "../protocol/handshake.js";
+import { BOUND, type ClientOptions } from "../protocol/handshake.js";
 import { type HttpOptions, readHttpOptions } from "../protocol/http-options.js";
+import { knock, mcpHello, UsageError } from "../protocol/knock.js";
 
 const MAX_PORT = 65_535;
 
@@ -34,7 +36,7 @@ function httpOptions({ transport = "stdio", host, port }: ServeOptions): HttpOpt
   return readHttpOptions({ host, port: port === undefined ? undefined : Number(port) }, process.env);
 }
 
-export function checkArchiveFlags({ workspace, dataDir, session, resume }: ArchivePlace): void {
+export function checkArchiveFlags({ workspace, dataDir, session, resume }: ArchiveChoice): void {
   const wrong = (message: string): UsageError => new UsageError("invalid", message);
   if (workspace === "" || dataDir === "") throw wrong("--workspace and --data-dir need a folder, and it is empty.");
   if (workspace !== undefined && dataDir !== undefined) throw wrong("Pass --workspace or --data-dir, not both.");
@@ -48,18 +50,18 @@ function daemonsFor({ standalone, verbose, ...options }: ServeOptions, http: Htt
   const inherited = { ...process.env };
   let runDir = "";
   let resumes: string | undefined;
-  let bound: ArchivePlace | undefined;
+  let bound: ArchiveChoice | undefined;
   return {
     hear: ({ method, params }) => {
-      if (method === BOUND) bound = params as ArchivePlace;
+      if (method === BOUND) bound = params as ArchiveChoice;
       return method === BOUND;
     },
     connect: async (start) => {
       // Looked for each time, since a desktop may have come or gone.
-      const place = locate(inherited);
-      runDir = place.runDir;
-      const link = await (start && !standalone ? dial : knock)(place, {
-        ...mcpHello(place, options),
+      const home = locate(inherited);
+      runDir = home.runDir;
+      const link = await (start && !standalone ? dial : knock)(home, {
+        ...mcpHello(home, options),
         resumes,
         bound,
         http,
@@ -69,7 +71,7 @@ function daemonsFor({ standalone, verbose, ...options }: ServeOptions, http: Htt
       resumes ??= link.welcome.cursor;
       bound = link.welcome.bound ?? bound;
       link.welcome.warnings.forEach(note);
-      if (verbose) note(`connected to daemon ${link.welcome.pid}, which logs to ${place.logFile}`);
+      if (verbose) note(`connected to daemon ${link.welcome.pid}, which logs to ${home.logFile}`);
       return link;
     },
     watch: (appeared) => {

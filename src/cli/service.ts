@@ -5,7 +5,7 @@ import { DeskError } from "../../streams/errors.js";
 import { safeJson } from "../../streams/text.js";
 import { readConfig } from "../base/config/file.js";
 import { writeRecord } from "../base/files.js";
-import { locate, type Place } from "../base/home.js";
+import { type Home, locate } from "../base/home.js";
 import { note, print } from "../base/output.js";
 import { folderVariables, lastingCommand } from "../client/start/command.js";
 import { chooseManager, MANAGERS, registered } from "../client/start/managers.js";
@@ -29,12 +29,12 @@ async function halt(files: ServiceFiles): Promise<void> {
   }
 }
 
-async function begin(place: Place, installation: Installation): Promise<void> {
-  const files = new ServiceFiles(place);
+async function begin(home: Home, installation: Installation): Promise<void> {
+  const files = new ServiceFiles(home);
   rmSync(files.stopMark, { force: true });
   const isDone = async (keeper: KeeperState): Promise<boolean> =>
-    keeper.problem !== undefined || (await isServing(place, keeper));
-  const keeper = await startService(place, installation, START_MS, isDone);
+    keeper.problem !== undefined || (await isServing(home, keeper));
+  const keeper = await startService(home, installation, START_MS, isDone);
   if (keeper && !keeper.problem) return print(`The service is running, and daemon ${keeper.daemon} answers.`);
   const cure = `To see why, run this command yourself: ${installation.command.map((word) => `"${word}"`).join(" ")}`;
   throw new DeskError(
@@ -44,36 +44,36 @@ async function begin(place: Place, installation: Installation): Promise<void> {
 }
 
 /** The door of a daemon on another desktop than this terminal's is not ours to try. */
-async function isServing(place: Place, keeper: KeeperState): Promise<boolean> {
-  return keeper.desktop === place.desktop ? answers(place, keeper) : keeper.daemon !== undefined;
+async function isServing(home: Home, keeper: KeeperState): Promise<boolean> {
+  return keeper.desktop === home.desktop ? answers(home, keeper) : keeper.daemon !== undefined;
 }
 
 export async function install({ dryRun }: { dryRun?: boolean }): Promise<void> {
-  const place = locate();
-  const files = new ServiceFiles(place);
+  const home = locate();
+  const files = new ServiceFiles(home);
   const variables = Object.entries(folderVariables(FOLDERS)).map((pair) => pair.join("="));
   const command = [...lastingCommand("service/deskwatch-service.js"), ...variables];
-  const installation = { manager: await chooseManager(place), command };
-  const manager = MANAGERS[installation.manager](place);
+  const installation = { manager: await chooseManager(home), command };
+  const manager = MANAGERS[installation.manager](home);
   const definition = manager.define(command);
   if (dryRun) {
     note(`would register ${manager.title}, and write this to ${manager.file}`);
     return print(definition.trimEnd());
   }
   // No daemon starts with a broken file.
-  readConfig(place.configFile);
+  readConfig(home.configFile);
   await manager.register(definition);
-  for (const other of registered(place)) if (other.file !== manager.file) await other.unregister();
+  for (const other of registered(home)) if (other.file !== manager.file) await other.unregister();
   writeRecord(files.installation, installation);
   await halt(files);
   await print(`Registered ${manager.title}: ${manager.file}`);
-  await begin(place, installation);
+  await begin(home, installation);
 }
 
 export async function uninstall(): Promise<void> {
-  const place = locate();
-  const files = new ServiceFiles(place);
-  const managers = registered(place);
+  const home = locate();
+  const files = new ServiceFiles(home);
+  const managers = registered(home);
   if (managers.length === 0 && !files.installed()) return print("The service is not installed.");
   await halt(files);
   for (const manager of managers) await manager.unregister();
@@ -82,13 +82,13 @@ export async function uninstall(): Promise<void> {
 }
 
 export async function start(): Promise<void> {
-  const place = locate();
-  const files = new ServiceFiles(place);
+  const home = locate();
+  const files = new ServiceFiles(home);
   const installation = files.installed();
   if (!installation) throw new DeskError("not_found", NOT_INSTALLED);
   // Its problem may be mended by now, and its next try seconds away.
   if (files.keeper()?.problem) await halt(files);
-  await begin(place, installation);
+  await begin(home, installation);
 }
 
 export async function stop(): Promise<void> {
@@ -99,11 +99,11 @@ export async function stop(): Promise<void> {
 }
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
-  const place = locate();
-  const files = new ServiceFiles(place);
+  const home = locate();
+  const files = new ServiceFiles(home);
   const installed = files.installed()?.manager;
   const keeper = files.keeper();
-  const running = keeper !== undefined && (await isServing(place, keeper));
+  const running = keeper !== undefined && (await isServing(home, keeper));
   if (!running) process.exitCode = 1;
   const stopped = files.isStopped();
   if (json) {
@@ -122,7 +122,7 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
     return print(safeJson(report));
   }
   if (!installed) return print(NOT_INSTALLED);
-  const { title, file } = MANAGERS[installed](place);
+  const { title, file } = MANAGERS[installed](home);
   await print(`Installed as ${title}: ${file}`);
   if (running) await print(`Running: daemon ${keeper.daemon} on ${keeper.desktop}, restarts: ${keeper.restarts}`);
   else if (keeper) await print(`Running, but without a daemon. ${keeper.problem ?? "One is starting."}`);

@@ -7,14 +7,14 @@ import { safeJson } from "../../streams/text.js";
 import { note, print } from "../base/output.js";
 import { isRecord } from "../base/values/coerce.js";
 import { DaemonClient, failureOf, type Outcome } from "../client/client.js";
-import { knock, mcpHello, UsageError } from "../client/dial.js";
 import type { ClientOptions } from "../protocol/handshake.js";
-import { certainPlace } from "./daemon-commands.js";
+import { knock, mcpHello, UsageError } from "../protocol/knock.js";
+import { certainHome } from "./daemon-commands.js";
 
 const IMAGE_FORMATS: Record<string, string> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg" };
 
 export async function connect(options: ClientOptions): Promise<DaemonClient> {
-  const client = await DaemonClient.connect(options, certainPlace());
+  const client = await DaemonClient.connect(options, certainHome());
   client.warnings.forEach(note);
   return client;
 }
@@ -36,9 +36,9 @@ async function show(outcome: Outcome, json: boolean | undefined): Promise<void> 
 }
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
-  const place = certainPlace();
+  const home = certainHome();
   // Without a desktop in its hello, asking never makes a daemon give way to another.
-  const link = await knock(place, { ...mcpHello(place, { tools: "core", structured: json }), desktop: undefined });
+  const link = await knock(home, { ...mcpHello(home, { tools: "core", structured: json }), desktop: undefined });
   if (!link) {
     const message = "The daemon is not running. Any client starts it, and so does `deskwatch daemon`.";
     await print(json ? safeJson({ ok: false, running: false, message }) : message);

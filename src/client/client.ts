@@ -4,10 +4,11 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { DeskError } from "../../streams/errors.js";
-import { locate, type Place } from "../base/home.js";
+import { type Home, locate } from "../base/home.js";
 import { VERSION } from "../base/package.js";
 import { type ClientOptions, isLastWord } from "../protocol/handshake.js";
-import { dial, type Link, mcpHello } from "./dial.js";
+import { type Link, mcpHello } from "../protocol/knock.js";
+import { dial } from "./dial.js";
 
 /** The daemon ends its own calls within a minute, unless a toolset sets another limit and sends progress. */
 const CALL_MS = 70_000;
@@ -46,8 +47,8 @@ export class DaemonClient {
   private constructor(private readonly link: Link) {}
 
   /** Starts the daemon if none runs. */
-  static async connect(options: ClientOptions = {}, place: Place = locate()): Promise<DaemonClient> {
-    return DaemonClient.over(await dial(place, mcpHello(place, options)));
+  static async connect(options: ClientOptions = {}, home: Home = locate()): Promise<DaemonClient> {
+    return DaemonClient.over(await dial(home, mcpHello(home, options)));
   }
 
   static async over(link: Link): Promise<DaemonClient> {

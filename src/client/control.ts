@@ -3,11 +3,11 @@
 import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
-import { isAlive, type Place } from "../base/home.js";
+import { type Home, isAlive } from "../base/home.js";
 import { markPaused } from "../base/state/pause-mark.js";
+import { elect } from "../protocol/election.js";
 import { hear } from "../protocol/handshake.js";
-import { elect } from "../server/run.js";
-import { knock } from "./dial.js";
+import { knock } from "../protocol/knock.js";
 
 const STOP_MS = 20_000;
 /** A process closes its sockets a moment before it is gone, and stays listed until its parent has noticed. */
@@ -15,8 +15,8 @@ const REAP_MS = 2000;
 const REAP_POLL_MS = 10;
 
 /** Resolves when the daemon and its helpers are gone: true if one was running. */
-export async function stopDaemon(place: Place): Promise<boolean> {
-  const link = await knock(place, { request: "stop" });
+export async function stopDaemon(home: Home): Promise<boolean> {
+  const link = await knock(home, { request: "stop" });
   if (!link) return false;
   const { socket, welcome } = link;
   const end = await hear(socket, STOP_MS);
@@ -27,17 +27,17 @@ export async function stopDaemon(place: Place): Promise<boolean> {
 }
 
 /** With no daemon running it marks the state itself, under the lock, so that one that is starting can't miss it. */
-export async function setPaused(place: Place, paused: boolean): Promise<void> {
-  const release = await elect(place);
+export async function setPaused(home: Home, paused: boolean): Promise<void> {
+  const release = await elect(home);
   if (release) {
     try {
-      mkdirSync(place.stateDir, { recursive: true, mode: 0o700 });
-      return markPaused(place.stateDir, paused);
+      mkdirSync(home.stateDir, { recursive: true, mode: 0o700 });
+      return markPaused(home.stateDir, paused);
     } finally {
       release();
     }
   }
-  const link = await knock(place, { request: paused ? "pause" : "resume" });
+  const link = await knock(home, { request: paused ? "pause" : "resume" });
   if (!link) throw new DeskError("interrupted", "The daemon ended just now. Run the command again.");
   link.socket.destroy();
 }

@@ -6,7 +6,7 @@ import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { sessionVariables } from "../../adapters/session/linux.js";
 import type { Meter } from "../../streams/counters.js";
-import { DOOR_FILE, type DoorFile, makePrivateDir, type Place, SHARED_TMP_DIR } from "../base/home.js";
+import { DOOR_FILE, type DoorFile, type Home, makePrivateDir, SHARED_TMP_DIR } from "../base/home.js";
 import { VERSION } from "../base/package.js";
 import { HANDSHAKE_MS, type Hello, hear, isProof, prove, randomToken, say } from "./handshake.js";
 
@@ -37,17 +37,17 @@ async function handshake(socket: Socket, secret: string): Promise<Hello | undefi
 
 /** Hands on each socket that has proved the secret, paused after its hello. Gives the function that closes the door. */
 export async function openDoor(
-  place: Place,
+  home: Home,
   meter: Meter,
   admit: (socket: Socket, hello: Hello) => void,
   elevated = false,
 ): Promise<() => void> {
   const door: DoorFile = {
-    address: chooseAddress(place.runDir),
+    address: chooseAddress(home.runDir),
     secret: randomToken(),
     pid: process.pid,
     version: VERSION,
-    session: sessionVariables(place.env),
+    session: sessionVariables(home.env),
   };
   const server = createServer(async (socket) => {
     meter.produced++;
@@ -69,7 +69,7 @@ export async function openDoor(
   });
   // Only administrators may write to an elevated process's pipe. The person's ordinary terminal must be able to stop us.
   await once(server.listen({ path: door.address, readableAll: elevated, writableAll: elevated }), "listening");
-  const file = join(place.runDir, DOOR_FILE);
+  const file = join(home.runDir, DOOR_FILE);
   // A client that reads half of it sees no door, and tries again.
   writeFileSync(file, JSON.stringify(door), { mode: 0o600 });
   return () => {

@@ -8,6 +8,7 @@
 import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import type { Socket } from "node:net";
 import type { ErrorCode } from "../../streams/errors.js";
+import type { ArchiveChoice } from "../base/archive-choice.js";
 import type { HttpOptions } from "./http-options.js";
 
 /** Raise it when a relay and a daemon of different versions could misunderstand each other. */
@@ -29,16 +30,8 @@ export function isLastWord(message: { method?: string; params?: object } | undef
 /** The daemon tells a client where its archive now is, to be bound again with the daemon's successor. */
 export const BOUND = "deskwatch/bound";
 
-export interface ArchivePlace {
-  workspace?: string;
-  /** In place of a workspace: the folder that holds the sessions. */
-  dataDir?: string;
-  session?: string;
-  resume?: boolean;
-}
-
 /** A connection's flags. */
-export interface ClientOptions extends ArchivePlace {
+export interface ClientOptions extends ArchiveChoice {
   tools?: string;
   structured?: boolean;
   readOnly?: boolean;
@@ -67,7 +60,7 @@ export interface McpHello {
   /** The `cursor` of the welcome that this client had from an earlier daemon. */
   resumes?: string;
   /** The archive that this client had with an earlier daemon. It beats the options' own. */
-  bound?: ArchivePlace;
+  bound?: ArchiveChoice;
   /** The client wants the daemon to listen for HTTP, for as long as this connection lasts. */
   http?: HttpOptions;
 }
@@ -80,7 +73,7 @@ export interface Welcome {
   /** For the person: a broken config, a variable that was not obeyed. */
   warnings: string[];
   cursor?: string;
-  bound?: ArchivePlace;
+  bound?: ArchiveChoice;
   /** Where it listens, if the hello asked for HTTP. */
   url?: string;
 }

@@ -1,27 +1,28 @@
 import type { Socket } from "node:net";
 import { messageOf } from "../../streams/errors.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
+import type { ArchiveChoice } from "../base/archive-choice.js";
 import { resolvePath } from "../base/paths.js";
-import type { MemorySlot } from "../engine/call/session.js";
+import type { MemorySlot } from "../engine/archive/slot.js";
+import type { Core } from "../engine/call/core.js";
 import { whyNoWriting } from "../engine/call/writing.js";
-import { type ArchivePlace, BOUND, type McpHello, say } from "../protocol/handshake.js";
-import type { Core } from "./core.js";
+import { BOUND, type McpHello, say } from "../protocol/handshake.js";
 
 interface Greeting {
   memory: MemorySlot;
   /** For the welcome. */
-  bound?: ArchivePlace;
+  bound?: ArchiveChoice;
   warnings: string[];
 }
 
-function askedFor({ options: { workspace, dataDir, session, resume }, cwd }: McpHello): ArchivePlace | undefined {
+function askedFor({ options: { workspace, dataDir, session, resume }, cwd }: McpHello): ArchiveChoice | undefined {
   if (workspace !== undefined) return { workspace: workspace && resolvePath(cwd, workspace), session, resume };
   return dataDir === undefined ? undefined : { dataDir: resolvePath(cwd, dataDir), session, resume };
 }
 
 /** Binds what a client's flags name, or what it had before. The archive is let go when the client goes. */
 export async function bindAtHello(socket: Socket, hello: McpHello, core: Core): Promise<Greeting> {
-  const announce = (place: ArchivePlace): void => {
+  const announce = (place: ArchiveChoice): void => {
     greeting.bound = place;
   };
   const barred = (): string | undefined =>

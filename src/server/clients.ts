@@ -2,10 +2,10 @@ import type { Socket } from "node:net";
 import { DeskError } from "../../streams/errors.js";
 import type { Config } from "../base/config/file.js";
 import { applyOverrides, readOverrides, refusedOverrides } from "../base/config/overrides.js";
+import type { Core } from "../engine/call/core.js";
 import { type Answer, type McpHello, STOPPING, say, turnAway } from "../protocol/handshake.js";
 import { chooseToolsets } from "../tools/toolsets.js";
 import { bindAtHello } from "./archives.js";
-import type { Core } from "./core.js";
 import type { Connection } from "./mcp/connection.js";
 import { serveSocket } from "./mcp/socket.js";
 

@@ -3,27 +3,25 @@ import { asyncScheduler, map, merge, type SchedulerLike } from "rxjs";
 import { placesFor } from "../../adapters/mimo/descriptor.js";
 import type { JobActivity } from "../../streams/activity.js";
 import { showBadge } from "../../streams/badge.js";
-import type { Counters } from "../../streams/counters.js";
 import { DeskError } from "../../streams/errors.js";
 import { Journal } from "../../streams/journal.js";
 import { History } from "../../streams/mirror/history.js";
 import type { ReadStats } from "../../streams/mirror/reader.js";
-import type { Activity, Rect } from "../../streams/model.js";
+import type { Activity } from "../../streams/model.js";
 import { Person } from "../../streams/person.js";
-import type { Backend, Log } from "../../streams/ports.js";
 import { Recent } from "../../streams/recent.js";
 import { Watcher } from "../../streams/watcher.js";
-import type { Settings } from "../base/config/settings.js";
 import { ActionLog } from "../base/state/action-log.js";
 import { HeldNote } from "../base/state/held-note.js";
 import { isMarkedPaused, markPaused } from "../base/state/pause-mark.js";
 import { Serials } from "../base/state/refs.js";
-import { createSession, type Session, type SessionOptions } from "../engine/call/session.js";
-import { type Desk, Desks } from "../engine/desktops/desktops.js";
+import type { Core, CoreOptions } from "../engine/call/core.js";
+import { createSession } from "../engine/call/session.js";
+import { Desktops } from "../engine/desktops/desktops.js";
 import { isIgnored, isIgnoredNotification } from "../engine/desktops/ignore.js";
-import { type LazyOcr, lazyOcr, withLayers } from "../engine/desktops/layers.js";
+import { lazyOcr, withLayers } from "../engine/desktops/layers.js";
 import { withMasking } from "../engine/desktops/masking.js";
-import { createMimoHub, type MimoHub } from "../engine/mimo/hub.js";
+import { createMimoHub } from "../engine/mimo/hub.js";
 import { Hands } from "../engine/scheduler/hands.js";
 import { Lease } from "../engine/scheduler/lease.js";
 import { Scheduler } from "../engine/scheduler/scheduler.js";
@@ -36,56 +34,6 @@ const steadyClock: SchedulerLike = {
   schedule: asyncScheduler.schedule.bind(asyncScheduler),
 };
 
-export interface CoreOptions {
-  backend: Backend;
-  log: Log;
-  counters: Counters;
-  /** Holds the ref reservation, the pause mark and the action log. */
-  stateDir: string;
-  /** This desktop's own. Holds the note of the keys that are down. */
-  runDir: string;
-  version: string;
-  /** The daemon's own settings, as last read from the file. */
-  settings(): Settings;
-  /** Why the file's latest edit is not in force. */
-  settingsProblem(): string | undefined;
-  clients(): number;
-  /** Each client's own process. */
-  clientPids(): number[];
-}
-
-/** What it takes to turn a screenshot's pixels back into the screen's. */
-export interface ShotPlace {
-  region: Rect;
-  width: number;
-  height: number;
-  window?: { id: string; rect: Rect };
-  desktop?: string;
-}
-
-/** All that tools work with: what a daemon has once, and the Desk that the call is about (at first the person's). */
-export interface Core extends CoreOptions, Desk {
-  desks: Desks;
-  clock: SchedulerLike;
-  journal: Journal;
-  mimo: MimoHub;
-  ocr: LazyOcr;
-  history: History;
-  reads: ReadStats;
-  serials: Serials;
-  shots: Recent<string, ShotPlace>;
-  scheduler: Scheduler;
-  lease: Lease;
-  person: Person;
-  actionLog: ActionLog;
-  /** The activity stream's latest state. */
-  activity(): Activity;
-  /** Also applies the settings, which the daemon reads again for each connection. */
-  openSession(options: SessionOptions): Session;
-  /** Ends the jobs, releases their keys and stops watching. The backend is the caller's to close afterwards. */
-  close(): Promise<void>;
-}
-
 export function createCore(options: CoreOptions): Core {
   const { log, counters, stateDir, settings } = options;
   const ocr = lazyOcr({ log, counters, idleMs: () => settings().ocr_idle_s * 1000 });
@@ -95,7 +43,7 @@ export function createCore(options: CoreOptions): Core {
   const reads: ReadStats = { nodes_reread: 0, nodes_scanned: 0, calls_reread: 0, calls_scanned: 0 };
   const history = new History();
   const heldNote = new HeldNote(options.runDir, log);
-  const desks = new Desks(options, (plain, desktop) => {
+  const desktops = new Desktops(options, (plain, desktop) => {
     const { backend: layered, pixels } = withLayers(plain);
     const tellsCodes = (): boolean => settings().notification_codes;
     const backend = withMasking(layered, () => watcher, tellsCodes);
@@ -122,15 +70,15 @@ export function createCore(options: CoreOptions): Core {
     };
     // An isolated desktop ends with the daemon.
     const hands = new Hands(backend.input, desktop ? undefined : heldNote);
-    return { desk: { desktop, backend, pixels, watcher, hands }, close };
+    return { desk: { name: desktop, backend, pixels, watcher, hands }, close };
   });
   const scheduler = new Scheduler(clock, counters.meter("jobs"), (paused) => {
     if (paused) void lease.end();
     markPaused(stateDir, paused);
   });
   const mimo = createMimoHub({ journal, counters, log, clock });
-  const lease: Lease = new Lease(desks.main.hands, scheduler, clock);
-  const person = new Person(desks.main.backend.presence, clock, () => settings().away_s * 1000);
+  const lease: Lease = new Lease(desktops.main.hands, scheduler, clock);
+  const person = new Person(desktops.main.backend.presence, clock, () => settings().away_s * 1000);
   const actionLog = new ActionLog(stateDir, log);
 
   let activity: Activity = { state: "idle" };
@@ -141,7 +89,7 @@ export function createCore(options: CoreOptions): Core {
     }),
   );
   const journaling = activity$.subscribe((event) => journal.append(event));
-  const { overlay } = desks.main.backend;
+  const { overlay } = desktops.main.backend;
   const badge = showBadge(scheduler.activity$, { overlay, clock, meter: counters.meter("badge"), log });
   if (isMarkedPaused(stateDir)) scheduler.pause();
   const pinSessions = (): void => mimo.pin(placesFor(settings().mimo_descriptor), settings().mimo_sessions);
@@ -149,8 +97,7 @@ export function createCore(options: CoreOptions): Core {
 
   return {
     ...options,
-    ...desks.main,
-    desks,
+    desktops,
     ocr,
     clock,
     journal,
@@ -165,7 +112,7 @@ export function createCore(options: CoreOptions): Core {
     person,
     activity: () => person.beside(activity),
     openSession(session) {
-      for (const { watcher } of desks.all) watcher.mirrors.reconsider();
+      for (const { watcher } of desktops.all) watcher.mirrors.reconsider();
       pinSessions();
       return createSession(session, session.resumes ?? journal.cursor);
     },
@@ -175,7 +122,7 @@ export function createCore(options: CoreOptions): Core {
       await scheduler.idle();
       badge.unsubscribe();
       person.listen(false);
-      await desks.close();
+      await desktops.close();
       heldNote.close();
       mimo.close();
       journaling.unsubscribe();

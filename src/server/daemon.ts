@@ -8,9 +8,10 @@ import { Counters } from "../../streams/counters.js";
 import { DeskError, toDeskError } from "../../streams/errors.js";
 import type { Backend } from "../../streams/ports.js";
 import { Config } from "../base/config/file.js";
-import type { Place } from "../base/home.js";
+import type { Home } from "../base/home.js";
 import { createLogger, type Level, type Logger } from "../base/log.js";
 import { VERSION } from "../base/package.js";
+import type { Core } from "../engine/call/core.js";
 import { openDoor } from "../protocol/door.js";
 import {
   type Answer,
@@ -23,7 +24,7 @@ import {
   turnAway,
 } from "../protocol/handshake.js";
 import { Clients } from "./clients.js";
-import { type Core, createCore } from "./core.js";
+import { createCore } from "./core.js";
 import { shouldMakeWay } from "./succession.js";
 
 /** How long each step of the shutdown may take. */
@@ -63,7 +64,7 @@ export class Daemon {
   private idleTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly place: Place,
+    private readonly home: Home,
     private readonly options: DaemonOptions,
     private readonly config: Config,
     private readonly log: Logger,
@@ -78,8 +79,8 @@ export class Daemon {
       backend,
       log,
       counters,
-      stateDir: place.stateDir,
-      runDir: place.runDir,
+      stateDir: home.stateDir,
+      runDir: home.runDir,
       version: VERSION,
       settings: () => config.settings,
       settingsProblem: () => config.problem,
@@ -91,9 +92,9 @@ export class Daemon {
   async listen(): Promise<void> {
     const meter = this.core.counters.meter("connections");
     const admit = (socket: Socket, hello: Hello): void => void this.admit(socket, hello);
-    this.closeDoor = await openDoor(this.place, meter, admit, this.options.elevated);
+    this.closeDoor = await openDoor(this.home, meter, admit, this.options.elevated);
     this.watchIdleness();
-    this.log.info("Started", { version: VERSION, pid: process.pid, desktop: this.place.desktop ?? "none" });
+    this.log.info("Started", { version: VERSION, pid: process.pid, desktop: this.home.desktop ?? "none" });
   }
 
   /** Resolves when no job, helper or client is left. */
@@ -128,7 +129,7 @@ export class Daemon {
         return turnAway(socket, { kind: "leaving" });
       }
       if (hello.request !== "mcp") return this.control(socket, hello.request);
-      const incumbent = { protocol: PROTOCOL, version: VERSION, desktop: this.place.desktop, ...this.options };
+      const incumbent = { protocol: PROTOCOL, version: VERSION, desktop: this.home.desktop, ...this.options };
       if (!shouldMakeWay(incumbent, hello)) return await this.serve(socket, hello);
       await this.makeWay(`a client of ${hello.version} needs a new daemon`);
       turnAway(socket, { kind: "leaving" });
@@ -157,7 +158,7 @@ export class Daemon {
       throw new DeskError(
         "blocked",
         "The daemon runs as administrator, so it serves only the program that started it. Run `deskwatch stop` and " +
-          `start that program without elevation, or set "share_elevated" to true in ${this.place.configFile}.`,
+          `start that program without elevation, or set "share_elevated" to true in ${this.home.configFile}.`,
       );
     }
     await this.clients.add(socket, hello, this.core);
@@ -190,16 +191,16 @@ export class Daemon {
 
   private stopWhenIdle(latest: number): void {
     this.idleTimer = setTimeout(() => {
-      if (this.core.desks.isolated.length > 0 && performance.now() < latest) this.stopWhenIdle(latest);
+      if (this.core.desktops.isolated.length > 0 && performance.now() < latest) this.stopWhenIdle(latest);
       else void this.stop("no clients");
     }, this.config.settings.idle_exit_s * 1000);
   }
 }
 
-export async function startDaemon(place: Place, options: DaemonOptions): Promise<Daemon> {
-  const config = new Config(place.configFile);
-  mkdirSync(place.stateDir, { recursive: true, mode: 0o700 });
-  const log = createLogger(place.logFile, options.logLevel ?? config.settings.log_level);
+export async function startDaemon(home: Home, options: DaemonOptions): Promise<Daemon> {
+  const config = new Config(home.configFile);
+  mkdirSync(home.stateDir, { recursive: true, mode: 0o700 });
+  const log = createLogger(home.logFile, options.logLevel ?? config.settings.log_level);
   // A stray rejection has lost one piece of work. After an exception nothing can be trusted, and relays reconnect.
   process.on("unhandledRejection", (error) => log.error("Unhandled rejection", { error }));
   process.on("uncaughtException", (error) => {
@@ -208,8 +209,8 @@ export async function startDaemon(place: Place, options: DaemonOptions): Promise
   });
 
   const counters = new Counters();
-  const backend = openBackend({ env: place.env, session: sessionEnvironment(place.env), log, counters });
-  const daemon = new Daemon(place, options, config, log, backend, counters);
+  const backend = openBackend({ env: home.env, session: sessionEnvironment(home.env), log, counters });
+  const daemon = new Daemon(home, options, config, log, backend, counters);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void daemon.stop(signal));
   try {
     await daemon.listen();

@@ -1,7 +1,7 @@
 /** The process of a daemon that is started on demand. */
 import { messageOf } from "../../streams/errors.js";
 import { locate } from "../base/home.js";
-import { takeStarter, tellLauncher } from "../client/start/launch.js";
+import { takeStarter, tellLauncher } from "../protocol/starter.js";
 import { runDaemon } from "./run.js";
 
 const starter = takeStarter();

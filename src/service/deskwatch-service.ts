@@ -2,7 +2,7 @@
 
 import { parse } from "node:path";
 import { locate } from "../base/home.js";
-import { takeStarter, tellLauncher } from "../client/start/launch.js";
+import { takeStarter, tellLauncher } from "../protocol/starter.js";
 import { keep } from "./keeper.js";
 
 for (const argument of process.argv.slice(2)) {

@@ -8,10 +8,10 @@ import { ALLOCATOR_ENV, HEAP_FLAGS } from "../../adapters/helper/memory.js";
 import { tryLock } from "../../adapters/session/lock.js";
 import { messageOf } from "../../streams/errors.js";
 import { readRecord, writeRecord } from "../base/files.js";
-import type { Place } from "../base/home.js";
+import type { Home } from "../base/home.js";
 import { PACKAGE_DIR } from "../base/package.js";
-import { knock } from "../client/dial.js";
 import { type KeeperState, ServiceFiles } from "../client/start/service-files.js";
+import { knock } from "../protocol/knock.js";
 
 /** The pause before another try doubles from the first to the second. */
 const RETRY_MS = [100, 10_000] as const;
@@ -25,7 +25,7 @@ const LOCK_POLL_MS = 25;
 
 export interface KeeperOptions {
   /** Asked before each start of the daemon, since a desktop may have come. */
-  locate(): Place;
+  locate(): Home;
   /** It was not started by a logon, and so leaves a running keeper alone. */
   yielding: boolean;
   signal: AbortSignal;
@@ -40,18 +40,18 @@ class Keeper {
 
   constructor(
     private readonly files: ServiceFiles,
-    private readonly locate: () => Place,
+    private readonly locate: () => Home,
     private readonly signal: AbortSignal,
   ) {}
 
   async run(): Promise<void> {
     for (let failures = 0; !this.signal.aborted; failures++) {
       const started = performance.now();
-      const place = this.locate();
-      const problem = await this.obstacle(place).catch(messageOf);
-      const outcome = problem ?? (await this.runDaemon(place));
+      const home = this.locate();
+      const problem = await this.obstacle(home).catch(messageOf);
+      const outcome = problem ?? (await this.runDaemon(home));
       if (outcome === DISMISSED) return;
-      this.report(place, { problem: outcome && outcome !== PREEMPTED ? outcome : undefined });
+      this.report(home, { problem: outcome && outcome !== PREEMPTED ? outcome : undefined });
       if (performance.now() - started >= HEALTHY_MS) failures = 0;
       const pause = Math.min(RETRY_MS[1], RETRY_MS[0] * 2 ** failures);
       await sleep(pause, undefined, { signal: this.signal }).catch(() => {});
@@ -59,21 +59,21 @@ class Keeper {
   }
 
   /** Why no daemon can be started now. One that was started on demand makes way. */
-  private async obstacle(place: Place): Promise<string | undefined> {
-    if (!place.desktop) return place.doubt ?? "It is waiting for a desktop.";
+  private async obstacle(home: Home): Promise<string | undefined> {
+    if (!home.desktop) return home.doubt ?? "It is waiting for a desktop.";
     const asking = new AbortController();
     const ended = once(this.signal, "abort", { signal: asking.signal }).then(() => undefined);
-    const rival = await Promise.race([knock(place, { request: "handover" }), ended]).finally(() => asking.abort());
+    const rival = await Promise.race([knock(home, { request: "handover" }), ended]).finally(() => asking.abort());
     rival?.socket.destroy();
     return rival && `It is waiting for daemon ${rival.welcome.pid} to end, which was started by hand.`;
   }
 
   /** Resolves with the daemon's last message when it is gone. It stops when its channel to us closes. */
-  private runDaemon(place: Place): Promise<string> {
+  private runDaemon(home: Home): Promise<string> {
     if (this.signal.aborted) return Promise.resolve("");
-    this.report(place, {});
+    this.report(home, {});
     const child = spawn(process.execPath, [...HEAP_FLAGS, join(PACKAGE_DIR, "dist/src/service/kept-daemon.js")], {
-      env: { ...ALLOCATOR_ENV, ...place.env },
+      env: { ...ALLOCATOR_ENV, ...home.env },
       cwd: parse(process.execPath).root,
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       windowsHide: true,
@@ -81,7 +81,7 @@ class Keeper {
     let said: string | undefined;
     child.on("message", (message) => {
       said = String(message);
-      if (!said) this.report(place, { daemon: child.pid });
+      if (!said) this.report(home, { daemon: child.pid });
     });
     const end = (): void => {
       if (child.connected) child.disconnect();
@@ -100,7 +100,7 @@ class Keeper {
     });
   }
 
-  private report({ desktop }: Place, news: Pick<KeeperState, "daemon" | "problem">): void {
+  private report({ desktop }: Home, news: Pick<KeeperState, "daemon" | "problem">): void {
     try {
       writeRecord(this.files.state, {
         pid: process.pid,

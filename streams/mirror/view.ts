@@ -205,3 +205,7 @@ export function withheld<T extends { value?: string; length?: number }>(item: T)
   const { value, ...rest } = item;
   return value === undefined ? item : ({ ...rest, length: item.length ?? value.length } as T);
 }
+
+export function isActionable(view: View): boolean {
+  return view.actions.length > 0 || view.editable;
+}

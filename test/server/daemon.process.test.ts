@@ -4,8 +4,8 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { isAlive, locate, readDoor } from "../../src/base/home.js";
-import { knock, mcpHello } from "../../src/client/dial.js";
 import { hear, PROTOCOL, say } from "../../src/protocol/handshake.js";
+import { knock, mcpHello } from "../../src/protocol/knock.js";
 import { startWire } from "../client/relay/wire.js";
 import { startProduct } from "../support/product.js";
 

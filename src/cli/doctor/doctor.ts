@@ -2,10 +2,10 @@
 import { TestWindow } from "../../../adapters/test-window/index.js";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import { safeJson } from "../../../streams/text.js";
-import { locate, type Place } from "../../base/home.js";
+import { type Home, locate } from "../../base/home.js";
 import { print } from "../../base/output.js";
 import { DaemonClient, failureOf } from "../../client/client.js";
-import { certainPlace } from "../daemon-commands.js";
+import { certainHome } from "../daemon-commands.js";
 import { type Check, check, checkLines, type Finding, ok, SYSTEM, tally } from "./report.js";
 import { SELF_TEST } from "./self-test.js";
 import { checkConfig, checkDaemon, checkDesktop, checkMimo, checkToolkits, type Status } from "./setup.js";
@@ -33,8 +33,8 @@ function attempt({ name, cure = REPORT_IT, run }: Trial, subject: Subject): Prom
   );
 }
 
-async function* onWindow(client: DaemonClient, status: Status, place: Place, trials: Trial[]): AsyncGenerator<Check> {
-  const opening = TestWindow.open(place.env);
+async function* onWindow(client: DaemonClient, status: Status, home: Home, trials: Trial[]): AsyncGenerator<Check> {
+  const opening = TestWindow.open(home.env);
   const opened = await check("test window", () => opening.then(() => ok("opened")));
   if (opened.status === "fail") return yield* [opened, ...skipped([ACCESSIBILITY, ...trials], "needs the test window")];
   const subject = new Subject(client, await opening);
@@ -55,34 +55,34 @@ async function* onWindow(client: DaemonClient, status: Status, place: Place, tri
 }
 
 async function meetDaemon(): Promise<{ client: DaemonClient; status: Status }> {
-  const client = await DaemonClient.connect({ tools: "core", structured: true }, certainPlace());
+  const client = await DaemonClient.connect({ tools: "core", structured: true }, certainHome());
   const outcome = await client.call("status");
   if (outcome.isError) throw failureOf(outcome);
   return { client, status: outcome.data as unknown as Status };
 }
 
 async function* examine(trials: Trial[]): AsyncGenerator<Check> {
-  const place = locate();
+  const home = locate();
   const onDesktop = [ACCESSIBILITY, ...trials];
-  const config = await check("config", () => checkConfig(place));
+  const config = await check("config", () => checkConfig(home));
   yield config;
   if (config.status === "fail") {
     const rest = ["mimo", "daemon", "desktop"].map((name) => ({ name }));
     return yield* skipped([...rest, ...onDesktop], "needs a valid config");
   }
-  yield await check("mimo", () => checkMimo(place));
+  yield await check("mimo", () => checkMimo(home));
 
   const meeting = meetDaemon();
-  const daemon = await check("daemon", async () => checkDaemon((await meeting).status, place));
+  const daemon = await check("daemon", async () => checkDaemon((await meeting).status, home));
   yield daemon;
   if (daemon.status === "fail") return yield* skipped([{ name: "desktop" }, ...onDesktop], "needs the daemon");
   const { client, status } = await meeting;
 
-  const desktop = await check("desktop", () => checkDesktop(status, place));
+  const desktop = await check("desktop", () => checkDesktop(status, home));
   yield desktop;
   if (desktop.status === "fail") return yield* skipped(onDesktop, "needs a desktop");
-  if (process.platform === "linux") yield await check("toolkits", () => checkToolkits(place));
-  yield* onWindow(client, status, place, trials);
+  if (process.platform === "linux") yield await check("toolkits", () => checkToolkits(home));
+  yield* onWindow(client, status, home, trials);
 }
 
 export async function doctor({ json, selfTest }: { json?: boolean; selfTest?: boolean }): Promise<void> {

@@ -6,10 +6,10 @@ import { hasCode } from "../../../streams/errors.js";
 import { ABILITIES, type CompositorInfo, type Monitor } from "../../../streams/ports.js";
 import { readConfig } from "../../base/config/file.js";
 import { applyOverrides, type Overrides, readOverrides, refusedOverrides } from "../../base/config/overrides.js";
-import type { Place } from "../../base/home.js";
+import type { Home } from "../../base/home.js";
 import { VERSION } from "../../base/package.js";
-import { settingVariables } from "../../client/dial.js";
 import { plural } from "../../engine/render/lines.js";
+import { settingVariables } from "../../protocol/knock.js";
 import { type Finding, ok } from "./report.js";
 
 /** What `doctor` reads of the tool `status`. */
@@ -24,15 +24,15 @@ export interface Status {
   activity: { state: string };
 }
 
-const overridesOf = ({ env }: Place): Overrides => readOverrides(settingVariables(env), {}, process.cwd());
+const overridesOf = ({ env }: Home): Overrides => readOverrides(settingVariables(env), {}, process.cwd());
 
-export function checkConfig(place: Place): Finding {
-  const refused = refusedOverrides(readConfig(place.configFile), overridesOf(place));
+export function checkConfig(home: Home): Finding {
+  const refused = refusedOverrides(readConfig(home.configFile), overridesOf(home));
   if (refused.length > 0) return { status: "warn", detail: refused.join(" ") };
-  return ok(existsSync(place.configFile) ? `${place.configFile} is valid` : "no file, so the defaults hold");
+  return ok(existsSync(home.configFile) ? `${home.configFile} is valid` : "no file, so the defaults hold");
 }
 
-export function checkDaemon({ version, daemon }: Status, { logFile }: Place): Finding {
+export function checkDaemon({ version, daemon }: Status, { logFile }: Home): Finding {
   const detail = `${version}, pid ${daemon.pid}, up ${daemon.uptime_s} s, logging to ${logFile}`;
   if (version === VERSION) return ok(detail);
   return { status: "warn", detail, cure: `Run \`deskwatch stop\`, so that the next call starts ${VERSION}.` };
@@ -40,7 +40,7 @@ export function checkDaemon({ version, daemon }: Status, { logFile }: Place): Fi
 
 export function checkDesktop(
   { backend, compositor, monitors, capabilities, problems }: Status,
-  { env }: Place,
+  { env }: Home,
 ): Finding {
   if (!capabilities.windows) return { status: "fail", detail: problems.join(" ") };
   const sizes = monitors.map(
@@ -59,7 +59,7 @@ export function checkDesktop(
 }
 
 /** The test window is GTK's, which needs no such switch. */
-export async function checkToolkits({ env }: Place): Promise<Finding> {
+export async function checkToolkits({ env }: Home): Promise<Finding> {
   const { isAccessibilityEnabled } = await import("../../../adapters/atspi/bus.js");
   if (await isAccessibilityEnabled(env)) return ok("the desktop asks programs to expose their elements");
   return {
@@ -70,10 +70,10 @@ export async function checkToolkits({ env }: Place): Promise<Finding> {
 }
 
 /** MiMo is optional: without it only its own tools fail. */
-export async function checkMimo(place: Place): Promise<Finding> {
-  const path = applyOverrides(readConfig(place.configFile), overridesOf(place)).mimo_descriptor;
+export async function checkMimo(home: Home): Promise<Finding> {
+  const path = applyOverrides(readConfig(home.configFile), overridesOf(home)).mimo_descriptor;
   try {
-    const descriptor = await readDescriptor(path ? [path] : descriptorPlaces(place.env));
+    const descriptor = await readDescriptor(path ? [path] : descriptorPlaces(home.env));
     await checkHealth(descriptor);
     return ok(`it answers on port ${descriptor.port}, and takes the token of ${descriptor.file}`);
   } catch (error) {

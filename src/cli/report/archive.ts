@@ -2,11 +2,11 @@
 import { sizeOf, thumbnail } from "../../../adapters/image/frames.js";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
+import type { ArchiveChoice } from "../../base/archive-choice.js";
 import type { DaemonClient } from "../../client/client.js";
 import { Archive, itemsOf } from "../../engine/archive/archive.js";
 import { findRoot, listSessions, type Turn } from "../../engine/archive/layout.js";
 import { plural, rectText } from "../../engine/render/lines.js";
-import type { ArchivePlace } from "../../protocol/handshake.js";
 import { readJournal } from "./journal.js";
 import { actionText, type Entry, eventEntry, inOrder, MAX_ENTRIES, stepText, type Timeline } from "./timeline.js";
 
@@ -81,7 +81,7 @@ async function turnEntries(archive: Archive, notes: string[]): Promise<Entry[]> 
   return entries.reverse();
 }
 
-export async function archiveTimeline(place: ArchivePlace, client: DaemonClient | undefined): Promise<Timeline> {
+export async function archiveTimeline(place: ArchiveChoice, client: DaemonClient | undefined): Promise<Timeline> {
   const root = await findRoot(place);
   const ids = await listSessions(root);
   const id = place.session ?? ids[0];

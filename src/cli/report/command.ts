@@ -1,28 +1,28 @@
 import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { DeskError } from "../../../streams/errors.js";
+import type { ArchiveChoice } from "../../base/archive-choice.js";
 import { note, print } from "../../base/output.js";
 import { resolvePath } from "../../base/paths.js";
 import { DaemonClient } from "../../client/client.js";
-import { knock, mcpHello } from "../../client/dial.js";
-import type { ArchivePlace } from "../../protocol/handshake.js";
-import { certainPlace } from "../daemon-commands.js";
+import { knock, mcpHello } from "../../protocol/knock.js";
+import { certainHome } from "../daemon-commands.js";
 import { checkArchiveFlags } from "../serve.js";
 import { journalTimeline } from "./journal.js";
 import { reportPage } from "./page.js";
 
 /** It never starts a daemon: a new one has nothing to tell. */
-export async function report({ out, ...flags }: ArchivePlace & { out: string }): Promise<void> {
+export async function report({ out, ...flags }: ArchiveChoice & { out: string }): Promise<void> {
   checkArchiveFlags(flags);
-  const place = certainPlace();
-  const hello = mcpHello(place, { tools: "core", structured: true, readOnly: true });
-  const link = await knock(place, { ...hello, desktop: undefined });
+  const home = certainHome();
+  const hello = mcpHello(home, { tools: "core", structured: true, readOnly: true });
+  const link = await knock(home, { ...hello, desktop: undefined });
   const client = link && (await DaemonClient.over(link));
   const [workspace, dataDir] = [flags.workspace, flags.dataDir].map((dir) => dir && resolvePath(".", dir));
   const timeline =
     workspace || dataDir
       ? await (await import("./archive.js")).archiveTimeline({ ...flags, workspace, dataDir }, client)
-      : await journalTimeline(place.stateDir, client);
+      : await journalTimeline(home.stateDir, client);
   const file = resolve(out);
   await writeFile(file, reportPage(timeline), { mode: 0o600 }).catch(({ code }) => {
     throw new DeskError("invalid", `${file} can't be written (${code}). Pass a file in a folder that exists as --out.`);

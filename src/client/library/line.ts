@@ -58,9 +58,9 @@ export class Line {
   }
 
   private async open(): Promise<DaemonClient> {
-    const place = locate(this.env);
-    if (place.doubt) throw new DeskError("ambiguous", place.doubt);
-    const client = await DaemonClient.connect(this.options, place);
+    const home = locate(this.env);
+    if (home.doubt) throw new DeskError("ambiguous", home.doubt);
+    const client = await DaemonClient.connect(this.options, home);
     this.stopped = false;
     client.mcp.onclose = () => {
       this.stopped = client.stopped;

@@ -3,7 +3,7 @@ import type { Activity, Change, Element, Event, Kind, Rect, Window } from "../..
 
 type Tool<Arguments, Result> = { args: Arguments; result: Result };
 
-interface Place {
+interface Where {
   target?: string;
   x?: number;
   y?: number;
@@ -138,7 +138,7 @@ export interface CoreTools {
     } & Partial<Rect>,
     Partial<ActionResult> & { windows?: Window[]; requested?: Rect; actual?: Rect; matched?: boolean }
   >;
-  click: Action<Place & Buttons & { count?: number; natural?: boolean }>;
+  click: Action<Where & Buttons & { count?: number; natural?: boolean }>;
   type: Action<{
     text: string;
     target?: string;
@@ -165,13 +165,13 @@ export interface CoreTools {
       | "choose_file";
     value?: string;
   }>;
-  move: Action<Place & { natural?: boolean }>;
+  move: Action<Where & { natural?: boolean }>;
   scroll: Tool<
-    Place & Input & { direction?: "up" | "down" | "left" | "right"; ticks?: number; until?: string },
+    Where & Input & { direction?: "up" | "down" | "left" | "right"; ticks?: number; until?: string },
     ActionResult & { found?: boolean; at_end?: boolean; element?: Element }
   >;
   drag: Action<
-    Place &
+    Where &
       Buttons & {
         to_target?: string;
         to_x?: number;

@@ -3,8 +3,8 @@ import { DeskError } from "../../../streams/errors.js";
 import { note } from "../../base/output.js";
 import { isLastWord } from "../../protocol/handshake.js";
 import { type HttpOptions, isLoopback } from "../../protocol/http-options.js";
+import type { Link } from "../../protocol/knock.js";
 import { readLines } from "../../protocol/lines.js";
-import type { Link } from "../dial.js";
 import { type Daemons, EARLY_DEATHS, HEALTHY_MS, parseWhole } from "./relay.js";
 
 const LINE_BYTES = 2 ** 17;

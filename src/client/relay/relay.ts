@@ -13,8 +13,8 @@ import {
   type Request,
   readMessages,
 } from "../../protocol/jsonrpc.js";
+import type { Link } from "../../protocol/knock.js";
 import { readLines } from "../../protocol/lines.js";
-import type { Link } from "../dial.js";
 import { Replay } from "./replay.js";
 
 /** How long answers are still passed on after the input has ended, for `echo … | deskwatch serve`. */

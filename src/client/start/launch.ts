@@ -1,13 +1,12 @@
 import { spawn } from "node:child_process";
-import { writeSync } from "node:fs";
 import { join, parse } from "node:path";
 import { withoutHost } from "../../../adapters/session/environment.js";
 import { DeskError } from "../../../streams/errors.js";
-import type { Place } from "../../base/home.js";
+import type { Home } from "../../base/home.js";
 import { PACKAGE_DIR } from "../../base/package.js";
 import { OWN_TOKEN } from "../../protocol/handshake.js";
+import { STARTER } from "../../protocol/starter.js";
 
-const STARTER = "DESKWATCH_STARTER";
 /** Far more than a start needs, even where a virus scanner reads each of its files first. */
 const REPORT_MS = 120_000;
 /** The launcher keeps that time, and ends what it has started. This much later it is itself given up on. */
@@ -21,16 +20,20 @@ export interface Report {
 }
 
 /** Starts a Node program of ours so that it outlives this process and its host. Resolves when it has reported. */
-export async function launch(place: Place, command: string[], ms: number = REPORT_MS): Promise<void> {
-  const launcher = spawn(process.execPath, [join(PACKAGE_DIR, "dist/src/daemon/launcher.js"), `${ms}`, ...command], {
-    env: { ...withoutHost(place.env), [STARTER]: OWN_TOKEN },
-    // A folder that nobody will want to delete or unmount.
-    cwd: parse(process.execPath).root,
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-    windowsHide: true,
-    timeout: ms + LAUNCHER_MS,
-    killSignal: "SIGKILL",
-  });
+export async function launch(home: Home, command: string[], ms: number = REPORT_MS): Promise<void> {
+  const launcher = spawn(
+    process.execPath,
+    [join(PACKAGE_DIR, "dist/src/client/start/launcher.js"), `${ms}`, ...command],
+    {
+      env: { ...withoutHost(home.env), [STARTER]: OWN_TOKEN },
+      // A folder that nobody will want to delete or unmount.
+      cwd: parse(process.execPath).root,
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      windowsHide: true,
+      timeout: ms + LAUNCHER_MS,
+      killSignal: "SIGKILL",
+    },
+  );
   let report: Report | undefined;
   // Its report ends the wait, and not its exit, in which Node can hang.
   await new Promise<void>((resolve, reject) => {
@@ -45,20 +48,4 @@ export async function launch(place: Place, command: string[], ms: number = REPOR
     throw new DeskError("timeout", message);
   }
   if (report?.failure) throw new DeskError("interrupted", report.failure);
-}
-
-/** In a program that `launch` has started, the token of the process that called it. It goes no further. */
-export function takeStarter(): string | undefined {
-  const token = process.env[STARTER];
-  delete process.env[STARTER];
-  return token;
-}
-
-/** Such a program's report: why it failed, or "" for success. */
-export function tellLauncher(failure: string): void {
-  try {
-    writeSync(1, `${JSON.stringify(failure)}\n`);
-  } catch {
-    // The launcher has gone with its host.
-  }
 }

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
-import type { Place } from "../../base/home.js";
+import type { Home } from "../../base/home.js";
 import { autostartFile, systemProgram, taskFile, unitFile } from "./definitions.js";
 import { launch } from "./launch.js";
 import { type ManagerName, ServiceFiles } from "./service-files.js";
@@ -24,7 +24,7 @@ export interface Manager {
   start(command: string[]): Promise<unknown>;
 }
 
-async function run({ env }: Place, program: string, ...args: string[]): Promise<void> {
+async function run({ env }: Home, program: string, ...args: string[]): Promise<void> {
   try {
     await promisify(execFile)(program, args, { env, timeout: COMMAND_MS, windowsHide: true });
   } catch (cause) {
@@ -40,19 +40,19 @@ function write(file: string, content: string | Buffer): void {
   writeFileSync(file, content);
 }
 
-const configHome = ({ env }: Place): string => env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config");
+const configHome = ({ env }: Home): string => env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config");
 
-function task(place: Place): Manager {
+function task(home: Home): Manager {
   const { username } = userInfo();
   // All users of a machine share one list of tasks.
   const name = `deskwatch-${username}`;
-  const file = join(new ServiceFiles(place).dir, "task.xml");
+  const file = join(new ServiceFiles(home).dir, "task.xml");
   const schtasks = (verb: string, ...args: string[]): Promise<void> =>
-    run(place, systemProgram(place.env, "schtasks.exe"), verb, "/TN", name, ...args);
+    run(home, systemProgram(home.env, "schtasks.exe"), verb, "/TN", name, ...args);
   return {
     title: `the scheduled task ${name}`,
     file,
-    define: (command) => taskFile(command, place.env, username),
+    define: (command) => taskFile(command, home.env, username),
     register(definition) {
       write(file, Buffer.from(`\ufeff${definition}`, "utf16le"));
       return schtasks("/Create", "/XML", file, "/F");
@@ -66,9 +66,9 @@ function task(place: Place): Manager {
   };
 }
 
-function systemd(place: Place): Manager {
-  const file = join(configHome(place), "systemd", "user", UNIT);
-  const systemctl = (...args: string[]): Promise<void> => run(place, "systemctl", "--user", ...args);
+function systemd(home: Home): Manager {
+  const file = join(configHome(home), "systemd", "user", UNIT);
+  const systemctl = (...args: string[]): Promise<void> => run(home, "systemctl", "--user", ...args);
   return {
     title: "a systemd user unit",
     file,
@@ -92,15 +92,15 @@ function systemd(place: Place): Manager {
   };
 }
 
-function autostart(place: Place): Manager {
-  const file = join(configHome(place), "autostart", "deskwatch.desktop");
+function autostart(home: Home): Manager {
+  const file = join(configHome(home), "autostart", "deskwatch.desktop");
   return {
     title: "an XDG autostart entry",
     file,
     define: autostartFile,
     register: async (definition) => write(file, definition),
     unregister: async () => rmSync(file, { force: true }),
-    start: (command) => launch(place, command),
+    start: (command) => launch(home, command),
   };
 }
 
@@ -111,18 +111,18 @@ function succeeds(work: Promise<unknown>): Promise<boolean> {
   );
 }
 
-export const MANAGERS: Record<ManagerName, (place: Place) => Manager> = { task, systemd, autostart };
+export const MANAGERS: Record<ManagerName, (home: Home) => Manager> = { task, systemd, autostart };
 
 /** Those of this system that have our file. */
-export function registered(place: Place): Manager[] {
+export function registered(home: Home): Manager[] {
   const possible = process.platform === "win32" ? [task] : [systemd, autostart];
-  return possible.map((make) => make(place)).filter(({ file }) => existsSync(file));
+  return possible.map((make) => make(home)).filter(({ file }) => existsSync(file));
 }
 
 /** Many desktops that have systemd never reach its graphical target, and a unit would then never start. */
-export async function chooseManager(place: Place): Promise<ManagerName> {
+export async function chooseManager(home: Home): Promise<ManagerName> {
   if (process.platform === "win32") return "task";
   if (process.platform !== "linux") throw new DeskError("unsupported", "The service needs Windows or Linux.");
-  const active = await succeeds(run(place, "systemctl", "--user", "is-active", "graphical-session.target"));
+  const active = await succeeds(run(home, "systemctl", "--user", "is-active", "graphical-session.target"));
   return active ? "systemd" : "autostart";
 }

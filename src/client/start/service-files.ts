@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "../../../adapters/session/lock.js";
 import { readRecord } from "../../base/files.js";
-import type { Place } from "../../base/home.js";
+import type { Home } from "../../base/home.js";
 
 export type ManagerName = "task" | "systemd" | "autostart";
 
@@ -34,7 +34,7 @@ export class ServiceFiles {
   readonly claim: string;
   readonly state: string;
 
-  constructor({ stateDir }: Place) {
+  constructor({ stateDir }: Home) {
     this.dir = join(stateDir, "service");
     this.installation = join(this.dir, "installation.json");
     this.stopMark = join(this.dir, "stopped");

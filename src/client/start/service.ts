@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Place } from "../../base/home.js";
-import { knock } from "../dial.js";
+import type { Home } from "../../base/home.js";
+import { knock } from "../../protocol/knock.js";
 import { MANAGERS } from "./managers.js";
 import { type Installation, type KeeperState, ServiceFiles } from "./service-files.js";
 
@@ -13,40 +13,40 @@ const KEEPER_MS = 6000;
 const DAEMON_MS = 20_000;
 
 /** Whether the keeper's own daemon answers at this place. */
-export async function answers(place: Place, keeper: KeeperState): Promise<boolean> {
-  const link = keeper.daemon ? await knock(place, { request: "ping" }) : undefined;
+export async function answers(home: Home, keeper: KeeperState): Promise<boolean> {
+  const link = keeper.daemon ? await knock(home, { request: "ping" }) : undefined;
   link?.socket.destroy();
   return link !== undefined && link.welcome.pid === keeper.daemon;
 }
 
 /** Starts the keeper if none runs. Gives its state once `isDone` says so, or undefined when the time is up. */
 export async function startService(
-  place: Place,
+  home: Home,
   { manager, command }: Installation,
   ms: number,
   isDone: (keeper: KeeperState) => Promise<boolean>,
 ): Promise<KeeperState | undefined> {
-  const files = new ServiceFiles(place);
+  const files = new ServiceFiles(home);
   let asked = -Infinity;
   for (const deadline = performance.now() + ms; performance.now() < deadline; await sleep(POLL_MS)) {
     const keeper = files.keeper();
     if (keeper && (await isDone(keeper))) return keeper;
     if (files.isKept() || performance.now() - asked < ASK_AGAIN_MS) continue;
-    await MANAGERS[manager](place).start(command);
+    await MANAGERS[manager](home).start(command);
     asked = performance.now();
   }
   return undefined;
 }
 
 /** For a client that found no daemon. False where the service is stopped, serves another desktop, or fails. */
-export async function startThroughService(place: Place): Promise<boolean> {
-  const files = new ServiceFiles(place);
+export async function startThroughService(home: Home): Promise<boolean> {
+  const files = new ServiceFiles(home);
   const installation = files.installed();
-  if (!installation || files.isStopped() || !place.desktop) return false;
-  const isOfNoUse = ({ problem, desktop }: KeeperState): boolean => problem !== undefined || desktop !== place.desktop;
-  const isDone = async (keeper: KeeperState): Promise<boolean> => isOfNoUse(keeper) || answers(place, keeper);
-  const keeper = await startService(place, installation, KEEPER_MS, async () => true)
-    .then((found) => found && startService(place, installation, DAEMON_MS, isDone))
+  if (!installation || files.isStopped() || !home.desktop) return false;
+  const isOfNoUse = ({ problem, desktop }: KeeperState): boolean => problem !== undefined || desktop !== home.desktop;
+  const isDone = async (keeper: KeeperState): Promise<boolean> => isOfNoUse(keeper) || answers(home, keeper);
+  const keeper = await startService(home, installation, KEEPER_MS, async () => true)
+    .then((found) => found && startService(home, installation, DAEMON_MS, isDone))
     .catch(() => undefined);
   return keeper !== undefined && !isOfNoUse(keeper);
 }

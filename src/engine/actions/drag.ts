@@ -4,11 +4,12 @@ import type { Point } from "../../../streams/model.js";
 import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import { aim, type PlaceArguments, resolveSpot, type Spot, screenPoint } from "../input/aim.js";
+import { follow, reach } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
 import { guardHost, guardUnderWay } from "../pipeline/guards.js";
 import { type Plan, type Stage, send } from "../pipeline/stage.js";
 import { plural, windowLabel } from "../render/lines.js";
-import { follow, planOn, reach } from "./pointer.js";
+import { planOn } from "./pointer.js";
 
 /** Toolkits need a moment to notice a press before a drag, and the drop target before the release. */
 const DWELL_MS = 60;
@@ -33,7 +34,8 @@ async function hold(
   stage: Stage,
   { path, ms, button, modifiers = [], pickupMs, dropMs, check }: Hold,
 ): Promise<number> {
-  const { hands, clock } = stage.core;
+  const { hands } = stage.desktop;
+  const { clock } = stage.core;
   let took = 0;
   await hands.holding(modifiers, stage.signal, async () => {
     await send(stage, () => hands.button(button, true, stage.signal));
@@ -50,8 +52,8 @@ async function hold(
 }
 
 /** Only a real window counts, since what is being dragged may be drawn in a popup under the pointer. */
-async function guardUncovered({ core, signal }: Stage, window: WindowInfo, point: Point): Promise<void> {
-  const top = core.watcher.window(await core.backend.windows.windowAt(point, signal));
+async function guardUncovered({ desktop, signal }: Stage, window: WindowInfo, point: Point): Promise<void> {
+  const top = desktop.watcher.window(await desktop.backend.windows.windowAt(point, signal));
   if (!top || top.id === window.id || top.kind === "popup") return;
   throw new DeskError(
     "covered",

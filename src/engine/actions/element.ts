@@ -1,20 +1,22 @@
 /** `act`: an element's own operations, with a real click standing in where it lacks one. */
 import { DeskError, hasCode } from "../../../streams/errors.js";
-import { pathTo, type View } from "../../../streams/mirror/view.js";
+import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { Node } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { isNamed, spotOf } from "../input/aim.js";
+import { takeFocus } from "../input/focus.js";
+import { tap } from "../input/keys.js";
+import { clickSpot } from "../input/mouse.js";
+import { operate } from "../input/operate.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import type { Plan, Stage, Verification } from "../pipeline/stage.js";
-import { isActionable } from "../query/selector.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, scopeOf, until } from "../windows/look.js";
 import { best, likeliest, matchFolded } from "../windows/names.js";
-import { takeFocus, tap } from "./keyboard.js";
-import { byClick, clickSpot, operate } from "./pointer.js";
+import { byClick } from "./pointer.js";
 import { planSelectText } from "./selection.js";
 import { planTypeInto } from "./typing.js";
 
@@ -111,7 +113,7 @@ function planChoice(stage: Stage, found: Found, value: string): Pick<Plan, "patt
   let chosen = known.length > 0 || !isCombo ? pick(known, found, value) : undefined;
   const opened = async (usable: (option: Option) => boolean): Promise<Option> => {
     const look = async (): Promise<Option[] | undefined> => {
-      await stage.core.watcher.relist(stage.signal);
+      await stage.desktop.watcher.relist(stage.signal);
       await Promise.all(scopeOf(stage, [mirror.window]).map((each) => each.ready({ maxAgeMs: 0 }, stage.signal)));
       const options = optionsOf(stage, found).filter(usable);
       return options.length > 0 ? options : undefined;

@@ -4,6 +4,8 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime, sleep } from "../../../streams/wait.js";
+import { takeFocus } from "../input/focus.js";
+import { tap } from "../input/keys.js";
 import { byInput } from "../pipeline/background.js";
 import { guardStillInFront } from "../pipeline/guards.js";
 import { settleAfter } from "../pipeline/settling.js";
@@ -13,7 +15,6 @@ import { DIGEST_MS } from "../typing/typist.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { ignores, modalOver, windowNamed, workingWindow } from "../windows/naming.js";
 import { isFileDialog, isWindowsDialog, nameField } from "./file-field.js";
-import { takeFocus, tap } from "./keyboard.js";
 import { planTypeInto } from "./typing.js";
 
 const OPEN_WAIT_MS = 10_000;
@@ -27,7 +28,7 @@ export function checkPath(path: string): void {
 }
 
 async function findDialog(stage: Stage, name: string | undefined): Promise<Mirror> {
-  const { watcher } = stage.core;
+  const { watcher } = stage.desktop;
   const look = async (): Promise<Mirror | undefined> => {
     const list = await watcher.relist(stage.signal);
     const own = name === undefined ? workingWindow(stage) : windowNamed(stage, name);
@@ -62,7 +63,8 @@ async function revealField(stage: Stage, mirror: Mirror): Promise<Found> {
 }
 
 async function enter(stage: Stage, mirror: Mirror, path: string): Promise<void> {
-  const { backend, clock } = stage.core;
+  const { backend } = stage.desktop;
+  const { clock } = stage.core;
   const { window } = mirror;
   const field = nameField(mirror) ?? (await revealField(stage, mirror));
   const typing = planTypeInto(stage, { text: path, clear: true }, window, field, true);
@@ -91,16 +93,16 @@ async function enter(stage: Stage, mirror: Mirror, path: string): Promise<void> 
 
 /** The application loads or saves the file only once the dialog has gone, and may show that without an event. */
 async function awaitOwner(stage: Stage, { owner }: WindowInfo): Promise<void> {
-  const { effect, core } = stage;
+  const { effect, core, desktop } = stage;
   if (effect) await settleAfter(stage, effect, effect.signs, false);
-  const mirror = owner === undefined ? undefined : core.watcher.mirrors.find(owner);
+  const mirror = owner === undefined ? undefined : desktop.watcher.mirrors.find(owner);
   await inTime(FIELD_WAIT_MS, core.clock, stage.signal, async (signal) =>
     mirror?.refresh({ maxAgeMs: 0, force: true }, signal),
   );
 }
 
 export async function planChooseFile(stage: Stage, path: string, name: string | undefined): Promise<Plan> {
-  const { watcher } = stage.core;
+  const { watcher } = stage.desktop;
   const mirror = await findDialog(stage, name);
   const { window } = mirror;
   const before = new Set(watcher.list.windows.map(({ id }) => id));

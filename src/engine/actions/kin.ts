@@ -1,7 +1,7 @@
 /** The processes that no tool ends: deskwatch's own, and every client's relay and host. */
 import { DeskError } from "../../../streams/errors.js";
 import type { ProcessInfo, WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 
 /** Node running a script of ours. That also finds a relay between two daemons, and another daemon with its own. */
@@ -19,7 +19,7 @@ function isPartOf(whole: ProcessInfo, { name, exe, commandLine = "" }: ProcessIn
 
 /** `all` is the list of processes, taken just now. */
 export async function kinAmong({ core, signal }: Call, all: ProcessInfo[]): Promise<Set<number>> {
-  const helpers = [...core.desks.all.flatMap(({ backend }) => backend.helpers()), ...core.ocr.status()];
+  const helpers = [...core.desktops.all.flatMap(({ backend }) => backend.helpers()), ...core.ocr.status()];
   const ownExe = all.find(({ pid }) => pid === process.pid)?.exe;
   const runsOurs = ({ name, exe, commandLine = "" }: ProcessInfo): boolean =>
     (NODE.test(name) || exe === ownExe) && OURS.test(commandLine);
@@ -29,7 +29,7 @@ export async function kinAmong({ core, signal }: Call, all: ProcessInfo[]): Prom
     ...helpers.flatMap(({ pid }) => pid ?? []),
     ...all.filter(runsOurs).map(({ pid }) => pid),
   ]);
-  const lines = await Promise.all([...own].map((pid) => core.desks.main.backend.windows.ancestors(pid, signal)));
+  const lines = await Promise.all([...own].map((pid) => core.desktops.main.backend.windows.ancestors(pid, signal)));
   const kin = new Set([...own, ...lines.flat()]);
   // The loop also reaches what it adds, so a part's parts are found.
   for (const pid of kin) {
@@ -47,7 +47,7 @@ export function kinError(what: string): DeskError {
 /** Nothing tells which of a terminal's or an editor's windows its agent lives in, so only its dialogs may be closed. */
 export async function guardClosing(call: Call, window: WindowInfo): Promise<void> {
   if (window.kind !== "normal") return;
-  const all = await call.core.backend.processes.list(call.signal);
+  const all = await call.desktop.backend.processes.list(call.signal);
   const owner = all.find(({ pid }) => pid === window.pid);
   if (!owner || SHELLS.test(owner.name) || !(await kinAmong(call, all)).has(owner.pid)) return;
   throw kinError(`The program of ${windowLabel(window)}`);

@@ -27,14 +27,14 @@ interface Started {
 }
 
 export async function startIn(
-  { core, session, signal }: Stage,
+  { desktop, session, signal }: Stage,
   { command, args, cwd = ".", line }: Launch,
 ): Promise<Running> {
   const folder = resolve(session.cwd, cwd);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new DeskError("invalid", `cwd ${quote(folder)} is not a folder. Pass one that exists.`, { delivered: "no" });
   }
-  return startProgram({ command, args, cwd: folder, env: core.backend.launchEnv, path: session.path, line }, signal);
+  return startProgram({ command, args, cwd: folder, env: desktop.backend.launchEnv, path: session.path, line }, signal);
 }
 
 export async function start(stage: Stage, launch: Launch): Promise<Started> {
@@ -54,7 +54,8 @@ async function windowOf(
   before: Map<string, WindowInfo>,
   wasActive: string | null,
 ): Promise<WindowInfo | undefined> {
-  const { watcher, backend, clock } = stage.core;
+  const { watcher, backend } = stage.desktop;
+  const { clock } = stage.core;
   const { windows, active } = await watcher.relist(stage.signal);
   const fresh = windows.filter(({ id, kind }) => kind !== "popup" && !before.has(id));
   for (const window of fresh) {
@@ -67,7 +68,7 @@ async function windowOf(
 }
 
 export async function planLaunch(stage: Stage, launch: Launch): Promise<Plan> {
-  const { watcher, backend, desktop } = stage.core;
+  const { watcher, backend, name: isolated } = stage.desktop;
   const name = quote(launch.command);
   let window: WindowInfo;
   const pattern = async (): Promise<void> => {
@@ -78,7 +79,7 @@ export async function planLaunch(stage: Stage, launch: Launch): Promise<Plan> {
     const before = new Map(watcher.list.windows.map((each) => [each.id, each]));
     const wasActive = watcher.list.active;
     const started = await send(stage, () => start(stage, launch));
-    stage.booking.adopt(stage.core, started.pid);
+    stage.booking.adopt(stage.desktop, started.pid);
     const data = { pid: started.pid };
     const look = async (): Promise<WindowInfo | undefined> => {
       const found = await windowOf(stage, started, before, wasActive);
@@ -89,7 +90,7 @@ export async function planLaunch(stage: Stage, launch: Launch): Promise<Plan> {
     const found = await until(stage, WINDOW_WAIT_MS, look, HINTS_ONLY).finally(started.forget);
     if (!found) {
       const cure =
-        desktop && watcher.list.windows.length === 0
+        isolated && watcher.list.windows.length === 0
           ? "It was ended with its isolated desktop. Check its arguments."
           : "Don't launch it again: use wait_for with window.";
       const message = `${name} was started, but opened no window in ${WINDOW_WAIT_MS / 1000} s. ${cure}`;

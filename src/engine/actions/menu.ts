@@ -2,17 +2,18 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
+import { isActionable } from "../../../streams/mirror/view.js";
 import type { Node, WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
 import { spotOf } from "../input/aim.js";
+import { tap } from "../input/keys.js";
+import { clickSpot, reach } from "../input/mouse.js";
+import { operate } from "../input/operate.js";
 import type { Plan, Stage } from "../pipeline/stage.js";
-import { isActionable } from "../query/selector.js";
 import { windowLabel } from "../render/lines.js";
 import { elementsOf, type Found, HINTS_ONLY, ON_READ, problemOf, refreshAll, scopeOf, until } from "../windows/look.js";
 import { best, Match, matchFolded } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
-import { tap } from "./keyboard.js";
-import { clickSpot, operate, reach } from "./pointer.js";
 
 const MAX_LEVELS = 8;
 const OPEN_WAIT_MS = 2500;
@@ -157,7 +158,7 @@ class Descent {
   }
 
   private async shown(freshness = HINTS_ONLY): Promise<Found[]> {
-    await this.stage.core.watcher.relist(this.stage.signal);
+    await this.stage.desktop.watcher.relist(this.stage.signal);
     const scope = scopeOf(this.stage, [this.window]);
     await refreshAll(this.stage, scope, freshness);
     return elementsOf(scope);
@@ -191,7 +192,7 @@ class Descent {
 
 export async function planMenu(stage: Stage, path: string[], name: string | undefined): Promise<Plan> {
   const window = namedOrWorking(stage, name);
-  const mirror = stage.core.watcher.mirrors.use(window);
+  const mirror = stage.desktop.watcher.mirrors.use(window);
   await mirror.ready(ON_READ, stage.signal);
   const problem = problemOf(mirror);
   if (problem) throw problem;

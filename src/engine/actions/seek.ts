@@ -8,6 +8,8 @@ import type { Direction, InputState } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import { isInReach, type PlaceArguments, resolveSpot } from "../input/aim.js";
+import { reach, turnWheel } from "../input/mouse.js";
+import { operate } from "../input/operate.js";
 import { byInput } from "../pipeline/background.js";
 import { guardDesktop, guardHandsOff } from "../pipeline/guards.js";
 import type { Plan, Stage } from "../pipeline/stage.js";
@@ -15,7 +17,7 @@ import { type Selector, select } from "../query/selector.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found, HINTS_ONLY, ON_READ, RESCAN } from "../windows/look.js";
 import { isShown, namesIn, overlap, position } from "./motion.js";
-import { operate, planOn, reach, turnWheel } from "./pointer.js";
+import { planOn } from "./pointer.js";
 
 /** Leaves the job time to settle and answer. */
 const SEEK_MS = 25_000;
@@ -51,7 +53,8 @@ export async function planSeek(
   args: PlaceArguments & { direction: Direction; ticks: number },
   selector: Selector,
 ): Promise<Plan> {
-  const { watcher, clock } = stage.core;
+  const { watcher } = stage.desktop;
+  const { clock } = stage.core;
   const spot = await resolveSpot(stage, args);
   const mirror = spot.window && watcher.mirrors.use(spot.window);
   let found: Found | undefined;

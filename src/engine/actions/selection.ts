@@ -2,13 +2,13 @@
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
+import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
+import { operate } from "../input/operate.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import { whyNoForeground } from "../pipeline/guards.js";
 import type { Plan, Stage } from "../pipeline/stage.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
-import { askFocus, hasFocus, takeFocus } from "./keyboard.js";
-import { operate } from "./pointer.js";
 
 const SEARCHED_CHARS = 4_000_000;
 
@@ -32,7 +32,7 @@ export async function planSelectText(stage: Stage, found: Found, phrase: string)
   if (view.states.includes("password") || isWithheld(view)) {
     throw new DeskError("blocked", `${label} may hold a password, so it is not searched. Use type with clear.`);
   }
-  const whole = await stage.core.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, stage.signal);
+  const whole = await stage.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, stage.signal);
   if (whole === null) throw new DeskError("unsupported", `${label} has no text to select. Pick a textbox.`);
   const text = spelling(whole, phrase, label);
   const select = (): Promise<void> => operate(stage, field, { kind: "select_text", text });

@@ -27,7 +27,7 @@ export function checkText(text: string): void {
 
 /** The field that has the focus, if the window's tree shows one. */
 async function focusedField(stage: Stage, window: WindowInfo): Promise<Found | undefined> {
-  const mirror = stage.core.watcher.mirrors.use(window);
+  const mirror = stage.desktop.watcher.mirrors.use(window);
   await mirror.ready(ON_READ, stage.signal);
   const view = mirror.view && focusIn(mirror.view);
   return view?.editable ? confirm(stage, { mirror, view }) : undefined;

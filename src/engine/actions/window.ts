@@ -4,7 +4,7 @@ import { DeskError } from "../../../streams/errors.js";
 import { sameRect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import { bringToFront } from "../pipeline/guards.js";
 import { runJob } from "../pipeline/job.js";
@@ -26,7 +26,7 @@ export interface WindowArguments extends Partial<Rect> {
 }
 
 export async function planWindow(stage: Stage, args: WindowArguments): Promise<Plan> {
-  const { watcher, backend } = stage.core;
+  const { watcher, backend } = stage.desktop;
   const { action } = args;
   const window = namedOrWorking(stage, args.window);
   const { id } = window;
@@ -40,7 +40,7 @@ export async function planWindow(stage: Stage, args: WindowArguments): Promise<P
   };
 
   if (action === "focus") {
-    if (!stage.session.settings().allow_foreground && !stage.core.desktop) {
+    if (!stage.session.settings().allow_foreground && !stage.desktop.name) {
       throw new DeskError(
         "blocked",
         'Taking the focus needs "allow_foreground", which is off. Pass window to the next action instead.',

@@ -1,18 +1,18 @@
 /** Which session a connection writes to. */
 import { DeskError } from "../../../streams/errors.js";
 import { Recent } from "../../../streams/recent.js";
-import type { ArchivePlace } from "../../protocol/handshake.js";
-import type { MemorySlot } from "../call/session.js";
+import type { ArchiveChoice } from "../../base/archive-choice.js";
 import { Archive } from "./archive.js";
 import { diskError } from "./files.js";
 import { findRoot, newSessionId, STORAGE_VERSION } from "./layout.js";
+import type { MemorySlot } from "./slot.js";
 import { Writer } from "./writer.js";
 
 /** Other sessions whose index a connection keeps. */
 const OPEN_SESSIONS = 2;
 const others = new WeakMap<Writer, Recent<string, Archive>>();
 
-async function bindNow(slot: MemorySlot, { session, resume = false, ...place }: ArchivePlace): Promise<Writer> {
+async function bindNow(slot: MemorySlot, { session, resume = false, ...place }: ArchiveChoice): Promise<Writer> {
   if (resume && session === undefined)
     throw new DeskError("invalid", "To resume, name the session. The sessions tool lists their ids.");
   const root = await findRoot(place).catch((error) =>
@@ -35,7 +35,7 @@ async function bindNow(slot: MemorySlot, { session, resume = false, ...place }: 
 }
 
 /** One binding at a time. One that fails leaves the old one in force. */
-export function bind(slot: MemorySlot, place: ArchivePlace): Promise<Writer> {
+export function bind(slot: MemorySlot, place: ArchiveChoice): Promise<Writer> {
   return slot.changes.run(() => bindNow(slot, place));
 }
 

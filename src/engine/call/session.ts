@@ -1,26 +1,11 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
-import type { OneAtATime } from "../../../streams/one-at-a-time.js";
 import { Recent } from "../../../streams/recent.js";
 import type { Settings } from "../../base/config/settings.js";
-import type { ArchivePlace } from "../../protocol/handshake.js";
-import type { Writer } from "../archive/writer.js";
+import type { MemorySlot } from "../archive/slot.js";
 
 const REMEMBERED_WINDOWS = 12;
 const REMEMBERED_FILTERS = 32;
-
-/** A connection's archive. Nothing is written, and none of its code is loaded, until one is bound. */
-export interface MemorySlot {
-  writer?: Writer;
-  /** The folder of `--workspace`. */
-  registered?: string;
-  /** Binding, and letting go. */
-  changes: OneAtATime;
-  /** Why nothing may be written now. */
-  barred(): string | undefined;
-  /** Called with what would bind the same session again. */
-  announce(place: ArchivePlace): void;
-}
 
 export interface SessionOptions {
   /** The client's own process (the relay). Its ancestors' windows are the host's. */

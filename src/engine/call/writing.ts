@@ -1,6 +1,6 @@
 /** Whether a file may be written for a client. Every toolset asks here. */
 import { DeskError } from "../../../streams/errors.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "./call.js";
 
 interface Asker {
   core: { scheduler: { paused: boolean } };

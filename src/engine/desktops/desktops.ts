@@ -1,11 +1,11 @@
 /** The desktops of one daemon: the person's, and the isolated ones that `launch` opens. */
 import { debounceTime, Subscription } from "rxjs";
 import type { IsolatedDesktop, Isolation } from "../../../adapters/isolated.js";
+import type { Counters } from "../../../streams/counters.js";
 import { DeskError } from "../../../streams/errors.js";
-import type { Backend } from "../../../streams/ports.js";
+import type { Backend, Log } from "../../../streams/ports.js";
 import { first } from "../../../streams/wait.js";
 import type { Watcher } from "../../../streams/watcher.js";
-import type { CoreOptions } from "../../server/core.js";
 import type { Hands } from "../scheduler/hands.js";
 import type { Pixels } from "./layers.js";
 
@@ -19,9 +19,9 @@ const START_MS = 120_000;
 const EMPTY_MS = 3000;
 
 /** What each desktop has for itself. All else in the core is shared. */
-export interface Desk {
+export interface Desktop {
   /** The name of an isolated desktop, such as `d1`. Undefined for the person's. */
-  desktop: string | undefined;
+  name: string | undefined;
   backend: Backend;
   pixels: Pixels;
   watcher: Watcher;
@@ -29,43 +29,43 @@ export interface Desk {
 }
 
 /** Watches a backend, and journals its events until `close`. */
-export type OpenDesk = (backend: Backend, desktop?: string) => { desk: Desk; close(): Promise<void> };
+export type OpenDesktop = (backend: Backend, desktop?: string) => { desk: Desktop; close(): Promise<void> };
 
 interface Isolated {
-  desk: Desk;
+  desk: Desktop;
   adopt(pid: number): void;
   /** Who is starting a program on it, so that it stays although it has no window. */
   awaitedBy: Set<object>;
   close(): Promise<void>;
 }
 
-export class Desks {
-  readonly main: Desk;
+export class Desktops {
+  readonly main: Desktop;
   private readonly closeMain: () => Promise<void>;
   private readonly open = new Map<string, Isolated>();
   private readonly ending = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
   /** For each caller of `hold`, its hold on each desktop. */
-  private readonly holds = new Set<Map<Desk, Subscription>>();
+  private readonly holds = new Set<Map<Desktop, Subscription>>();
   private starting = 0;
   private serial = 0;
 
   constructor(
-    private readonly options: Pick<CoreOptions, "backend" | "log" | "counters">,
-    private readonly openDesk: OpenDesk,
+    private readonly options: { backend: Backend; log: Log; counters: Counters },
+    private readonly openDesktop: OpenDesktop,
   ) {
-    ({ desk: this.main, close: this.closeMain } = openDesk(options.backend));
+    ({ desk: this.main, close: this.closeMain } = openDesktop(options.backend));
   }
 
-  get isolated(): Desk[] {
+  get isolated(): Desktop[] {
     return [...this.open.values()].map(({ desk }) => desk);
   }
 
-  get all(): Desk[] {
+  get all(): Desktop[] {
     return [this.main, ...this.isolated];
   }
 
-  named(name: string): Desk | undefined {
+  named(name: string): Desktop | undefined {
     return name === MAIN ? this.main : this.open.get(name)?.desk;
   }
 
@@ -80,7 +80,7 @@ export class Desks {
   }
 
   /** Opens a desktop, which is listed once it answers. It stays until `by` has released it. */
-  async create(isolation: Isolation, by: object, signal: AbortSignal): Promise<Desk> {
+  async create(isolation: Isolation, by: object, signal: AbortSignal): Promise<Desktop> {
     if (this.open.size + this.starting >= MAX_ISOLATED) {
       const names = [...this.open.keys()].join(", ") || "none has started yet";
       const message = `${MAX_ISOLATED} isolated desktops are open, which is the limit. Close the windows of one, or pass one as desktop: ${names}.`;
@@ -89,7 +89,7 @@ export class Desks {
     const number = ++this.serial;
     const name = `d${number}`;
     const place = await this.start(isolation, number, signal);
-    const { desk, close } = this.openDesk(place.backend, name);
+    const { desk, close } = this.openDesktop(place.backend, name);
     const emptying = desk.watcher.lists$.pipe(debounceTime(EMPTY_MS)).subscribe(() => {
       if (isolated.awaitedBy.size === 0 && desk.watcher.list.windows.length === 0) void isolated.close();
     });
@@ -113,8 +113,8 @@ export class Desks {
   }
 
   /** Makes a program that was started on the desktop end with it, and keeps the desktop until `release`. */
-  adopt({ desktop = MAIN }: Desk, pid: number, by: object): void {
-    const isolated = this.open.get(desktop);
+  adopt({ name = MAIN }: Desktop, pid: number, by: object): void {
+    const isolated = this.open.get(name);
     isolated?.awaitedBy.add(by);
     isolated?.adopt(pid);
   }

@@ -45,7 +45,7 @@ export function checkPlace({ target, x, y }: PlaceArguments, prefix = "", option
 
 /** A point of the screen, or of the screenshot `shot`, as a point of the screen. */
 export async function screenPoint(
-  { core, session, signal, anyCorner }: Stage,
+  { core, desktop, session, signal, anyCorner }: Stage,
   given: Point,
   shot?: string,
 ): Promise<Point> {
@@ -55,7 +55,7 @@ export async function screenPoint(
     if (!place)
       throw new DeskError("stale", `The screenshot ${quote(shot, 30)} is not known any more. Take a new shot.`);
     const { region, width, height, window } = place;
-    const now = window && core.watcher.window(window.id);
+    const now = window && desktop.watcher.window(window.id);
     if (window && !(now && sameRect(now.rect, window.rect))) {
       throw new DeskError("stale", `The window of ${shot} has since moved, been resized or closed. Take a new shot.`);
     }
@@ -67,11 +67,11 @@ export async function screenPoint(
       y: region.y + Math.floor(((Math.floor(given.y) + 0.5) * region.height) / height),
     };
   }
-  const monitors = await core.backend.windows.monitors(signal);
+  const monitors = await desktop.backend.windows.monitors(signal);
   if (!monitors.some(({ rect }) => contains(rect, point))) {
     throw new DeskError("invalid", `${point.x},${point.y} is on no monitor. status lists the monitors.`);
   }
-  if (!core.desktop && session.settings().abort_corner && inAbortCorner(point, monitors, anyCorner)) {
+  if (!desktop.name && session.settings().abort_corner && inAbortCorner(point, monitors, anyCorner)) {
     throw new DeskError(
       "blocked",
       `${point.x},${point.y} is the abort corner, where the pointer stops all actions. Aim beside it.`,
@@ -91,7 +91,8 @@ export function spotOf(found: Found, named = true): Spot {
 
 /** Without a target or a point, the middle of the window. */
 export async function resolveSpot(stage: Stage, { target, x, y, shot, window }: PlaceArguments): Promise<Spot> {
-  const { watcher, shots } = stage.core;
+  const { watcher } = stage.desktop;
+  const { shots } = stage.core;
   if (target !== undefined) {
     const found = await resolveTarget(stage, target, { window });
     return spotOf(found, isNamed({ target, window }, found));
@@ -125,7 +126,7 @@ interface Aim extends Point {
 /** A point of the element that no scrolled container hides, and failing that one inside its window. */
 async function locate(stage: Stage, found: Found): Promise<{ shown?: Aim; inWindow?: Aim }> {
   const { mirror, view } = found;
-  const { accessibility } = stage.core.backend;
+  const { accessibility } = stage.desktop.backend;
   const ancestors = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []).map(({ id }) => id);
   const [[own], around] = await Promise.all([
     accessibility.locate(mirror.window, [view.id], stage.signal),
@@ -160,7 +161,7 @@ async function pointOn(stage: Stage, found: Found): Promise<Aim> {
     `${elementLabel(view)} is out of view, and won't scroll into it. Use scroll first.`,
   );
   try {
-    await stage.core.backend.accessibility.perform(
+    await stage.desktop.backend.accessibility.perform(
       mirror.window.id,
       view.id,
       { kind: "scroll_into_view" },
@@ -192,7 +193,7 @@ async function freePointOn(stage: Stage, found: Found): Promise<Aim> {
     const landing = await landingIn(stage, found, area as Rect, { x: aim.x, y: aim.y });
     if ("point" in landing) return { ...aim, ...landing.point };
     if (cover === undefined) {
-      await stage.core.backend.accessibility
+      await stage.desktop.backend.accessibility
         .perform(mirror.window.id, view.id, { kind: "scroll_into_view", toMiddle: true }, stage.signal)
         .catch((error) => {
           if (!hasCode(error, "unsupported")) throw error;
@@ -225,7 +226,7 @@ export async function aimBehind(
 
 /** The spot's point, from geometry read now, once it is seen that input there reaches the spot's window. */
 export async function aim(stage: Stage, { found, point: fixed, window, label }: Spot): Promise<Point> {
-  const { watcher, backend } = stage.core;
+  const { watcher, backend } = stage.desktop;
   if (!window) return fixed as Point;
   const look = async (): Promise<Aim & { id: string | null }> => {
     const { floats, ...point } = found ? await freePointOn(stage, found) : { ...(fixed as Point), floats: true };

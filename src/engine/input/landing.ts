@@ -28,13 +28,13 @@ const MIN_HEIGHT_PX = 20;
 export type Landing = { point: Point } | { /** What lies on top, in words. */ cover: string };
 
 /** The places of the buttons in a row or tab, such as Delete or Close. A click there would not be one on the row. */
-async function innerButtons({ core, signal }: Stage, { mirror, view }: Found): Promise<Rect[]> {
+async function innerButtons({ desktop, signal }: Stage, { mirror, view }: Found): Promise<Rect[]> {
   if (!ROW_ROLES.has(view.role) && view.role !== "tab") return [];
   const ids: NodeId[] = [];
   walk(view, ({ id, role, name }) => {
     if (BUTTONS.has(role) && name !== view.name && ids.length < MAX_INNER_BUTTONS) ids.push(id);
   });
-  const places = ids.length > 0 ? await core.backend.accessibility.locate(mirror.window, ids, signal) : [];
+  const places = ids.length > 0 ? await desktop.backend.accessibility.locate(mirror.window, ids, signal) : [];
   return places.flatMap((place) => place?.rect ?? []);
 }
 
@@ -51,7 +51,7 @@ function describeCover({ mirror }: Found, line: NodeId[]): string {
 export async function landingIn(stage: Stage, found: Found, area: Rect, first: Point): Promise<Landing> {
   const { mirror, view } = found;
   if (view.ocr) return { point: first };
-  const { accessibility } = stage.core.backend;
+  const { accessibility } = stage.desktop.backend;
   const others = OTHER_POINTS.map(([across, down]) => ({
     x: area.x + Math.floor(area.width * across),
     y: area.y + Math.floor(area.height * down),

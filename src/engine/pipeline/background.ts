@@ -23,7 +23,7 @@ export function sendingOf({ modifiers }: Chord): Sending {
 
 /** Refuses, before anything is sent, what the window's toolkit would not take. */
 export async function guardToolkit(stage: Stage, window: WindowInfo, sendings: readonly Sending[]): Promise<void> {
-  const { name, refuses } = TOOLKITS[await stage.core.backend.background.toolkit(window.id, stage.signal)];
+  const { name, refuses } = TOOLKITS[await stage.desktop.backend.background.toolkit(window.id, stage.signal)];
   const refused = sendings.find((sending) => refuses[sending]);
   if (!refused) return;
   const message = `${NAMES[refused]} can't go to ${windowLabel(window)} in the background: ${name} ${refuses[refused]}.`;
@@ -37,7 +37,7 @@ export async function inBackground(
   sendings: readonly Sending[],
   work: () => Promise<void>,
 ): Promise<void> {
-  const { background } = stage.core.backend;
+  const { background } = stage.desktop.backend;
   await guardToolkit(stage, window, sendings);
   if (stage.behind?.id === window.id) return work();
   stage.bystander ??= new Bystander(stage, window);

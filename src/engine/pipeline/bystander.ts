@@ -18,9 +18,9 @@ export class Bystander {
     private readonly stage: Stage,
     private readonly window: WindowInfo,
   ) {
-    const { watcher, backend, desktop } = stage.core;
+    const { watcher, backend, name: isolated } = stage.desktop;
     this.before = watcher.list;
-    const persons = desktop === undefined ? watcher.window(this.before.active) : undefined;
+    const persons = isolated === undefined ? watcher.window(this.before.active) : undefined;
     this.watching = watcher.lists$
       .pipe(
         map(({ windows, active }) => windows.find(({ id }) => id === active)),
@@ -43,7 +43,7 @@ export class Bystander {
   async report(seemsLost: boolean): Promise<string> {
     this.stop();
     const { stage, window, before, taken } = this;
-    const { list } = stage.core.watcher;
+    const { list } = stage.desktop.watcher;
     const isNewMenu = ({ id, kind, pid }: WindowInfo): boolean =>
       kind === "popup" && pid === window.pid && !before.windows.some((each) => each.id === id);
     const notes: string[] = [];

@@ -31,9 +31,10 @@ export async function inForeground(
   window: WindowInfo | undefined,
   work: () => Promise<void>,
 ): Promise<void> {
-  const { person, scheduler, desktop } = stage.core;
+  const { name: isolated } = stage.desktop;
+  const { person, scheduler } = stage.core;
   // Escape on the person's desktop says nothing about an isolated one.
-  const onEscape = (desktop ? EMPTY : person.escapes$).subscribe(() =>
+  const onEscape = (isolated ? EMPTY : person.escapes$).subscribe(() =>
     scheduler.cancelRunning(new DeskError("cancelled", "The person pressed Escape. Ask them before you go on.")),
   );
   try {

@@ -6,10 +6,10 @@ import type { Stage } from "./stage.js";
 const PATIENCE_MS = 3000;
 
 /** How much longer the person must keep still. Keys that a client holds must not wait, and an isolated desktop has no person. */
-export async function pauseLeftMs({ core, session, signal }: Stage): Promise<number> {
+export async function pauseLeftMs({ desktop, session, signal }: Stage): Promise<number> {
   const pauseMs = session.settings().give_way_ms;
-  if (pauseMs === 0 || core.desktop !== undefined || core.hands.keepsAny) return 0;
-  const idleMs = await core.backend.presence.idleMs(signal);
+  if (pauseMs === 0 || desktop.name !== undefined || desktop.hands.keepsAny) return 0;
+  const idleMs = await desktop.backend.presence.idleMs(signal);
   return idleMs === null ? 0 : Math.max(0, pauseMs - idleMs);
 }
 

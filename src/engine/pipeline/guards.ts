@@ -6,7 +6,7 @@ import { spanOf } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
 import type { Point } from "../../../streams/model.js";
 import type { InputState, Key, Monitor, WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 import { until } from "../windows/look.js";
 import { frameOf, modalOver, refuseIgnored } from "../windows/naming.js";
@@ -51,7 +51,7 @@ function halted(anyCorner = false): DeskError {
 /** For work on an isolated desktop, or in MiMo: the corner that counts is the person's, if they have one that can be read now. */
 export async function guardPersonsCorner({ core, session, signal }: Call): Promise<void> {
   if (!session.settings().abort_corner) return;
-  const { input, windows } = core.desks.main.backend;
+  const { input, windows } = core.desktops.main.backend;
   const seen = await Promise.all([input.state(null, signal), windows.monitors(signal)]).catch((error) => {
     if (!hasCode(error, "no_desktop", "blocked", "unsupported")) throw error;
   });
@@ -63,18 +63,18 @@ export async function guardPersonsCorner({ core, session, signal }: Call): Promi
  * leaves out what we hold ourselves.
  */
 export async function guardDesktop(call: Call & Pick<Stage, "anyCorner">, window: string | null): Promise<InputState> {
-  const { core, session, signal, anyCorner } = call;
+  const { desktop, session, signal, anyCorner } = call;
   const [state, monitors] = await Promise.all([
-    core.backend.input.state(window, signal),
-    core.backend.windows.monitors(signal),
+    desktop.backend.input.state(window, signal),
+    desktop.backend.windows.monitors(signal),
   ]);
-  if (core.desktop) await guardPersonsCorner(call);
+  if (desktop.name) await guardPersonsCorner(call);
   else if (session.settings().abort_corner && inAbortCorner(state.pointer, monitors, anyCorner))
     throw halted(anyCorner);
-  const ours = core.hands.keys.map(modifierOf);
+  const ours = desktop.hands.keys.map(modifierOf);
   return {
     ...state,
-    buttons: state.buttons.filter((button) => !core.hands.holdsButton(button)),
+    buttons: state.buttons.filter((button) => !desktop.hands.holdsButton(button)),
     modifiers: state.modifiers.filter((modifier) => !ours.includes(modifier)),
   };
 }
@@ -90,9 +90,9 @@ export function guardKeys({ session }: Call, keys: readonly Key[]): void {
 }
 
 /** A stray `type` must not run in the terminal that the agent itself lives in. */
-export async function guardHost({ core, session, signal }: Call, window: WindowInfo, named: boolean): Promise<void> {
+export async function guardHost({ desktop, session, signal }: Call, window: WindowInfo, named: boolean): Promise<void> {
   if (named || session.pid === undefined) return;
-  session.hostPids ??= await core.backend.windows.ancestors(session.pid, signal);
+  session.hostPids ??= await desktop.backend.windows.ancestors(session.pid, signal);
   if (!session.hostPids.includes(window.pid)) return;
   throw new DeskError(
     "blocked",
@@ -106,7 +106,7 @@ export async function guardPlan(stage: Stage, { window, named = false, element, 
   refuseIgnored(stage, window);
   await guardHost(stage, window, named);
   if (input === "none") return;
-  const modal = modalOver(stage.core.watcher.list, window);
+  const modal = modalOver(stage.desktop.watcher.list, window);
   if (modal) {
     throw new DeskError(
       "blocked",
@@ -116,14 +116,14 @@ export async function guardPlan(stage: Stage, { window, named = false, element, 
   if (element) await awaitReady(stage, window, element);
 }
 
-function lackOfInput({ core, window }: Call & Pick<Stage, "window">): string | undefined {
-  return core.backend.lacksRealInput ?? window?.lacksRealInput;
+function lackOfInput({ desktop, window }: Call & Pick<Stage, "window">): string | undefined {
+  return desktop.backend.lacksRealInput ?? window?.lacksRealInput;
 }
 
 /** Why real input can't be used, as a clause. An isolated desktop's mouse and keyboard are not the person's. */
 export function whyNoForeground(call: Call): string | undefined {
-  const { core, session } = call;
-  const allowed = session.settings().allow_foreground || core.desktop !== undefined;
+  const { desktop, session } = call;
+  const allowed = session.settings().allow_foreground || desktop.name !== undefined;
   return lackOfInput(call) ?? (allowed ? undefined : '"allow_foreground" is off');
 }
 
@@ -136,7 +136,7 @@ export function foregroundForbidden(call: Call): DeskError {
 
 /** Activates the window, once, and waits until it is seen in front. */
 export async function bringToFront(stage: Stage, window: WindowInfo): Promise<void> {
-  const { watcher, backend } = stage.core;
+  const { watcher, backend } = stage.desktop;
   const frame = frameOf(watcher.list, window);
   const inFront = async (): Promise<true | undefined> => {
     const { active } = await watcher.relist(stage.signal);
@@ -167,13 +167,13 @@ export async function guardForeground(stage: Stage, window: WindowInfo | undefin
   guardHandsOff(await guardDesktop(stage, window?.id ?? null));
   if (!window) return;
   // A hung application would act on queued input whenever it woke up.
-  await stage.core.backend.windows.ping(frameOf(stage.core.watcher.list, window).id, stage.signal);
+  await stage.desktop.backend.windows.ping(frameOf(stage.desktop.watcher.list, window).id, stage.signal);
   await stage.invariant?.();
   await bringToFront(stage, window);
 }
 
 async function guardStillBehind(stage: Stage, window: WindowInfo): Promise<void> {
-  const { watcher } = stage.core;
+  const { watcher } = stage.desktop;
   const [list] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
   const modal = modalOver(list, window);
   if (watcher.window(window.id) && !modal) return;
@@ -189,7 +189,7 @@ export async function guardUnderWay(stage: Stage): Promise<void> {
 /** Between the parts of a long input: the person has not stepped in, and the keys still go where they should. */
 export async function guardStillInFront(stage: Stage, isRight: (active: WindowInfo) => boolean): Promise<void> {
   if (stage.behind) return guardStillBehind(stage, stage.behind);
-  const { watcher } = stage.core;
+  const { watcher } = stage.desktop;
   const [{ active }, state] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
   guardHandsOff(state);
   const window = watcher.window(active);

@@ -2,7 +2,7 @@
 import type { Isolation } from "../../../adapters/isolated.js";
 import { abortError, DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
 import type { Event } from "../../../streams/model.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { Booking } from "../desktops/booking.js";
 import { storyLines } from "../render/events.js";
 import { pausedError } from "../scheduler/scheduler.js";
@@ -27,7 +27,8 @@ export interface Report<T> {
 
 /** The job's net effect, as this connection may see it. */
 function netEvents(stage: Stage): Event[] {
-  const { journal, watcher } = stage.core;
+  const { watcher } = stage.desktop;
+  const { journal } = stage.core;
   watcher.flush();
   const stamp = { seq: journal.seq, at: new Date().toISOString() };
   let room = MAX_REPORTED_CHANGES;
@@ -82,10 +83,11 @@ export async function runJob<T>(
   work: (stage: Stage) => Promise<T>,
   { enters = false, isolations = [], limitMs }: JobNeeds = {},
 ): Promise<Report<T>> {
-  const { scheduler, hands, lease, journal, actionLog, clock, log } = call.core;
+  const { hands } = call.desktop;
+  const { scheduler, lease, journal, actionLog, clock, log } = call.core;
   const started = clock.now();
   const record: Stage["record"] = [];
-  const booking = new Booking(call.core.desks);
+  const booking = new Booking(call.core.desktops);
   const note = (outcome: { ok: boolean; code?: DeskError["code"]; delivered: Stage["delivered"] }): void =>
     actionLog.write({ tool, client: call.session.pid, ...outcome, elapsed_ms: clock.now() - started, steps: record });
 
@@ -105,14 +107,14 @@ export async function runJob<T>(
       if (signal.aborted || hasCode(error, "blocked", "interrupted")) await lease.end();
       const failed = failure(stage, error);
       if (stage.delivered !== "no" && call.session.memory.writer) {
-        await stage.core.hands.releaseAll();
+        await stage.desktop.hands.releaseAll();
         await archive(stage, tool, netEvents(stage), failed.code);
       }
       throw failed;
     } finally {
       stage.effect?.stop();
       stage.bystander?.stop();
-      await stage.core.hands.releaseAll();
+      await stage.desktop.hands.releaseAll();
       await lease.review();
     }
   };
@@ -121,7 +123,7 @@ export async function runJob<T>(
     if (isolations.length > 0) {
       if (scheduler.paused) throw pausedError("no");
       await guardPersonsCorner(call);
-      await booking.open(call, isolations);
+      await booking.open(isolations, call.signal, call.progress);
     }
     return await scheduler.run(tool, call.signal, job, {
       owner: call.session.ended,

@@ -34,7 +34,7 @@ export interface Outcome {
 
 /** Looks for `expect` in the working window, in those that opened during the job, and in such windows' titles. */
 function lookFor(stage: Stage, expect: string, manner: Pick<Hunt, "timeoutMs" | "nearOnly">): Promise<Findings> {
-  const { watcher } = stage.core;
+  const { watcher } = stage.desktop;
   const scope = async (freshness: Freshness): ReturnType<Hunt["scope"]> => {
     const opened = watcher.mirrors.all.filter((mirror) => stage.effect?.opened(mirror)).map(({ window }) => window);
     const own = [watcher.window(stage.window?.id), workingWindow(stage)].filter((window) => window !== undefined);
@@ -51,7 +51,7 @@ async function watchPixelsIfNeeded(
   stage: Stage,
   plan: Plan,
 ): Promise<(() => Promise<PixelEffect | undefined>) | undefined> {
-  const mirror = plan.window && stage.core.watcher.mirrors.find(plan.window.id);
+  const mirror = plan.window && stage.desktop.watcher.mirrors.find(plan.window.id);
   // Moving or closing a window is told by the window list.
   const onContent = plan.input !== "none" || plan.foreground !== undefined;
   if (!mirror || !onContent || !hidesEffect(mirror, plan.element)) return undefined;
@@ -64,7 +64,8 @@ export async function perform(
   prepare: (stage: Stage) => Promise<Plan>,
   { route: asked, expect, timeout_s = 3 }: ActionOptions,
 ): Promise<Outcome> {
-  const { watcher, clock } = stage.core;
+  const { watcher } = stage.desktop;
+  const { clock } = stage.core;
   stage.delivered = "no";
   stage.howFar = undefined;
   const plan = await prepare(stage);

@@ -24,11 +24,11 @@ export async function watchPixels(
   plan: Plan,
   id: string,
 ): Promise<() => Promise<PixelEffect | undefined>> {
-  const { core, signal } = stage;
+  const { core, desktop, signal } = stage;
   const take = async (): Promise<Bitmap | undefined> => {
-    const window = core.watcher.window(id);
+    const window = desktop.watcher.window(id);
     try {
-      return window && (await captureClient(core, window, signal));
+      return window && (await captureClient(desktop, window, signal));
     } catch (error) {
       if (signal.aborted || !hasCode(error, "covered", "unsupported", "stale", "unresponsive", "busy")) throw error;
       return undefined;
@@ -36,7 +36,7 @@ export async function watchPixels(
   };
   let before = await take();
   const { foreground } = plan;
-  if (foreground && core.watcher.list.active !== id) {
+  if (foreground && desktop.watcher.list.active !== id) {
     // Coming to the front repaints a window, and that is not the action's doing.
     plan.foreground = async () => {
       await sleep(STILL_MS, core.clock, signal);
@@ -57,7 +57,7 @@ export async function watchPixels(
       after = next;
     }
     // Settling may have had no time for OCR, and the report should name the new text.
-    if (core.pixels.layers.has(id)) await core.watcher.mirrors.find(id)?.refresh(HINTS_ONLY, signal);
+    if (desktop.pixels.layers.has(id)) await desktop.watcher.mirrors.find(id)?.refresh(HINTS_ONLY, signal);
     return { rect: compare(before, after).bounds, still };
   };
 }

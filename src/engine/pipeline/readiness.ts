@@ -14,9 +14,9 @@ const ENABLED_WAIT_MS = 1500;
 const WARY_MS = 600;
 
 /** A Wayland window doesn't tell its toolkit, so it may be one of those. */
-async function isWary({ core, signal }: Stage, window: WindowInfo): Promise<boolean> {
+async function isWary({ desktop, signal }: Stage, window: WindowInfo): Promise<boolean> {
   try {
-    return !!TOOLKITS[await core.backend.background.toolkit(window.id, signal)].wary;
+    return !!TOOLKITS[await desktop.backend.background.toolkit(window.id, signal)].wary;
   } catch (error) {
     if (hasCode(error, "unsupported")) return true;
     throw error;
@@ -25,7 +25,8 @@ async function isWary({ core, signal }: Stage, window: WindowInfo): Promise<bool
 
 /** Rejects as `disabled` if the element stays so. */
 export async function awaitReady(stage: Stage, window: WindowInfo, element: View): Promise<void> {
-  const { watcher, serials, clock } = stage.core;
+  const { watcher } = stage.desktop;
+  const { serials, clock } = stage.core;
   const mirror = watcher.mirrors.find(window.id);
   const isEnabled = async (): Promise<true | undefined> => {
     await mirror?.reread(element.id, stage.signal);

@@ -5,10 +5,10 @@ import { centre, contains, sameRect } from "../../../streams/geometry.js";
 import { type Event, type Rect, windowOf } from "../../../streams/model.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
-import type { Call } from "../../tools/kit/tool.js";
 import { writerOf } from "../archive/binding.js";
 import type { Turn } from "../archive/layout.js";
 import { editablesIn, safeDiff, safeName } from "../archive/redact.js";
+import type { Call } from "../call/call.js";
 import { listed } from "../windows/naming.js";
 import { captureScreen } from "../windows/picture.js";
 import type { Stage } from "./stage.js";
@@ -40,13 +40,13 @@ export function stopwatch(): () => number {
   };
 }
 
-export async function primaryMonitor({ core, signal }: Call): Promise<Rect> {
-  const monitors = await core.backend.windows.monitors(signal);
+export async function primaryMonitor({ desktop, signal }: Call): Promise<Rect> {
+  const monitors = await desktop.backend.windows.monitors(signal);
   return (monitors.find(({ primary }) => primary) ?? monitors[0])?.rect as Rect;
 }
 
 /** VISTA's shape of a window, measured from the primary monitor's corner. */
-export function vistaWindow({ core }: Call, window: WindowInfo, primary: Rect): Record<string, unknown> {
+export function vistaWindow({ desktop }: Call, window: WindowInfo, primary: Rect): Record<string, unknown> {
   const { id, pid, title, rect, minimized } = window;
   return {
     hwnd: Number(id),
@@ -54,13 +54,13 @@ export function vistaWindow({ core }: Call, window: WindowInfo, primary: Rect): 
     title: title.toWellFormed(),
     bounds: { ...rect, x: rect.x - primary.x, y: rect.y - primary.y },
     minimized,
-    active: id === core.watcher.list.active,
+    active: id === desktop.watcher.list.active,
     coordinate_space: "physical screen pixels; secondary-monitor bounds may be negative",
   };
 }
 
 export function activeWindow(call: Call): WindowInfo | undefined {
-  return listed(call).find(({ id }) => id === call.core.watcher.list.active);
+  return listed(call).find(({ id }) => id === call.desktop.watcher.list.active);
 }
 
 /** The primary monitor as a turn, or only as a picture while nothing may be written. */
@@ -84,7 +84,7 @@ async function snapshot(call: Call, fields: Fields, picture?: Bitmap | Rect): Pr
   const active = activeWindow(call);
   const context = {
     active_window: active ? vistaWindow(call, active, primary) : null,
-    desktop: call.core.desktop,
+    desktop: call.desktop.name,
     ...(!sameRect(bitmap.rect, primary) && { region: bitmap.rect }),
   };
   const window_context = lap();
@@ -116,10 +116,11 @@ export function recordShot(call: Call, bitmap: Bitmap): Promise<Archived> {
 /** At the end of a job, before the next one can change the screen. Also for a job that was cancelled half way. */
 export function recordJob(job: Stage, tool: string, events: Event[], status?: string): Promise<Archived> {
   const stage = { ...job, signal: NEVER_ABORTED };
-  const { backend, desks } = stage.core;
+  const { backend } = stage.desktop;
+  const { desktops } = stage.core;
   return tolerantly(stage, async () => {
     const touched = new Set([stage.window?.id, ...events.map((event) => windowOf(event)?.id)]);
-    const mirrors = desks.all
+    const mirrors = desktops.all
       .flatMap(({ watcher }) => watcher.mirrors.all)
       .filter(({ window }) => touched.has(window.id));
     const editables = editablesIn(mirrors.map(({ view }) => view));

@@ -29,7 +29,8 @@ export async function settleAfter(
   signsBefore: number,
   patient: boolean,
 ): Promise<boolean> {
-  const { watcher, clock } = stage.core;
+  const { watcher } = stage.desktop;
+  const { clock } = stage.core;
   const concerned = (): Mirror[] => watcher.mirrors.all.filter((mirror) => effect.concerns(mirror));
   const opened = (): Mirror[] => concerned().filter((mirror) => effect.opened(mirror));
   const started = clock.now();

@@ -4,7 +4,7 @@ import type { View } from "../../../streams/mirror/view.js";
 import type { EventBody, Point, Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { ActionRecord } from "../../base/state/action-log.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import type { Booking } from "../desktops/booking.js";
 import type { Bystander } from "./bystander.js";
 import type { Fields } from "./record.js";

@@ -7,7 +7,7 @@ import { intersect, sameRect } from "../../../streams/geometry.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { NodeId } from "../../../streams/ports.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { agrees } from "./agree.js";
 import { type CellPicture, cellPicture, shapesIn, stacked } from "./cells.js";
 import { readingFor } from "./reading.js";
@@ -22,15 +22,15 @@ function looksAsEntered(value: string, picture: CellPicture): boolean {
 }
 
 async function read(
-  { core, session, signal }: Call,
+  { core, desktop, session, signal }: Call,
   mirror: Mirror,
   cells: View[],
   shown: Map<NodeId, string>,
 ): Promise<void> {
   const ids = cells.map(({ id }) => id);
   const [window, places] = await Promise.all([
-    core.backend.capture.window(mirror.window.id, signal),
-    core.backend.accessibility.locate(mirror.window, ids, signal),
+    desktop.backend.capture.window(mirror.window.id, signal),
+    desktop.backend.accessibility.locate(mirror.window, ids, signal),
   ]);
   const doubtful: { id: NodeId; value: string; picture: CellPicture }[] = [];
   for (const [at, { id, value = "" }] of cells.entries()) {

@@ -10,6 +10,7 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
+import type { Ocr } from "../../../streams/ports.js";
 import {
   type Bitmap,
   NODE_TEXT_CHARS,
@@ -24,8 +25,8 @@ import {
 } from "../../../streams/ports.js";
 import { cut } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
-import type { Core } from "../../server/core.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
+import type { Desktop } from "../desktops/desktops.js";
 import type { Layer } from "../desktops/layers.js";
 import type { OcrGaps } from "../render/ocr.js";
 import { OPAQUE } from "./blind.js";
@@ -56,7 +57,8 @@ class OcrLayer implements Layer {
   private readonly looks = new OneAtATime();
 
   constructor(
-    private readonly core: Core,
+    private readonly ocr: Ocr,
+    private readonly desktop: Desktop,
     private readonly mirror: Mirror,
     private reading: Reading,
   ) {}
@@ -73,7 +75,7 @@ class OcrLayer implements Layer {
   }
 
   async open(window: WindowInfo, signal: AbortSignal): Promise<NodeId> {
-    const own = await this.core.pixels.trees.open(window, signal).catch((error) => {
+    const own = await this.desktop.pixels.trees.open(window, signal).catch((error) => {
       // OCR is also for desktops with no accessibility at all.
       if (!hasCode(error, "no_desktop", "unsupported")) throw error;
     });
@@ -82,7 +84,7 @@ class OcrLayer implements Layer {
   }
 
   async sync(window: string, signal: AbortSignal): Promise<void> {
-    if (this.root && this.root !== ROOT) await this.core.pixels.trees.sync(window, signal);
+    if (this.root && this.root !== ROOT) await this.desktop.pixels.trees.sync(window, signal);
     try {
       await this.look(signal);
     } catch (error) {
@@ -98,7 +100,7 @@ class OcrLayer implements Layer {
     const theirs = ids.filter((id) => !isOurs(id));
     const { nodes, gone, calls }: ReadResult =
       theirs.length > 0
-        ? await this.core.pixels.trees.read(window, theirs, options, signal)
+        ? await this.desktop.pixels.trees.read(window, theirs, options, signal)
         : { nodes: [], gone: [], calls: 0 };
     const leaf = { states: [], actions: [], children: [] };
     for (const id of ids.filter(isOurs)) {
@@ -114,7 +116,7 @@ class OcrLayer implements Layer {
 
   async locate(window: WindowInfo, ids: NodeId[], signal: AbortSignal): Promise<(Place | null)[]> {
     const theirs = ids.filter((id) => !isOurs(id));
-    const places = theirs.length > 0 ? await this.core.pixels.trees.locate(window, theirs, signal) : [];
+    const places = theirs.length > 0 ? await this.desktop.pixels.trees.locate(window, theirs, signal) : [];
     return ids.map((id) => {
       if (!isOurs(id)) return places.shift() ?? null;
       const rect = this.lines.get(id)?.rect;
@@ -123,26 +125,26 @@ class OcrLayer implements Layer {
   }
 
   async text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null> {
-    return isOurs(id) ? null : this.core.pixels.trees.text(window, id, maxChars, signal);
+    return isOurs(id) ? null : this.desktop.pixels.trees.text(window, id, maxChars, signal);
   }
 
   async perform(window: string, id: NodeId, operation: Operation, signal: AbortSignal): Promise<void> {
-    if (!isOurs(id)) return this.core.pixels.trees.perform(window, id, operation, signal);
+    if (!isOurs(id)) return this.desktop.pixels.trees.perform(window, id, operation, signal);
     throw new DeskError("unsupported", "Text that OCR read has no actions. Use click.", { delivered: "no" });
   }
 
   async release(window: string, ids: NodeId[], signal: AbortSignal): Promise<void> {
     const theirs = ids.filter((id) => !isOurs(id));
-    if (theirs.length > 0) await this.core.pixels.trees.release(window, theirs, signal);
+    if (theirs.length > 0) await this.desktop.pixels.trees.release(window, theirs, signal);
   }
 
   private async lookNow(signal: AbortSignal, reading = this.reading): Promise<void> {
-    const { core, mirror, picture: last } = this;
-    const picture = await captureClient(core, mirror.window, signal);
+    const { ocr, desktop, mirror, picture: last } = this;
+    const picture = await captureClient(desktop, mirror.window, signal);
     const sameWay = reading.lang === this.reading.lang && this.gaps.unread === 0;
     if (last && sameWay && compare(last, picture).count === 0) return;
-    const told = await rectsWhere(core, mirror, isTold, signal);
-    const { lines, ...gaps } = await readPixels(core, picture, reading, told, signal);
+    const told = await rectsWhere(desktop, mirror, isTold, signal);
+    const { lines, ...gaps } = await readPixels(ocr, picture, reading, told, signal);
     [this.picture, this.reading, this.gaps] = [picture, reading, gaps];
     const { x, y } = mirror.window.client;
     this.show(lines.map(({ text, rect }) => ({ text, rect: { ...rect, x: rect.x - x, y: rect.y - y } })));
@@ -166,14 +168,18 @@ class OcrLayer implements Layer {
 }
 
 /** Adds the window's drawn text to its mirror, from now on. Gives what is left unread. */
-export async function layOver({ core, session, signal }: Call, mirror: Mirror, lang?: string): Promise<OcrGaps> {
-  const { layers } = core.pixels;
+export async function layOver(
+  { core, desktop, session, signal }: Call,
+  mirror: Mirror,
+  lang?: string,
+): Promise<OcrGaps> {
+  const { layers } = desktop.pixels;
   const { id } = mirror.window;
   const reading = readingFor(core, session.settings(), lang);
   const known = layers.get(id);
-  const layer = known instanceof OcrLayer ? known : new OcrLayer(core, mirror, reading);
+  const layer = known instanceof OcrLayer ? known : new OcrLayer(core.ocr, desktop, mirror, reading);
   await layer.look(signal, reading);
-  if (!layers.has(id) && core.watcher.mirrors.find(id) === mirror) {
+  if (!layers.has(id) && desktop.watcher.mirrors.find(id) === mirror) {
     layers.set(id, layer);
     mirror.hint({ kind: "reset" });
   }

@@ -3,7 +3,8 @@ import { intersect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call, Reply } from "../../tools/kit/tool.js";
+import type { Reply } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { plural, rectText, windowLine } from "../render/lines.js";
 import { ocrNotes } from "../render/ocr.js";
 import { ON_READ } from "../windows/look.js";
@@ -16,7 +17,7 @@ const MAX_WINDOWS = 8;
 
 /** The windows that show in the area, topmost first. */
 function showing(call: Call, area: Rect): WindowInfo[] {
-  const open = call.core.watcher.list.windows.filter(({ minimized, rect }) => !minimized && intersect(rect, area));
+  const open = call.desktop.watcher.list.windows.filter(({ minimized, rect }) => !minimized && intersect(rect, area));
   const hidden = ({ rect }: WindowInfo, at: number): boolean =>
     open.slice(0, at).some((above) => {
       const common = intersect(above.rect, rect);
@@ -26,24 +27,30 @@ function showing(call: Call, area: Rect): WindowInfo[] {
 }
 
 /** A password field may be showing its text. */
-async function secretsIn({ core, signal }: Call, window: WindowInfo): Promise<Rect[]> {
-  const mirror = core.watcher.mirrors.use(window);
+async function secretsIn({ desktop, signal }: Call, window: WindowInfo): Promise<Rect[]> {
+  const mirror = desktop.watcher.mirrors.use(window);
   await mirror.ready(ON_READ, signal);
-  return rectsWhere(core, mirror, isSecret, signal).catch(() => [window.rect]);
+  return rectsWhere(desktop, mirror, isSecret, signal).catch(() => [window.rect]);
 }
 
 export async function readPage(args: Framing & { lang?: string; query?: string }, call: Call): Promise<Reply> {
-  const { core, session, signal } = call;
+  const { core, desktop, session, signal } = call;
   const window = framedWindow(call, args);
-  const bitmap = window ? await captureClient(core, window, signal) : await captureScreen(call, args.region);
+  const bitmap = window ? await captureClient(desktop, window, signal) : await captureScreen(call, args.region);
   const windows = window ? [window] : showing(call, bitmap.rect);
   const secrets = await Promise.all(windows.slice(0, MAX_WINDOWS).map((each) => secretsIn(call, each)));
-  const page = await readPixels(core, bitmap, readingFor(core, session.settings(), args.lang), secrets.flat(), signal);
+  const page = await readPixels(
+    core.ocr,
+    bitmap,
+    readingFor(core, session.settings(), args.lang),
+    secrets.flat(),
+    signal,
+  );
 
   const wanted = fold(args.query ?? "");
   const lines = page.lines.filter(({ text }) => fold(text).includes(wanted));
   const text = [
-    window ? windowLine(core.watcher.describe(window)) : `screen ${rectText(bitmap.rect)}`,
+    window ? windowLine(desktop.watcher.describe(window)) : `screen ${rectText(bitmap.rect)}`,
     ...lines.map((line) => ` ${quote(line.text, 2000)} ${rectText(line.rect)}`),
     lines.length === 0 && (page.lines.length > 0 ? `none of ${plural(page.lines.length, "line")} matches` : "no text"),
     ...ocrNotes(page),

@@ -5,9 +5,10 @@ import { intersect } from "../../../streams/geometry.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
-import type { Bitmap, OcrPage, WindowInfo } from "../../../streams/ports.js";
+import type { Bitmap, Ocr, OcrPage, WindowInfo } from "../../../streams/ports.js";
 import type { Settings } from "../../base/config/settings.js";
-import type { Core } from "../../server/core.js";
+import type { Core } from "../call/core.js";
+import type { Desktop } from "../desktops/desktops.js";
 import { elementsOf } from "../windows/look.js";
 
 /** With the helper's start, this keeps a reading within one job's time. */
@@ -15,14 +16,14 @@ const READING_MS = 25_000;
 const MAX_LOCATED = 2000;
 
 /** What the application itself draws: no title bar, whose buttons would read as letters. */
-export async function captureClient({ backend }: Core, window: WindowInfo, signal: AbortSignal): Promise<Bitmap> {
+export async function captureClient({ backend }: Desktop, window: WindowInfo, signal: AbortSignal): Promise<Bitmap> {
   const whole = await backend.capture.window(window.id, signal);
   return crop(whole, intersect(whole.rect, window.client) ?? whole.rect);
 }
 
 /** Where the elements of a window's own tree that `pick` chooses lie now. */
 export async function rectsWhere(
-  { pixels }: Core,
+  { pixels }: Desktop,
   mirror: Mirror,
   pick: (view: View) => boolean,
   signal: AbortSignal,
@@ -43,13 +44,13 @@ export interface Reading {
   folder: string;
 }
 
-export function readingFor({ stateDir }: Core, settings: Settings, lang?: string): Reading {
+export function readingFor({ stateDir }: Pick<Core, "stateDir">, settings: Settings, lang?: string): Reading {
   return { lang: lang ?? settings.ocr_lang, folder: settings.ocr_data ?? join(stateDir, "tessdata") };
 }
 
 /** What lies in `skip` never leaves this process. */
 export async function readPixels(
-  core: Core,
+  ocr: Ocr,
   bitmap: Bitmap,
   reading: Reading,
   skip: Rect[],
@@ -57,5 +58,5 @@ export async function readPixels(
 ): Promise<OcrPage> {
   const shown = skip.length > 0 ? { ...bitmap, data: new Uint8Array(bitmap.data) } : bitmap;
   for (const area of skip) blank(shown, area);
-  return core.ocr.read(shown, { ...reading, skip, ms: READING_MS }, signal);
+  return ocr.read(shown, { ...reading, skip, ms: READING_MS }, signal);
 }

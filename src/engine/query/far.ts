@@ -5,7 +5,7 @@ import { ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { Grid } from "../../../streams/ports.js";
 import { columnName } from "../../../streams/sheet.js";
 import { cut, QUOTE_CHARS, safeJson } from "../../../streams/text.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { runsSpelling } from "./phrase.js";
@@ -135,7 +135,7 @@ async function searchRows({ call, sought, goesOn }: FarSearch, container: Found)
   for (let from = 0, total = view.rows ?? 0, count = PAGE.sheetRows; from < total; ) {
     const grid =
       mayAsk && (await goesOn())
-        ? await call.core.backend.accessibility.grid(mirror.window.id, view.id, from, count, call.signal)
+        ? await call.desktop.backend.accessibility.grid(mirror.window.id, view.id, from, count, call.signal)
         : null;
     if (!grid || (grid.rows.length === 0 && from < grid.total))
       return { ...NOTHING, unsearched: stoppedAt(container, from, total) };

@@ -8,7 +8,7 @@ import { Share } from "../../../streams/mirror/share.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { fold, quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { focusIsDrawn, isBlind } from "../pixels/blind.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, gapOf, HINTS_ONLY, hugeBelow, problemOf, RESCAN, refreshAll, until } from "../windows/look.js";
@@ -50,8 +50,8 @@ export interface Findings {
 }
 
 /** Why the tree of a window may lack what the window shows. */
-export function blindSpotOf({ core }: Call, mirror: Mirror): string | undefined {
-  const layer = core.pixels.layers.get(mirror.window.id);
+export function blindSpotOf({ desktop }: Call, mirror: Mirror): string | undefined {
+  const layer = desktop.pixels.layers.get(mirror.window.id);
   const lack = problemOf(mirror)?.message ?? layer?.lack ?? gapOf(mirror);
   if (lack || layer) return lack;
   if (isBlind(mirror)) return "its tree holds only containers. Pass ocr to map or wait_for, to search its pixels";

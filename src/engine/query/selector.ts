@@ -1,6 +1,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { Tree } from "../../../streams/mirror/tree.js";
 import type { View } from "../../../streams/mirror/view.js";
+import { isActionable } from "../../../streams/mirror/view.js";
 import { ROLES, type Role, type State } from "../../../streams/model.js";
 import { fold, quote } from "../../../streams/text.js";
 import { best, holdsPhrase, Match, matchFolded } from "../windows/names.js";
@@ -112,10 +113,6 @@ export function foldedText(view: View): { name: string; value: string } {
   const text = folded.get(view) ?? { name: fold(view.name), value: fold(view.value ?? "") };
   folded.set(view, text);
   return text;
-}
-
-export function isActionable(view: View): boolean {
-  return view.actions.length > 0 || view.editable;
 }
 
 /** How well a folded name or value fits the reading's name. */

@@ -2,7 +2,7 @@
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { Change } from "../../../streams/model.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { plural } from "../render/lines.js";
 import { elementsOf } from "../windows/look.js";
 

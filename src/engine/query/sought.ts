@@ -4,7 +4,7 @@ import { type View, walk } from "../../../streams/mirror/view.js";
 import type { NodeId } from "../../../streams/ports.js";
 import { isNumeric } from "../../../streams/sheet.js";
 import { fold } from "../../../streams/text.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { agrees } from "../pixels/agree.js";
 import type { Found } from "../windows/look.js";
 import { isOneLine, runsSpelling } from "./phrase.js";
@@ -77,7 +77,7 @@ type Match<T> = T & Pick<Sighting, "pieces">;
 
 /** Those of `candidates` that are what is sought. They lie in `window`, in reading order. */
 export async function sightings<T extends Candidate>(
-  { core, signal }: Call,
+  { desktop, signal }: Call,
   { window }: Mirror,
   candidates: readonly T[],
   sought: Sought,
@@ -85,7 +85,7 @@ export async function sightings<T extends Candidate>(
   const { selector, loosely, prefer, text, is = () => true } = sought;
   const locate = async (views: View[]) => {
     const ids = views.map(({ id }) => id);
-    return (await core.backend.accessibility.locate(window, ids, signal)).map((place) => place?.rect);
+    return (await desktop.backend.accessibility.locate(window, ids, signal)).map((place) => place?.rect);
   };
   const spread = async (among: readonly T[], phrase: string): Promise<T[][]> => {
     const runs = runsSpelling(among, phrase);

@@ -1,15 +1,15 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
-import { pathTo, type View } from "../../../streams/mirror/view.js";
+import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { elementLabel, elementLine, windowLabel } from "../render/lines.js";
 import { elementsOf, type Found, ON_READ, problemOf, scopeOf } from "../windows/look.js";
 import { likeliest } from "../windows/names.js";
 import { namedOrWorking, refuseIgnored } from "../windows/naming.js";
 import { type Hunt, search } from "./search.js";
-import { isActionable, parseSelector, type Selector, select } from "./selector.js";
+import { parseSelector, type Selector, select } from "./selector.js";
 import { asShown, shownValues } from "./shown.js";
 
 /** How long a selector that matches nothing yet is waited for. */
@@ -17,7 +17,7 @@ const SELECTOR_WAIT_MS = 1500;
 const CANDIDATES = 8;
 
 export function findRef(call: Call, ref: string): Found | undefined {
-  for (const mirror of call.core.watcher.mirrors.all) {
+  for (const mirror of call.desktop.watcher.mirrors.all) {
     const view = mirror.view && pathTo(mirror.view, ref)?.at(-1);
     if (view) return refuseIgnored(call, mirror.window) && { mirror, view };
   }
@@ -43,7 +43,7 @@ function rowName(root: View | undefined, ref: string): string | undefined {
 async function byRef(call: Call, ref: string): Promise<Found> {
   const { mirror, view } = findRef(call, ref) ?? {};
   if (!mirror || !view) throw lostRef(call, ref);
-  call.core.watcher.mirrors.use(mirror.window);
+  call.desktop.watcher.mirrors.use(mirror.window);
   await mirror.refresh(ON_READ, call.signal);
   const found = await confirm(call, { mirror, view });
   const now = rowName(mirror.view, ref);

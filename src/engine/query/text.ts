@@ -1,7 +1,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld, type View } from "../../../streams/mirror/view.js";
 import { NODE_TEXT_CHARS } from "../../../streams/ports.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 
@@ -21,13 +21,14 @@ export function isPartlyMirrored(view: View): boolean {
 
 /** The element's own text, fetched where the mirror has only its start. With `cutAt` it goes on past that length. */
 export async function wholeText(
-  { core, signal }: Call,
+  { desktop, signal }: Call,
   { mirror, view }: Found,
 ): Promise<{ text: string; cutAt?: number }> {
   if (isSecret(view)) return { text: "" };
   const mirrored = mirroredText(view);
   if (!isPartlyMirrored(view) || mirror.problem) return { text: mirrored };
-  const text = (await core.backend.accessibility.text(mirror.window.id, view.id, MAX_TEXT_CHARS, signal)) ?? mirrored;
+  const text =
+    (await desktop.backend.accessibility.text(mirror.window.id, view.id, MAX_TEXT_CHARS, signal)) ?? mirrored;
   const { textLimit } = mirror.tree?.node(view.id) ?? {};
   // The limit counts both characters of a line break that has two.
   const isAtLimit =

@@ -1,6 +1,6 @@
 /** What must be done, and what must be admitted, before saying that a window has not changed. */
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { elementsOf, hugeBelow, RESCAN } from "../windows/look.js";
 import { blindSpotOf } from "./search.js";

@@ -3,7 +3,7 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { focusIn, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { FieldText } from "../../../streams/ports.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
 
 /** A field that holds more than this is not read back. */
@@ -21,10 +21,10 @@ export function isTextField({ editable, role }: View): boolean {
 }
 
 /** Null where it can't, or must not, be read. */
-export async function readField({ core, signal }: Call, { mirror, view }: Found): Promise<FieldText | null> {
+export async function readField({ desktop, signal }: Call, { mirror, view }: Found): Promise<FieldText | null> {
   if (view.states.includes("password") || view.role === "terminal") return null;
   if (view.role === "cell" && !view.editable) return null;
-  return core.backend.accessibility.field(mirror.window.id, view.id, READ_BACK_CHARS, signal);
+  return desktop.backend.accessibility.field(mirror.window.id, view.id, READ_BACK_CHARS, signal);
 }
 
 /** The text fields that come next in reading order, as they are now. */

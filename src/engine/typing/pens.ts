@@ -4,8 +4,8 @@ import type { Chord } from "../../../streams/chords.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
-import { tap } from "../actions/keyboard.js";
-import { operate } from "../actions/pointer.js";
+import { tap } from "../input/keys.js";
+import { operate } from "../input/operate.js";
 import { guardStillInFront } from "../pipeline/guards.js";
 import { type Stage, send } from "../pipeline/stage.js";
 import type { Found } from "../windows/look.js";
@@ -53,7 +53,8 @@ export function patternPen(stage: Stage): Pen {
 
 /** Selects what is to be replaced, and has `put` send any text. */
 async function writeWith(stage: Stage, { text, over }: Writing, put: () => Promise<void>): Promise<void> {
-  if (over) for (const chord of stage.core.backend.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(stage, chord);
+  if (over)
+    for (const chord of stage.desktop.backend.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(stage, chord);
   await (text === "" ? tap(stage, { modifiers: [], key: "Backspace" }) : put());
 }
 
@@ -71,8 +72,8 @@ function refuseKeys({ field, text }: Writing): void {
 }
 
 async function sendKeys(stage: Stage, window: WindowInfo, { field, text, mayGoOn }: Writing): Promise<void> {
-  const { id } = frameOf(stage.core.watcher.list, window);
-  const { input, background, windows } = stage.core.backend;
+  const { id } = frameOf(stage.desktop.watcher.list, window);
+  const { input, background, windows } = stage.desktop.backend;
   const total = [...text].length;
   let [typed, sent] = ["", 0];
   for (const chunk of text.match(CHUNK) ?? []) {
@@ -116,7 +117,7 @@ export interface Pasting {
 }
 
 export function pastePen(stage: Stage, { leave, remark }: Pasting): Pen {
-  const { clipboard } = stage.core.backend;
+  const { clipboard } = stage.desktop.backend;
   return {
     async write(writing) {
       const { field, text } = writing;

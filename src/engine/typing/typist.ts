@@ -2,7 +2,8 @@
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
-import { askFocus, hasFocus, takeFocus, tap } from "../actions/keyboard.js";
+import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
+import { tap } from "../input/keys.js";
 import { guardToolkit, inBackground } from "../pipeline/background.js";
 import { inForeground } from "../pipeline/deliver.js";
 import { pauseLeftMs } from "../pipeline/giving-way.js";
@@ -76,7 +77,7 @@ export class Typist {
     // But not at the cost of a person who is typing elsewhere.
     const takesFocus = mayFocus && (await pauseLeftMs(stage)) === 0;
     const focused = (await hasFocus(stage, field)) || (takesFocus && (await askFocus(stage, field)));
-    if (!focused && takesFocus && stage.core.watcher.list.active === window.id) {
+    if (!focused && takesFocus && stage.desktop.watcher.list.active === window.id) {
       await inForeground(stage, window, () => takeFocus(stage, field));
     }
     await fill();
@@ -155,7 +156,7 @@ export class Typist {
 
   /** The next key would reach the window, and in it the field. */
   private async guardKeys(consequence: string): Promise<void> {
-    const { id } = frameOf(this.stage.core.watcher.list, this.window);
+    const { id } = frameOf(this.stage.desktop.watcher.list, this.window);
     await guardStillInFront(this.stage, (active) => active.id === id);
     await this.guardField(consequence);
   }
@@ -190,7 +191,7 @@ export class Typist {
     const withKeys = (field: Found, work: Work): Work =>
       unlessRefused(async () => {
         await takeFocus(stage, field);
-        const { id } = frameOf(stage.core.watcher.list, this.window);
+        const { id } = frameOf(stage.desktop.watcher.list, this.window);
         await guardStillInFront(stage, (active) => active.id === id);
         await work();
       });

@@ -9,7 +9,7 @@ import { type EventBody, windowOf } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { first, sleep } from "../../../streams/wait.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { MAIN } from "../desktops/desktops.js";
 import { isIgnoredNotification } from "../desktops/ignore.js";
 import { ignores, popupsOf } from "./naming.js";
@@ -30,7 +30,7 @@ export interface Found {
 
 /** Runs work with mirroring kept up, on every desktop. */
 export async function mirroring<T>({ core }: Call, work: () => Promise<T>): Promise<T> {
-  const hold = core.desks.hold();
+  const hold = core.desktops.hold();
   try {
     return await work();
   } finally {
@@ -40,7 +40,7 @@ export async function mirroring<T>({ core }: Call, work: () => Promise<T>): Prom
 
 /** Runs a call's work with the window list fresh and mirroring kept up. */
 export async function looking<T>(call: Call, work: () => Promise<T>): Promise<T> {
-  await call.core.watcher.relist(call.signal);
+  await call.desktop.watcher.relist(call.signal);
   return mirroring(call, work);
 }
 
@@ -58,13 +58,14 @@ export async function lookingAt<T>(
 /** Whether an event tells of an application that this connection keeps away from. */
 export function ignoresEvent(call: Call, event: EventBody): boolean {
   const window = windowOf(event);
-  if (window) return ignores(call, call.core.desks.named(window.desktop ?? MAIN)?.watcher.window(window.id) ?? window);
+  if (window)
+    return ignores(call, call.core.desktops.named(window.desktop ?? MAIN)?.watcher.window(window.id) ?? window);
   return event.kind === "announcement" && isIgnoredNotification(event, call.session.settings().ignore);
 }
 
 /** The mirrors of the windows and of their open popups, the popups first. */
 export function scopeOf(call: Call, windows: readonly WindowInfo[]): Mirror[] {
-  const { list, mirrors } = call.core.watcher;
+  const { list, mirrors } = call.desktop.watcher;
   const all = windows.flatMap((window) => [...popupsOf(list, window), window]);
   return [...new Set(all.filter((window) => !ignores(call, window)).map((window) => mirrors.use(window)))];
 }
@@ -116,10 +117,10 @@ export async function until<T>(
   freshness: Freshness = ON_READ,
   gapMs: number = LOOK_GAP_MS,
 ): Promise<T | undefined> {
-  const { clock, desks } = call.core;
+  const { clock, desktops } = call.core;
   const deadline = clock.now() + timeoutMs;
   const changes = merge(
-    ...desks.all.flatMap(({ watcher }) => [watcher.mirrors.commits$, watcher.lists$.pipe(skip(1))]),
+    ...desktops.all.flatMap(({ watcher }) => [watcher.mirrors.commits$, watcher.lists$.pipe(skip(1))]),
   );
   let missed = false;
   const listening = changes.subscribe(() => {

@@ -2,7 +2,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import type { WindowInfo, WindowList } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { needConnection } from "../call/session.js";
 import { isIgnored } from "../desktops/ignore.js";
 import { windowLine } from "../render/lines.js";
@@ -23,17 +23,17 @@ export function refuseIgnored(call: Call, window: WindowInfo): WindowInfo {
 }
 
 /** All that is drawn on the screen now, whether it is listed or not. */
-export async function drawnWindows({ core, signal }: Call): Promise<WindowInfo[]> {
+export async function drawnWindows({ desktop, signal }: Call): Promise<WindowInfo[]> {
   const [list, accessories] = await Promise.all([
-    core.watcher.relist(signal),
-    core.backend.windows.accessories(signal),
+    desktop.watcher.relist(signal),
+    desktop.backend.windows.accessories(signal),
   ]);
   return [...list.windows, ...accessories].filter(({ minimized }) => !minimized);
 }
 
 /** The listed window that a click there would reach. Refuses an ignored application's, listed or not. */
 export async function windowAt(call: Call, point: Point): Promise<WindowInfo | undefined> {
-  const { watcher, backend } = call.core;
+  const { watcher, backend } = call.desktop;
   const id = await backend.windows.windowAt(point, call.signal);
   if (id === null) return undefined;
   const there = watcher.window(id) ?? (await drawnWindows(call)).find((window) => window.id === id);
@@ -43,7 +43,7 @@ export async function windowAt(call: Call, point: Point): Promise<WindowInfo | u
 
 /** The windows that may be listed to this connection. */
 export function listed(call: Call): WindowInfo[] {
-  return call.core.watcher.list.windows
+  return call.desktop.watcher.list.windows
     .filter(({ kind }) => kind !== "popup")
     .map((window) => (ignores(call, window) ? { ...window, title: "" } : window));
 }
@@ -99,7 +99,7 @@ export function likeness({ title, app }: WindowInfo, wanted: string): number {
 
 /** The windows that an id, or part of a title or application name, could mean. */
 export function windowsNamed(call: Call, name: string): WindowInfo[] {
-  const { list } = call.core.watcher;
+  const { list } = call.desktop.watcher;
   const byId = list.windows.find(({ id }) => id === name.trim());
   if (byId) return [byId];
   const wanted = fold(name);
@@ -113,7 +113,7 @@ export function windowsNamed(call: Call, name: string): WindowInfo[] {
 }
 
 function candidates(call: Call, windows: WindowInfo[]): { data: { candidates: string[] } } {
-  const { watcher } = call.core;
+  const { watcher } = call.desktop;
   return { data: { candidates: windows.slice(0, CANDIDATES).map((window) => windowLine(watcher.describe(window))) } };
 }
 
@@ -138,14 +138,14 @@ function noWindow(call: Call): DeskError {
 /** The window named, else the active one. */
 export function namedOrActive(call: Call, name: string | undefined): WindowInfo {
   if (name !== undefined) return windowNamed(call, name);
-  const { watcher } = call.core;
+  const { watcher } = call.desktop;
   const active = watcher.window(watcher.list.active);
   if (!active) throw noWindow(call);
   return refuseIgnored(call, active);
 }
 
 /** The window that this connection works in, or its open dialog; else the active one. */
-export function workingWindow({ core: { watcher }, session }: Call): WindowInfo | undefined {
+export function workingWindow({ desktop: { watcher }, session }: Call): WindowInfo | undefined {
   const { list } = watcher;
   const active = watcher.window(list.active);
   const own = session.working.map((id) => watcher.window(id)).find((window) => window !== undefined);
@@ -162,7 +162,7 @@ export function namedOrWorking(call: Call, name: string | undefined): WindowInfo
   return refuseIgnored(call, window);
 }
 
-export function workIn({ core: { watcher }, session }: Call, window: WindowInfo): void {
+export function workIn({ desktop: { watcher }, session }: Call, window: WindowInfo): void {
   const frame = frameOf(watcher.list, window);
   session.desktop = window.desktop;
   session.working = [frame, ...ownersOf(watcher.list, frame)].map(({ id }) => id);

@@ -5,7 +5,7 @@ import { DeskError } from "../../../streams/errors.js";
 import { intersect, spanOf } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../../tools/kit/tool.js";
+import type { Call } from "../call/call.js";
 import { rectText } from "../render/lines.js";
 import { drawnWindows, ignores, namedOrActive } from "./naming.js";
 
@@ -27,7 +27,7 @@ export function framedWindow(call: Call, { window, region, screen }: Framing): W
 
 /** All monitors, or `[x, y, width, height]` of them, with ignored applications and withheld notifications blanked. */
 export async function captureScreen(call: Call, region: number[] | undefined): Promise<Bitmap> {
-  const { backend, watcher } = call.core;
+  const { backend, watcher } = call.desktop;
   const [monitors, before] = await Promise.all([backend.windows.monitors(call.signal), drawnWindows(call)]);
   const all = spanOf(monitors);
   const [x, y, width, height] = (region ?? []).map(Math.round);

@@ -1,9 +1,9 @@
-/** Which desktop a call is about. Its `core` is then that desktop's, so that nothing further on needs to know. */
+/** Which desktop a call is about. Nothing further on needs to know that there are others. */
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { pathTo } from "../../../streams/mirror/view.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call } from "../../tools/kit/tool.js";
-import { type Desk, MAIN } from "../desktops/desktops.js";
+import type { Call } from "../call/call.js";
+import { type Desktop, MAIN } from "../desktops/desktops.js";
 import { windowLine } from "../render/lines.js";
 import { best } from "./names.js";
 import { likeness, windowsNamed } from "./naming.js";
@@ -20,72 +20,72 @@ export interface Aim {
 /** For a call that tells none: the person's desktop, or that of the connection's working window. */
 export type Otherwise = "main" | "working";
 
-export function on<T extends Call>(call: T, desk: Desk): T {
-  return { ...call, core: { ...call.core, ...desk } };
+export function on(call: Call, desktop: Desktop): Call {
+  return { ...call, desktop };
 }
 
 /** The call once for each desktop, the person's first. */
 export function everywhere(call: Call): Call[] {
-  return call.core.desks.all.map((desk) => on(call, desk));
+  return call.core.desktops.all.map((desk) => on(call, desk));
 }
 
 /** Lists every desktop's windows afresh. While there are isolated ones, the person's may be missing. */
-export async function relistAll({ core: { desks }, signal }: Call): Promise<void> {
-  const { all } = desks;
-  const relist = ({ watcher }: Desk): Promise<unknown> =>
+export async function relistAll({ core: { desktops }, signal }: Call): Promise<void> {
+  const { all } = desktops;
+  const relist = ({ watcher }: Desktop): Promise<unknown> =>
     watcher.relist(signal).catch((error) => {
       if (all.length === 1 || !hasCode(error, "no_desktop", "interrupted")) throw error;
     });
   await Promise.all(all.map(relist));
 }
 
-function named({ core: { desks } }: Call, name: string): Desk {
-  const desk = desks.named(name.trim().toLowerCase());
+function named({ core: { desktops } }: Call, name: string): Desktop {
+  const desk = desktops.named(name.trim().toLowerCase());
   if (desk) return desk;
-  const candidates = desks.all.map(({ desktop = MAIN }) => desktop);
+  const candidates = desktops.all.map(({ name = MAIN }) => name);
   const message = `There is no desktop ${quote(name, 30)}; an isolated one ends with its last window. Pick one of the candidates.`;
   throw new DeskError("not_found", message, { data: { candidates } });
 }
 
-function withRef({ core: { desks } }: Call, target = ""): Desk | undefined {
+function withRef({ core: { desktops } }: Call, target = ""): Desktop | undefined {
   const ref = /^\s*(e\d+)\b/.exec(target)?.[1];
   if (!ref) return undefined;
-  return desks.all.find(({ watcher }) => watcher.mirrors.all.some(({ view }) => view && pathTo(view, ref)));
+  return desktops.all.find(({ watcher }) => watcher.mirrors.all.some(({ view }) => view && pathTo(view, ref)));
 }
 
-function withShot({ core: { desks, shots } }: Call, shot = ""): Desk | undefined {
+function withShot({ core: { desktops, shots } }: Call, shot = ""): Desktop | undefined {
   const place = shots.get(shot);
-  const desk = place && desks.named(place.desktop ?? MAIN);
+  const desk = place && desktops.named(place.desktop ?? MAIN);
   if (place && !desk) throw new DeskError("stale", `The desktop of ${shot} has ended. Take a new shot.`);
   return desk;
 }
 
 /** The desktops on which a window's id or name matches best. */
-export function withWindow(call: Call, name: string): Desk[] {
-  const found = call.core.desks.all.flatMap((desk) =>
+export function withWindow(call: Call, name: string): Desktop[] {
+  const found = call.core.desktops.all.flatMap((desk) =>
     windowsNamed(on(call, desk), name).map((window) => ({ desk, window })),
   );
   const winners = best(found, ({ window }) => (window.id === name.trim() ? Infinity : likeness(window, fold(name))));
   return [...new Set(winners.map(({ desk }) => desk))];
 }
 
-function withOneWindow(call: Call, name: string): Desk | undefined {
-  const desks = withWindow(call, name);
-  if (desks.length <= 1) return desks[0];
-  const candidates = desks.flatMap((desk) =>
+function withOneWindow(call: Call, name: string): Desktop | undefined {
+  const desktops = withWindow(call, name);
+  if (desktops.length <= 1) return desktops[0];
+  const candidates = desktops.flatMap((desk) =>
     windowsNamed(on(call, desk), name).map((window) => windowLine(desk.watcher.describe(window))),
   );
-  const message = `Windows on ${desks.length} desktops match ${quote(name)}. Pass the id of one as window.`;
+  const message = `Windows on ${desktops.length} desktops match ${quote(name)}. Pass the id of one as window.`;
   throw new DeskError("ambiguous", message, { data: { candidates } });
 }
 
 /** Undefined once it has ended. */
-function workingDesk({ core, session }: Call): Desk | undefined {
-  return core.desks.named(session.desktop ?? MAIN);
+function workingDesktop({ core, session }: Call): Desktop | undefined {
+  return core.desktops.named(session.desktop ?? MAIN);
 }
 
-export async function deskFor(call: Call, aim: Aim, otherwise: Otherwise): Promise<Desk> {
-  const { main, isolated } = call.core.desks;
+export async function desktopFor(call: Call, aim: Aim, otherwise: Otherwise): Promise<Desktop> {
+  const { main, isolated } = call.core.desktops;
   const { desktop, target, root, shot, window } = aim;
   if (desktop !== undefined) return named(call, desktop);
   const told = withShot(call, shot) ?? (isolated.length > 0 ? withRef(call, target ?? root) : undefined);
@@ -93,15 +93,15 @@ export async function deskFor(call: Call, aim: Aim, otherwise: Otherwise): Promi
   if (window !== undefined) {
     if (isolated.length === 0) return main;
     await relistAll(call);
-    return withOneWindow(call, window) ?? workingDesk(call) ?? main;
+    return withOneWindow(call, window) ?? workingDesktop(call) ?? main;
   }
-  const desk = otherwise === "main" ? main : workingDesk(call);
+  const desk = otherwise === "main" ? main : workingDesktop(call);
   if (desk) return desk;
   // Else what was meant for an isolated program would go to the person's active window.
   const message = `The isolated desktop ${call.session.desktop}, where this connection was working, has ended. Pass window, or map one.`;
   throw new DeskError("stale", message);
 }
 
-export async function routed<T extends Call>(call: T, aim: Aim, otherwise: Otherwise): Promise<T> {
-  return on(call, await deskFor(call, aim, otherwise));
+export async function routed(call: Call, aim: Aim, otherwise: Otherwise): Promise<Call> {
+  return on(call, await desktopFor(call, aim, otherwise));
 }

@@ -3,11 +3,12 @@ import { asyncScheduler, Subject, Subscription } from "rxjs";
 import { type Delivered, DeskError, toDeskError } from "../../../streams/errors.js";
 import { cut, quote } from "../../../streams/text.js";
 import { nearest } from "../../base/values/nearest.js";
+import type { Call } from "../../engine/call/call.js";
 import { parseArguments } from "../../tools/kit/arguments.js";
-import type { Call, Reply, Tool } from "../../tools/kit/tool.js";
+import { failureReply, toResult } from "../../tools/kit/result.js";
+import type { Reply, Tool } from "../../tools/kit/tool.js";
 import type { Connection } from "./connection.js";
 import { paceProgress, sendLatest } from "./pacing.js";
-import { failureReply, toResult } from "./result.js";
 import { askForRoots } from "./roots.js";
 
 export const CALLS_IN_FLIGHT = 64;
@@ -62,6 +63,7 @@ export class Calls {
     try {
       return await work({
         core,
+        desktop: core.desktops.main,
         session,
         signal: context.mcpReq.signal,
         progress: (text) => messages.next(text),

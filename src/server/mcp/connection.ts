@@ -1,6 +1,6 @@
+import type { Core } from "../../engine/call/core.js";
 import type { Session } from "../../engine/call/session.js";
 import type { Catalog } from "../../tools/toolsets.js";
-import type { Core } from "../core.js";
 
 /** One client, whatever carries its messages. */
 export interface Connection {

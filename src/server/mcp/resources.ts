@@ -4,10 +4,10 @@ import { messageOf } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 import { plainSchema } from "../../base/values/json-schema.js";
 import { parseArguments } from "../../tools/kit/arguments.js";
+import { seal } from "../../tools/kit/result.js";
 import type { Template } from "../../tools/kit/tool.js";
 import type { Catalog } from "../../tools/toolsets.js";
 import type { Calls } from "./calls.js";
-import { seal } from "./result.js";
 import type { Subscriptions } from "./subscriptions.js";
 
 function readerOf({ resources, templates }: Catalog, uri: string): Template["read"] {

@@ -2,11 +2,11 @@ import { z } from "zod";
 import type { Isolation } from "../../../adapters/isolated.js";
 import { toDeskError, unsent } from "../../../streams/errors.js";
 import type { Event } from "../../../streams/model.js";
+import type { Call } from "../../engine/call/call.js";
 import { MAIN } from "../../engine/desktops/desktops.js";
 import { enter } from "../../engine/pipeline/enter.js";
 import { type Report, runJob } from "../../engine/pipeline/job.js";
 import { type ActionOptions, type Outcome, perform } from "../../engine/pipeline/pipeline.js";
-import type { Archived } from "../../engine/pipeline/record.js";
 import { QUIET_MS } from "../../engine/pipeline/settling.js";
 import type { Plan, Stage } from "../../engine/pipeline/stage.js";
 import { parseSelector } from "../../engine/query/selector.js";
@@ -15,10 +15,10 @@ import { lookAgain } from "../../engine/query/unchanged.js";
 import { storyLines } from "../../engine/render/events.js";
 import { rectText } from "../../engine/render/lines.js";
 import { workingWindow } from "../../engine/windows/naming.js";
-import { type Aim, deskFor, on, routed } from "../../engine/windows/routing.js";
+import { type Aim, desktopFor, on, routed } from "../../engine/windows/routing.js";
 import { actionResult, withShot } from "../kit/shapes.js";
-import type { Call, Reply, Tool } from "../kit/tool.js";
-import { shot } from "./shot.js";
+import type { Reply, Tool } from "../kit/tool.js";
+import { shot, turnOf } from "./shot.js";
 
 /** What a step gives: its line or lines, and its fields. */
 export interface StepResult {
@@ -55,22 +55,16 @@ function outcomeText({ summary, route, settled, settleMs, verification, pixels }
   return `${summary} (${how})${pixels ? drawn : ""}`;
 }
 
-/** The fields that tell of a call's turn in the archive. */
-export function turnOf(archived: Archived | undefined): { turn?: number; not_archived?: string } {
-  if (!archived) return {};
-  return "record" in archived ? { turn: archived.record.turn } : { not_archived: archived.problem };
-}
-
 /** A job's result, and what is to be said if it has no changes to tell. */
 type Checked = StepResult & { silence?: string };
 
 /** Where the job seems to have changed nothing, looks again for what raised no event. */
 async function checked(stage: Stage, result: StepResult): Promise<Checked> {
-  const { effect, window, core } = stage;
+  const { effect, window, core, desktop } = stage;
   if (!effect || result.data.pixels !== undefined) return result;
   if (!result.settled) return { ...result, silence: "no change seen yet" };
   const isSilent = storyLines(effect.events(window?.id), window?.id).length === 0;
-  const concerned = core.watcher.mirrors.all.filter(
+  const concerned = desktop.watcher.mirrors.all.filter(
     (mirror) => effect.concerns(mirror) && mirror.window.kind !== "popup",
   );
   const own = concerned.filter((mirror) => mirror.window.id === window?.id);
@@ -92,7 +86,7 @@ async function checked(stage: Stage, result: StepResult): Promise<Checked> {
 function eventsAsShown(call: Call, events: Event[]): Promise<Event[]> {
   const shown = async (event: Event): Promise<Event> => {
     if (event.kind !== "ui") return event;
-    const desk = call.core.desks.named(event.window.desktop ?? MAIN);
+    const desk = call.core.desktops.named(event.window.desktop ?? MAIN);
     const mirror = desk?.watcher.mirrors.find(event.window.id);
     return desk && mirror ? { ...event, changes: await changesAsShown(on(call, desk), mirror, event.changes) } : event;
   };
@@ -141,7 +135,7 @@ export async function runChecked(call: Call, tool: string, withShot: boolean, ch
 }
 
 export async function goTo(stage: Stage, aim: Aim): Promise<void> {
-  await enter(stage, await deskFor(stage, aim, "working"));
+  await enter(stage, await desktopFor(stage, aim, "working"));
 }
 
 /** A tool that names an action. The queue, guards, settling and the reply are the pipeline's. */

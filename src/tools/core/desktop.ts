@@ -6,6 +6,7 @@ import { CLIPBOARD_CHARS } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { planLaunch } from "../../engine/actions/launch.js";
 import { planWindow, WINDOW_ACTIONS } from "../../engine/actions/window.js";
+import type { Call } from "../../engine/call/call.js";
 import { MAIN } from "../../engine/desktops/desktops.js";
 import { send } from "../../engine/pipeline/stage.js";
 import { onDesktop, plural, rectText, windowLine } from "../../engine/render/lines.js";
@@ -13,7 +14,6 @@ import { mirroring } from "../../engine/windows/look.js";
 import { listed, windowsNamed } from "../../engine/windows/naming.js";
 import { everywhere, relistAll, routed } from "../../engine/windows/routing.js";
 import { actionResult, phrase, rect, window, windowArgument } from "../kit/shapes.js";
-import type { Call } from "../kit/tool.js";
 import { defineAction, type StepResult, type StepTool } from "./define.js";
 
 /** A tool with one `action` that only reads, and so takes no queue. */
@@ -42,7 +42,7 @@ export async function listWindows(call: Call, name?: string): Promise<StepResult
       const wanted = name === undefined ? undefined : windowsNamed(there, name).map(({ id }) => id);
       return listed(there)
         .filter(({ id }) => wanted?.includes(id) ?? true)
-        .map((each) => there.core.watcher.describe(each));
+        .map((each) => there.desktop.watcher.describe(each));
     });
     const lines = windows.map((each) => `${windowLine(each)} ${rectText(each.rect)}`);
     return { text: lines.join("\n") || "no windows", data: { windows } };
@@ -98,19 +98,19 @@ export const clipboard = withReading(
       if (text === undefined) throw new DeskError("invalid", "set needs text.");
       return async (stage) => ({
         verb: "clipboard",
-        summary: () => `put ${plural([...text].length, "character")} on the clipboard${onDesktop(stage.core.desktop)}`,
-        pattern: () => send(stage, () => stage.core.backend.clipboard.setText(text, stage.signal)),
+        summary: () => `put ${plural([...text].length, "character")} on the clipboard${onDesktop(stage.desktop.name)}`,
+        pattern: () => send(stage, () => stage.desktop.backend.clipboard.setText(text, stage.signal)),
         fields: () => ({ text }),
       });
     },
   }),
   "get",
-  async ({ text: given, desktop }: { action: string; text?: string; desktop?: string }, call) => {
+  async ({ text: given, desktop: name }: { action: string; text?: string; desktop?: string }, call) => {
     if (given) throw new DeskError("invalid", 'To put text on the clipboard, pass action "set".');
-    const { core, signal } = await routed(call, { desktop }, "working");
-    const text = await core.backend.clipboard.getText(signal);
+    const { desktop, signal } = await routed(call, { desktop: name }, "working");
+    const text = await desktop.backend.clipboard.getText(signal);
     return {
-      text: (text === null ? "the clipboard holds no text" : quote(text, CLIPBOARD_CHARS)) + onDesktop(core.desktop),
+      text: (text === null ? "the clipboard holds no text" : quote(text, CLIPBOARD_CHARS)) + onDesktop(desktop.name),
       data: { text: text ?? "" },
     };
   },

@@ -4,7 +4,9 @@ import { diff } from "../../../streams/mirror/diff.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Change, Rect } from "../../../streams/model.js";
+import type { Call } from "../../engine/call/call.js";
 import { focusIsDrawn, hasCanvas, isBlind } from "../../engine/pixels/blind.js";
+import { type MapPage, mapElements, mapPage, pageText, withViews } from "../../engine/query/map.js";
 import { type Findings, type Hunt, search } from "../../engine/query/search.js";
 import { matching, parseSelector } from "../../engine/query/selector.js";
 import { asShown, changesAsShown, shownValues, unformattedNote } from "../../engine/query/shown.js";
@@ -12,12 +14,11 @@ import { resolveTarget } from "../../engine/query/target.js";
 import { lookAgain } from "../../engine/query/unchanged.js";
 import { changeLines } from "../../engine/render/events.js";
 import { elementLabel, elementLine, plural, windowLine } from "../../engine/render/lines.js";
-import { type MapPage, mapElements, mapPage, pageText, withViews } from "../../engine/render/map.js";
 import { ocrNotes } from "../../engine/render/ocr.js";
 import { gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
 import { namedOrActive, popupsOf, workIn } from "../../engine/windows/naming.js";
 import { change, element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "../kit/shapes.js";
-import { type Call, defineTool, type Reply } from "../kit/tool.js";
+import { defineTool, type Reply } from "../kit/tool.js";
 
 const LOCATED_AT_ONCE = 1000;
 /** More changes than the map has lines give the map instead, unless they are this few. */
@@ -45,14 +46,14 @@ const input = z.object({
 
 /** Fresh rectangles, by ref. */
 export async function rectsOf(
-  { core, signal }: Call,
+  { desktop, signal }: Call,
   mirror: Mirror,
   views: readonly View[],
 ): Promise<Map<string, Rect>> {
   const rects = new Map<string, Rect>();
   for (let start = 0; start < views.length; start += LOCATED_AT_ONCE) {
     const part = views.slice(start, start + LOCATED_AT_ONCE);
-    const places = await core.backend.accessibility.locate(
+    const places = await desktop.backend.accessibility.locate(
       mirror.window,
       part.map(({ id }) => id),
       signal,
@@ -78,12 +79,12 @@ function changesSince(window: View, top: View, isPart: boolean, query: string | 
   return (query === undefined ? differences : matching(differences, query)).map(({ change }) => change);
 }
 
-function pixelNote({ core }: Call, mirror: Mirror): string | false {
-  if (core.pixels.layers.has(mirror.window.id))
+function pixelNote({ desktop }: Call, mirror: Mirror): string | false {
+  if (desktop.pixels.layers.has(mirror.window.id))
     return "text marked ocr was read by OCR, which may misread: click it like any element";
   if (mirror.gap) return false;
   if (isBlind(mirror)) return "incomplete: its tree holds only containers. Pass ocr to get its text as elements";
-  if (core.watcher.list.active === mirror.window.id && focusIsDrawn(mirror))
+  if (desktop.watcher.list.active === mirror.window.id && focusIsDrawn(mirror))
     return "the part that has the focus has no elements: pass ocr for its text";
   return hasCanvas(mirror) && "pass ocr for the text that is drawn on a canvas";
 }
@@ -120,7 +121,7 @@ function notes(
   unread: string[],
   findings?: Findings,
 ): string[] {
-  const { list, mirrors } = call.core.watcher;
+  const { list, mirrors } = call.desktop.watcher;
   const popups = popupsOf(list, mirror.window).filter(({ id }) => mirrors.find(id)?.view?.children.length);
   return [
     page.truncated &&
@@ -140,7 +141,8 @@ function notes(
 }
 
 async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Reply> {
-  const { watcher, journal } = call.core;
+  const { watcher } = call.desktop;
+  const { journal } = call.core;
   const freshness = { ...ON_READ, force: args.refresh };
   const started = call.core.clock.now();
   const byRef = args.root !== undefined && parseSelector(args.root).ref !== undefined;
@@ -190,7 +192,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
       gap !== undefined ||
       unread.length > 0 ||
       findings?.unsearched !== undefined ||
-      (isBlind(mirror) && !call.core.pixels.layers.has(described.id)),
+      (isBlind(mirror) && !call.desktop.pixels.layers.has(described.id)),
     stale: problem !== undefined,
     cursor,
   };

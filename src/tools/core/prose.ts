@@ -2,12 +2,12 @@
 import type { Page } from "../../../streams/mirror/beyond.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { pathTo, type View } from "../../../streams/mirror/view.js";
+import type { Call } from "../../engine/call/call.js";
 import { ITEMS_PER_PAGE } from "../../engine/query/far.js";
 import { FAR_MS } from "../../engine/query/search.js";
 import { asShown, type Shown } from "../../engine/query/shown.js";
 import { MAX_TEXT_CHARS, wholeText } from "../../engine/query/text.js";
 import { elementLabel } from "../../engine/render/lines.js";
-import type { Call } from "../kit/tool.js";
 
 export class Prose {
   /** What it lacks, and the cure. */

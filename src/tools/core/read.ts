@@ -2,6 +2,7 @@ import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
 import { walk } from "../../../streams/mirror/view.js";
 import { cut, quote } from "../../../streams/text.js";
+import type { Call } from "../../engine/call/call.js";
 import { COLLECTIONS } from "../../engine/query/rows.js";
 import { blindSpotOf } from "../../engine/query/search.js";
 import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
@@ -11,7 +12,6 @@ import { elementLabel, windowLabel } from "../../engine/render/lines.js";
 import { type Found, gapOf, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
 import { namedOrWorking } from "../../engine/windows/naming.js";
 import { targetArgument, windowArgument } from "../kit/shapes.js";
-import type { Call } from "../kit/tool.js";
 import { defineLook, type StepResult } from "./define.js";
 import { Prose } from "./prose.js";
 import { isTable, readTable } from "./table.js";
@@ -35,7 +35,7 @@ async function source(call: Call, args: z.output<typeof input>): Promise<{ found
     refuseSecret(found.view);
     return { found, label };
   }
-  const mirror = call.core.watcher.mirrors.use(namedOrWorking(call, args.window));
+  const mirror = call.desktop.watcher.mirrors.use(namedOrWorking(call, args.window));
   await mirror.ready(ON_READ, call.signal);
   const label = windowLabel(mirror.window);
   if (mirror.view) return { found: { mirror, view: mirror.view }, label };

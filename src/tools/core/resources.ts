@@ -2,11 +2,12 @@ import { defer, filter, finalize, type Observable } from "rxjs";
 import { toFocusEvent } from "../../../streams/focus.js";
 import { type Event, KINDS, windowOf } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
+import type { Call } from "../../engine/call/call.js";
+import type { Core } from "../../engine/call/core.js";
 import { HINTS_ONLY, ignoresEvent, looking } from "../../engine/windows/look.js";
 import { ignores } from "../../engine/windows/naming.js";
-import type { Core } from "../../server/core.js";
 import { parseArguments } from "../kit/arguments.js";
-import type { Call, Resource } from "../kit/tool.js";
+import type { Resource } from "../kit/tool.js";
 import { listWindows } from "./desktop.js";
 import { map } from "./map.js";
 
@@ -15,9 +16,9 @@ const RECENT_BYTES = 2 ** 20;
 
 /** The events that matter to a resource. A subscriber to trees keeps them mirrored. */
 function updates(matters: (event: Event) => boolean, needsTrees: boolean): (core: Core) => Observable<unknown> {
-  return ({ journal, desks }) =>
+  return ({ journal, desktops }) =>
     defer(() => {
-      const hold = needsTrees ? desks.hold() : undefined;
+      const hold = needsTrees ? desktops.hold() : undefined;
       return journal.events$.pipe(
         filter(matters),
         finalize(() => hold?.unsubscribe()),
@@ -26,7 +27,7 @@ function updates(matters: (event: Event) => boolean, needsTrees: boolean): (core
 }
 
 async function readFocus(call: Call): Promise<string> {
-  const { watcher } = call.core;
+  const { watcher } = call.desktop;
   const active = watcher.window(watcher.list.active);
   if (!active || ignores(call, active)) return "{}";
   await watcher.mirrors.use(active).ready(HINTS_ONLY, call.signal);

@@ -3,15 +3,16 @@ import { isBlack } from "../../../adapters/image/bitmap.js";
 import { type EncodeOptions, encodeWithin } from "../../../adapters/image/encode.js";
 import { DeskError } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
+import { isActionable } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
-import { isActionable } from "../../engine/query/selector.js";
+import type { Call } from "../../engine/call/call.js";
+import type { Archived } from "../../engine/pipeline/record.js";
 import { elementsOf, lookingAt, ON_READ } from "../../engine/windows/look.js";
 import { ignores } from "../../engine/windows/naming.js";
 import { captureScreen, framedWindow } from "../../engine/windows/picture.js";
 import { desktopArgument, framing } from "../kit/shapes.js";
-import { type Call, defineTool, type Reply } from "../kit/tool.js";
-import { turnOf } from "./define.js";
+import { defineTool, type Reply } from "../kit/tool.js";
 import { rectsOf } from "./map.js";
 
 /** As base64 this stays under the 8 MiB of a result. */
@@ -29,7 +30,7 @@ const input = z.object({
 
 async function marksOf(call: Call, window: WindowInfo | undefined, area: Rect): Promise<EncodeOptions["marks"]> {
   if (!window || ignores(call, window)) return [];
-  const mirror = call.core.watcher.mirrors.use(window);
+  const mirror = call.desktop.watcher.mirrors.use(window);
   await mirror.ready(ON_READ, call.signal);
   if (mirror.problem) return [];
   const views = elementsOf([mirror])
@@ -40,7 +41,8 @@ async function marksOf(call: Call, window: WindowInfo | undefined, area: Rect): 
 }
 
 async function take(args: z.output<typeof input>, call: Call): Promise<Reply> {
-  const { backend, watcher, shots, serials, desktop } = call.core;
+  const { backend, watcher, name: desktop } = call.desktop;
+  const { shots, serials } = call.core;
   const window = framedWindow(call, args);
   const bitmap = window ? await backend.capture.window(window.id, call.signal) : await captureScreen(call, args.region);
   const region = bitmap.rect;
@@ -84,3 +86,9 @@ export const shot = defineTool({
   effect: "reads",
   run: (args, call) => lookingAt(call, args, (there) => take(args, there)),
 });
+
+/** The fields that tell of a call's turn in the archive. */
+export function turnOf(archived: Archived | undefined): { turn?: number; not_archived?: string } {
+  if (!archived) return {};
+  return "record" in archived ? { turn: archived.record.turn } : { not_archived: archived.problem };
+}

@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { toDeskError } from "../../../streams/errors.js";
 import { ABILITIES, type HelperStatus, type Monitor } from "../../../streams/ports.js";
+import type { Call } from "../../engine/call/call.js";
 import { plural, rectText, windowLine } from "../../engine/render/lines.js";
 import { listed } from "../../engine/windows/naming.js";
 import { everywhere } from "../../engine/windows/routing.js";
 import { rect, window } from "../kit/shapes.js";
-import { type Call, defineTool, type Reply } from "../kit/tool.js";
+import { defineTool, type Reply } from "../kit/tool.js";
 
-async function desktopOf({ core, signal }: Call): Promise<{ monitors: Monitor[]; problem?: string }> {
+async function desktopOf({ desktop, signal }: Call): Promise<{ monitors: Monitor[]; problem?: string }> {
   try {
-    const [monitors] = await Promise.all([core.backend.windows.monitors(signal), core.watcher.relist(signal)]);
+    const [monitors] = await Promise.all([desktop.backend.windows.monitors(signal), desktop.watcher.relist(signal)]);
     return { monitors };
   } catch (error) {
     return { monitors: [], problem: toDeskError(error).message };
@@ -25,13 +26,14 @@ interface Isolated {
 }
 
 async function isolatedOf(call: Call): Promise<Isolated> {
-  const { desktop: name, backend } = call.core;
+  const { name, backend } = call.desktop;
   return { name, ...(await desktopOf(call)), windows: listed(call).length, helpers: backend.helpers() };
 }
 
 async function run(_args: unknown, call: Call): Promise<Reply> {
-  const { core, session } = call;
-  const { watcher, backend, scheduler } = core;
+  const { core, desktop, session } = call;
+  const { watcher, backend } = desktop;
+  const { scheduler } = core;
   const { monitors, problem } = await desktopOf(call);
   const helpers = [...backend.helpers(), ...core.ocr.status()];
   const settings = session.settings();
@@ -55,7 +57,7 @@ async function run(_args: unknown, call: Call): Promise<Reply> {
     (each) => each !== undefined,
   );
   const active = problem ? undefined : listed(call).find(({ id }) => id === watcher.list.active);
-  const mirrors = core.desks.all.flatMap((desk) => desk.watcher.mirrors.all);
+  const mirrors = core.desktops.all.flatMap((desk) => desk.watcher.mirrors.all);
   const desktops = await Promise.all(everywhere(call).slice(1).map(isolatedOf));
   const data = {
     version: core.version,

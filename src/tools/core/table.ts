@@ -3,12 +3,12 @@ import type { Tree } from "../../../streams/mirror/tree.js";
 import type { Grid, Node } from "../../../streams/ports.js";
 import { columnName, isNumeric } from "../../../streams/sheet.js";
 import { safeJson } from "../../../streams/text.js";
+import type { Call } from "../../engine/call/call.js";
 import { OPAQUE } from "../../engine/pixels/blind.js";
 import { COLLECTIONS, gridOf } from "../../engine/query/rows.js";
 import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
 import { plural } from "../../engine/render/lines.js";
 import { type Found, problemOf } from "../../engine/windows/look.js";
-import type { Call } from "../kit/tool.js";
 import type { StepResult } from "./define.js";
 
 interface Page {
@@ -61,11 +61,11 @@ function tableOf({ rows, hidden, ...grid }: Grid, from: number, earlier?: Table)
 }
 
 /** A page of rows by number. Hidden ones don't count towards it. Undefined if the application gives none so. */
-async function asked({ core, signal }: Call, { mirror, view }: Found, page: Page): Promise<Table | undefined> {
+async function asked({ core, desktop, signal }: Call, { mirror, view }: Found, page: Page): Promise<Table | undefined> {
   const deadline = core.clock.now() + SKIPPING_MS;
   let table: Table | undefined;
   for (let from = page.offset, wanted = page.max_rows; ; ) {
-    const grid = await core.backend.accessibility.grid(mirror.window.id, view.id, from, wanted, signal);
+    const grid = await desktop.backend.accessibility.grid(mirror.window.id, view.id, from, wanted, signal);
     if (!grid) return table;
     table = tableOf(grid, from, table);
     from += grid.rows.length;

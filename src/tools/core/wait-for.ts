@@ -5,6 +5,7 @@ import { toElement, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime } from "../../../streams/wait.js";
+import type { Call } from "../../engine/call/call.js";
 import { type Hunt, search } from "../../engine/query/search.js";
 import { containing, parseSelector, type Selector } from "../../engine/query/selector.js";
 import { asShown, shownValues } from "../../engine/query/shown.js";
@@ -13,9 +14,9 @@ import { findRef, lostRef } from "../../engine/query/target.js";
 import { elementLine, windowLine } from "../../engine/render/lines.js";
 import { mirroring, scopeOf, until, WHILE_WAITING } from "../../engine/windows/look.js";
 import { ignores, refuseIgnored, windowsNamed, workingWindow } from "../../engine/windows/naming.js";
-import { deskFor, on, relistAll, withWindow } from "../../engine/windows/routing.js";
+import { desktopFor, on, relistAll, withWindow } from "../../engine/windows/routing.js";
 import { element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "../kit/shapes.js";
-import type { Call, Reply } from "../kit/tool.js";
+import type { Reply } from "../kit/tool.js";
 import { defineLook, type StepResult } from "./define.js";
 import { mapWhole } from "./map.js";
 
@@ -51,7 +52,7 @@ interface Outcome {
 function windowOutcome(call: Call, name: string, state: Arguments["state"]): Outcome | undefined {
   const windows = windowsNamed(call, name);
   if (state === "absent") return windows.length === 0 ? { matched: true } : undefined;
-  const match = windows.find(({ id }) => state !== "focused" || id === call.core.watcher.list.active);
+  const match = windows.find(({ id }) => state !== "focused" || id === call.desktop.watcher.list.active);
   return match && { matched: true, window: match };
 }
 
@@ -73,9 +74,9 @@ const isDialog = ({ window, view }: Mirror): boolean => window.kind === "dialog"
 
 /** The map of a dialog that this connection has not seen. As one of `steps`, the job's diff tells of it. */
 async function newDialog(call: Call, window: WindowInfo | undefined): Promise<Reply | undefined> {
-  const { session, core } = call;
+  const { session, desktop } = call;
   if (!window || "record" in call || session.seen.has(window.id) || ignores(call, window)) return undefined;
-  if (window.kind !== "dialog" && core.watcher.mirrors.find(window.id)?.view?.role !== "dialog") return undefined;
+  if (window.kind !== "dialog" && desktop.watcher.mirrors.find(window.id)?.view?.role !== "dialog") return undefined;
   // It was there, so the wait has succeeded even if it can't be read.
   return mapWhole(window.id, call).catch(() => undefined);
 }
@@ -84,15 +85,12 @@ async function newDialog(call: Call, window: WindowInfo | undefined): Promise<Re
 function onDesktopOf(call: Call, name: string | undefined): Call {
   if (name === undefined) return call;
   const matching = withWindow(call, name);
-  return on(
-    call,
-    matching.find(({ desktop }) => desktop === call.session.desktop) ?? matching[0] ?? call.core.desks.main,
-  );
+  return on(call, matching.find(({ name }) => name === call.session.desktop) ?? matching[0] ?? call.core.desktops.main);
 }
 
 /** The windows to search. `known` were open when the wait began. */
 function windowsFor(call: Call, args: Arguments, selector: Selector | undefined, known: Set<string>): WindowInfo[] {
-  const { watcher } = call.core;
+  const { watcher } = call.desktop;
   if (selector?.ref !== undefined) {
     const window = findRef(call, selector.ref)?.mirror.window;
     const wasIssued = call.core.serials.issued(Number(selector.ref.slice(1)));
@@ -112,7 +110,8 @@ function windowsFor(call: Call, args: Arguments, selector: Selector | undefined,
 }
 
 async function waitForElement(args: Arguments, asked: Call): Promise<Outcome> {
-  const { clock, watcher } = asked.core;
+  const { watcher } = asked.desktop;
+  const { clock } = asked.core;
   const { target, text, state } = args;
   const selector = target === undefined ? undefined : selectorOf(target);
   const known = new Set(watcher.list.windows.map(({ id }) => id));
@@ -129,7 +128,7 @@ async function waitForElement(args: Arguments, asked: Call): Promise<Outcome> {
   const prepare = async (mirror: Mirror, freshness: Freshness): Promise<void> => {
     const read = async (signal: AbortSignal): Promise<void> => {
       await mirror.refresh(freshness, signal);
-      if (!args.ocr || call.core.pixels.layers.has(mirror.window.id)) return;
+      if (!args.ocr || call.desktop.pixels.layers.has(mirror.window.id)) return;
       const { layOver } = await import("../../engine/pixels/layer.js");
       await layOver({ ...call, signal }, mirror, args.lang).catch((error) => {
         // A window that can't be pictured yet may be in a moment.
@@ -176,7 +175,7 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
   const isMissing = args.window !== undefined && !window && windowsNamed(call, args.window).length === 0;
   const noWindow = isMissing && !(isForWindow && matched);
 
-  const where = window && call.core.watcher.describe(window);
+  const where = window && call.desktop.watcher.describe(window);
   const [view, ...others] = sighting ? await viewsOf(call, sighting) : [];
   const content = view ? undefined : await newDialog(call, window);
   const lines = [
@@ -226,7 +225,7 @@ export const waitFor = defineLook({
   async look(args, call) {
     await relistAll(call);
     // A window that is named may yet open on any desktop.
-    const desk = args.window === undefined ? await deskFor(call, args, "working") : undefined;
+    const desk = args.window === undefined ? await desktopFor(call, args, "working") : undefined;
     const there = desk ? on(call, desk) : call;
     return mirroring(call, () => wait({ ...args, text: args.text || undefined }, there));
   },

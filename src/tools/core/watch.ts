@@ -5,6 +5,7 @@ import type { JournalPage } from "../../../streams/journal.js";
 import { type Event, KINDS, type Kind, windowOf } from "../../../streams/model.js";
 import { fold } from "../../../streams/text.js";
 import { first, inTime } from "../../../streams/wait.js";
+import type { Call } from "../../engine/call/call.js";
 import { needConnection } from "../../engine/call/session.js";
 import { MAIN } from "../../engine/desktops/desktops.js";
 import { storyLines } from "../../engine/render/events.js";
@@ -14,7 +15,7 @@ import { matchFolded } from "../../engine/windows/names.js";
 import { ignores, windowsNamed } from "../../engine/windows/naming.js";
 import { everywhere, on, relistAll } from "../../engine/windows/routing.js";
 import { event, phrase } from "../kit/shapes.js";
-import { type Call, defineTool, type Reply } from "../kit/tool.js";
+import { defineTool, type Reply } from "../kit/tool.js";
 
 /** The events of one page, as JSON. The rest comes with the next call. */
 const PAGE_BYTES = 2 ** 20;
@@ -40,8 +41,8 @@ function eventFilter(call: Call, name: string | undefined): (event: Event) => bo
     const own = windowOf(each);
     if (!own) return false;
     const { id, title, app, desktop = MAIN } = own;
-    const there = on(call, call.core.desks.named(desktop) ?? call.core);
-    const owner = there.core.watcher.window(id)?.owner;
+    const there = on(call, call.core.desktops.named(desktop) ?? call.desktop);
+    const owner = there.desktop.watcher.window(id)?.owner;
     return (
       id === name.trim() ||
       [title, app].some((text) => matchFolded(fold(text), wanted) > 0) ||
@@ -53,7 +54,7 @@ function eventFilter(call: Call, name: string | undefined): (event: Event) => bo
 /** Reads what the watched windows have announced, and re-checks those whose last scan is older than `maxAgeMs`. */
 async function catchUp(call: Call, name: string | undefined, maxAgeMs: number): Promise<void> {
   const main = everywhere(call).flatMap((there) => {
-    const { watcher } = there.core;
+    const { watcher } = there.desktop;
     const windows =
       name === undefined
         ? [watcher.window(watcher.list.active)]
@@ -74,7 +75,7 @@ async function follow(
   accept: (event: Event) => boolean,
   trees: boolean,
 ): Promise<JournalPage> {
-  const { journal, clock, desks } = call.core;
+  const { journal, clock, desktops } = call.core;
   const started = clock.now();
   const deadline = started + args.timeout_s * 1000;
   const isNews = (page: JournalPage): boolean => page.events.length > 0 || page.lost > 0 || page.reset;
@@ -92,7 +93,7 @@ async function follow(
     await first(merge(arrival, timer(trees ? Math.min(left, pause) : left, clock).pipe(map(() => null))), call.signal);
   }
   const arriving = trees
-    ? desks.all.flatMap(({ watcher }) => watcher.mirrors.all).filter((mirror) => mirror.arriving)
+    ? desktops.all.flatMap(({ watcher }) => watcher.mirrors.all).filter((mirror) => mirror.arriving)
     : [];
   if (arriving.length > 0) await briefly(call, (signal) => arriving.map((mirror) => mirror.ready(HINTS_ONLY, signal)));
   return read();

@@ -1,19 +1,8 @@
 import type { Observable } from "rxjs";
 import type { z } from "zod";
+import type { Call } from "../../engine/call/call.js";
+import type { Core } from "../../engine/call/core.js";
 import type { Session } from "../../engine/call/session.js";
-import type { Core } from "../../server/core.js";
-
-/** One request of one connection. */
-export interface Call {
-  core: Core;
-  session: Session;
-  /** Aborted by MCP cancellation or a closed connection. */
-  signal: AbortSignal;
-  /** Tells the client how far the call is, if it asked. The server rate-limits it. */
-  progress(message: string): void;
-  /** Asks the client for the folders of its MCP roots. Empty if it has none, or doesn't answer. */
-  clientRoots(): Promise<string[]>;
-}
 
 export interface Image {
   data: Buffer;

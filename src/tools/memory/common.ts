@@ -4,8 +4,9 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
 import { COORDINATE_SPACE, SESSION_ID } from "../../engine/archive/layout.js";
+import type { Call } from "../../engine/call/call.js";
 import type { Observation } from "../../engine/pipeline/record.js";
-import type { Call, Image, Reply, Tool } from "../kit/tool.js";
+import type { Image, Reply, Tool } from "../kit/tool.js";
 
 /** The longer side of a preview and of a view. */
 export const DISPLAY_PX = 1600;

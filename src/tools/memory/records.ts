@@ -5,7 +5,7 @@ import { expandHome } from "../../base/paths.js";
 import type { Archive } from "../../engine/archive/archive.js";
 import { archiveOf, bind, describeBinding, writerOf } from "../../engine/archive/binding.js";
 import { listSessions, NOTE_CHARS } from "../../engine/archive/layout.js";
-import type { Call } from "../kit/tool.js";
+import type { Call } from "../../engine/call/call.js";
 import { defineVistaTool, json, limit, recorder, sessionId, snapshotReply } from "./common.js";
 import { allowedWorkspace } from "./workspace.js";
 

@@ -3,8 +3,8 @@ import { realpath } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
+import type { Call } from "../../engine/call/call.js";
 import { isInside, namedRoots, realRoots, workingRoots } from "../kit/roots.js";
-import type { Call } from "../kit/tool.js";
 
 /** On Windows the mere look at a network path would send the user's credentials to its host. */
 const isRemote = (path: string): boolean => process.platform === "win32" && /^[\\/]{2}/.test(path);

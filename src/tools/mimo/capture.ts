@@ -8,9 +8,9 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Bitmap } from "../../../streams/ports.js";
 import { resolvePath } from "../../base/paths.js";
 import { focusWindow } from "../../engine/actions/window.js";
+import type { Call } from "../../engine/call/call.js";
 import { guardChosenPath, whyNoWriting } from "../../engine/call/writing.js";
 import { toPng } from "../../engine/windows/picture.js";
-import type { Call } from "../kit/tool.js";
 import { defineMimoTool, reply, shortText } from "./common.js";
 import { hwndOf, methodName, pictureOf } from "./picture.js";
 import { mimoWindows } from "./program.js";
@@ -46,9 +46,9 @@ async function saveAs({ session }: Call, given: string, png: Buffer): Promise<ob
   };
 }
 
-async function savePrivately({ core, signal }: Call, png: Buffer): Promise<object> {
+async function savePrivately({ desktop, signal }: Call, png: Buffer): Promise<object> {
   const folder = join(tmpdir(), `mimo-shot-${randomUUID()}`);
-  const dacl = await core.backend.files.makePrivateFolder(folder, signal);
+  const dacl = await desktop.backend.files.makePrivateFolder(folder, signal);
   folders.push(folder);
   for (const old of folders.splice(0, folders.length - KEPT_FOLDERS)) await rm(old, { recursive: true, force: true });
   const path = join(folder, "mimo.png");

@@ -5,8 +5,9 @@ import type { Answer } from "../../../adapters/mimo/http.js";
 import { DeskError, toDeskError } from "../../../streams/errors.js";
 import { quote, safeJson } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
+import type { Call } from "../../engine/call/call.js";
 import { isIgnored } from "../../engine/desktops/ignore.js";
-import type { Call, Reply, Tool } from "../kit/tool.js";
+import type { Reply, Tool } from "../kit/tool.js";
 
 const PATH_CHARS = 4096;
 /** What a person may call it in `ignore`. */

@@ -1,8 +1,9 @@
 /** A turn takes no place in the queue, but MiMo acts on it, so whatever holds an action holds a turn. */
 import { DeskError, unsent } from "../../../streams/errors.js";
+import type { Call } from "../../engine/call/call.js";
 import { guardAllowed, guardPersonsCorner } from "../../engine/pipeline/guards.js";
 import { pausedError } from "../../engine/scheduler/scheduler.js";
-import type { Call, Reply } from "../kit/tool.js";
+import type { Reply } from "../kit/tool.js";
 
 export interface TurnCall extends Call {
   /** Aborts at the person's first Escape since the call began. */

@@ -11,11 +11,11 @@ import { inTime, sleep } from "../../../streams/wait.js";
 import { kinAmong, kinError } from "../../engine/actions/kin.js";
 import { start } from "../../engine/actions/launch.js";
 import { focusWindow } from "../../engine/actions/window.js";
+import type { Call } from "../../engine/call/call.js";
 import { runJob } from "../../engine/pipeline/job.js";
 import { perform } from "../../engine/pipeline/pipeline.js";
 import { type Stage, send } from "../../engine/pipeline/stage.js";
 import { listed } from "../../engine/windows/naming.js";
-import type { Call } from "../kit/tool.js";
 import { defineMimoTool, findMimo, reply } from "./common.js";
 
 const API_WAIT_MS = 12_000;
@@ -23,8 +23,8 @@ const EXIT_WAIT_MS = 5000;
 const LOOK_MS = 200;
 const HEALTH_MS = 2000;
 
-async function processesOf({ core, session, signal }: Call): Promise<ProcessInfo[]> {
-  return mimoAmong(await core.backend.processes.list(signal), session.settings().mimo_executable);
+async function processesOf({ desktop, session, signal }: Call): Promise<ProcessInfo[]> {
+  return mimoAmong(await desktop.backend.processes.list(signal), session.settings().mimo_executable);
 }
 
 /** By process, since any window can have MiMo in its title. The main window comes first. */
@@ -36,7 +36,7 @@ function windowsOf(call: Call, processes: ProcessInfo[]): WindowInfo[] {
 }
 
 export async function mimoWindows(call: Call): Promise<[WindowInfo, ...WindowInfo[]]> {
-  const [processes] = await Promise.all([processesOf(call), call.core.watcher.relist(call.signal)]);
+  const [processes] = await Promise.all([processesOf(call), call.desktop.watcher.relist(call.signal)]);
   const [main, ...others] = windowsOf(call, processes);
   if (main) return [main, ...others];
   const cause = processes.length > 0 ? "MiMo has no window open; it may be in the tray" : "MiMo is not running";
@@ -50,9 +50,9 @@ async function change(call: Call, tool: string, verb: string, work: (stage: Stag
   );
 }
 
-async function readShortcut({ core, session, signal }: Call): Promise<Shortcut & { path: string }> {
+async function readShortcut({ desktop, session, signal }: Call): Promise<Shortcut & { path: string }> {
   const { path, exists } = await findShortcut(session.settings().mimo_shortcut);
-  if (exists) return { path, ...(await core.backend.files.readShortcut(path, signal)) };
+  if (exists) return { path, ...(await desktop.backend.files.readShortcut(path, signal)) };
   throw new DeskError("not_found", `MiMo's shortcut is not at ${path}. Install MiMo, or set mimo_shortcut.`);
 }
 
@@ -73,7 +73,7 @@ export const status = defineMimoTool({
       descriptor && ask(descriptor, "/health", call.signal).catch(noting("health_error")),
       processesOf(call).catch(noting("processes_error")),
       // Without a desktop there are just no titles.
-      call.core.watcher.relist(call.signal).catch(() => {}),
+      call.desktop.watcher.relist(call.signal).catch(() => {}),
     ]);
     const { file = placesFor(settings.mimo_descriptor)[0], port = null, pid = null, api = null } = descriptor ?? {};
     return reply({
@@ -140,7 +140,7 @@ export const launch = defineMimoTool({
     const before = (await processesOf(call)).map(({ pid }) => pid);
     let how: object | undefined;
     await change(call, "mimo_launch", "launch", async (stage) => {
-      await stage.core.backend.accessibility.enable(stage.signal).catch(() => {});
+      await stage.desktop.backend.accessibility.enable(stage.signal).catch(() => {});
       how = await startMimo(stage);
       stage.delivered = "yes";
     });
@@ -164,7 +164,8 @@ export const quit = defineMimoTool({
   input: z.object({ force: z.boolean().default(false).describe("End its processes without asking. Default false.") }),
   effect: "changes",
   async run({ force }, call) {
-    const { backend, clock } = call.core;
+    const { backend } = call.desktop;
+    const { clock } = call.core;
     const running = await processesOf(call);
     if (running.length === 0) return reply({ ok: true, killed: [], note: "MiMo is not running." });
     const refusals = new Map<number, string>();

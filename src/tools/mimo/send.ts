@@ -10,8 +10,9 @@ import { Turn } from "../../../streams/mimo/turn.js";
 import { cut } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
 import type { ActionRecord } from "../../base/state/action-log.js";
+import type { Call } from "../../engine/call/call.js";
 import { answerIn, lastModel, messagesIn, summarise } from "../../engine/mimo/messages.js";
-import type { Call, Reply } from "../kit/tool.js";
+import type { Reply } from "../kit/tool.js";
 import {
   anySessionId,
   clamped,

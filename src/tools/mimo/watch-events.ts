@@ -4,7 +4,8 @@ import { ask, sessionPath } from "../../../adapters/mimo/http.js";
 import type { JournalPage } from "../../../streams/journal.js";
 import { isEvent, type MimoEvent, type MimoSignal } from "../../../streams/mimo/signals.js";
 import { Turn } from "../../../streams/mimo/turn.js";
-import type { Call, Reply } from "../kit/tool.js";
+import type { Call } from "../../engine/call/call.js";
+import type { Reply } from "../kit/tool.js";
 import { clamped, defineMimoTool, dir, findMimo, reply, sessionId, shortText, unknownSession } from "./common.js";
 import { gather, includePings, seemsUnknown, watchFields } from "./watching.js";
 

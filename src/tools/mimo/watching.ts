@@ -6,7 +6,7 @@ import { type Collection, type CollectOptions, collect } from "../../../streams/
 import type { MimoSignal } from "../../../streams/mimo/signals.js";
 import type { Turn } from "../../../streams/mimo/turn.js";
 import { first } from "../../../streams/wait.js";
-import type { Call } from "../kit/tool.js";
+import type { Call } from "../../engine/call/call.js";
 import { type Kept, keep, report } from "./report.js";
 
 const MAX_BYTES = 512 * 1024;

@@ -22,8 +22,8 @@ const ancestors = async (pid) => {
   return parent ? [parent, ...(await ancestors(parent))] : [];
 };
 const backend = { helpers: () => [], windows: { ancestors }, processes: { list: async () => all } };
-const desks = { main: { backend }, all: [{ backend }] };
-const call = { core: { backend, desks, ocr: { status: () => [] }, clientPids: () => [8] } };
+const desktops = { main: { backend }, all: [{ backend }] };
+const call = { core: { backend, desktops, ocr: { status: () => [] }, clientPids: () => [8] } };
 
 it("spares hosts with their renderers and consoles, but not what else they have started", async () => {
   const kin = await kinAmong(call, all);

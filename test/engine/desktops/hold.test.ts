@@ -1,6 +1,6 @@
 import { NEVER, Subscription } from "rxjs";
 import { expect, it, vi } from "vitest";
-import { Desks } from "../../../src/engine/desktops/desktops.js";
+import { Desktops } from "../../../src/engine/desktops/desktops.js";
 import { resources } from "../../../src/tools/core/resources.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
 
@@ -10,14 +10,14 @@ vi.mock("../../../adapters/isolated.js", () => ({
 
 it("keeps every desktop mirrored for a subscriber, also one that opens later", async () => {
   const held = new Set<string>();
-  const desks = new Desks({ backend: {}, log: console }, (backend, desktop = "main") => {
+  const desktops = new Desktops({ backend: {}, log: console }, (backend, desktop = "main") => {
     const hold = () => held.add(desktop) && new Subscription(() => held.delete(desktop));
     return { desk: { backend, watcher: { lists$: NEVER, mirrors: { hold } } } };
   });
-  const open = () => desks.create({ width: 640, height: 480 }, {}, NEVER_ABORTED);
+  const open = () => desktops.create({ width: 640, height: 480 }, {}, NEVER_ABORTED);
   await open();
   const events = resources.find(({ name }) => name === "events");
-  const subscription = events.updates({ desks, journal: { events$: NEVER } }).subscribe();
+  const subscription = events.updates({ desktops, journal: { events$: NEVER } }).subscribe();
   await open();
   expect([...held]).toEqual(["main", "d1", "d2"]);
   subscription.unsubscribe();

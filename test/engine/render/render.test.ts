@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { mapLines, mapPage } from "../../../src/engine/query/map.js";
 import { changeLines, storyLines } from "../../../src/engine/render/events.js";
-import { mapLines, mapPage } from "../../../src/engine/render/map.js";
 import { cut, quote } from "../../../streams/text.js";
 import { viewOf, windowInfo } from "../../streams/mirror/application.js";
 import { SEEDED } from "../../support/marbles.js";

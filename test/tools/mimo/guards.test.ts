@@ -21,9 +21,9 @@ it.each([
   mimo.onTurn = vi.fn();
   const world = { scheduler: { paused: false }, person: { escapes$: new Subject() }, pointer: { x: 50, y: 50 } };
   const monitors = async () => [{ primary: true, rect: { x: 0, y: 0, width: 800, height: 600 } }];
-  const desks = { main: { backend: { input: { state: async () => world }, windows: { monitors } } } };
+  const desktops = { main: { backend: { input: { state: async () => world }, windows: { monitors } } } };
   // The cursor is taken between the history and the turn.
-  const core = { ...world, desks, mimo: { cursor: () => halt(world) }, clock: Date, actionLog: { write() {} } };
+  const core = { ...world, desktops, mimo: { cursor: () => halt(world) }, clock: Date, actionLog: { write() {} } };
   const settings = { ...settingsSchema.parse({}), mimo_follow_s: 0, mimo_descriptor: join(folder, "desktop-api.json") };
   const args = { session_id: "ses_stand_in", message: "Hi", model: "xiaomi/test" };
   const call = { core, session: { settings: () => settings }, signal: new AbortController().signal };

@@ -3,11 +3,12 @@
 import { z } from "zod";
 import { DeskError, hasCode, toDeskError, unsent } from "../../../../streams/errors.js";
 import type { Rect } from "../../../../streams/model.js";
+import type { Call } from "../../../engine/call/call.js";
 import { runJob } from "../../../engine/pipeline/job.js";
 import { perform } from "../../../engine/pipeline/pipeline.js";
 import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
 import { looking } from "../../../engine/windows/look.js";
-import type { Call, Reply, Tool } from "../../kit/tool.js";
+import type { Reply, Tool } from "../../kit/tool.js";
 
 export const MAX_BUFFER = 65_536;
 

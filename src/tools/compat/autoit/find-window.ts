@@ -2,10 +2,10 @@
 import { DeskError, hasCode } from "../../../../streams/errors.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
+import type { Call } from "../../../engine/call/call.js";
 import type { Plan } from "../../../engine/pipeline/stage.js";
 import { ignores, listed, refuseIgnored } from "../../../engine/windows/naming.js";
-import type { Call } from "../../kit/tool.js";
-import { driverOf, hasChildWindows } from "./controls/driver.js";
+import { driverOf, hasChildWindows } from "./controls/find.js";
 import { type Description, narrow, parseDescription, sameName, toHandle } from "./description.js";
 import { memoryOf, optionsOf } from "./options.js";
 
@@ -39,7 +39,7 @@ export async function textsIn(call: Call, window: WindowInfo, texts: "all" | "ca
 
 /** In the order of their chances: the active window, the others from the top, then what is hidden or inside them. */
 async function* candidates(call: Call): AsyncGenerator<Omit<Target, "named">[]> {
-  const { watcher, backend } = call.core;
+  const { watcher, backend } = call.desktop;
   const { windows, active } = watcher.list;
   yield windows.toSorted((a, b) => Number(b.id === active) - Number(a.id === active));
   const unlisted = (await backend.windows.unlisted(call.signal)).filter((window) => !ignores(call, window));
@@ -67,7 +67,7 @@ async function search(call: Call, description: Description, text: string): Promi
       ({ id, title, className, hidden }) =>
         (TITLE === "" || titleMatches(title, TITLE, options.WinTitleMatchMode)) &&
         (CLASS === undefined || sameName(className, CLASS)) &&
-        (!ACTIVE || id === call.core.watcher.list.active) &&
+        (!ACTIVE || id === call.desktop.watcher.list.active) &&
         (!LAST || id === last) &&
         !(byTextAlone && hidden),
     );
@@ -116,6 +116,6 @@ export async function requireWindow(call: Call, wanted: Wanted): Promise<Target>
 }
 
 /** The pipeline watches only listed windows. */
-export function planIn({ core }: Call, { id, named }: Target): Pick<Plan, "window" | "named"> {
-  return { window: core.watcher.window(id), named };
+export function planIn({ desktop }: Call, { id, named }: Target): Pick<Plan, "window" | "named"> {
+  return { window: desktop.watcher.window(id), named };
 }

@@ -4,9 +4,9 @@ import { DeskError } from "../../../../streams/errors.js";
 import { LABEL_CHARS, LABEL_LINES } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
 import { NEVER_ABORTED } from "../../../../streams/wait.js";
+import type { Core } from "../../../engine/call/core.js";
 import { guardDesktop } from "../../../engine/pipeline/guards.js";
 import { type Stage, send } from "../../../engine/pipeline/stage.js";
-import type { Core } from "../../../server/core.js";
 import type { Tool } from "../../kit/tool.js";
 import { clamped } from "../../mimo/common.js";
 import { act, fitting, int, MAX_BUFFER, sendMode, string, tool } from "./define.js";
@@ -19,8 +19,8 @@ const TIP = { name: "tooltip", colour: 0x404040, offset: 16 };
 const tips = new WeakMap<Core, Subscription>();
 
 async function showTip(stage: Stage, { text, x, y }: { text: string; x?: number; y?: number }): Promise<void> {
-  const { core, session, signal } = stage;
-  const { overlay } = core.backend;
+  const { core, desktop, session, signal } = stage;
+  const { overlay } = desktop.backend;
   const { pointer } = await guardDesktop(stage, null);
   const at = { x: x ?? pointer.x + TIP.offset, y: y ?? pointer.y + TIP.offset };
   await send(stage, () =>
@@ -56,7 +56,7 @@ export const keyboardTools: Tool[] = [
     async run({ text, mode }, use) {
       const strokes = readKeys(text, mode);
       await act(use, async (stage) => {
-        const { watcher, hands } = stage.core;
+        const { watcher, hands } = stage.desktop;
         const window = watcher.window(watcher.list.active);
         const steps = toSteps(stage, strokes, hands.keys);
         const named = window?.id === memoryOf(stage).activated;
@@ -72,8 +72,8 @@ export const keyboardTools: Tool[] = [
       bufSize: clamped(MAX_BUFFER, 2, MAX_BUFFER, "Longer text is an error:"),
     },
     effect: "reads",
-    run: async ({ bufSize }, { core, signal }) =>
-      `Clipboard text: "${fitting((await core.backend.clipboard.getText(signal)) ?? "", bufSize)}"`,
+    run: async ({ bufSize }, { desktop, signal }) =>
+      `Clipboard text: "${fitting((await desktop.backend.clipboard.getText(signal)) ?? "", bufSize)}"`,
   }),
   tool({
     name: "clipPut",
@@ -83,7 +83,7 @@ export const keyboardTools: Tool[] = [
     async run({ text }, use) {
       await act(use, async (stage) => ({
         verb: "clipboard",
-        pattern: () => send(stage, () => stage.core.backend.clipboard.setText(text, stage.signal)),
+        pattern: () => send(stage, () => stage.desktop.backend.clipboard.setText(text, stage.signal)),
       }));
       return `Put on the clipboard the text ${quote(text)}`;
     },

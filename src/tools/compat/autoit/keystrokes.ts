@@ -4,12 +4,12 @@ import { DeskError } from "../../../../streams/errors.js";
 import { modifierOf } from "../../../../streams/keys.js";
 import type { Key, WindowInfo } from "../../../../streams/ports.js";
 import { sleep } from "../../../../streams/wait.js";
+import type { Call } from "../../../engine/call/call.js";
 import { guardDesktop, guardHandsOff, guardHost, guardKeys } from "../../../engine/pipeline/guards.js";
 import { type Stage, send } from "../../../engine/pipeline/stage.js";
 import { windowLabel } from "../../../engine/render/lines.js";
 import { CHUNK, typingMs } from "../../../engine/typing/pens.js";
 import { refuseIgnored } from "../../../engine/windows/naming.js";
-import type { Call } from "../../kit/tool.js";
 import { DEFAULTS, optionsOf, requireInTime } from "./options.js";
 import { requireAllowed } from "./permission.js";
 import { keyFor, parseSend, type Stroke } from "./send-syntax.js";
@@ -65,7 +65,8 @@ async function inTurn(
 }
 
 async function press(stage: Stage, { key, modifiers, only }: Extract<Stroke, { key: Key }>): Promise<void> {
-  const { hands, clock } = stage.core;
+  const { hands } = stage.desktop;
+  const { clock } = stage.core;
   await hands.holding(modifiers, stage.signal, async () => {
     if (only !== "up") await send(stage, () => hands.key(key, true, stage.signal));
     if (!only) await sleep(optionsOf(stage).SendKeyDownDelay, clock, stage.signal);
@@ -79,7 +80,7 @@ async function followFocus(
   window: WindowInfo | undefined,
   before: Step,
 ): Promise<WindowInfo | undefined> {
-  const { watcher, backend } = stage.core;
+  const { watcher, backend } = stage.desktop;
   if (window) await backend.windows.ping(window.id, stage.signal).catch(() => {});
   const [{ active }, state] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
   guardHandsOff(state);
@@ -95,7 +96,8 @@ async function followFocus(
 
 /** With `first` in front. What the steps leave down stays down, under a lease. */
 export async function typeSteps(stage: Stage, steps: Step[], first: WindowInfo | undefined): Promise<void> {
-  const { backend, hands, lease } = stage.core;
+  const { backend, hands } = stage.desktop;
+  const { lease } = stage.core;
   let window = first;
   await inTurn(stage, steps, async (step, before) => {
     if (before) window = await followFocus(stage, window, before);
@@ -115,7 +117,7 @@ export async function typeSteps(stage: Stage, steps: Step[], first: WindowInfo |
 
 /** Nothing is really down here, so a held modifier only marks the keys that follow it in the same call. */
 export async function postSteps(stage: Stage, steps: Step[], to: Recipient): Promise<void> {
-  const { background } = stage.core.backend;
+  const { background } = stage.desktop.backend;
   if (steps.some((step) => "lock" in step)) {
     throw new DeskError("unsupported", "A lock key's state belongs to the keyboard, not to a control. Use send.");
   }

@@ -4,11 +4,12 @@ import type { Point } from "../../../../streams/model.js";
 import type { Button } from "../../../../streams/ports.js";
 import type { CursorShape } from "../../../../streams/system.js";
 import { sleep } from "../../../../streams/wait.js";
-import { reach, turnWheel } from "../../../engine/actions/pointer.js";
+import type { Call } from "../../../engine/call/call.js";
 import { resolveSpot, type Spot } from "../../../engine/input/aim.js";
+import { reach, turnWheel } from "../../../engine/input/mouse.js";
 import { guardDesktop, guardHost } from "../../../engine/pipeline/guards.js";
 import { type Stage, send } from "../../../engine/pipeline/stage.js";
-import type { Call, Tool } from "../../kit/tool.js";
+import type { Tool } from "../../kit/tool.js";
 import { act, button, clicks, type Draft, int, lookTool, tool } from "./define.js";
 import { memoryOf, optionsOf, requireInTime } from "./options.js";
 
@@ -35,7 +36,7 @@ const CURSORS: Record<CursorShape, number> = {
 
 /** What MouseCoordMode counts from: the active window's frame, the screen, or that window's client area. */
 function originOf(call: Call): Point {
-  const { watcher } = call.core;
+  const { watcher } = call.desktop;
   const active = watcher.window(watcher.list.active);
   return [active?.rect, undefined, active?.client][optionsOf(call).MouseCoordMode] ?? { x: 0, y: 0 };
 }
@@ -63,7 +64,7 @@ const glide = (stage: Stage, spot: Spot, speed: number): Promise<Point> =>
   reach(stage, spot, { glideMs: speed * MS_PER_SPEED });
 const pause = (stage: Stage, ms: number): Promise<void> => sleep(ms, stage.core.clock, stage.signal);
 const setButton = (stage: Stage, which: Button, down: boolean): Promise<void> =>
-  send(stage, () => stage.core.hands.button(which, down, stage.signal));
+  send(stage, () => stage.desktop.hands.button(which, down, stage.signal));
 const planAt = ({ window, named }: Spot, verb: string, foreground: () => Promise<void>): Draft => ({
   window,
   named,
@@ -81,7 +82,7 @@ export const mouseTools: Tool[] = [
     async run(args, use) {
       await act(use, async (stage) => {
         // Scripts park the pointer by aiming past the edge.
-        const all = spanOf(await stage.core.backend.windows.monitors(stage.signal));
+        const all = spanOf(await stage.desktop.backend.windows.monitors(stage.signal));
         const origin = originOf(stage);
         const x = Math.max(all.x, Math.min(all.x + all.width - 1, origin.x + args.x)) - origin.x;
         const y = Math.max(all.y, Math.min(all.y + all.height - 1, origin.y + args.y)) - origin.y;
@@ -179,7 +180,7 @@ export const mouseTools: Tool[] = [
     description: "Get the pointer's place.",
     input: {},
     async run(_, use) {
-      const { pointer } = await use.core.backend.input.state(null, use.signal);
+      const { pointer } = await use.desktop.backend.input.state(null, use.signal);
       const origin = originOf(use);
       return `Mouse position: (${pointer.x - origin.x}, ${pointer.y - origin.y})`;
     },
@@ -188,8 +189,8 @@ export const mouseTools: Tool[] = [
     name: "mouseGetCursor",
     description: "Get the pointer's shape as a number: 2 arrow, 5 text, 15 busy, 16 hand, and so on; 0 if unknown.",
     input: {},
-    async run(_, { core, signal }) {
-      const shape = await core.backend.input.cursor(signal);
+    async run(_, { desktop, signal }) {
+      const shape = await desktop.backend.input.cursor(signal);
       return `Mouse cursor: ${shape ? CURSORS[shape] : 0}`;
     },
   }),

@@ -2,7 +2,7 @@
 import { DeskError } from "../../../../streams/errors.js";
 import { quote } from "../../../../streams/text.js";
 import { nearest } from "../../../base/values/nearest.js";
-import type { Call } from "../../kit/tool.js";
+import type { Call } from "../../../engine/call/call.js";
 
 const MAX_DELAY_MS = 25_000;
 const delay = (preset: number): Option => ({ preset, min: 0, max: MAX_DELAY_MS });

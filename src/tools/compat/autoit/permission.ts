@@ -1,5 +1,5 @@
 import { DeskError } from "../../../../streams/errors.js";
-import type { Call } from "../../kit/tool.js";
+import type { Call } from "../../../engine/call/call.js";
 
 const WHAT = {
   allow_shutdown: "Logging off, suspending and shutting down are",

@@ -4,10 +4,11 @@ import type { ProcessInfo } from "../../../../streams/ports.js";
 import { PRIORITIES, type Shutdown } from "../../../../streams/system.js";
 import { quote } from "../../../../streams/text.js";
 import { kinAmong, kinError } from "../../../engine/actions/kin.js";
+import type { Call } from "../../../engine/call/call.js";
 import { send } from "../../../engine/pipeline/stage.js";
 import { HINTS_ONLY, until } from "../../../engine/windows/look.js";
 import { ignores } from "../../../engine/windows/naming.js";
-import type { Call, Tool } from "../../kit/tool.js";
+import type { Tool } from "../../kit/tool.js";
 import { act, int, string, timeout, tool } from "./define.js";
 import { requireAllowed } from "./permission.js";
 
@@ -28,21 +29,21 @@ function named(all: ProcessInfo[], given: string): ProcessInfo[] {
     .sort((a, b) => b.pid - a.pid);
 }
 
-async function matching({ core, signal }: Call, given: string): Promise<ProcessInfo[]> {
-  return named(await core.backend.processes.list(signal), given);
+async function matching({ desktop, signal }: Call, given: string): Promise<ProcessInfo[]> {
+  return named(await desktop.backend.processes.list(signal), given);
 }
 
 /** Never deskwatch, a relay or a host, which `node` would else be likely to mean. */
 async function requireProcess(call: Call, given: string): Promise<ProcessInfo> {
-  const { core, signal } = call;
-  const all = await core.backend.processes.list(signal);
+  const { desktop, signal } = call;
+  const all = await desktop.backend.processes.list(signal);
   const matches = named(all, given);
   if (matches.length === 0)
     throw new DeskError("not_found", `No process matches ${quote(given)}. Pass its executable's name, or its id.`);
   const kin = await kinAmong(call, all);
   const found = matches.find(({ pid }) => !kin.has(pid));
   if (!found) throw kinError(quote(given));
-  const itsWindows = core.watcher.list.windows.filter(({ pid }) => pid === found.pid);
+  const itsWindows = desktop.watcher.list.windows.filter(({ pid }) => pid === found.pid);
   if ([{ app: win32.parse(found.name).name, exe: found.name }, ...itsWindows].some((each) => ignores(call, each))) {
     throw new DeskError(
       "blocked",
@@ -107,7 +108,7 @@ export const processTools: Tool[] = [
         const gone = async (): Promise<true | undefined> =>
           !(await matching(stage, `${found.pid}`)).some(({ started }) => started === found.started) || undefined;
         const pattern = async (): Promise<void> => {
-          await send(stage, () => stage.core.backend.processes.end(found, true, stage.signal));
+          await send(stage, () => stage.desktop.backend.processes.end(found, true, stage.signal));
           if (await until(stage, END_MS, gone, HINTS_ONLY, LIST_GAP_MS)) return;
           throw new DeskError("unverified", `Process ${found.pid} has not ended yet. Use processWaitClose.`);
         };
@@ -131,7 +132,7 @@ export const processTools: Tool[] = [
         const { pid } = await requireProcess(stage, args.process);
         return {
           verb: "priority",
-          pattern: () => send(stage, () => stage.core.backend.processes.setPriority(pid, priority, stage.signal)),
+          pattern: () => send(stage, () => stage.desktop.backend.processes.setPriority(pid, priority, stage.signal)),
         };
       });
       return `Gave process ${quote(args.process)} the priority ${args.priority}`;
@@ -154,7 +155,7 @@ export const processTools: Tool[] = [
       const request = toShutdown(flags);
       await act(use, async (stage) => ({
         verb: request.how,
-        pattern: () => send(stage, () => stage.core.backend.processes.shutDown(request, stage.signal)),
+        pattern: () => send(stage, () => stage.desktop.backend.processes.shutDown(request, stage.signal)),
       }));
       return `Asked the system to shut down, with the flags ${flags}`;
     },

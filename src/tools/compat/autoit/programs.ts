@@ -60,7 +60,7 @@ async function begin(use: Use, { program, workingDir, showFlag }: Run, logon?: L
       verb: logon ? "run_as" : "run",
       pattern: async () => {
         // Without accessibility the program still starts.
-        await stage.core.backend.accessibility.enable(stage.signal).catch(() => {});
+        await stage.desktop.backend.accessibility.enable(stage.signal).catch(() => {});
         running = await startIn(stage, { command, args, cwd: workingDir, line: { show: showFlag, logon } });
         stage.delivered = "yes";
       },

@@ -3,11 +3,12 @@ import { DeskError } from "../../../../streams/errors.js";
 import { intersect, sameRect, spanOf } from "../../../../streams/geometry.js";
 import type { Rect } from "../../../../streams/model.js";
 import type { Bitmap } from "../../../../streams/ports.js";
+import type { Call } from "../../../engine/call/call.js";
 import { rectText } from "../../../engine/render/lines.js";
 import { looking } from "../../../engine/windows/look.js";
 import { captureScreen, toPngWithin } from "../../../engine/windows/picture.js";
-import { RESULT_BYTES } from "../../../server/mcp/result.js";
-import type { Call, Resource, Template, Tool } from "../../kit/tool.js";
+import { RESULT_BYTES } from "../../kit/result.js";
+import type { Resource, Template, Tool } from "../../kit/tool.js";
 import { tool } from "./define.js";
 import { requireWindow } from "./find-window.js";
 
@@ -31,7 +32,7 @@ function requireSmall({ width, height }: Rect): void {
 }
 
 async function capture(call: Call, { target, windowTitle, x, y, width, height }: Framing): Promise<Bitmap> {
-  const { backend } = call.core;
+  const { backend } = call.desktop;
   if (target === "window") {
     if (!windowTitle) throw new DeskError("invalid", "The target window needs windowTitle.");
     const window = await requireWindow(call, { title: windowTitle });

@@ -63,7 +63,7 @@ const SHOWN_AS: Record<number, "restore" | "minimize" | "maximize" | null> = {
 
 /** The core's own plan, or for a window that it doesn't list, the bare request. */
 async function planOnWindow(stage: Stage, target: Target, args: Omit<WindowArguments, "window">): Promise<Draft> {
-  const { backend, watcher } = stage.core;
+  const { backend, watcher } = stage.desktop;
   const { id, named } = target;
   const { action, ...rect } = args;
   if (watcher.window(id)) return { ...(await planWindow(stage, { ...args, window: id })), named };
@@ -81,11 +81,11 @@ async function planOnWindow(stage: Stage, target: Target, args: Omit<WindowArgum
 }
 
 function planFlag(stage: Stage, target: Target, flag: "visible" | "enabled", on: boolean): Draft {
-  const { windows } = stage.core.backend;
+  const { windows } = stage.desktop.backend;
   const obeyed = async (): Promise<true | undefined> => {
     const hidden = (await windows.unlisted(stage.signal)).some(({ id, hidden }) => id === target.id && hidden);
-    await stage.core.watcher.relist(stage.signal);
-    return (hidden !== on && Boolean(stage.core.watcher.window(target.id)) === on) || undefined;
+    await stage.desktop.watcher.relist(stage.signal);
+    return (hidden !== on && Boolean(stage.desktop.watcher.window(target.id)) === on) || undefined;
   };
   return {
     ...planIn(stage, target),
@@ -115,7 +115,7 @@ function activate(use: Use, wanted: Wanted): Promise<void> {
   });
 }
 
-const isActive = (use: Use, found: Target | undefined): boolean => found?.id === use.core.watcher.list.active;
+const isActive = (use: Use, found: Target | undefined): boolean => found?.id === use.desktop.watcher.list.active;
 
 function waitTool(name: string, state: string, holds: (use: Use, found?: Target) => boolean): Tool {
   return lookTool({
@@ -125,7 +125,7 @@ function waitTool(name: string, state: string, holds: (use: Use, found?: Target)
     async run(args, use) {
       let doubt: DeskError | undefined;
       const look = async (): Promise<true | undefined> => {
-        await use.core.watcher.relist(use.signal);
+        await use.desktop.watcher.relist(use.signal);
         try {
           doubt = undefined;
           return holds(use, await findWindow(use, args)) || undefined;
@@ -231,7 +231,7 @@ export const windowTools: Tool[] = [
         moved = await requireWindow(stage, args);
         return planOnWindow(stage, moved, { action: "move", ...resized(moved.rect, args) });
       });
-      const now = use.core.watcher.window(moved?.id)?.rect;
+      const now = use.desktop.watcher.window(moved?.id)?.rect;
       const where = now ? `(${now.x}, ${now.y}), ${now.width}x${now.height}` : `(${args.x}, ${args.y})`;
       return `Moved window ${quote(args.title)} to ${where}; result: 1`;
     },

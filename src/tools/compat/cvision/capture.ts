@@ -3,12 +3,13 @@ import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { DeskError } from "../../../../streams/errors.js";
 import { quote } from "../../../../streams/text.js";
+import type { Call } from "../../../engine/call/call.js";
 import { guardChosenPath, whyNoWriting } from "../../../engine/call/writing.js";
 import { lookingAt } from "../../../engine/windows/look.js";
 import { windowNamed } from "../../../engine/windows/naming.js";
 import { toPng } from "../../../engine/windows/picture.js";
 import { phrase } from "../../kit/shapes.js";
-import { type Call, defineTool } from "../../kit/tool.js";
+import { defineTool } from "../../kit/tool.js";
 import { fromOriginal, windowId } from "./ids.js";
 
 /** Of the pictures that were given no path. */
@@ -44,7 +45,7 @@ export const captureWindow = defineTool({
     const chosen = output_path === undefined ? undefined : chosenPath(call, output_path);
     const window = fromOriginal(window_id);
     const bitmap = await lookingAt(call, { window }, (there) =>
-      there.core.backend.capture.window(windowNamed(there, window).id, there.signal),
+      there.desktop.backend.capture.window(windowNamed(there, window).id, there.signal),
     );
     const { data, width, height } = await toPng(bitmap);
     const not_saved = whyNoWriting(call);

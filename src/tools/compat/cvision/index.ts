@@ -7,10 +7,11 @@ import { contains } from "../../../../streams/geometry.js";
 import type { Window } from "../../../../streams/model.js";
 import { fold, quote } from "../../../../streams/text.js";
 import { splitCommandLine } from "../../../engine/actions/command-line.js";
-import { planPress } from "../../../engine/actions/keyboard.js";
 import { planLaunch } from "../../../engine/actions/launch.js";
 import { planClickOn } from "../../../engine/actions/pointer.js";
+import { planPress } from "../../../engine/actions/press.js";
 import { planType, planTypeInto } from "../../../engine/actions/typing.js";
+import type { Call } from "../../../engine/call/call.js";
 import { enter } from "../../../engine/pipeline/enter.js";
 import { runJob } from "../../../engine/pipeline/job.js";
 import { type ActionOptions, perform } from "../../../engine/pipeline/pipeline.js";
@@ -22,7 +23,7 @@ import { goTo } from "../../core/define.js";
 import { listWindows, side } from "../../core/desktop.js";
 import { checkLength } from "../../core/input.js";
 import { button, phrase, toModifiers } from "../../kit/shapes.js";
-import { type Call, defineTool, type Reply, type Toolset } from "../../kit/tool.js";
+import { defineTool, type Reply, type Toolset } from "../../kit/tool.js";
 import { captureWindow } from "./capture.js";
 import { fromOriginal, toOriginal, windowId } from "./ids.js";
 
@@ -46,7 +47,7 @@ async function act(
   const work = async (stage: Stage): ReturnType<typeof perform> => {
     await goTo(stage, { window });
     return perform(stage, () => plan(stage, window), {
-      route: args.route ?? (stage.core.desktop ? "auto" : "background"),
+      route: args.route ?? (stage.desktop.name ? "auto" : "background"),
     });
   };
   const { result, events, within } = await runJob(call, tool, work, { enters: true });

@@ -4,10 +4,10 @@ import { DeskError, hasCode } from "../../../../streams/errors.js";
 import { contains } from "../../../../streams/geometry.js";
 import type { Point } from "../../../../streams/model.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
+import type { Call } from "../../../engine/call/call.js";
 import { runJob } from "../../../engine/pipeline/job.js";
 import { perform } from "../../../engine/pipeline/pipeline.js";
 import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
-import type { Call } from "../../kit/tool.js";
 import { hwndOf } from "../../mimo/picture.js";
 import type { Fields } from "./define.js";
 import { notInFront, requireUnchanged } from "./observations.js";
@@ -45,7 +45,7 @@ export async function act(call: Call, action: Action): Promise<Fields> {
   const { tool, window, destination, route = "foreground", limitMs } = action;
   const prepare = async (stage: Stage): Promise<Plan> => {
     const invariant = async (): Promise<void> => {
-      const { active } = await stage.core.watcher.relist(stage.signal);
+      const { active } = await stage.desktop.watcher.relist(stage.signal);
       for (const each of destination ? [window, destination] : [window]) requireUnchanged(stage, each);
       if (active !== window.id && (active !== destination?.id || stage.delivered === "no")) throw notInFront(window);
     };

@@ -2,10 +2,11 @@
 import { z } from "zod";
 import { DeskError, type ErrorCode, toDeskError } from "../../../../streams/errors.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
+import type { Call } from "../../../engine/call/call.js";
 import type { Session } from "../../../engine/call/session.js";
 import { looking } from "../../../engine/windows/look.js";
 import { listed, refuseIgnored } from "../../../engine/windows/naming.js";
-import type { Call, Reply, Tool } from "../../kit/tool.js";
+import type { Reply, Tool } from "../../kit/tool.js";
 import { reply, shortText } from "../../mimo/common.js";
 import { hwndOf } from "../../mimo/picture.js";
 import { observationsOf } from "./observations.js";

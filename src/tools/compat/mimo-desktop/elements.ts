@@ -1,11 +1,12 @@
 /** The tools that take an element of the latest `desktop_inspect`. */
 import { z } from "zod";
 import { DeskError } from "../../../../streams/errors.js";
-import { clickSpot, planOn } from "../../../engine/actions/pointer.js";
+import { planOn } from "../../../engine/actions/pointer.js";
+import type { Call } from "../../../engine/call/call.js";
 import { spotOf } from "../../../engine/input/aim.js";
+import { clickSpot } from "../../../engine/input/mouse.js";
 import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
 import { type Found, HINTS_ONLY } from "../../../engine/windows/look.js";
-import type { Call } from "../../kit/tool.js";
 import { hwndOf } from "../../mimo/picture.js";
 import { act, DELIVERED, GLIDE_MS } from "./act.js";
 import { characters, defineDesktopTool, observation_id } from "./define.js";
@@ -51,7 +52,11 @@ export const clickElement = defineDesktopTool({
     const plan = async (stage: Stage): Promise<Plan> => {
       const found = await confirmRow(stage, observation, listed);
       if (!found.row.visible) throw new DeskError("covered", "That element is out of view. Scroll, and inspect again.");
-      const [place] = await stage.core.backend.accessibility.locate(found.mirror.window, [found.view.id], stage.signal);
+      const [place] = await stage.desktop.backend.accessibility.locate(
+        found.mirror.window,
+        [found.view.id],
+        stage.signal,
+      );
       const spot = spotOf(found);
       return {
         ...planOn(spot),
@@ -88,7 +93,7 @@ export const verifyText = defineDesktopTool({
   async run({ observation_id, element_index, expected_text }, call) {
     const observation = take(call, observation_id);
     const { mirror, view } = await confirmRow(call, observation, rowAt(observation, element_index));
-    const { accessibility } = call.core.backend;
+    const { accessibility } = call.desktop.backend;
     // A field that gives only its length may hold a password, and a comparison would let that be guessed.
     const withheld = view.role === "textbox" && view.value === undefined && view.length !== undefined;
     const own = withheld ? null : await accessibility.text(mirror.window.id, view.id, TEXT_CHARS + 1, call.signal);

@@ -2,12 +2,12 @@
 import { z } from "zod";
 import { parseChords } from "../../../../streams/chords.js";
 import { DeskError } from "../../../../streams/errors.js";
-import { planPress } from "../../../engine/actions/keyboard.js";
 import { planClick, planScroll } from "../../../engine/actions/pointer.js";
+import { planPress } from "../../../engine/actions/press.js";
 import { checkText, planTypeInto } from "../../../engine/actions/typing.js";
 import { planWindow } from "../../../engine/actions/window.js";
+import type { Call } from "../../../engine/call/call.js";
 import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
-import type { Call } from "../../kit/tool.js";
 import { shortText } from "../../mimo/common.js";
 import { hwndOf } from "../../mimo/picture.js";
 import { act, DELIVERED, GLIDE_MS, placeIn } from "./act.js";

@@ -6,11 +6,11 @@ import type { Freshness } from "../../../../streams/mirror/mirror.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import { inTime } from "../../../../streams/wait.js";
 import { focusWindow } from "../../../engine/actions/window.js";
+import type { Call } from "../../../engine/call/call.js";
 import { gapOf, until, WHILE_WAITING } from "../../../engine/windows/look.js";
 import { listed } from "../../../engine/windows/naming.js";
 import { toPngWithin } from "../../../engine/windows/picture.js";
-import { RESULT_BYTES } from "../../../server/mcp/result.js";
-import type { Call } from "../../kit/tool.js";
+import { RESULT_BYTES } from "../../kit/result.js";
 import { methodName, pictureOf } from "../../mimo/picture.js";
 import { characters, defineDesktopTool, describe, type Fields, findWindow, hwnd, needWindow } from "./define.js";
 import { LIFE_MS, notInFront, observationsOf, requireUnchanged } from "./observations.js";
@@ -50,7 +50,7 @@ export const listWindows = defineDesktopTool({
 
 async function bringUp(call: Call, tool: string, window: WindowInfo): Promise<void> {
   const { refused } = observationsOf(call.session);
-  const { watcher } = call.core;
+  const { watcher } = call.desktop;
   if (watcher.list.active === window.id) refused.delete(window.id);
   if (watcher.list.active === window.id && !window.minimized) return;
   if (refused.has(window.id)) throw notInFront(window);
@@ -73,7 +73,8 @@ async function observeWindow(
   sight: Sight,
   inspect?: (window: WindowInfo) => Promise<Row[]>,
 ): Promise<Fields> {
-  const { watcher, clock } = call.core;
+  const { watcher } = call.desktop;
+  const { clock } = call.core;
   if (sight.focus) await bringUp(call, tool, needWindow(call, sight.hwnd));
   const window = needWindow(call, sight.hwnd);
   const bitmap = await pictureOf(call, window, false);

@@ -4,9 +4,9 @@ import { DeskError } from "../../../../streams/errors.js";
 import { sameRect } from "../../../../streams/geometry.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import { Recent } from "../../../../streams/recent.js";
+import type { Call } from "../../../engine/call/call.js";
 import type { Session } from "../../../engine/call/session.js";
 import { windowLabel } from "../../../engine/render/lines.js";
-import type { Call } from "../../kit/tool.js";
 import { hwndOf } from "../../mimo/picture.js";
 import type { Row } from "./rows.js";
 
@@ -61,8 +61,8 @@ export function take({ session, core }: Call, id: string): Observation {
 }
 
 /** By the latest window list. */
-export function requireUnchanged({ core }: Call, seen: WindowInfo): void {
-  const now = core.watcher.window(seen.id);
+export function requireUnchanged({ desktop }: Call, seen: WindowInfo): void {
+  const now = desktop.watcher.window(seen.id);
   if (now && !now.minimized && now.pid === seen.pid && now.exe === seen.exe && sameRect(now.client, seen.client))
     return;
   const message = `${windowLabel(seen)} has moved, been resized, minimized or closed. Call desktop_observe again.`;

@@ -6,9 +6,9 @@ import type { Role } from "../../../../streams/model.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import { cut } from "../../../../streams/text.js";
 import { inTime } from "../../../../streams/wait.js";
+import type { Call } from "../../../engine/call/call.js";
 import { windowLabel } from "../../../engine/render/lines.js";
 import { problemOf } from "../../../engine/windows/look.js";
-import type { Call } from "../../kit/tool.js";
 
 export const LIMITS = { nodes: 200, depth: 8 };
 const NAME_CHARS = 500;
@@ -69,7 +69,7 @@ export interface Row {
 export const runtimeId = ({ ref }: View): number => Number(ref.slice(1));
 
 export async function readTree(call: Call, window: WindowInfo, freshness: Freshness): Promise<Mirror> {
-  const mirror = call.core.watcher.mirrors.use(window);
+  const mirror = call.desktop.watcher.mirrors.use(window);
   if (!(await inTime(READ_MS, call.core.clock, call.signal, (signal) => mirror.ready(freshness, signal)))) {
     throw new DeskError("timeout", `${windowLabel(window)} was not read in ${READ_MS / 1000} s. Use desktop_observe.`);
   }
@@ -88,9 +88,9 @@ export function breadthFirst({ view }: Mirror): Placed[] {
   return all;
 }
 
-export async function rowsOf({ core, signal }: Call, mirror: Mirror, elements: Placed[]): Promise<Row[]> {
+export async function rowsOf({ desktop, signal }: Call, mirror: Mirror, elements: Placed[]): Promise<Row[]> {
   const ids = elements.map(({ view }) => view.id);
-  const places = ids.length > 0 ? await core.backend.accessibility.locate(mirror.window, ids, signal) : [];
+  const places = ids.length > 0 ? await desktop.backend.accessibility.locate(mirror.window, ids, signal) : [];
   return elements.map(({ view, depth }, at) => {
     const { x = 0, y = 0, width = 0, height = 0 } = places[at]?.rect ?? {};
     return {

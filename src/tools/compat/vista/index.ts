@@ -36,7 +36,7 @@ async function focus(stage: Stage, hwnd: number, pid: number): Promise<object> {
   stage.archiveAs = { action: "focus_window", hwnd, pid };
   try {
     await perform(stage, () => planWindow(stage, { action: "focus", window: window.id }), {});
-    const now = stage.core.watcher.window(window.id) ?? window;
+    const now = stage.desktop.watcher.window(window.id) ?? window;
     return { focused: true, focused_window: vistaWindow(stage, now, await primaryMonitor(stage)) };
   } catch (error) {
     if (!hasCode(error, "waiting_for_focus")) throw error;
@@ -75,7 +75,7 @@ const windows = defineVistaTool({
       return snapshotReply(call, snapshot, {}, result);
     }
     const { activeWindow, primaryMonitor, vistaWindow } = await recorder();
-    const [primary] = await Promise.all([primaryMonitor(call), call.core.watcher.relist(call.signal)]);
+    const [primary] = await Promise.all([primaryMonitor(call), call.desktop.watcher.relist(call.signal)]);
     const active = activeWindow(call);
     if (action === "active") return json({ window: active ? vistaWindow(call, active, primary) : null });
     const matches = listed(call).filter(({ title }) => title !== "" && fold(title).includes(fold(args.title_contains)));

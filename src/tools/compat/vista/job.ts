@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { DeskError } from "../../../../streams/errors.js";
+import type { Call } from "../../../engine/call/call.js";
 import { runJob } from "../../../engine/pipeline/job.js";
 import type { Snapshot } from "../../../engine/pipeline/record.js";
 import type { Stage } from "../../../engine/pipeline/stage.js";
-import type { Call } from "../../kit/tool.js";
 import { region } from "../../memory/common.js";
 
 export const preview = {

@@ -6,8 +6,8 @@ import { focusIn } from "../../../../streams/mirror/view.js";
 import type { Point, Rect } from "../../../../streams/model.js";
 import { sleep } from "../../../../streams/wait.js";
 import { planDrag } from "../../../engine/actions/drag.js";
-import { planPress } from "../../../engine/actions/keyboard.js";
 import { planClick, planMove, planScroll } from "../../../engine/actions/pointer.js";
+import { planPress } from "../../../engine/actions/press.js";
 import { checkText, planTypeInto } from "../../../engine/actions/typing.js";
 import { writerOf } from "../../../engine/archive/binding.js";
 import { guardDesktop } from "../../../engine/pipeline/guards.js";
@@ -74,7 +74,7 @@ function plannerOf(args: Arguments, primary: Rect): Planner {
     if (text === undefined) throw invalid("type needs text.");
     checkText(text);
     return async (stage) => {
-      const { watcher } = stage.core;
+      const { watcher } = stage.desktop;
       const window = watcher.window(watcher.list.active);
       if (!window) return planPress(stage, chordsOfText(text), {});
       return planTypeInto(stage, { text, method: "unicode" }, refuseIgnored(stage, window), undefined, false);
@@ -94,7 +94,7 @@ function plannerOf(args: Arguments, primary: Rect): Planner {
     planDrag(stage, { from, to, via: [], button, modifiers: [], durationMs: Math.max(ms, MIN_DRAG_MS) });
 }
 
-async function secretHasFocus({ core: { watcher }, signal }: Stage, { window }: Plan): Promise<boolean> {
+async function secretHasFocus({ desktop: { watcher }, signal }: Stage, { window }: Plan): Promise<boolean> {
   const mirror = window && watcher.mirrors.use(window);
   await mirror?.ready(HINTS_ONLY, signal);
   const field = mirror?.view && focusIn(mirror.view);

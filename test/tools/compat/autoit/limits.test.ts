@@ -2,8 +2,8 @@
 import { randomBytes } from "node:crypto";
 import { Subscription } from "rxjs";
 import { expect, it, vi } from "vitest";
-import { toResult } from "../../../../src/server/mcp/result.js";
 import { takeScreenshot } from "../../../../src/tools/compat/autoit/screenshot.js";
+import { toResult } from "../../../../src/tools/kit/result.js";
 
 function shoot(width, height) {
   const rect = { x: 0, y: 0, width, height };
@@ -13,7 +13,7 @@ function shoot(width, height) {
     watcher: { list, relist: async () => list },
     backend: { windows: { monitors: async () => [{ rect }], accessories: async () => [] }, capture: { screen } },
   };
-  core.desks = { hold: () => new Subscription() };
+  core.desktops = { hold: () => new Subscription() };
   return { screen, reply: takeScreenshot.run({ target: "fullscreen" }, { core }) };
 }
 

@@ -2,12 +2,10 @@
 import type { Alteration, ControlInfo, Details, Question } from "../../../../../streams/controls.js";
 import type { Point } from "../../../../../streams/model.js";
 import type { Button, WindowInfo } from "../../../../../streams/ports.js";
+import type { Call } from "../../../../engine/call/call.js";
 import type { Stage } from "../../../../engine/pipeline/stage.js";
-import type { Call } from "../../../kit/tool.js";
 import type { Draft } from "../define.js";
 import type { Stroke } from "../send-syntax.js";
-import { mirrored } from "./mirrored.js";
-import { native } from "./native.js";
 
 export interface Control extends ControlInfo {
   /** What else CLASS may call it. */
@@ -34,9 +32,3 @@ export interface Driver {
   /** Without a control, to whatever has the window's focus. */
   send(stage: Stage, to: Partial<Placed> & Pick<Placed, "window">, strokes: Stroke[]): Promise<Draft>;
 }
-
-export function hasChildWindows({ core }: Call): boolean {
-  return core.backend.helpers().some(({ ports }) => ports.includes("controls"));
-}
-
-export const driverOf = (call: Call): Driver => (hasChildWindows(call) ? native : mirrored);

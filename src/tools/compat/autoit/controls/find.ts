@@ -3,9 +3,11 @@ import { DeskError } from "../../../../../streams/errors.js";
 import type { Rect } from "../../../../../streams/model.js";
 import type { WindowInfo } from "../../../../../streams/ports.js";
 import { quote } from "../../../../../streams/text.js";
-import type { Call } from "../../../kit/tool.js";
+import type { Call } from "../../../../engine/call/call.js";
 import { type Description, narrow, parseDescription, sameName, type Traits, toHandle } from "../description.js";
-import { type Control, driverOf } from "./driver.js";
+import type { Control, Driver } from "./driver.js";
+import { mirrored } from "./mirrored.js";
+import { native } from "./native.js";
 
 const CANDIDATES = 24;
 
@@ -83,3 +85,9 @@ export async function requireControl(call: Call, window: WindowInfo, name: strin
       : "it has none, so try the core toolset's map";
   throw new DeskError("not_found", `No control matches ${quote(name)} in ${quote(window.title)} (${has}).`);
 }
+
+export function hasChildWindows({ desktop }: Call): boolean {
+  return desktop.backend.helpers().some(({ ports }) => ports.includes("controls"));
+}
+
+export const driverOf = (call: Call): Driver => (hasChildWindows(call) ? native : mirrored);

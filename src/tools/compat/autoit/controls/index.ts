@@ -2,9 +2,10 @@ import type { Alteration } from "../../../../../streams/controls.js";
 import { DeskError } from "../../../../../streams/errors.js";
 import type { Button } from "../../../../../streams/ports.js";
 import { quote } from "../../../../../streams/text.js";
+import type { Call } from "../../../../engine/call/call.js";
 import type { Stage } from "../../../../engine/pipeline/stage.js";
 import { looking } from "../../../../engine/windows/look.js";
-import type { Call, Tool } from "../../../kit/tool.js";
+import type { Tool } from "../../../kit/tool.js";
 import {
   act,
   bufSize,
@@ -26,8 +27,8 @@ import {
 import { byHandle, planIn, requireWindow, type Target, type Wanted } from "../find-window.js";
 import { readKeys } from "../keystrokes.js";
 import { COMMANDS, commandNamed, type Subject } from "./commands.js";
-import { driverOf, type Placed } from "./driver.js";
-import { inClient, requireControl } from "./find.js";
+import type { Placed } from "./driver.js";
+import { driverOf, inClient, requireControl } from "./find.js";
 
 const control = string.describe(
   "An id, a ClassNN such as Edit1, its text, or a description such as [CLASS:Edit; INSTANCE:2].",

@@ -4,16 +4,17 @@ import { DeskError } from "../../../../../streams/errors.js";
 import { isWithheld, type View, walk } from "../../../../../streams/mirror/view.js";
 import type { Role } from "../../../../../streams/model.js";
 import { type Act, optionsOf, planAct } from "../../../../engine/actions/element.js";
-import { takeFocus } from "../../../../engine/actions/keyboard.js";
-import { operate, planClick } from "../../../../engine/actions/pointer.js";
+import { planClick } from "../../../../engine/actions/pointer.js";
 import { checkText, planTypeInto } from "../../../../engine/actions/typing.js";
+import type { Call } from "../../../../engine/call/call.js";
+import { takeFocus } from "../../../../engine/input/focus.js";
+import { operate } from "../../../../engine/input/operate.js";
 import type { Stage } from "../../../../engine/pipeline/stage.js";
 import { resolveTarget } from "../../../../engine/query/target.js";
 import { ownText, refuseSecret } from "../../../../engine/query/text.js";
 import { elementLabel, windowLabel } from "../../../../engine/render/lines.js";
 import { readField } from "../../../../engine/typing/field.js";
 import { type Found, gapOf, problemOf, WHILE_WAITING } from "../../../../engine/windows/look.js";
-import type { Call } from "../../../kit/tool.js";
 import type { Draft } from "../define.js";
 import { toSteps, typeSteps } from "../keystrokes.js";
 import type { Control, Driver, Placed } from "./driver.js";
@@ -147,7 +148,7 @@ async function alter(stage: Stage, placed: Placed, alteration: Alteration): Prom
 
 export const mirrored: Driver = {
   async list(call, window, { texts, rects }) {
-    const { watcher, backend } = call.core;
+    const { watcher, backend } = call.desktop;
     if (!watcher.window(window.id)) return [];
     const mirror = watcher.mirrors.use(window);
     await mirror.ready(WHILE_WAITING, call.signal);
@@ -191,11 +192,11 @@ export const mirrored: Driver = {
   },
   async send(stage, { window, control }, strokes) {
     // Real keys would go to whatever is in front instead.
-    if (!stage.core.watcher.window(window.id)) {
+    if (!stage.desktop.watcher.window(window.id)) {
       throw new DeskError("unsupported", "Here keys reach only a window that is shown. Show it with winSetState.");
     }
     const found = control && (await foundOf(stage, { control }));
-    const steps = toSteps(stage, strokes, stage.core.hands.keys);
+    const steps = toSteps(stage, strokes, stage.desktop.hands.keys);
     const foreground = async (): Promise<void> => {
       if (found) await takeFocus(stage, found);
       await typeSteps(stage, steps, window);

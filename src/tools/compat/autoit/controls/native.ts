@@ -11,16 +11,16 @@ export function pointIn(rect: Rect, { x, y }: Partial<Point>): Point {
 }
 
 export const native: Driver = {
-  list: ({ core, signal }, window, details) => core.backend.controls.list(window.id, details, signal),
-  ask: ({ core, signal }, { control }, question) => core.backend.controls.ask(control.id, question, signal),
+  list: ({ desktop, signal }, window, details) => desktop.backend.controls.list(window.id, details, signal),
+  ask: ({ desktop, signal }, { control }, question) => desktop.backend.controls.ask(control.id, question, signal),
   alter: async (stage, { control }, alteration) => ({
     verb: alteration.kind,
-    pattern: () => send(stage, () => stage.core.backend.controls.alter(control.id, alteration, stage.signal)),
+    pattern: () => send(stage, () => stage.desktop.backend.controls.alter(control.id, alteration, stage.signal)),
   }),
   async click(stage, { window, control }, { button, count, offset }) {
     const to = { window: window.id, control: control.id };
     const click = { button, count, at: pointIn(control.rect, offset), modifiers: [] };
-    const { background } = stage.core.backend;
+    const { background } = stage.desktop.backend;
     const post = async (): Promise<void> => {
       // A control that is clicked takes the foreground, unless its window believes that it has it.
       if (whyNoForeground(stage)) await background.attend(window.id, true, stage.signal);

@@ -1,6 +1,14 @@
 import type { View } from "../../../streams/mirror/view.js";
-import { isActionable } from "../query/selector.js";
-import type { Row } from "./map.js";
+import { isActionable } from "../../../streams/mirror/view.js";
+import type { Candidate } from "./selector.js";
+
+export interface Row extends Candidate {
+  parent?: Row;
+  /** Its place in reading order. */
+  order: number;
+  /** In an overview: how many elements below it are left out. */
+  inside?: number;
+}
 
 /** Of children that don't all fit, those that lead somewhere come first, then those that can be acted on. */
 const rank = (view: View): number => (view.children.length > 0 ? 0 : isActionable(view) ? 1 : 2);

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { DeskError } from "../../../streams/errors.js";
 import { safeJson } from "../../../streams/text.js";
-import type { Reply } from "../../tools/kit/tool.js";
+import type { Reply } from "./tool.js";
 
 /** Less room for the envelope, so that the whole message stays under 8 MiB. */
 export const RESULT_BYTES = 8 * 2 ** 20 - 4096;

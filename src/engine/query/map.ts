@@ -1,8 +1,9 @@
-import { toElement, type View, walk } from "../../../streams/mirror/view.js";
+import { isActionable, toElement, type View, walk } from "../../../streams/mirror/view.js";
 import type { Element, Rect } from "../../../streams/model.js";
-import { type Candidate, isActionable, matching } from "../query/selector.js";
-import { elementLine, rectText } from "./lines.js";
+import { elementLine, rectText } from "../render/lines.js";
+import type { Row } from "./overview.js";
 import { overview } from "./overview.js";
+import { type Candidate, matching } from "./selector.js";
 
 /** Elements in one map, as JSON, stay under this, so that the text and the structured form together fit a result. */
 const MAX_PAGE_BYTES = 3.5 * 2 ** 20;
@@ -19,14 +20,6 @@ export interface MapQuery {
   /** What is past the limit is summed up under its containers, rather than left for the next page. */
   sumUp?: boolean;
   mirror?: Candidate["mirror"];
-}
-
-export interface Row extends Candidate {
-  parent?: Row;
-  /** Its place in reading order. */
-  order: number;
-  /** In an overview: how many elements below it are left out. */
-  inside?: number;
 }
 
 export interface MapPage {

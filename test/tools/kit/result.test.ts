@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { failureReply, seal } from "../../../src/server/mcp/result.js";
+import { failureReply, seal } from "../../../src/tools/kit/result.js";
 import { DeskError } from "../../../streams/errors.js";
 
 it("makes every key and value well formed, and changes nothing else", () => {

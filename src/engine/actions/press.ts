@@ -1,0 +1,46 @@
+/** `press`: chords for a window, or for an element in it. */
+
+import { type Chord, chordText } from "../../../streams/chords.js";
+import { isNamed } from "../input/aim.js";
+import { takeFocus } from "../input/focus.js";
+import { tap } from "../input/keys.js";
+import { byInput, sendingOf } from "../pipeline/background.js";
+import { guardKeys, guardStillInFront } from "../pipeline/guards.js";
+import type { Plan, Stage } from "../pipeline/stage.js";
+import { resolveTarget } from "../query/target.js";
+import { elementLabel, windowLabel } from "../render/lines.js";
+import { frameOf, namedOrWorking, workingWindow } from "../windows/naming.js";
+
+export async function planPress(
+  stage: Stage,
+  chords: Chord[],
+  args: { target?: string; window?: string },
+): Promise<Plan> {
+  const { watcher, backend } = stage.desktop;
+  for (const { modifiers, key } of chords) guardKeys(stage, [...stage.desktop.hands.keys, ...modifiers, key]);
+  const found = args.target === undefined ? undefined : await resolveTarget(stage, args.target, args);
+  // The desktop's own shortcuts work with no window open.
+  const anyWindow = args.window !== undefined || workingWindow(stage) !== undefined;
+  const window = found?.mirror.window ?? (anyWindow ? namedOrWorking(stage, args.window) : undefined);
+  const where = found ? elementLabel(found.view) : window && windowLabel(window);
+  return {
+    verb: "press",
+    isPress: chords.some(({ modifiers, key }) => key === "Enter" || modifiers.some((each) => each !== "Shift")),
+    summary: () => `pressed ${chords.map(chordText).join(" ")}${where ? ` in ${where}` : ""}`,
+    window,
+    named: isNamed(args, found),
+    element: found?.view,
+    ...byInput(stage, window, chords.map(sendingOf), async () => {
+      if (found) await takeFocus(stage, found);
+      for (const [sent, chord] of chords.entries()) {
+        if (window && sent > 0) {
+          stage.howFar = `${sent} of ${chords.length} chords were sent.`;
+          // The application has taken the last chord, which may have closed the window, before the next goes out.
+          await backend.windows.ping(frameOf(watcher.list, window).id, stage.signal).catch(() => {});
+          await guardStillInFront(stage, (active) => active.pid === window.pid);
+        }
+        await tap(stage, chord);
+      }
+    }),
+  };
+}
