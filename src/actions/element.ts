@@ -5,7 +5,7 @@ import type { Role } from "../../streams/model.js";
 import type { Node } from "../../streams/ports.js";
 import { fold, quote } from "../../streams/text.js";
 import { elementLabel } from "../render/lines.js";
-import { type Found, HINTS_ONLY, scopeOf, until } from "../resolve/look.js";
+import { type Found, HINTS_ONLY, hugeBelow, scopeOf, until } from "../resolve/look.js";
 import { best, likeliest, matchFolded } from "../resolve/names.js";
 import { isActionable } from "../resolve/selector.js";
 import { resolveTarget } from "../resolve/target.js";
@@ -96,10 +96,15 @@ function pick(options: Option[], { view }: Found, value: string): Option {
   if (matches.length === 1) return matches[0] as Option;
   const offered =
     matches.length > 0 ? matches.slice(0, CANDIDATES) : likeliest(options, ({ name }) => name, value, CANDIDATES);
+  const details = { data: { candidates: offered.map(({ name }) => name) } };
+  if (matches.length === 0 && hugeBelow(view).length > 0) {
+    const message = `No option in view of ${elementLabel(view)} matches ${quote(value)}, and it has more. Scroll with until, or type the option.`;
+    throw new DeskError("incomplete", message, details);
+  }
   throw new DeskError(
     matches.length > 0 ? "ambiguous" : "not_found",
     `${matches.length || "No"} options of ${elementLabel(view)} match ${quote(value)}. Pass one of the candidates as value.`,
-    { data: { candidates: offered.map(({ name }) => name) } },
+    details,
   );
 }
 

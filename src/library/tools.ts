@@ -109,10 +109,25 @@ export interface CoreTools {
       state?: "present" | "absent" | "enabled" | "focused" | "checked";
       timeout_s?: number;
     },
-    { matched: boolean; element?: Element; window?: Window; elapsed_ms: number }
+    {
+      matched: boolean;
+      incomplete?: boolean;
+      no_window?: boolean;
+      ocr?: boolean;
+      element?: Element;
+      window?: Window;
+      elapsed_ms: number;
+    }
   >;
   read: Tool<
-    { target?: string; window?: string; offset?: number; max_rows?: number; max_chars?: number },
+    {
+      target?: string;
+      window?: string;
+      offset?: number;
+      max_rows?: number;
+      max_chars?: number;
+      include_hidden?: boolean;
+    },
     {
       text: string;
       total_chars: number;
@@ -120,6 +135,12 @@ export interface CoreTools {
       headers?: string[];
       rows?: string[][];
       total_rows?: number;
+      /** Of `rows`, where some are hidden. */
+      row_numbers?: number[];
+      hidden_rows?: number[];
+      hidden_columns?: string[];
+      ocr?: boolean;
+      incomplete?: boolean;
     }
   >;
   shot: Tool<

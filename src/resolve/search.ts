@@ -47,7 +47,11 @@ export interface Findings {
   found: Sighting[];
   /** With nothing found: what was not searched, and the cure. Absence is known only without this. */
   unsearched?: string;
+  /** With nothing found: a part of what was searched is OCR's reading, in which the text may be misread. */
+  ocr?: boolean;
 }
+
+export const MISS_BY_OCR = "ocr: this is by what OCR read, which may have misread it";
 
 /** Why the tree of a window may lack what the window shows. */
 export function blindSpotOf({ core }: Call, mirror: Mirror): string | undefined {
@@ -135,7 +139,8 @@ class Search {
     // A popup often has no tree of its own, since its items are in its owner's.
     for (const mirror of found.length > 0 ? [] : mirrors.filter(({ window }) => window.kind !== "popup"))
       this.note(mirror, blindSpotOf(call, mirror));
-    this.last = found.length > 0 ? { found } : { found, unsearched: this.gaps[0] };
+    const ocr = mirrors.some(({ window }) => call.core.pixels.layers.has(window.id));
+    this.last = found.length > 0 ? { found } : { found, unsearched: this.gaps[0], ocr };
     return this.last;
   }
 

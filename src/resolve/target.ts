@@ -30,6 +30,20 @@ export function lostRef(call: Call, ref: string): DeskError {
     : new DeskError("not_found", `There is no ${ref}. Call map for refs.`, { data: { candidates: [] } });
 }
 
+/**
+ * Whether the element of a ref that no mirror shows is known to have left. It may only have lost its ref: with its
+ * window's mirror, or by scrolling out of a huge list.
+ */
+export function hasLeft({ core: { serials, watcher }, session }: Call, ref: string): boolean {
+  for (const [id, seen] of session.seen) {
+    const path = watcher.window(id) && pathTo(seen, ref);
+    if (!path) continue;
+    const isFollowed = watcher.mirrors.find(id)?.view?.ref === seen.ref;
+    return isFollowed && [seen, ...path.slice(0, -1)].every(({ rows }) => rows === undefined);
+  }
+  return serials.issued(Number(ref.slice(1)));
+}
+
 function firstName(view: View): string {
   return view.name || (view.children.map(firstName).find((name) => name !== "") ?? "");
 }

@@ -144,6 +144,11 @@ it("acts in a far row of a long table, and calls absent only what no row holds",
   await call("click", { target: 'row "Entry 1150" > button "Void"' });
   await expect.poll(title).toContain("voided 1150");
   expect(await holds({ text: "Entry 1201", state: "absent" })).toBe(true);
+
+  const dialect = await stage.product.connect({ args: ["--tools", "mimo-desktop"] });
+  const hwnd = Number((await call("windows")).data.windows[0].id);
+  const wanted = { condition: "element_present", hwnd, name_exact: "Entry 300", timeout_ms: 100 };
+  expect(JSON.parse((await ok(dialect, "desktop_wait_for", wanted)).text).satisfied).toBe(true);
 });
 
 it.each([40, 23])("stops at row %i of a list that glides on and keeps only the rows in view", async (row) => {

@@ -1,7 +1,7 @@
 /** A toolkit's own table, which makes its cells on demand and has hidden rows and a hidden column. */
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
-import { ok, waitFor } from "../support/results.js";
+import { ok, refused, waitFor } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
 const stage = useLinuxStage();
@@ -24,4 +24,10 @@ it("reads and searches what a Qt table shows, in view or not", async () => {
   const verdicts = [];
   for (const text of ["Part 2", "Key 1", "Part 201", "Part 202"]) verdicts.push(await isAbsent(text));
   expect(verdicts).toEqual([true, true, true, false]);
+});
+
+it("doesn't call a row absent whose ref was lost because the person scrolled", async () => {
+  const [{ ref, rect }] = (await call("map", { query: 'cell "Part 3"', rects: true })).elements;
+  await stage.xdotool("mousemove", rect.x + 5, rect.y + 5, "click", "--repeat", 10, 5);
+  expect((await refused(stage.client, "wait_for", { target: ref, state: "absent", timeout_s: 40 })).code).toBe("stale");
 });

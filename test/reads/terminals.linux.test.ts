@@ -55,6 +55,8 @@ it("knows of no absence in a window without a tree, and marks what OCR reads the
   expect((await waitFor(stage.client, { window, text: "Harbour lights", ocr: true })).text).toMatch(marked);
   const [line = ""] = marked.exec((await call("map", { window })).text) ?? [];
   expect((await call("click", { target: line })).text).toMatch(marked);
+  const missed = await call("wait_for", { window, text: "Lighthouse", state: "absent" });
+  expect([missed.data.matched, missed.data.ocr]).toEqual([true, true]);
   for (const args of [{ window }, { target: line }]) {
     const { text, data } = await call("read", args);
     expect([text, data.ocr]).toEqual([expect.stringMatching(/Harbour lights.*\nocr: OCR read this/), true]);

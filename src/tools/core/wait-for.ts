@@ -8,11 +8,11 @@ import { inTime } from "../../../streams/wait.js";
 import { deskFor, on, relistAll, withWindow } from "../../desks/route.js";
 import { elementLine, windowLine } from "../../render/lines.js";
 import { mirroring, scopeOf, until, WHILE_WAITING } from "../../resolve/look.js";
-import { type Hunt, search } from "../../resolve/search.js";
+import { type Hunt, MISS_BY_OCR, search } from "../../resolve/search.js";
 import { containing, parseSelector, type Selector } from "../../resolve/selector.js";
 import { asShown, shownValues } from "../../resolve/shown.js";
 import type { Sighting } from "../../resolve/sought.js";
-import { findRef, lostRef } from "../../resolve/target.js";
+import { findRef, hasLeft, lostRef } from "../../resolve/target.js";
 import { ignores, refuseIgnored, windowsNamed, workingWindow } from "../../resolve/window.js";
 import type { Call, Reply } from "../tool.js";
 import { defineLook, type StepResult } from "./define.js";
@@ -46,6 +46,7 @@ interface Outcome {
   sighting?: Sighting;
   /** What could not be searched. */
   unsearched?: string;
+  ocr?: boolean;
 }
 
 function windowOutcome(call: Call, name: string, state: Arguments["state"]): Outcome | undefined {
@@ -95,8 +96,7 @@ function windowsFor(call: Call, args: Arguments, selector: Selector | undefined,
   const { watcher } = call.core;
   if (selector?.ref !== undefined) {
     const window = findRef(call, selector.ref)?.mirror.window;
-    const wasIssued = call.core.serials.issued(Number(selector.ref.slice(1)));
-    if (!window && !(wasIssued && args.state === "absent")) throw lostRef(call, selector.ref);
+    if (!window && !(args.state === "absent" && hasLeft(call, selector.ref))) throw lostRef(call, selector.ref);
     return window ? [window] : [];
   }
   if (args.window !== undefined) return windowsNamed(call, args.window).map((each) => refuseIgnored(call, each));
@@ -145,12 +145,14 @@ async function waitForElement(args: Arguments, asked: Call): Promise<Outcome> {
   const [sighting] = findings.found;
   if (sighting)
     return state === "absent" ? { matched: false } : { matched: true, window: sighting.mirror.window, sighting };
+  // The last look may itself have lost the ref, which is then stale.
+  windows = windowsFor(call, args, selector, known);
   const tooMany =
     windows.length > MAX_WINDOWS
       ? `all but ${MAX_WINDOWS} of ${windows.length} windows: pass the id of one`
       : undefined;
   const unsearched = findings.unsearched ?? tooMany;
-  return { matched: state === "absent" && !unsearched, unsearched };
+  return { matched: state === "absent" && !unsearched, unsearched, ocr: findings.ocr };
 }
 
 async function waitForWindow({ window = "", state, timeout_s }: Arguments, call: Call): Promise<Outcome> {
@@ -170,7 +172,10 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
   const { clock } = asked.core;
   const started = clock.now();
   const isForWindow = args.target === undefined && args.text === undefined;
-  const { matched, window, sighting, unsearched } = await (isForWindow ? waitForWindow : waitForElement)(args, asked);
+  const { matched, window, sighting, unsearched, ocr } = await (isForWindow ? waitForWindow : waitForElement)(
+    args,
+    asked,
+  );
   const elapsed_ms = clock.now() - started;
   const call = onDesktopOf(asked, args.window);
   const isMissing = args.window !== undefined && !window && windowsNamed(call, args.window).length === 0;
@@ -183,6 +188,7 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
     `${matched ? args.state : "not matched"} after ${elapsed_ms} ms`,
     noWindow && `no window matches ${quote(args.window ?? "")}: call windows to see what is open`,
     unsearched && `not known, since the search was incomplete in ${unsearched}`,
+    ocr && MISS_BY_OCR,
     content?.text ?? (where && windowLine(where)),
     ...(view ? [view, ...others] : []).map((each) => ` ${elementLine(each)}`),
     sighting?.excerpt && `  ${sighting.excerpt}`,
@@ -194,6 +200,7 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
       elapsed_ms,
       ...(noWindow && { no_window: true }),
       ...(unsearched && { incomplete: true }),
+      ...(ocr && { ocr }),
       ...(where && { window: where }),
       ...(view && { element: toElement(view) }),
       ...(content && { elements: content.data?.().elements }),
@@ -211,6 +218,7 @@ export const waitFor = defineLook({
     matched: z.boolean(),
     incomplete: z.boolean().optional(),
     no_window: z.boolean().optional(),
+    ocr: z.boolean().optional(),
     element: element.optional(),
     elements: z.array(element).optional(),
     window: window.optional(),

@@ -3,12 +3,15 @@
 import { z } from "zod";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Freshness } from "../../../streams/mirror/mirror.js";
+import type { View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
+import { fold } from "../../../streams/text.js";
 import { inTime } from "../../../streams/wait.js";
 import { focusWindow } from "../../actions/window.js";
 import { RESULT_BYTES } from "../../mcp/result.js";
-import { gapOf, until, WHILE_WAITING } from "../../resolve/look.js";
+import { gapOf, hugeBelow, until, WHILE_WAITING } from "../../resolve/look.js";
 import { toPngWithin } from "../../resolve/picture.js";
+import { FAR_MS, type Hunt, search } from "../../resolve/search.js";
 import { listed } from "../../resolve/window.js";
 import { methodName, pictureOf } from "../mimo/picture.js";
 import type { Call } from "../tool.js";
@@ -145,7 +148,7 @@ const waitInput = z.object({
   interval_ms: z.int().min(50).max(2000).default(250).describe("Has no effect: the wait wakes at each change."),
 });
 
-type Look = (call: Call, freshness: Freshness) => Promise<object | undefined>;
+type Look = (call: Call, freshness: Freshness, isLast?: true) => Promise<object | undefined>;
 
 function lookFor({ condition, title_contains, hwnd, name_contains, name_exact }: z.output<typeof waitInput>): Look {
   const missing = (what: string): DeskError => new DeskError("invalid", `${condition} needs ${what}. Add it.`);
@@ -161,11 +164,16 @@ function lookFor({ condition, title_contains, hwnd, name_contains, name_exact }:
   if ((name_contains === undefined) === (name_exact === undefined)) {
     throw new DeskError("invalid", "element_present needs one of name_contains and name_exact. Pass just one.");
   }
-  return async (call, freshness) => {
+  const is = ({ name }: View): boolean => (name_exact === undefined ? has(name, name_contains) : name === name_exact);
+  const name = fold(name_exact ?? name_contains ?? "");
+  const sought = { selector: { source: name, readings: [{ name }] }, loosely: true, is };
+  return async (call, freshness, isLast) => {
     const mirror = await readTree(call, needWindow(call, hwnd), freshness);
-    const found = breadthFirst(mirror).find(({ view: { name } }) =>
-      name_exact === undefined ? has(name, name_contains) : name === name_exact,
-    );
+    // What this finds among the rows out of view joins the mirror.
+    const scope = async (): ReturnType<Hunt["scope"]> => ({ call, mirrors: [mirror] });
+    if (isLast && hugeBelow(mirror.view).length > 0)
+      await search(call, { sought, scope, wants: "any", timeoutMs: 0, freshness });
+    const found = breadthFirst(mirror).find(({ view }) => is(view));
     return found && { element: (await rowsOf(call, mirror, [found]))[0] };
   };
 }
@@ -190,6 +198,11 @@ export const waitFor = defineDesktopTool({
       };
       seen = await until(limited, timeout_ms, attempt, WHILE_WAITING);
     });
+    const lookFar = async (signal: AbortSignal): Promise<void> => {
+      seen = await look({ ...call, signal }, WHILE_WAITING, true);
+    };
+    if (!seen && condition === "element_present")
+      await inTime(FAR_MS + GRACE_MS, call.core.clock, call.signal, lookFar);
     const outcome = seen ? "condition_met" : "condition_not_met";
     return { condition, satisfied: seen !== undefined, attempts, timeout_ms, interval_ms, outcome, ...seen };
   },
