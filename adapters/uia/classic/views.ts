@@ -18,6 +18,12 @@ async function columnsOf(remote: Remote, most = MAX_COLUMNS): Promise<string[]> 
   return titles;
 }
 
+/** Programs hide a column by giving it no width. */
+async function hiddenAmong({ turn, hwnd }: Control, count: number): Promise<number[]> {
+  const widths = await each(indexes(0, count), (column) => send(turn, hwnd, C.LVM_GETCOLUMNWIDTH, column));
+  return indexes(0, count).filter((column) => widths[column] === 0);
+}
+
 function cellsOf(remote: Remote, row: number, columns: number): Promise<string[]> {
   return each(indexes(0, columns), async (iSubItem) =>
     (await remote.ask(C.LVM_GETITEMTEXTW, row, "LVITEMW", { iSubItem })) ? remote.text() : "",
@@ -51,11 +57,7 @@ async function gridOf(
     const all = report ? await columnsOf(remote, GRID_COLUMNS + 1) : [""];
     const columns = indexes(0, Math.min(all.length, GRID_COLUMNS));
     const last = Math.min(total, from + wanted, from + Math.floor(GRID_CELLS / Math.max(1, columns.length)));
-    // Programs hide a column by giving it no width.
-    const widths = await each(report ? columns : [], (column) =>
-      send(control.turn, control.hwnd, C.LVM_GETCOLUMNWIDTH, column),
-    );
-    const hidden = columns.filter((column) => widths[column] === 0);
+    const hidden = report ? await hiddenAmong(control, columns.length) : [];
     return {
       headers: report ? all.slice(0, GRID_COLUMNS) : [],
       rows: await each(indexes(from, last), (row) => cellsOf(remote, row, columns.length)),
@@ -77,6 +79,7 @@ export async function readListView(control: Control): Promise<Item> {
   const end = Math.min(count, top + (await ask(C.LVM_GETCOUNTPERPAGE)));
   const read = await withRemote(control, async (remote) => {
     const columns = report ? await columnsOf(remote) : [""];
+    const hidden = report ? await hiddenAmong(control, columns.length) : [];
     const listed =
       count * columns.length > HUGE_ROWS ? indexes(top, Math.min(end, top + HUGE_ROWS)) : indexes(0, count);
     const rows = await each(listed, async (row) => ({
@@ -84,9 +87,9 @@ export async function readListView(control: Control): Promise<Item> {
       cells: await cellsOf(remote, row, columns.length),
       selected: await ask(C.LVM_GETITEMSTATE, row, C.LVIS_SELECTED),
     }));
-    return { columns, rows };
+    return { columns, rows, hidden };
   });
-  const { columns, rows } = read ?? { columns: [], rows: [] };
+  const { columns, rows, hidden } = read ?? { columns: [], rows: [], hidden: [] as number[] };
   const keys = keysOf(rows.map(({ cells }) => cells[0] ?? ""));
   const parts = rows.map(({ row, cells, selected }, at): Part => {
     const offscreen = row < top || row >= end;
@@ -96,6 +99,7 @@ export async function readListView(control: Control): Promise<Item> {
         key: `${keys[at]}.${column}`,
         role: "cell",
         name,
+        hidden: hidden.includes(column),
         states: { offscreen },
         does: { scroll_into_view: reveal },
         place: () => remoteRect(control, C.LVM_GETSUBITEMRECT, row, labelRect(column)),
@@ -110,7 +114,9 @@ export async function readListView(control: Control): Promise<Item> {
     };
   });
   const headers = report
-    ? columns.map((name, column): Part => ({ key: `h${column}`, role: "columnheader", name }))
+    ? columns.map(
+        (name, column): Part => ({ key: `h${column}`, role: "columnheader", name, hidden: hidden.includes(column) }),
+      )
     : [];
   return {
     role: report ? "table" : "list",
