@@ -14,7 +14,7 @@ import { giveWay } from "../pipeline/giving-way.js";
 import type { Plan, Stage, Verification } from "../pipeline/stage.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel } from "../render/lines.js";
-import { type Found, HINTS_ONLY, scopeOf, until } from "../windows/look.js";
+import { type Found, HINTS_ONLY, hugeBelow, scopeOf, until } from "../windows/look.js";
 import { best, likeliest, matchFolded } from "../windows/names.js";
 import { byClick } from "./pointer.js";
 import { planSelectText } from "./selection.js";
@@ -98,10 +98,15 @@ function pick(options: Option[], { view }: Found, value: string): Option {
   if (matches.length === 1) return matches[0] as Option;
   const offered =
     matches.length > 0 ? matches.slice(0, CANDIDATES) : likeliest(options, ({ name }) => name, value, CANDIDATES);
+  const details = { data: { candidates: offered.map(({ name }) => name) } };
+  if (matches.length === 0 && hugeBelow(view).length > 0) {
+    const message = `No option in view of ${elementLabel(view)} matches ${quote(value)}, and it has more. Scroll with until, or type the option.`;
+    throw new DeskError("incomplete", message, details);
+  }
   throw new DeskError(
     matches.length > 0 ? "ambiguous" : "not_found",
     `${matches.length || "No"} options of ${elementLabel(view)} match ${quote(value)}. Pass one of the candidates as value.`,
-    { data: { candidates: offered.map(({ name }) => name) } },
+    details,
   );
 }
 

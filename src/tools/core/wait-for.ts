@@ -6,11 +6,11 @@ import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime } from "../../../streams/wait.js";
 import type { Call } from "../../engine/call/call.js";
-import { type Hunt, search } from "../../engine/query/search.js";
+import { type Hunt, MISS_BY_OCR, search } from "../../engine/query/search.js";
 import { containing, parseSelector, type Selector } from "../../engine/query/selector.js";
 import { asShown, shownValues } from "../../engine/query/shown.js";
 import type { Sighting } from "../../engine/query/sought.js";
-import { findRef, lostRef } from "../../engine/query/target.js";
+import { findRef, hasLeft, lostRef } from "../../engine/query/target.js";
 import { elementLine, windowLine } from "../../engine/render/lines.js";
 import { mirroring, scopeOf, until, WHILE_WAITING } from "../../engine/windows/look.js";
 import { ignores, refuseIgnored, windowsNamed, workingWindow } from "../../engine/windows/naming.js";
@@ -47,6 +47,7 @@ interface Outcome {
   sighting?: Sighting;
   /** What could not be searched. */
   unsearched?: string;
+  ocr?: boolean;
 }
 
 function windowOutcome(call: Call, name: string, state: Arguments["state"]): Outcome | undefined {
@@ -93,8 +94,7 @@ function windowsFor(call: Call, args: Arguments, selector: Selector | undefined,
   const { watcher } = call.desktop;
   if (selector?.ref !== undefined) {
     const window = findRef(call, selector.ref)?.mirror.window;
-    const wasIssued = call.core.serials.issued(Number(selector.ref.slice(1)));
-    if (!window && !(wasIssued && args.state === "absent")) throw lostRef(call, selector.ref);
+    if (!window && !(args.state === "absent" && hasLeft(call, selector.ref))) throw lostRef(call, selector.ref);
     return window ? [window] : [];
   }
   if (args.window !== undefined) return windowsNamed(call, args.window).map((each) => refuseIgnored(call, each));
@@ -144,12 +144,14 @@ async function waitForElement(args: Arguments, asked: Call): Promise<Outcome> {
   const [sighting] = findings.found;
   if (sighting)
     return state === "absent" ? { matched: false } : { matched: true, window: sighting.mirror.window, sighting };
+  // The last look may itself have lost the ref, which is then stale.
+  windows = windowsFor(call, args, selector, known);
   const tooMany =
     windows.length > MAX_WINDOWS
       ? `all but ${MAX_WINDOWS} of ${windows.length} windows: pass the id of one`
       : undefined;
   const unsearched = findings.unsearched ?? tooMany;
-  return { matched: state === "absent" && !unsearched, unsearched };
+  return { matched: state === "absent" && !unsearched, unsearched, ocr: findings.ocr };
 }
 
 async function waitForWindow({ window = "", state, timeout_s }: Arguments, call: Call): Promise<Outcome> {
@@ -169,7 +171,10 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
   const { clock } = asked.core;
   const started = clock.now();
   const isForWindow = args.target === undefined && args.text === undefined;
-  const { matched, window, sighting, unsearched } = await (isForWindow ? waitForWindow : waitForElement)(args, asked);
+  const { matched, window, sighting, unsearched, ocr } = await (isForWindow ? waitForWindow : waitForElement)(
+    args,
+    asked,
+  );
   const elapsed_ms = clock.now() - started;
   const call = onDesktopOf(asked, args.window);
   const isMissing = args.window !== undefined && !window && windowsNamed(call, args.window).length === 0;
@@ -182,6 +187,7 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
     `${matched ? args.state : "not matched"} after ${elapsed_ms} ms`,
     noWindow && `no window matches ${quote(args.window ?? "")}: call windows to see what is open`,
     unsearched && `not known, since the search was incomplete in ${unsearched}`,
+    ocr && MISS_BY_OCR,
     content?.text ?? (where && windowLine(where)),
     ...(view ? [view, ...others] : []).map((each) => ` ${elementLine(each)}`),
     sighting?.excerpt && `  ${sighting.excerpt}`,
@@ -193,6 +199,7 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
       elapsed_ms,
       ...(noWindow && { no_window: true }),
       ...(unsearched && { incomplete: true }),
+      ...(ocr && { ocr }),
       ...(where && { window: where }),
       ...(view && { element: toElement(view) }),
       ...(content && { elements: content.data?.().elements }),
@@ -210,6 +217,7 @@ export const waitFor = defineLook({
     matched: z.boolean(),
     incomplete: z.boolean().optional(),
     no_window: z.boolean().optional(),
+    ocr: z.boolean().optional(),
     element: element.optional(),
     elements: z.array(element).optional(),
     window: window.optional(),
