@@ -13,8 +13,6 @@ export type RareKey =
   | "Break"
   | "Sleep";
 
-export type LockKey = "CapsLock" | "NumLock" | "ScrollLock";
-
 const MODIFIER_OF = new Map<Key, Modifier>([
   ...Object.entries(RIGHT_HAND),
   ...Object.values(RIGHT_HAND).map((modifier) => [modifier, modifier] as const),

@@ -5,11 +5,12 @@
  * its AbortSignal, a member whose name ends in `$` is an observable, and failures are DeskErrors. No method waits on
  * another program without a deadline.
  */
-import type { Background } from "./background.js";
-import type { Controls } from "./controls.js";
+
 import type { Accessibility } from "./ports/accessibility.js";
+import type { Background } from "./ports/background.js";
 import type { Capture } from "./ports/capture.js";
 import type { Clipboard } from "./ports/clipboard.js";
+import type { Controls } from "./ports/controls.js";
 import type { Input } from "./ports/input.js";
 import type { Overlay, Presence } from "./ports/person.js";
 import type { Files, Processes } from "./ports/processes.js";

@@ -1,6 +1,7 @@
 /** Wayland has no messages to a window, but Xwayland's windows take X11's. */
-import type { Background } from "../../streams/background.js";
+
 import { DeskError } from "../../streams/errors.js";
+import type { Background } from "../../streams/ports/background.js";
 import type { WaylandSession } from "./session.js";
 
 export function createBackground({ lister, x11 }: WaylandSession): Background {

@@ -1,9 +1,9 @@
 /** Mouse and key messages, posted to a window as its own message loop would have got them. */
 import { asyncScheduler } from "rxjs";
-import type { Background, Keystroke, Recipient } from "../../streams/background.js";
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { modifierOf } from "../../streams/keys.js";
 import type { Point } from "../../streams/model.js";
+import type { Background, Keystroke, Recipient } from "../../streams/ports/background.js";
 import type { Modifier } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { NEVER_ABORTED, sleep } from "../../streams/wait.js";

@@ -1,6 +1,6 @@
 /** What the pointer looks like, and which lock keys are on. */
 import koffi from "koffi";
-import type { LockKey } from "../../streams/keys.js";
+import type { LockKey } from "../../streams/ports.js";
 import type { CursorShape } from "../../streams/system.js";
 import { C as K } from "./api/input.js";
 import { C, user32 } from "./api/machine.js";

@@ -1,4 +1,4 @@
-import type { Toolkit } from "../../streams/background.js";
+import type { Toolkit } from "../../streams/ports/background.js";
 
 const CLASSES: [Toolkit, RegExp][] = [
   ["win32-chromium", /^Chrome_WidgetWin_/],

@@ -1,6 +1,7 @@
 /** Input as events that are sent to a window. The server's own pointer, keyboard and focus take no part. */
-import type { Background, Keystroke, Pointing, Recipient } from "../../streams/background.js";
+
 import { hasCode } from "../../streams/errors.js";
+import type { Background, Keystroke, Pointing, Recipient } from "../../streams/ports/background.js";
 import type { Modifier } from "../../streams/ports.js";
 import { type Connection, windowNumber } from "./connection.js";
 import type { Keyboard, KeySink } from "./keyboard.js";

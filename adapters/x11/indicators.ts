@@ -1,5 +1,5 @@
 /** What the pointer looks like, and which lock keys are on. */
-import type { LockKey } from "../../streams/keys.js";
+import type { LockKey } from "../../streams/ports.js";
 import type { CursorShape } from "../../streams/system.js";
 import type { Connection } from "./connection.js";
 import { Layout } from "./layout.js";

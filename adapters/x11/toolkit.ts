@@ -1,6 +1,6 @@
 /** X11 doesn't say what a window is made with, but the files that its process has mapped do. */
 import { readFile } from "node:fs/promises";
-import type { Toolkit } from "../../streams/background.js";
+import type { Toolkit } from "../../streams/ports/background.js";
 import type { WindowInfo } from "../../streams/ports.js";
 
 /** The first match counts: Chromium and Qt load GTK for its themes, and a Qt program may embed Chromium. */

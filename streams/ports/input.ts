@@ -1,4 +1,3 @@
-import type { LockKey } from "../keys.js";
 import type { Point } from "../model.js";
 import type { CursorShape } from "../system.js";
 
@@ -62,6 +61,8 @@ export type NamedKey = (typeof NAMED_KEYS)[number];
 
 /** A named key, a RareKey, or one character (letters in lower case): the key that gives it, with Shift if the layout needs that. */
 export type Key = NamedKey | (string & {});
+
+export type LockKey = "CapsLock" | "NumLock" | "ScrollLock";
 
 export interface InputState {
   pointer: Point;

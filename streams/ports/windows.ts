@@ -1,6 +1,5 @@
 import type { Observable } from "rxjs";
 import type { Point, Rect } from "../model.js";
-import type { NodeId } from "./accessibility.js";
 
 export interface WindowInfo {
   /** Decimal: the X window or the HWND. */
@@ -27,7 +26,7 @@ export interface WindowInfo {
   /** It shows a desktop notification. */
   notification?: true;
   /** A Wayland window, whose toolkit knows places only within it. `frame`: its root element, if that is how it was found. */
-  wayland?: { frame?: NodeId };
+  wayland?: { frame?: string };
   /** Why real input can't reach this window, though it may reach others, as a clause. */
   lacksRealInput?: string;
   /** The isolated desktop that it is on. The watcher adds this. */

@@ -9,7 +9,7 @@ import { Serials } from "../../src/base/state/refs.js";
 import { journalTimeline } from "../../src/cli/report/journal.js";
 
 const home = mkdtempSync(join(tmpdir(), "deskwatch stored "));
-cpSync(new URL("fixtures/stored-v1", import.meta.url), home, { recursive: true });
+cpSync(new URL("../fixtures/stored-v1", import.meta.url), home, { recursive: true });
 afterAll(() => rmSync(home, { recursive: true }));
 const state = join(home, "state");
 const log = { error: vi.fn(), warn: vi.fn(), info() {}, debug() {} };

@@ -141,7 +141,7 @@ it.each([
   [500_000, null],
   [500_001, "cut"],
 ])("mirrors up to 500,000 nodes of a made-up window with %i, in 1 GiB", async (nodes, gap) => {
-  const script = fileURLToPath(new URL("streams/mirror/largest.mjs", import.meta.url));
+  const script = fileURLToPath(new URL("../streams/mirror/largest.mjs", import.meta.url));
   const [command, ...args] = [...capped(1024 * MIB), process.execPath, script, `${nodes}`];
   const { stdout } = await promisify(execFile)(command, args);
   expect(JSON.parse(stdout)).toEqual({ nodes: 500_000, gap, changes: 1 });

@@ -6,7 +6,7 @@ import { speak } from "../support/fixture.js";
 import { CAPPED, type Connection, type Product, startProduct } from "../support/product.js";
 import { ok, ourPids, waitFor } from "../support/results.js";
 
-const SHEET = fileURLToPath(new URL("fixtures/sheet.py", import.meta.url));
+const SHEET = fileURLToPath(new URL("../fixtures/sheet.py", import.meta.url));
 let desktop: PrivateDesktop;
 let product: Product;
 let client: Connection;

@@ -55,8 +55,8 @@ it("packs only what runs, and the library's types", () => {
   const others = packed.files.filter(({ path }) => !/^(dist\/(src|streams|adapters)\/.*\.js|config\/.*)$/.test(path));
   expect(others.map(({ path }) => path).filter((path) => path !== "README.md")).toEqual([
     "LICENSE",
-    "dist/src/library/index.d.ts",
-    "dist/src/library/tools.d.ts",
+    "dist/src/client/library/index.d.ts",
+    "dist/src/client/library/tools.d.ts",
     "dist/streams/errors.d.ts",
     "dist/streams/model.d.ts",
     "package.json",
@@ -87,7 +87,7 @@ it.concurrent.for(["a tarball", "a git URL"])(
     expect((await client.listTools()).tools.map(({ name }) => name)).toContain("map");
     expect((await client.call("status")).data.daemon.pid).toBe(product.daemonPid());
 
-    cpSync(join(PROJECT, "test/library/consumer.mts"), join(target, "consumer.mts"));
+    cpSync(join(PROJECT, "test/client/library/consumer.mts"), join(target, "consumer.mts"));
     await run(target, join(PROJECT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "consumer.mts");
     expect(Number(await run(target, process.execPath, "consumer.mjs", product.home))).toBe(product.daemonPid());
   },

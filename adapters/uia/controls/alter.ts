@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Alteration } from "../../../streams/controls.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
+import type { Alteration } from "../../../streams/ports/controls.js";
 import { focusNear, giveFocus } from "../../win32/focus.js";
 import { selectInCombo, selectInList } from "../classic/boxes.js";
 import { C } from "../classic/declarations.js";

@@ -1,5 +1,5 @@
-import { asksForText, CONTROL_TEXT_CHARS, type Question } from "../../../streams/controls.js";
 import { DeskError } from "../../../streams/errors.js";
+import { asksForText, CONTROL_TEXT_CHARS, type Question } from "../../../streams/ports/controls.js";
 import { soundsSecret } from "../../../streams/text.js";
 import { itemText } from "../classic/boxes.js";
 import { C } from "../classic/declarations.js";

@@ -1,7 +1,7 @@
 /** A window's child windows, as programs and scripts know them: by handle, class and number. */
 
-import type { ControlInfo, Controls, Details } from "../../../streams/controls.js";
 import { DeskError, hasCode } from "../../../streams/errors.js";
+import type { ControlInfo, Controls, Details } from "../../../streams/ports/controls.js";
 import { focusNear } from "../../win32/focus.js";
 import { outerRect, pidOf, classOf as registeredClass } from "../../win32/hwnd.js";
 import type { Control } from "../classic/item.js";

@@ -3,7 +3,8 @@ import { DeskError } from "../../../streams/errors.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import { inPage } from "../input/aim.js";
-import type { Stage, Verification } from "../pipeline/stage.js";
+import type { Action } from "../pipeline/action.js";
+import type { Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import { isBeingEdited } from "../typing/field.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
@@ -37,7 +38,7 @@ function chosenLike(root: View | undefined, { role }: View): View[] {
 }
 
 /** The check for a plain click that is about to be sent, if the click must give the element the focus or select it. */
-export function checkClick(stage: Stage, found: Found): (() => Promise<Verification>) | undefined {
+export function checkClick(action: Action, found: Found): (() => Promise<Verification>) | undefined {
   const { mirror, view } = found;
   const selects = CHOSEN.has(view.role) && view.actions.includes("select");
   if (!selects && !view.editable) return undefined;
@@ -49,8 +50,8 @@ export function checkClick(stage: Stage, found: Found): (() => Promise<Verificat
   return async () => {
     let instead: View | undefined;
     const look = async (): Promise<Verification | undefined> => {
-      await mirror.refresh(HINTS_ONLY, stage.signal);
-      await mirror.reread(view.id, stage.signal);
+      await mirror.refresh(HINTS_ONLY, action.signal);
+      await mirror.reread(view.id, action.signal);
       const path = mirror.view && pathTo(mirror.view, view.ref);
       const now = path?.at(-1);
       // It may have gone with its list, and a second click may take a selection back.
@@ -59,10 +60,10 @@ export function checkClick(stage: Stage, found: Found): (() => Promise<Verificat
         return "verified";
       instead = rivals().find(({ ref }) => !known.has(ref));
       // The click may have done something else that it is meant to, as on a field that opens a calendar.
-      const didSomething = stage.effect?.signs !== stage.signsBefore;
+      const didSomething = action.hasShownEffect;
       return !instead && (didSomething || mayNotTell) ? "not_performed" : undefined;
     };
-    const verification = await until(stage, EFFECT_WAIT_MS, look, HINTS_ONLY);
+    const verification = await until(action, EFFECT_WAIT_MS, look, HINTS_ONLY);
     if (verification) return verification;
     const outcome = instead
       ? `${elementLabel(instead)} was selected instead`

@@ -3,11 +3,13 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
+import type { Call } from "../call/call.js";
 import { aim, type PlaceArguments, resolveSpot, type Spot, screenPoint } from "../input/aim.js";
 import { follow, reach } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { guardHost, guardUnderWay } from "../pipeline/guards.js";
-import { type Plan, type Stage, send } from "../pipeline/stage.js";
+import type { Plan } from "../pipeline/plan.js";
 import { plural, windowLabel } from "../render/lines.js";
 import { planOn } from "./pointer.js";
 
@@ -31,28 +33,28 @@ interface Hold {
 
 /** Presses where the pointer is, follows the path and lets go; after a failure the job does. Gives the way's time. */
 async function hold(
-  stage: Stage,
+  delivery: Delivery,
   { path, ms, button, modifiers = [], pickupMs, dropMs, check }: Hold,
 ): Promise<number> {
-  const { hands } = stage.desktop;
-  const { clock } = stage.core;
+  const { hands } = delivery.desktop;
+  const { clock } = delivery.core;
   let took = 0;
-  await hands.holding(modifiers, stage.signal, async () => {
-    await send(stage, () => hands.button(button, true, stage.signal));
-    stage.howFar ??= "The button was let go on the way.";
-    await sleep(pickupMs, clock, stage.signal);
+  await hands.holding(modifiers, delivery.signal, async () => {
+    await delivery.send(() => hands.button(button, true, delivery.signal));
+    delivery.tell("The button was let go on the way.");
+    await sleep(pickupMs, clock, delivery.signal);
     const started = clock.now();
-    await follow(stage, path, ms, check);
+    await follow(delivery, path, ms, check);
     took = clock.now() - started;
-    await sleep(dropMs, clock, stage.signal);
-    await Promise.all([guardUnderWay(stage), check?.(path.at(-1) as Point)]);
-    await hands.button(button, false, stage.signal);
+    await sleep(dropMs, clock, delivery.signal);
+    await Promise.all([guardUnderWay(delivery), check?.(path.at(-1) as Point)]);
+    await hands.button(button, false, delivery.signal);
   });
   return took;
 }
 
 /** Only a real window counts, since what is being dragged may be drawn in a popup under the pointer. */
-async function guardUncovered({ desktop, signal }: Stage, window: WindowInfo, point: Point): Promise<void> {
+async function guardUncovered({ desktop, signal }: Call, window: WindowInfo, point: Point): Promise<void> {
   const top = desktop.watcher.window(await desktop.backend.windows.windowAt(point, signal));
   if (!top || top.id === window.id || top.kind === "popup") return;
   throw new DeskError(
@@ -74,15 +76,15 @@ export interface Drag {
   dropMs?: number;
 }
 
-export async function planDrag(stage: Stage, drag: Drag): Promise<Plan> {
+export async function planDrag(call: Call, drag: Drag): Promise<Plan> {
   const { from, to, via, durationMs, pickupMs = DWELL_MS, dropMs = DWELL_MS } = drag;
-  const start = await resolveSpot(stage, from);
+  const start = await resolveSpot(call, from);
   // By default a point to drop on may lie in any window, and a selector is looked for where the drag starts.
   const searched = to.target === undefined ? undefined : (from.window ?? start.window?.id);
-  const goal = await resolveSpot(stage, { ...to, window: to.window ?? searched });
-  if (goal.window && goal.window.id !== start.window?.id) await guardHost(stage, goal.window, goal.named);
+  const goal = await resolveSpot(call, { ...to, window: to.window ?? searched });
+  if (goal.window && goal.window.id !== start.window?.id) await guardHost(call, goal.window, goal.named);
   const waypoints: Point[] = [];
-  for (const point of via) waypoints.push(await screenPoint(stage, point, from.shot));
+  for (const point of via) waypoints.push(await screenPoint(call, point, from.shot));
   const bound = to.window === undefined ? undefined : goal.window;
   const staysWithin = bound !== undefined && bound.id === start.window?.id;
   let fields = {};
@@ -90,21 +92,21 @@ export async function planDrag(stage: Stage, drag: Drag): Promise<Plan> {
     ...planOn(start),
     verb: "drag",
     summary: () => `dragged ${start.label} to ${goal.label}`,
-    foreground: async () => {
+    foreground: async (delivery) => {
       // Raising the first window may have put it over the goal, which is then where the drop is meant.
-      const end = await aim(stage, { ...goal, window: goal.found ? goal.window : bound });
-      if (staysWithin) for (const point of waypoints) await guardUncovered(stage, bound, point);
-      const begin = await reach(stage, start);
-      if (goal.found && JSON.stringify(await aim(stage, goal)) !== JSON.stringify(end)) {
+      const end = await aim(call, { ...goal, window: goal.found ? goal.window : bound });
+      if (staysWithin) for (const point of waypoints) await guardUncovered(call, bound, point);
+      const begin = await reach(delivery, start);
+      if (goal.found && JSON.stringify(await aim(call, goal)) !== JSON.stringify(end)) {
         throw new DeskError(
           "covered",
           `${start.label} and ${goal.label} are not in view together. Scroll, or enlarge the window.`,
         );
       }
       const path = straightPath([begin, ...waypoints, end], durationMs);
-      const check = bound && ((point: Point) => guardUncovered(stage, bound, staysWithin ? point : end));
+      const check = bound && ((point: Point) => guardUncovered(call, bound, staysWithin ? point : end));
       const ms = Math.max(durationMs, path.length * (STEP_MS / 2));
-      fields = { moves: path.length, motion_ms: await hold(stage, { ...drag, path, ms, pickupMs, dropMs, check }) };
+      fields = { moves: path.length, motion_ms: await hold(delivery, { ...drag, path, ms, pickupMs, dropMs, check }) };
     },
     fields: () => fields,
   };
@@ -129,26 +131,33 @@ export function strokesMs({ paths, stepPx, durationMs, gapMs }: Strokes): number
 }
 
 /** Draws lines in a window. The points are the screen's. */
-export async function planStrokes(stage: Stage, window: WindowInfo, strokes: Strokes): Promise<Plan> {
+export async function planStrokes(call: Call, window: WindowInfo, strokes: Strokes): Promise<Plan> {
   const { paths, button, stepPx, durationMs, gapMs } = strokes;
   const starts: Spot[] = [];
-  for (const [first] of paths) starts.push(await resolveSpot(stage, { ...first, window: window.id }));
-  const check = (point: Point): Promise<void> => guardUncovered(stage, window, point);
+  for (const [first] of paths) starts.push(await resolveSpot(call, { ...first, window: window.id }));
+  const check = (point: Point): Promise<void> => guardUncovered(call, window, point);
   let moves = 0;
   return {
     window,
     named: true,
     verb: "draw",
     summary: () => `drew ${plural(paths.length, "stroke")} in ${windowLabel(window)}`,
-    foreground: async () => {
-      for (const start of starts) await aim(stage, start);
+    foreground: async (delivery) => {
+      for (const start of starts) await aim(call, start);
       for (const [drawn, points] of paths.entries()) {
-        if (drawn > 0) await sleep(gapMs, stage.core.clock, stage.signal);
-        await reach(stage, starts[drawn] as Spot);
-        stage.howFar = `${drawn} of ${paths.length} strokes were drawn in full.`;
-        stage.progress(`drawing stroke ${drawn + 1} of ${paths.length}`);
+        if (drawn > 0) await sleep(gapMs, call.core.clock, call.signal);
+        await reach(delivery, starts[drawn] as Spot);
+        delivery.tell(`${drawn} of ${paths.length} strokes were drawn in full.`);
+        call.progress(`drawing stroke ${drawn + 1} of ${paths.length}`);
         const path = densePath(points, stepPx);
-        await hold(stage, { path, ms: durationMs, button, pickupMs: STROKE_DWELL_MS, dropMs: STROKE_DWELL_MS, check });
+        await hold(delivery, {
+          path,
+          ms: durationMs,
+          button,
+          pickupMs: STROKE_DWELL_MS,
+          dropMs: STROKE_DWELL_MS,
+          check,
+        });
         moves += path.length;
       }
     },

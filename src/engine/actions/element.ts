@@ -10,8 +10,9 @@ import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import { clickSpot } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
+import type { Action } from "../pipeline/action.js";
 import { giveWay } from "../pipeline/giving-way.js";
-import type { Plan, Stage, Verification } from "../pipeline/stage.js";
+import type { Plan, Verification } from "../pipeline/plan.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, hugeBelow, scopeOf, until } from "../windows/look.js";
@@ -48,18 +49,18 @@ const CANDIDATES = 20;
 
 /** Waits until the element is as the action should have left it. One that has gone meanwhile proves nothing. */
 async function becomes(
-  stage: Stage,
+  call: Call,
   { mirror, view }: Found,
   isDone: (now: View) => boolean,
   what: string,
 ): Promise<Verification> {
   const look = async (): Promise<Verification | undefined> => {
-    await mirror.reread(view.id, stage.signal);
+    await mirror.reread(view.id, call.signal);
     const now = mirror.view && pathTo(mirror.view, view.ref)?.at(-1);
     if (!now) return "not_performed";
     return isDone(now) ? "verified" : undefined;
   };
-  const verification = await until(stage, OUTCOME_WAIT_MS, look, HINTS_ONLY);
+  const verification = await until(call, OUTCOME_WAIT_MS, look, HINTS_ONLY);
   if (verification) return verification;
   throw new DeskError(
     "unverified",
@@ -74,7 +75,7 @@ interface Option {
 }
 
 /** The options in a list or combo box, those of a closed list too, and in the popups of its window. */
-export function optionsOf(stage: Call, { mirror, view }: Found): Option[] {
+export function optionsOf(call: Call, { mirror, view }: Found): Option[] {
   const within = (each: Found["mirror"], id: string | undefined): Option[] => {
     const nodes = id === undefined ? [] : (each.tree?.descendants(id) ?? []);
     const nameOf = (node: Node): string =>
@@ -87,9 +88,7 @@ export function optionsOf(stage: Call, { mirror, view }: Found): Option[] {
   };
   const own = within(mirror, view.id);
   if (own.length > 0 || view.role !== "combobox") return own;
-  return scopeOf(stage, [mirror.window]).flatMap((popup) =>
-    popup === mirror ? [] : within(popup, popup.tree?.rootId),
-  );
+  return scopeOf(call, [mirror.window]).flatMap((popup) => (popup === mirror ? [] : within(popup, popup.tree?.rootId)));
 }
 
 function pick(options: Option[], { view }: Found, value: string): Option {
@@ -111,19 +110,19 @@ function pick(options: Option[], { view }: Found, value: string): Option {
 }
 
 /** Picks an option by name. Some combo boxes have options only while they are open. */
-function planChoice(stage: Stage, found: Found, value: string): Pick<Plan, "pattern" | "foreground" | "verify"> {
+function planChoice(call: Call, found: Found, value: string): Pick<Plan, "pattern" | "foreground" | "verify"> {
   const { mirror, view } = found;
   const isCombo = view.role === "combobox";
-  const known = optionsOf(stage, found);
+  const known = optionsOf(call, found);
   let chosen = known.length > 0 || !isCombo ? pick(known, found, value) : undefined;
   const opened = async (usable: (option: Option) => boolean): Promise<Option> => {
     const look = async (): Promise<Option[] | undefined> => {
-      await stage.desktop.watcher.relist(stage.signal);
-      await Promise.all(scopeOf(stage, [mirror.window]).map((each) => each.ready({ maxAgeMs: 0 }, stage.signal)));
-      const options = optionsOf(stage, found).filter(usable);
+      await call.desktop.watcher.relist(call.signal);
+      await Promise.all(scopeOf(call, [mirror.window]).map((each) => each.ready({ maxAgeMs: 0 }, call.signal)));
+      const options = optionsOf(call, found).filter(usable);
       return options.length > 0 ? options : undefined;
     };
-    return pick((await until(stage, OUTCOME_WAIT_MS, look, HINTS_ONLY)) ?? [], found, value);
+    return pick((await until(call, OUTCOME_WAIT_MS, look, HINTS_ONLY)) ?? [], found, value);
   };
   const shown = ({ mirror: own, node }: Option): Found | undefined => {
     const visit = (each: View): View | undefined =>
@@ -132,45 +131,44 @@ function planChoice(stage: Stage, found: Found, value: string): Pick<Plan, "patt
     return match && { mirror: own, view: match };
   };
   return {
-    pattern: async () => {
-      if (chosen) return operate(stage, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
+    pattern: async (delivery) => {
+      if (chosen) return operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
       const close = (): Promise<void> =>
-        operate(stage, found, { kind: "collapse" }).catch((error) => {
+        operate(delivery.preparing(), found, { kind: "collapse" }).catch((error) => {
           if (!hasCode(error, "unsupported", "stale")) throw error;
         });
-      await operate(stage, found, { kind: "expand" });
+      // GTK 4's options take only a click. Opened and closed again, the box is as it was, so that route is still free.
+      await operate(delivery.preparing(), found, { kind: "expand" });
       try {
         chosen = await opened(() => true);
-        await operate(stage, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
+        await operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
       } catch (error) {
         await close();
-        // GTK 4's options take only a click. Opened and closed again, the box is as it was, so that route is still free.
-        if (hasCode(error, "unsupported")) stage.delivered = "no";
         throw error;
       }
       await close();
     },
-    foreground: async () => {
-      if (isCombo && !view.states.includes("expanded")) await clickSpot(stage, spotOf(found));
+    foreground: async (delivery) => {
+      if (isCombo && !view.states.includes("expanded")) await clickSpot(delivery, spotOf(found));
       try {
         chosen = await opened((option) => shown(option) !== undefined);
       } catch (error) {
-        if (isCombo && !stage.signal.aborted) await tap(stage, { modifiers: [], key: "Escape" });
+        if (isCombo && !call.signal.aborted) await tap(delivery, { modifiers: [], key: "Escape" });
         throw error;
       }
-      await clickSpot(stage, spotOf(shown(chosen) as Found));
+      await clickSpot(delivery, spotOf(shown(chosen) as Found));
     },
     verify: async () => {
       const name = fold(chosen?.name ?? value);
       if (!isCombo || view.value === undefined) return "not_performed";
-      return becomes(stage, found, (now) => fold(now.value ?? "") === name, `set to ${quote(value)}`);
+      return becomes(call, found, (now) => fold(now.value ?? "") === name, `set to ${quote(value)}`);
     },
   };
 }
 
-async function planOperation(stage: Stage, found: Found, { action, value }: Act): Promise<Partial<Plan>> {
+async function planOperation(call: Call, found: Found, { action, value }: Act): Promise<Partial<Plan>> {
   const { view } = found;
-  const click = byClick(stage, spotOf(found));
+  const click = byClick(spotOf(found));
   const already: Partial<Plan> = {
     pattern: async () => {},
     background: async () => {},
@@ -187,75 +185,75 @@ async function planOperation(stage: Stage, found: Found, { action, value }: Act)
       if (isDone(view)) return already;
       if (view.role === "radio" && action === "uncheck") throw lacks("unchecked but by checking another");
       const kind = (["toggle", "select", "invoke"] as const).find((each) => view.actions.includes(each)) ?? "toggle";
-      const verify = (): Promise<Verification> => becomes(stage, found, isDone, `${action}ed`);
-      return { pattern: () => operate(stage, found, { kind }), ...click, verify };
+      const verify = (): Promise<Verification> => becomes(call, found, isDone, `${action}ed`);
+      return { pattern: (delivery) => operate(delivery, found, { kind }), ...click, verify };
     }
     case "expand":
     case "collapse":
       if (view.states.includes(action === "expand" ? "expanded" : "collapsed")) return already;
       return {
-        pattern: () => operate(stage, found, { kind: action }),
+        pattern: (delivery) => operate(delivery, found, { kind: action }),
         ...(view.actions.includes(action) && click),
       };
     case "select":
-      if (value !== undefined) return planChoice(stage, found, value);
+      if (value !== undefined) return planChoice(call, found, value);
       return {
-        pattern: () => operate(stage, found, { kind: action }),
+        pattern: (delivery) => operate(delivery, found, { kind: action }),
         ...(OPTIONS.has(view.role) && click),
       };
     case "set_value": {
-      if (view.role === "combobox") return planChoice(stage, found, value as string);
+      if (view.role === "combobox") return planChoice(call, found, value as string);
       if (view.states.includes("readonly") || !view.actions.includes("set_value")) throw lacks("given a value");
       if (value?.trim() === "" || !Number.isFinite(Number(value))) {
         throw new DeskError("invalid", `${elementLabel(view)} takes a number as value.`);
       }
       const verify = (): Promise<Verification> =>
         becomes(
-          stage,
+          call,
           found,
           (now) => Math.abs(Number.parseFloat(now.value ?? "") - Number(value)) < 1e-6,
           `at ${Number(value)}`,
         );
-      return { pattern: () => operate(stage, found, { kind: action, value: value as string }), verify };
+      return { pattern: (delivery) => operate(delivery, found, { kind: action, value: value as string }), verify };
     }
     case "select_text":
-      return planSelectText(stage, found, value as string);
+      return planSelectText(call, found, value as string);
     case "focus":
       return {
-        pattern: () => giveWay(stage).then(() => operate(stage, found, { kind: action })),
-        foreground: () => takeFocus(stage, found),
+        pattern: (delivery) => giveWay(delivery).then(() => operate(delivery, found, { kind: action })),
+        foreground: (delivery) => takeFocus(delivery, found),
       };
     case "scroll_into_view":
-      return { pattern: () => operate(stage, found, { kind: action }), input: "none" };
+      return { pattern: (delivery) => operate(delivery, found, { kind: action }), input: "none" };
     default:
       return {
-        pattern: () => operate(stage, found, { kind: action }),
+        pattern: (delivery) => operate(delivery, found, { kind: action }),
         ...(isActionable(view) && click),
       };
   }
 }
 
-export async function planAct(stage: Stage, args: Act): Promise<Plan> {
-  const { action, value } = args;
+export async function planAct(action: Action, args: Act): Promise<Plan> {
+  const { action: verb, value } = args;
   const prefer = (view: View): boolean =>
-    action === "set_value" || action === "select_text"
+    verb === "set_value" || verb === "select_text"
       ? view.actions.includes("set_value") || view.editable
       : value !== undefined && view.role === "combobox";
-  const found = await resolveTarget(stage, args.target, { window: args.window, prefer });
+  const found = await resolveTarget(action, args.target, { window: args.window, prefer });
   const { mirror, view } = found;
   const named = isNamed(args, found);
   const isRange = view.role === "spinbutton" && view.actions.includes("set_value") && Number.isFinite(Number(value));
-  if (action === "set_value" && view.editable && !isRange) {
-    return planTypeInto(stage, { text: value as string, clear: true }, mirror.window, found, named);
+  if (verb === "set_value" && view.editable && !isRange) {
+    return planTypeInto(action, { text: value as string, clear: true }, mirror.window, found, named);
   }
-  const choice = action === "select" && value !== undefined ? `${quote(value)} in ` : "";
+  const choice = verb === "select" && value !== undefined ? `${quote(value)} in ` : "";
   return {
-    verb: action,
-    isPress: action === "invoke",
-    summary: () => `${action} ${choice}${elementLabel(view)}`,
+    verb,
+    isPress: verb === "invoke",
+    summary: () => `${verb} ${choice}${elementLabel(view)}`,
     window: mirror.window,
     named,
     element: view,
-    ...(await planOperation(stage, found, args)),
+    ...(await planOperation(action, found, args)),
   };
 }

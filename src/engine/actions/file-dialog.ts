@@ -4,12 +4,15 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime, sleep } from "../../../streams/wait.js";
+import type { Call } from "../call/call.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
+import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
+import type { Plan, Verification } from "../pipeline/plan.js";
 import { settleAfter } from "../pipeline/settling.js";
-import type { Plan, Stage, Verification } from "../pipeline/stage.js";
 import { windowLabel } from "../render/lines.js";
 import { DIGEST_MS } from "../typing/typist.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
@@ -27,91 +30,92 @@ export function checkPath(path: string): void {
   throw new DeskError("invalid", `value must be a path of up to ${MAX_PATH_CHARS} characters, on one line.`);
 }
 
-async function findDialog(stage: Stage, name: string | undefined): Promise<Mirror> {
-  const { watcher } = stage.desktop;
+async function findDialog(call: Call, name: string | undefined): Promise<Mirror> {
+  const { watcher } = call.desktop;
   const look = async (): Promise<Mirror | undefined> => {
-    const list = await watcher.relist(stage.signal);
-    const own = name === undefined ? workingWindow(stage) : windowNamed(stage, name);
+    const list = await watcher.relist(call.signal);
+    const own = name === undefined ? workingWindow(call) : windowNamed(call, name);
     const active = watcher.window(list.active);
     const isRelated = own && active && (active.owner === own.id || active.pid === own.pid);
     for (const window of [own && (modalOver(list, own) ?? own), isRelated ? active : undefined]) {
-      if (!window || ignores(stage, window) || (window.kind !== "dialog" && !window.owner)) continue;
+      if (!window || ignores(call, window) || (window.kind !== "dialog" && !window.owner)) continue;
       const mirror = watcher.mirrors.use(window);
-      await mirror.ready(HINTS_ONLY, stage.signal);
+      await mirror.ready(HINTS_ONLY, call.signal);
       if (isFileDialog(mirror)) return mirror;
     }
     return undefined;
   };
-  const dialog = await until(stage, OPEN_WAIT_MS, look, HINTS_ONLY);
+  const dialog = await until(call, OPEN_WAIT_MS, look, HINTS_ONLY);
   if (dialog) return dialog;
   const message = `No file dialog opened within ${OPEN_WAIT_MS / 1000} s. Open one first; in one that is not recognised, use type with submit.`;
   throw new DeskError("not_found", message, { data: { candidates: [] } });
 }
 
-async function revealField(stage: Stage, mirror: Mirror): Promise<Found> {
+async function revealField(delivery: Delivery, mirror: Mirror): Promise<Found> {
   // GTK's open dialog has no field until it is asked for one. In Windows' dialogs the same keys mean the address bar.
-  if (!isWindowsDialog(mirror)) await tap({ ...stage }, { modifiers: ["Control"], key: "l" });
+  if (!isWindowsDialog(mirror)) await tap(delivery.preparing(), { modifiers: ["Control"], key: "l" });
   const look = async (): Promise<Found | undefined> => {
-    await mirror.refresh({ maxAgeMs: 0 }, stage.signal);
+    await mirror.refresh({ maxAgeMs: 0 }, delivery.signal);
     return nameField(mirror);
   };
-  const field = await until(stage, FIELD_WAIT_MS, look, HINTS_ONLY);
+  const field = await until(delivery, FIELD_WAIT_MS, look, HINTS_ONLY);
   if (field) return field;
   throw new DeskError("not_found", `${windowLabel(mirror.window)} shows no field for a file's name. Call map.`, {
     data: { candidates: [] },
   });
 }
 
-async function enter(stage: Stage, mirror: Mirror, path: string): Promise<void> {
-  const { backend } = stage.desktop;
-  const { clock } = stage.core;
+async function enter(delivery: Delivery, mirror: Mirror, path: string): Promise<void> {
+  const { backend } = delivery.desktop;
+  const { clock } = delivery.core;
   const { window } = mirror;
-  const field = nameField(mirror) ?? (await revealField(stage, mirror));
-  const typing = planTypeInto(stage, { text: path, clear: true }, window, field, true);
+  const field = nameField(mirror) ?? (await revealField(delivery, mirror));
+  const typing = planTypeInto(delivery.action, { text: path, clear: true }, window, field, true);
   const byKeys = (error?: unknown): Promise<void> | undefined => {
-    if (error && !(hasCode(error, "unsupported") && stage.delivered === "no")) throw error;
-    return typing.foreground?.();
+    if (error && !(hasCode(error, "unsupported") && delivery.action.delivered === "no")) throw error;
+    return typing.foreground?.(delivery);
   };
-  await (typing.pattern ? typing.pattern().catch(byKeys) : byKeys());
-  await sleep(DIGEST_MS, clock, stage.signal);
-  await takeFocus(stage, field);
-  await guardStillInFront(stage, ({ id }) => id === window.id);
+  await (typing.pattern ? typing.pattern(delivery).catch(byKeys) : byKeys());
+  await sleep(DIGEST_MS, clock, delivery.signal);
+  await takeFocus(delivery, field);
+  await guardStillInFront(delivery, ({ id }) => id === window.id);
   const read = async (): Promise<string> =>
-    (await backend.accessibility.text(window.id, typing.element?.id as string, 2 * MAX_PATH_CHARS, stage.signal)) ??
+    (await backend.accessibility.text(window.id, typing.element?.id as string, 2 * MAX_PATH_CHARS, delivery.signal)) ??
     path;
   // A dialog may have completed the name to that of another file.
-  await typing.verify?.();
-  if (!(await until(stage, FIELD_WAIT_MS, async () => (await read()) === path || undefined, HINTS_ONLY))) {
+  await typing.recheck();
+  if (!(await until(delivery, FIELD_WAIT_MS, async () => (await read()) === path || undefined, HINTS_ONLY))) {
     throw new DeskError(
       "unverified",
       `${windowLabel(window)} changed the path, so it was not confirmed. Read its field.`,
     );
   }
-  await guardStillInFront(stage, ({ id }) => id === window.id);
-  await tap(stage, { modifiers: [], key: "Enter" });
+  await guardStillInFront(delivery, ({ id }) => id === window.id);
+  await tap(delivery, { modifiers: [], key: "Enter" });
 }
 
 /** The application loads or saves the file only once the dialog has gone, and may show that without an event. */
-async function awaitOwner(stage: Stage, { owner }: WindowInfo): Promise<void> {
-  const { effect, core, desktop } = stage;
-  if (effect) await settleAfter(stage, effect, effect.signs, false);
+async function awaitOwner(action: Action, { owner }: WindowInfo): Promise<void> {
+  const { core, desktop } = action;
+  action.awaitReaction();
+  await settleAfter(action, false);
   const mirror = owner === undefined ? undefined : desktop.watcher.mirrors.find(owner);
-  await inTime(FIELD_WAIT_MS, core.clock, stage.signal, async (signal) =>
+  await inTime(FIELD_WAIT_MS, core.clock, action.signal, async (signal) =>
     mirror?.refresh({ maxAgeMs: 0, force: true }, signal),
   );
 }
 
-export async function planChooseFile(stage: Stage, path: string, name: string | undefined): Promise<Plan> {
-  const { watcher } = stage.desktop;
-  const mirror = await findDialog(stage, name);
+export async function planChooseFile(action: Action, path: string, name: string | undefined): Promise<Plan> {
+  const { watcher } = action.desktop;
+  const mirror = await findDialog(action, name);
   const { window } = mirror;
   const before = new Set(watcher.list.windows.map(({ id }) => id));
   let question: WindowInfo | undefined;
   const outcome = async (): Promise<Verification | undefined> => {
-    const { windows } = await watcher.relist(stage.signal);
+    const { windows } = await watcher.relist(action.signal);
     if (!watcher.window(window.id)) return "verified";
     question = windows.find(({ id, kind, pid }) => !before.has(id) && kind !== "popup" && pid === window.pid);
-    if (question) await watcher.mirrors.use(question).ready(HINTS_ONLY, stage.signal);
+    if (question) await watcher.mirrors.use(question).ready(HINTS_ONLY, action.signal);
     return question && "not_performed";
   };
   return {
@@ -121,10 +125,10 @@ export async function planChooseFile(stage: Stage, path: string, name: string | 
       `chose ${quote(path)} in ${windowLabel(window)}${question ? `, which asks back in window ${question.id}: answer that` : ""}`,
     window,
     named: name !== undefined,
-    ...byInput(stage, window, ["key", "chord"], () => enter(stage, mirror, path)),
+    ...byInput(window, ["key", "chord"], (delivery) => enter(delivery, mirror, path)),
     async verify() {
-      const verification = await until(stage, ANSWER_WAIT_MS, outcome, HINTS_ONLY);
-      if (verification === "verified") await awaitOwner(stage, window);
+      const verification = await until(action, ANSWER_WAIT_MS, outcome, HINTS_ONLY);
+      if (verification === "verified") await awaitOwner(action, window);
       if (verification) return verification;
       const message = `${windowLabel(window)} is still open. The path may name a folder, or a file that is not there.`;
       throw new DeskError("unverified", message);

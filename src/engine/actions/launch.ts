@@ -4,10 +4,13 @@ import { type CommandLine, type Running, startProgram } from "../../../adapters/
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
-import { type Plan, type Stage, send } from "../pipeline/stage.js";
+import type { Call } from "../call/call.js";
+import type { Action } from "../pipeline/action.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import type { Plan } from "../pipeline/plan.js";
 import { windowLabel } from "../render/lines.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
-import { refuseIgnored, workIn } from "../windows/naming.js";
+import { refuseIgnored } from "../windows/naming.js";
 
 const WINDOW_WAIT_MS = 22_000;
 /** After a launcher has ended: how long a new window may take before a change in an old one counts as the answer. */
@@ -27,7 +30,7 @@ interface Started {
 }
 
 export async function startIn(
-  { desktop, session, signal }: Stage,
+  { desktop, session, signal }: Call,
   { command, args, cwd = ".", line }: Launch,
 ): Promise<Running> {
   const folder = resolve(session.cwd, cwd);
@@ -37,9 +40,9 @@ export async function startIn(
   return startProgram({ command, args, cwd: folder, env: desktop.backend.launchEnv, path: session.path, line }, signal);
 }
 
-export async function start(stage: Stage, launch: Launch): Promise<Started> {
-  const { core } = stage;
-  const { pid, ended, forget } = await startIn(stage, launch);
+export async function start(call: Call, launch: Launch): Promise<Started> {
+  const { core } = call;
+  const { pid, ended, forget } = await startIn(call, launch);
   const started: Started = { pid, forget };
   void ended.then((code) => {
     started.ended = { code, at: core.clock.now() };
@@ -49,17 +52,17 @@ export async function start(stage: Stage, launch: Launch): Promise<Started> {
 
 /** The program's window: its own or a descendant's, or, where it handed over and ended, the one that then answered. */
 async function windowOf(
-  stage: Stage,
+  call: Call,
   started: Started,
   before: Map<string, WindowInfo>,
   wasActive: string | null,
 ): Promise<WindowInfo | undefined> {
-  const { watcher, backend } = stage.desktop;
-  const { clock } = stage.core;
-  const { windows, active } = await watcher.relist(stage.signal);
+  const { watcher, backend } = call.desktop;
+  const { clock } = call.core;
+  const { windows, active } = await watcher.relist(call.signal);
   const fresh = windows.filter(({ id, kind }) => kind !== "popup" && !before.has(id));
   for (const window of fresh) {
-    if (window.pid === started.pid || (await backend.windows.ancestors(window.pid, stage.signal)).includes(started.pid))
+    if (window.pid === started.pid || (await backend.windows.ancestors(window.pid, call.signal)).includes(started.pid))
       return window;
   }
   if (started.ended?.code !== 0) return undefined;
@@ -67,27 +70,27 @@ async function windowOf(
   return windows.find(({ id, title }) => id === active && (id !== wasActive || title !== before.get(id)?.title));
 }
 
-export async function planLaunch(stage: Stage, launch: Launch): Promise<Plan> {
-  const { watcher, backend, name: isolated } = stage.desktop;
+export async function planLaunch(action: Action, launch: Launch): Promise<Plan> {
+  const { watcher, backend, name: isolated } = action.desktop;
   const name = quote(launch.command);
   let window: WindowInfo;
-  const pattern = async (): Promise<void> => {
+  const pattern = async (delivery: Delivery): Promise<void> => {
     // Without accessibility the program still starts, and its map says what is missing.
-    await backend.accessibility.enable(stage.signal).catch((error) => {
+    await backend.accessibility.enable(action.signal).catch((error) => {
       if (hasCode(error, "cancelled")) throw error;
     });
     const before = new Map(watcher.list.windows.map((each) => [each.id, each]));
     const wasActive = watcher.list.active;
-    const started = await send(stage, () => start(stage, launch));
-    stage.booking.adopt(stage.desktop, started.pid);
+    const started = await delivery.send(() => start(action, launch));
+    action.job.booking.adopt(action.desktop, started.pid);
     const data = { pid: started.pid };
     const look = async (): Promise<WindowInfo | undefined> => {
-      const found = await windowOf(stage, started, before, wasActive);
+      const found = await windowOf(action, started, before, wasActive);
       if (found || !started.ended || started.ended.code === 0) return found;
       const message = `${name} ended (${started.ended.code}) without opening a window. Check its arguments.`;
       throw new DeskError("unverified", message, { data });
     };
-    const found = await until(stage, WINDOW_WAIT_MS, look, HINTS_ONLY).finally(started.forget);
+    const found = await until(action, WINDOW_WAIT_MS, look, HINTS_ONLY).finally(started.forget);
     if (!found) {
       const cure =
         isolated && watcher.list.windows.length === 0
@@ -96,10 +99,9 @@ export async function planLaunch(stage: Stage, launch: Launch): Promise<Plan> {
       const message = `${name} was started, but opened no window in ${WINDOW_WAIT_MS / 1000} s. ${cure}`;
       throw new DeskError("timeout", message, { data });
     }
-    window = refuseIgnored(stage, found);
-    stage.window = window;
-    workIn(stage, window);
-    await watcher.mirrors.use(window).ready(HINTS_ONLY, stage.signal);
+    window = refuseIgnored(action, found);
+    action.job.workIn(window);
+    await watcher.mirrors.use(window).ready(HINTS_ONLY, action.signal);
   };
   const now = (): WindowInfo => watcher.window(window.id) ?? window;
   return {

@@ -5,11 +5,13 @@ import type { View } from "../../../streams/mirror/view.js";
 import { isActionable } from "../../../streams/mirror/view.js";
 import type { Node, WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
+import type { Call } from "../call/call.js";
 import { spotOf } from "../input/aim.js";
 import { tap } from "../input/keys.js";
 import { clickSpot, reach } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
-import type { Plan, Stage } from "../pipeline/stage.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import type { Plan } from "../pipeline/plan.js";
 import { windowLabel } from "../render/lines.js";
 import { elementsOf, type Found, HINTS_ONLY, ON_READ, problemOf, refreshAll, scopeOf, until } from "../windows/look.js";
 import { best, Match, matchFolded } from "../windows/names.js";
@@ -63,18 +65,18 @@ interface Way {
   closers(top: Found, depth: number): (() => Promise<void>)[];
 }
 
-function byPattern(stage: Stage): Way {
+function byPattern(delivery: Delivery): Way {
   const kindFor = ({ actions }: View): "invoke" | "toggle" | "select" | "expand" =>
     (["invoke", "toggle", "select", "expand"] as const).find((kind) => actions.includes(kind)) ?? "invoke";
   return {
-    open: (item) => operate({ ...stage }, item, { kind: "expand" }),
-    choose: (item) => operate(stage, item, { kind: kindFor(item.view) }),
-    closers: (top) => [() => operate({ ...stage }, top, { kind: "collapse" })],
+    open: (item) => operate(delivery.preparing(), item, { kind: "expand" }),
+    choose: (item) => operate(delivery, item, { kind: kindFor(item.view) }),
+    closers: (top) => [() => operate(delivery.preparing(), top, { kind: "collapse" })],
   };
 }
 
-function byPointer(stage: Stage): Way {
-  const backOut = (): Promise<void> => tap({ ...stage }, { modifiers: [], key: "Escape" });
+function byPointer(delivery: Delivery): Way {
+  const backOut = (): Promise<void> => tap(delivery.preparing(), { modifiers: [], key: "Escape" });
   // A button that doesn't say that it opens a menu may do anything, so its click counts, and is never repeated.
   const mayRun = ({ view }: Found): boolean => view.role !== "menuitem" && !view.actions.includes("expand");
   return {
@@ -83,13 +85,13 @@ function byPointer(stage: Stage): Way {
       const hasSubmenu =
         actions.includes("expand") || item.mirror.tree?.descendants(id).some((node) => node.role.startsWith("menu"));
       // A click would run an item that turns out to have no submenu. Resting on it can only open one.
-      if (level > 0 && role === "menuitem" && !hasSubmenu) await reach({ ...stage }, spotOf(item));
-      else await clickSpot(mayRun(item) ? stage : { ...stage }, spotOf(item));
+      if (level > 0 && role === "menuitem" && !hasSubmenu) await reach(delivery.preparing(), spotOf(item));
+      else await clickSpot(mayRun(item) ? delivery : delivery.preparing(), spotOf(item));
     },
-    choose: (item) => clickSpot(stage, spotOf(item)),
+    choose: (item) => clickSpot(delivery, spotOf(item)),
     // Escape would leave the keyboard in the menu bar.
     closers: (top, depth) => [
-      ...(mayRun(top) ? [] : [() => clickSpot({ ...stage }, spotOf(top))]),
+      ...(mayRun(top) ? [] : [() => clickSpot(delivery.preparing(), spotOf(top))]),
       ...Array(depth).fill(backOut),
     ],
   };
@@ -101,7 +103,7 @@ class Descent {
   readonly taken: string[] = [];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly call: Call,
     private readonly window: WindowInfo,
     private readonly path: string[],
   ) {}
@@ -124,13 +126,13 @@ class Descent {
       for (let level = 1; level < this.path.length; level++) item = await this.enter(item, level, way);
       await way.choose(item);
     } catch (error) {
-      if (this.stage.signal.aborted) throw error;
+      if (this.call.signal.aborted) throw error;
       const isShut = async (): Promise<true | undefined> =>
         (await this.shown()).every(({ view }) => closed.has(view.ref) || !isActionable(view)) || undefined;
       for (const close of way.closers(top, this.path.length)) {
         if (await isShut()) break;
         await close().catch(() => {});
-        await until(this.stage, CLOSE_WAIT_MS, isShut, HINTS_ONLY);
+        await until(this.call, CLOSE_WAIT_MS, isShut, HINTS_ONLY);
       }
       throw error;
     }
@@ -153,14 +155,14 @@ class Descent {
       items = entries.length > 0 ? entries : fresh;
       return this.matches(items, level).length > 0 || undefined;
     };
-    if (!(await until(this.stage, OPEN_WAIT_MS, look, HINTS_ONLY))) await look({ maxAgeMs: 0, force: true });
+    if (!(await until(this.call, OPEN_WAIT_MS, look, HINTS_ONLY))) await look({ maxAgeMs: 0, force: true });
     return this.pick(items, level);
   }
 
   private async shown(freshness = HINTS_ONLY): Promise<Found[]> {
-    await this.stage.desktop.watcher.relist(this.stage.signal);
-    const scope = scopeOf(this.stage, [this.window]);
-    await refreshAll(this.stage, scope, freshness);
+    await this.call.desktop.watcher.relist(this.call.signal);
+    const scope = scopeOf(this.call, [this.window]);
+    await refreshAll(this.call, scope, freshness);
     return elementsOf(scope);
   }
 
@@ -190,13 +192,13 @@ class Descent {
   }
 }
 
-export async function planMenu(stage: Stage, path: string[], name: string | undefined): Promise<Plan> {
-  const window = namedOrWorking(stage, name);
-  const mirror = stage.desktop.watcher.mirrors.use(window);
-  await mirror.ready(ON_READ, stage.signal);
+export async function planMenu(call: Call, path: string[], name: string | undefined): Promise<Plan> {
+  const window = namedOrWorking(call, name);
+  const mirror = call.desktop.watcher.mirrors.use(window);
+  await mirror.ready(ON_READ, call.signal);
   const problem = problemOf(mirror);
   if (problem) throw problem;
-  const descent = new Descent(stage, window, path);
+  const descent = new Descent(call, window, path);
   const top = await descent.first();
   const item = closedItem(mirror, path);
   const unfolds = path.length === 1 || top.view.actions.includes("expand");
@@ -208,10 +210,10 @@ export async function planMenu(stage: Stage, path: string[], name: string | unde
     window,
     named: name !== undefined,
     pattern: item
-      ? () => operate(stage, { mirror, view: item }, { kind: "invoke" })
+      ? (delivery) => operate(delivery, { mirror, view: item }, { kind: "invoke" })
       : unfolds
-        ? () => descent.follow(top, byPattern(stage))
+        ? (delivery) => descent.follow(top, byPattern(delivery))
         : undefined,
-    foreground: () => descent.follow(top, byPointer(stage)),
+    foreground: (delivery) => descent.follow(top, byPointer(delivery)),
   };
 }

@@ -1,11 +1,13 @@
 import type { ElementAction, Role } from "../../../streams/model.js";
 import type { Direction } from "../../../streams/ports.js";
+import type { Call } from "../call/call.js";
 import { inMenu, type PlaceArguments, resolveSpot, type Spot } from "../input/aim.js";
 import type { Approach, Press } from "../input/mouse.js";
 import { clickSpot, reach, turnWheel } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
+import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
-import type { Plan, Stage } from "../pipeline/stage.js";
+import type { Plan } from "../pipeline/plan.js";
 import type { Sending } from "../pipeline/toolkits.js";
 import { plural } from "../render/lines.js";
 import { checkClick, patternEqualsClick } from "./click-effect.js";
@@ -17,61 +19,58 @@ export function planOn({ window, named, found }: Spot): Pick<Plan, "window" | "n
 }
 
 /** Both routes of a click. */
-export function byClick(stage: Stage, spot: Spot, press: Press = {}): Pick<Plan, "foreground" | "background"> {
+export function byClick(spot: Spot, press: Press = {}): Pick<Plan, "foreground" | "background"> {
   const { found, window } = spot;
   const opensMenu = found && (inMenu(found) || (OPENS_MENU.has(found.view.role) && !found.view.editable));
   const sendings: Sending[] = opensMenu ? ["click", "menu"] : ["click"];
-  return byInput(stage, press.natural ? undefined : window, sendings, () => clickSpot(stage, spot, press));
+  return byInput(press.natural ? undefined : window, sendings, (delivery) => clickSpot(delivery, spot, press));
 }
 
-export async function planClick(stage: Stage, args: PlaceArguments & Press): Promise<Plan> {
-  return planClickOn(stage, await resolveSpot(stage, args), args);
+export async function planClick(action: Action, args: PlaceArguments & Press): Promise<Plan> {
+  return planClickOn(action, await resolveSpot(action, args), args);
 }
 
-export function planClickOn(stage: Stage, spot: Spot, args: Press): Plan {
+export function planClickOn(action: Action, spot: Spot, args: Press): Plan {
   const { found } = spot;
   const { button = "left", count = 1, modifiers = [], natural } = args;
   const plain = button === "left" && count === 1 && modifiers.length === 0 && !natural;
-  const kind = plain ? CLICK_ACTIONS.find((action) => found?.view.actions.includes(action)) : undefined;
+  const kind = plain ? CLICK_ACTIONS.find((each) => found?.view.actions.includes(each)) : undefined;
   const how = `${["", "", "double-", "triple-"][count]}${button === "left" ? "" : `${button}-`}`;
   return {
     ...planOn(spot),
     verb: "click",
     isPress: !found?.view.editable,
     summary: () => `${how}clicked ${spot.label}`,
-    pattern: found && kind && (() => operate(stage, found, { kind })),
+    pattern: found && kind && ((delivery) => operate(delivery, found, { kind })),
     patternIsPartial: !found || !patternEqualsClick(found),
-    ...byClick(stage, spot, args),
-    verify: found && button === "left" && count === 1 && modifiers.length === 0 ? checkClick(stage, found) : undefined,
+    ...byClick(spot, args),
+    verify: found && button === "left" && count === 1 && modifiers.length === 0 ? checkClick(action, found) : undefined,
   };
 }
 
-export async function planMove(stage: Stage, args: PlaceArguments & Approach): Promise<Plan> {
-  const spot = await resolveSpot(stage, args);
+export async function planMove(call: Call, args: PlaceArguments & Approach): Promise<Plan> {
+  const spot = await resolveSpot(call, args);
   return {
     ...planOn(spot),
     input: "none",
     verb: "move",
     summary: () => `moved to ${spot.label}`,
-    foreground: async () => {
-      await reach(stage, spot, args);
-      stage.delivered = "yes";
-    },
+    foreground: async (delivery) => void (await delivery.achieve(reach(delivery, spot, args))),
   };
 }
 
 export async function planScroll(
-  stage: Stage,
+  call: Call,
   args: PlaceArguments & Approach & { direction: Direction; ticks: number; gapMs?: number },
 ): Promise<Plan> {
-  const spot = await resolveSpot(stage, args);
+  const spot = await resolveSpot(call, args);
   return {
     ...planOn(spot),
     verb: "scroll",
     summary: () => `scrolled ${args.direction} ${plural(args.ticks, "tick")} at ${spot.label}`,
-    ...byInput(stage, spot.window, ["wheel"], async () => {
-      await reach(stage, spot, args);
-      await turnWheel(stage, args.direction, args.ticks, args.gapMs);
+    ...byInput(spot.window, ["wheel"], async (delivery) => {
+      await reach(delivery, spot, args);
+      await turnWheel(delivery, args.direction, args.ticks, args.gapMs);
     }),
   };
 }

@@ -1,27 +1,28 @@
 /** `press`: chords for a window, or for an element in it. */
 
 import { type Chord, chordText } from "../../../streams/chords.js";
+import type { Call } from "../call/call.js";
 import { isNamed } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import { byInput, sendingOf } from "../pipeline/background.js";
 import { guardKeys, guardStillInFront } from "../pipeline/guards.js";
-import type { Plan, Stage } from "../pipeline/stage.js";
+import type { Plan } from "../pipeline/plan.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { frameOf, namedOrWorking, workingWindow } from "../windows/naming.js";
 
 export async function planPress(
-  stage: Stage,
+  call: Call,
   chords: Chord[],
   args: { target?: string; window?: string },
 ): Promise<Plan> {
-  const { watcher, backend } = stage.desktop;
-  for (const { modifiers, key } of chords) guardKeys(stage, [...stage.desktop.hands.keys, ...modifiers, key]);
-  const found = args.target === undefined ? undefined : await resolveTarget(stage, args.target, args);
+  const { watcher, backend } = call.desktop;
+  for (const { modifiers, key } of chords) guardKeys(call, [...call.desktop.hands.keys, ...modifiers, key]);
+  const found = args.target === undefined ? undefined : await resolveTarget(call, args.target, args);
   // The desktop's own shortcuts work with no window open.
-  const anyWindow = args.window !== undefined || workingWindow(stage) !== undefined;
-  const window = found?.mirror.window ?? (anyWindow ? namedOrWorking(stage, args.window) : undefined);
+  const anyWindow = args.window !== undefined || workingWindow(call) !== undefined;
+  const window = found?.mirror.window ?? (anyWindow ? namedOrWorking(call, args.window) : undefined);
   const where = found ? elementLabel(found.view) : window && windowLabel(window);
   return {
     verb: "press",
@@ -30,16 +31,16 @@ export async function planPress(
     window,
     named: isNamed(args, found),
     element: found?.view,
-    ...byInput(stage, window, chords.map(sendingOf), async () => {
-      if (found) await takeFocus(stage, found);
+    ...byInput(window, chords.map(sendingOf), async (delivery) => {
+      if (found) await takeFocus(delivery, found);
       for (const [sent, chord] of chords.entries()) {
         if (window && sent > 0) {
-          stage.howFar = `${sent} of ${chords.length} chords were sent.`;
+          delivery.tell(`${sent} of ${chords.length} chords were sent.`);
           // The application has taken the last chord, which may have closed the window, before the next goes out.
-          await backend.windows.ping(frameOf(watcher.list, window).id, stage.signal).catch(() => {});
-          await guardStillInFront(stage, (active) => active.pid === window.pid);
+          await backend.windows.ping(frameOf(watcher.list, window).id, call.signal).catch(() => {});
+          await guardStillInFront(delivery, (active) => active.pid === window.pid);
         }
-        await tap(stage, chord);
+        await tap(delivery, chord);
       }
     }),
   };

@@ -10,9 +10,11 @@ import { sleep } from "../../../streams/wait.js";
 import { isInReach, type PlaceArguments, resolveSpot } from "../input/aim.js";
 import { reach, turnWheel } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
+import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { guardDesktop, guardHandsOff } from "../pipeline/guards.js";
-import type { Plan, Stage } from "../pipeline/stage.js";
+import type { Plan } from "../pipeline/plan.js";
 import { type Selector, select } from "../query/selector.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found, HINTS_ONLY, ON_READ, RESCAN } from "../windows/look.js";
@@ -49,20 +51,20 @@ function guardStillThere(state: InputState, { x, y }: Point): void {
 }
 
 export async function planSeek(
-  stage: Stage,
+  action: Action,
   args: PlaceArguments & { direction: Direction; ticks: number },
   selector: Selector,
 ): Promise<Plan> {
-  const { watcher } = stage.desktop;
-  const { clock } = stage.core;
-  const spot = await resolveSpot(stage, args);
+  const { watcher } = action.desktop;
+  const { clock } = action.core;
+  const spot = await resolveSpot(action, args);
   const mirror = spot.window && watcher.mirrors.use(spot.window);
   let found: Found | undefined;
   let atEnd = false;
   let mayHavePassed = false;
   /** Gives a match that is out of view, if there is none in view. */
   const look = async (freshness: Freshness): Promise<Found | undefined> => {
-    await mirror?.ready(freshness, stage.signal);
+    await mirror?.ready(freshness, action.signal);
     const matches = mirror ? select(elementsOf([mirror]), selector) : [];
     found = matches.find(isShown);
     return found ? undefined : matches[0];
@@ -71,22 +73,22 @@ export async function planSeek(
   const rest = async (within: Mirror, stillLooks = 2): Promise<Found | undefined> => {
     const seen = within.view;
     let near: Found | undefined;
-    let before = await position(stage, within);
+    let before = await position(action, within);
     for (let looks = 0, still = 0; still < stillLooks && looks < MAX_REST_LOOKS; looks++) {
-      await sleep(REST_MS, clock, stage.signal);
+      await sleep(REST_MS, clock, action.signal);
       near = await look(HINTS_ONLY);
       // Scrolling may raise no event.
       if (looks === 0 && within.view === seen && !within.isSlow) near = await look(RESCAN);
-      const now = await position(stage, within);
+      const now = await position(action, within);
       still = now === before ? still + 1 : 0;
       before = now;
     }
     return near;
   };
-  const jumpTo = async (match: Found): Promise<void> => {
-    await operate(stage, match, { kind: "scroll_into_view" });
+  const jumpTo = async (delivery: Delivery, match: Found): Promise<void> => {
+    await operate(delivery, match, { kind: "scroll_into_view" });
     await rest(match.mirror);
-    await match.mirror.reread(match.view.id, stage.signal);
+    await match.mirror.reread(match.view.id, action.signal);
     await look(HINTS_ONLY);
   };
 
@@ -94,16 +96,16 @@ export async function planSeek(
   if (!mirror?.view?.children.length) {
     throw new DeskError("unsupported", "There is no tree to look in here. Scroll without until, and take a shot.");
   }
-  const wheel = async (): Promise<void> => {
+  const wheel = async (delivery: Delivery): Promise<void> => {
     const deadline = clock.now() + SEEK_MS;
-    const point = await reach(stage, spot);
+    const point = await reach(delivery, spot);
     const turn = async (direction: Direction, ticks: number): Promise<void> => {
-      await guardDesktop(stage, null).then((state) => stage.behind || guardStillThere(state, point));
-      await turnWheel(stage, direction, ticks);
+      await guardDesktop(action, null).then((state) => delivery.behind || guardStillThere(state, point));
+      await turnWheel(delivery, direction, ticks);
     };
     const fetch = async (near: Found | undefined): Promise<void> => {
       if (!near || near.view.ref === known?.view.ref) return;
-      await jumpTo(near).catch((error) => {
+      await jumpTo(delivery, near).catch((error) => {
         if (!hasCode(error, "unsupported", "stale")) throw error;
       });
     };
@@ -117,11 +119,11 @@ export async function planSeek(
     let [ticks, mostTicks] = [args.ticks, args.ticks];
     /** Once rows have been passed unseen, each turn comes to rest before the next. */
     let isCareful = false;
-    let before = await position(stage, mirror);
+    let before = await position(action, mirror);
     for (let still = 0; !found && !atEnd && clock.now() < deadline; atEnd = still === STILL_TURNS) {
       const [seen, names] = [mirror.view, namesIn(mirror)];
       await turn(args.direction, ticks);
-      await sleep(still > 0 ? PAUSE_MS.still : PAUSE_MS.moving, clock, stage.signal);
+      await sleep(still > 0 ? PAUSE_MS.still : PAUSE_MS.moving, clock, action.signal);
       let near = await (isCareful ? rest(mirror, 1) : look(HINTS_ONLY));
       // Scrolling may raise no event.
       if (!found && mirror.view === seen) near = await look(RESCAN);
@@ -139,13 +141,13 @@ export async function planSeek(
         if (isCareful) mostTicks = Math.max(1, ticks - 1);
         [ticks, isCareful] = [Math.max(1, ticks >> 1), true];
       } else if (kept > AMPLE_OVERLAP) ticks = Math.min(mostTicks, ticks + 1);
-      const now = await position(stage, mirror);
+      const now = await position(action, mirror);
       still = now === before ? still + 1 : 0;
       before = now;
     }
     // GTK 3 says that a row shows when it has only reached the edge.
-    for (let turns = 0; turns < EDGE_TURNS && found && !(await isInReach(stage, found)); turns++) {
-      await turnWheel(stage, args.direction, 1);
+    for (let turns = 0; turns < EDGE_TURNS && found && !(await isInReach(action, found)); turns++) {
+      await turnWheel(delivery, args.direction, 1);
       await rest(mirror);
     }
   };
@@ -158,8 +160,8 @@ export async function planSeek(
     ...planOn(spot),
     verb: "scroll",
     summary: () => (found ? `scrolled to ${elementLabel(found.view)}` : `scrolled ${args.direction} ${missed()}`),
-    pattern: found ? async () => {} : known && (() => jumpTo(known)),
-    ...byInput(stage, spot.window, ["wheel"], wheel),
+    pattern: found ? async () => {} : known && ((delivery) => jumpTo(delivery, known)),
+    ...byInput(spot.window, ["wheel"], wheel),
     verify: async () => {
       const shown = found;
       await look(ON_READ);
@@ -167,7 +169,7 @@ export async function planSeek(
         const message = `${elementLabel(shown.view)} came into view, and has left it again. Call again once the list is at rest.`;
         throw new DeskError("unverified", message);
       }
-      return !found ? "not_performed" : stage.delivered === "no" ? "preexisting" : "verified";
+      return !found ? "not_performed" : action.delivered === "no" ? "preexisting" : "verified";
     },
     fields: () => ({ found: !!found, at_end: atEnd && !found, ...(found && { element: toElement(found.view) }) }),
   };

@@ -2,11 +2,13 @@
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
+import type { Call } from "../call/call.js";
 import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
 import { operate } from "../input/operate.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { giveWay } from "../pipeline/giving-way.js";
-import { whyNoForeground } from "../pipeline/guards.js";
-import type { Plan, Stage } from "../pipeline/stage.js";
+import { whyNoForeground } from "../pipeline/permission.js";
+import type { Plan } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 
@@ -23,7 +25,7 @@ function spelling(text: string, phrase: string, label: string): string {
   throw new DeskError("ambiguous", `${label} holds that phrase ${matches.length} times. Pass a longer one.`, { data });
 }
 
-export async function planSelectText(stage: Stage, found: Found, phrase: string): Promise<Partial<Plan>> {
+export async function planSelectText(call: Call, found: Found, phrase: string): Promise<Partial<Plan>> {
   const inner = found.view.children.find((child) => child.editable);
   const field = inner && found.view.role === "combobox" ? { ...found, view: inner } : found;
   const { mirror, view } = field;
@@ -32,25 +34,25 @@ export async function planSelectText(stage: Stage, found: Found, phrase: string)
   if (view.states.includes("password") || isWithheld(view)) {
     throw new DeskError("blocked", `${label} may hold a password, so it is not searched. Use type with clear.`);
   }
-  const whole = await stage.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, stage.signal);
+  const whole = await call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
   if (whole === null) throw new DeskError("unsupported", `${label} has no text to select. Pick a textbox.`);
   const text = spelling(whole, phrase, label);
-  const select = (): Promise<void> => operate(stage, field, { kind: "select_text", text });
+  const select = (delivery: Delivery): Promise<void> => operate(delivery, field, { kind: "select_text", text });
   return {
     summary: () => `selected ${quote(text)} in ${label}`,
     // The focus comes first, since taking it may change the selection.
-    async pattern() {
-      const mayFocus = view.editable && !whyNoForeground(stage);
-      const needsFocus = mayFocus && !(await hasFocus(stage, field));
-      if (needsFocus) await giveWay(stage);
-      if (needsFocus && !(await askFocus(stage, field))) {
+    async pattern(delivery) {
+      const mayFocus = view.editable && !whyNoForeground(call);
+      const needsFocus = mayFocus && !(await hasFocus(call, field));
+      if (needsFocus) await giveWay(delivery);
+      if (needsFocus && !(await askFocus(call, field))) {
         throw new DeskError("unsupported", `${label} takes the focus only by a click. Leave route out.`);
       }
-      await select();
+      await select(delivery);
     },
-    async foreground() {
-      if (view.editable) await takeFocus(stage, field);
-      await select();
+    async foreground(delivery) {
+      if (view.editable) await takeFocus(delivery, field);
+      await select(delivery);
     },
   };
 }

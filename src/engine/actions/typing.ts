@@ -2,9 +2,11 @@
 import { DeskError } from "../../../streams/errors.js";
 import { focusIn } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
+import type { Call } from "../call/call.js";
 import { inPage, isNamed } from "../input/aim.js";
+import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
-import type { Plan, Stage } from "../pipeline/stage.js";
+import type { Plan } from "../pipeline/plan.js";
 import { confirm, resolveTarget } from "../query/target.js";
 import { elementLabel, plural, windowLabel } from "../render/lines.js";
 import { type Typing, Typist } from "../typing/typist.js";
@@ -26,34 +28,36 @@ export function checkText(text: string): void {
 }
 
 /** The field that has the focus, if the window's tree shows one. */
-async function focusedField(stage: Stage, window: WindowInfo): Promise<Found | undefined> {
-  const mirror = stage.desktop.watcher.mirrors.use(window);
-  await mirror.ready(ON_READ, stage.signal);
+async function focusedField(call: Call, window: WindowInfo): Promise<Found | undefined> {
+  const mirror = call.desktop.watcher.mirrors.use(window);
+  await mirror.ready(ON_READ, call.signal);
   const view = mirror.view && focusIn(mirror.view);
-  return view?.editable ? confirm(stage, { mirror, view }) : undefined;
+  return view?.editable ? confirm(call, { mirror, view }) : undefined;
 }
 
-export async function planType(stage: Stage, args: Typing): Promise<Plan> {
+export async function planType(action: Action, args: Typing): Promise<Plan> {
   const { target, method = "auto" } = args;
   const aimed =
-    target === undefined ? undefined : await resolveTarget(stage, target, { ...args, prefer: (view) => view.editable });
-  const window = aimed?.mirror.window ?? namedOrWorking(stage, args.window);
+    target === undefined
+      ? undefined
+      : await resolveTarget(action, target, { ...args, prefer: (view) => view.editable });
+  const window = aimed?.mirror.window ?? namedOrWorking(action, args.window);
   return planTypeInto(
-    stage,
+    action,
     { ...args, method },
     window,
-    aimed ?? (await focusedField(stage, window)),
+    aimed ?? (await focusedField(action, window)),
     isNamed(args, aimed),
   );
 }
 
 export function planTypeInto(
-  stage: Stage,
+  action: Action,
   args: Typing,
   window: WindowInfo,
   found: Found | undefined,
   named: boolean,
-): Plan {
+): Plan & Pick<Typist, "recheck"> {
   // An editable combo box or spin button may keep its text in a field of its own.
   const [inner, ...others] = found?.view.children.filter((child) => child.editable) ?? [];
   if (found && inner && others.length > 0 && !found.view.editable) {
@@ -74,7 +78,7 @@ export function planTypeInto(
       "clear needs a text field, and none is the target or has the focus. Pass one as target.",
     );
   }
-  const typist = new Typist(stage, args, window, field);
+  const typist = new Typist(action, args, window, field);
   const isAuto = (args.method ?? "auto") === "auto";
   // A spin button's own operation sets a number, which is the typed text only if that is how the number is written.
   const fitsRange = view?.role !== "spinbutton" || !args.clear || String(Number(typist.text)) === typist.text;
@@ -92,12 +96,13 @@ export function planTypeInto(
     window,
     named,
     element: view,
-    pattern: field && hasPattern ? () => typist.byPattern(field) : undefined,
+    pattern: field && hasPattern ? (delivery) => typist.byPattern(delivery, field) : undefined,
     // A page's scripts listen for keys, and so do the boxes of a code.
     patternIsPartial: !!field && (inPage(field) || typist.boxes.length > 0),
-    ...byInput(stage, window, args.clear || args.method === "clipboard" ? ["key", "chord"] : ["key"], () =>
-      typist.byInput(),
+    ...byInput(window, args.clear || args.method === "clipboard" ? ["key", "chord"] : ["key"], (delivery) =>
+      typist.byInput(delivery),
     ),
     verify: () => typist.verify(),
+    recheck: () => typist.recheck(),
   };
 }

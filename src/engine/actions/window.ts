@@ -5,11 +5,11 @@ import { sameRect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import { bringToFront } from "../pipeline/guards.js";
-import { runJob } from "../pipeline/job.js";
-import { perform } from "../pipeline/pipeline.js";
-import { type Plan, type Stage, send } from "../pipeline/stage.js";
+import type { Plan } from "../pipeline/plan.js";
+import { actionStep, runStep } from "../pipeline/run.js";
 import { rectText, windowLabel } from "../render/lines.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
 import { modalOver, namedOrWorking } from "../windows/naming.js";
@@ -25,31 +25,30 @@ export interface WindowArguments extends Partial<Rect> {
   window?: string;
 }
 
-export async function planWindow(stage: Stage, args: WindowArguments): Promise<Plan> {
-  const { watcher, backend } = stage.desktop;
+export async function planWindow(call: Call, args: WindowArguments): Promise<Plan> {
+  const { watcher, backend } = call.desktop;
   const { action } = args;
-  const window = namedOrWorking(stage, args.window);
+  const window = namedOrWorking(call, args.window);
   const { id } = window;
   const plan = { verb: action, window, named: args.window !== undefined, input: "none" } as const;
   const obeys = async (isDone: (now: WindowInfo | undefined) => boolean | undefined): Promise<boolean> => {
     const look = async (): Promise<true | undefined> => {
-      await watcher.relist(stage.signal);
+      await watcher.relist(call.signal);
       return isDone(watcher.window(id)) || undefined;
     };
-    return (await until(stage, OBEY_MS, look, HINTS_ONLY)) ?? false;
+    return (await until(call, OBEY_MS, look, HINTS_ONLY)) ?? false;
   };
 
   if (action === "focus") {
-    if (!stage.session.settings().allow_foreground && !stage.desktop.name) {
+    if (!call.session.settings().allow_foreground && !call.desktop.name) {
       throw new DeskError(
         "blocked",
         'Taking the focus needs "allow_foreground", which is off. Pass window to the next action instead.',
       );
     }
-    const pattern = async (): Promise<void> => {
-      if (watcher.list.active !== id) await giveWay(stage);
-      await bringToFront(stage, window);
-      stage.delivered = "yes";
+    const pattern = async (delivery: Delivery): Promise<void> => {
+      if (watcher.list.active !== id) await giveWay(delivery);
+      await delivery.achieve(bringToFront(delivery, window));
     };
     return { ...plan, summary: () => `focused ${windowLabel(window)}`, pattern, verify: async () => "verified" };
   }
@@ -63,12 +62,12 @@ export async function planWindow(stage: Stage, args: WindowArguments): Promise<P
       ...plan,
       summary: () =>
         `moved ${windowLabel(window)} to ${rectText(actual())}${matched() ? "" : `, not ${rectText(requested)} as asked`}`,
-      pattern: async () => {
+      pattern: async (delivery) => {
         if (window.maximized || window.minimized) {
-          await send(stage, () => backend.windows.setState(id, "normal", stage.signal));
+          await delivery.send(() => backend.windows.setState(id, "normal", call.signal));
           await obeys((now) => now && !now.maximized && !now.minimized);
         }
-        await send(stage, () => backend.windows.setRect(id, requested, stage.signal));
+        await delivery.send(() => backend.windows.setRect(id, requested, call.signal));
         await obeys(matched);
       },
       verify: async () => (matched() ? "verified" : "not_performed"),
@@ -77,14 +76,14 @@ export async function planWindow(stage: Stage, args: WindowArguments): Promise<P
   }
 
   if (action === "close") {
-    await guardClosing(stage, window);
+    await guardClosing(call, window);
     const closed = (): boolean => watcher.window(id) === undefined;
     return {
       ...plan,
       summary: () =>
         closed() ? `closed ${windowLabel(window)}` : `asked ${windowLabel(window)} to close; it is still open`,
-      pattern: async () => {
-        await send(stage, () => backend.windows.close(id, stage.signal));
+      pattern: async (delivery) => {
+        await delivery.send(() => backend.windows.close(id, call.signal));
         await obeys((now) => !now || modalOver(watcher.list, now) !== undefined);
       },
       verify: async () => (closed() ? "verified" : "not_performed"),
@@ -97,7 +96,7 @@ export async function planWindow(stage: Stage, args: WindowArguments): Promise<P
   return {
     ...plan,
     summary: () => `${action}d ${windowLabel(window)}`,
-    pattern: () => send(stage, () => backend.windows.setState(id, state, stage.signal)),
+    pattern: (delivery) => delivery.send(() => backend.windows.setState(id, state, call.signal)),
     verify: async () => {
       if (await obeys(isDone)) return "verified";
       throw new DeskError(
@@ -110,5 +109,9 @@ export async function planWindow(stage: Stage, args: WindowArguments): Promise<P
 
 /** Brings a window to the front, as a job of its own. */
 export async function focusWindow(call: Call, tool: string, { id }: WindowInfo): Promise<void> {
-  await runJob(call, tool, (stage) => perform(stage, () => planWindow(stage, { action: "focus", window: id }), {}));
+  await runStep(
+    call,
+    tool,
+    actionStep((action) => planWindow(action, { action: "focus", window: id })),
+  );
 }

@@ -5,8 +5,8 @@ import { inDocument } from "../../../streams/mirror/view.js";
 import type { Point, Rect, Role } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
+import type { Call } from "../call/call.js";
 import { inAbortCorner } from "../pipeline/guards.js";
-import type { Stage } from "../pipeline/stage.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, refreshAll, scopeOf, until } from "../windows/look.js";
@@ -45,7 +45,7 @@ export function checkPlace({ target, x, y }: PlaceArguments, prefix = "", option
 
 /** A point of the screen, or of the screenshot `shot`, as a point of the screen. */
 export async function screenPoint(
-  { core, desktop, session, signal, anyCorner }: Stage,
+  { core, desktop, session, signal, anyCorner }: Call,
   given: Point,
   shot?: string,
 ): Promise<Point> {
@@ -90,21 +90,21 @@ export function spotOf(found: Found, named = true): Spot {
 }
 
 /** Without a target or a point, the middle of the window. */
-export async function resolveSpot(stage: Stage, { target, x, y, shot, window }: PlaceArguments): Promise<Spot> {
-  const { watcher } = stage.desktop;
-  const { shots } = stage.core;
+export async function resolveSpot(call: Call, { target, x, y, shot, window }: PlaceArguments): Promise<Spot> {
+  const { watcher } = call.desktop;
+  const { shots } = call.core;
   if (target !== undefined) {
-    const found = await resolveTarget(stage, target, { window });
+    const found = await resolveTarget(call, target, { window });
     return spotOf(found, isNamed({ target, window }, found));
   }
   if (x === undefined || y === undefined) {
-    const own = namedOrWorking(stage, window);
+    const own = namedOrWorking(call, window);
     return { point: centre(own.client), window: own, named: window !== undefined, label: windowLabel(own) };
   }
-  const point = await screenPoint(stage, { x, y }, shot);
-  const meant = window !== undefined ? windowNamed(stage, window) : watcher.window(shots.get(shot ?? "")?.window?.id);
-  const there = meant ?? (await windowAt(stage, point));
-  return { point, window: there && refuseIgnored(stage, there), named: !!meant, label: `${point.x},${point.y}` };
+  const point = await screenPoint(call, { x, y }, shot);
+  const meant = window !== undefined ? windowNamed(call, window) : watcher.window(shots.get(shot ?? "")?.window?.id);
+  const there = meant ?? (await windowAt(call, point));
+  return { point, window: there && refuseIgnored(call, there), named: !!meant, label: `${point.x},${point.y}` };
 }
 
 export function inMenu({ mirror, view }: Found): boolean {
@@ -124,13 +124,13 @@ interface Aim extends Point {
 }
 
 /** A point of the element that no scrolled container hides, and failing that one inside its window. */
-async function locate(stage: Stage, found: Found): Promise<{ shown?: Aim; inWindow?: Aim }> {
+async function locate(call: Call, found: Found): Promise<{ shown?: Aim; inWindow?: Aim }> {
   const { mirror, view } = found;
-  const { accessibility } = stage.desktop.backend;
+  const { accessibility } = call.desktop.backend;
   const ancestors = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []).map(({ id }) => id);
   const [[own], around] = await Promise.all([
-    accessibility.locate(mirror.window, [view.id], stage.signal),
-    ancestors.length > 0 ? accessibility.locate(mirror.window, ancestors, stage.signal) : [],
+    accessibility.locate(mirror.window, [view.id], call.signal),
+    ancestors.length > 0 ? accessibility.locate(mirror.window, ancestors, call.signal) : [],
   ]);
   if (!own || mirror.tree?.node(view.id)?.states.includes("offscreen")) return {};
   const floating = own.floats ?? inMenu(found);
@@ -148,35 +148,35 @@ async function locate(stage: Stage, found: Found): Promise<{ shown?: Aim; inWind
   };
 }
 
-export async function isInReach(stage: Stage, found: Found): Promise<boolean> {
-  return (await locate(stage, found)).shown !== undefined;
+export async function isInReach(call: Call, found: Found): Promise<boolean> {
+  return (await locate(call, found)).shown !== undefined;
 }
 
-async function pointOn(stage: Stage, found: Found): Promise<Aim> {
+async function pointOn(call: Call, found: Found): Promise<Aim> {
   const { mirror, view } = found;
-  let place = await locate(stage, found);
+  let place = await locate(call, found);
   if (place.shown) return place.shown;
   const outOfView = new DeskError(
     "covered",
     `${elementLabel(view)} is out of view, and won't scroll into it. Use scroll first.`,
   );
   try {
-    await stage.desktop.backend.accessibility.perform(
+    await call.desktop.backend.accessibility.perform(
       mirror.window.id,
       view.id,
       { kind: "scroll_into_view" },
-      stage.signal,
+      call.signal,
     );
   } catch (error) {
     throw hasCode(error, "unsupported") ? outOfView : error;
   }
   const look = async (): Promise<Aim | undefined> => {
-    await mirror.reread(view.id, stage.signal);
-    place = await locate(stage, found);
+    await mirror.reread(view.id, call.signal);
+    place = await locate(call, found);
     return place.shown;
   };
   // Once scrolled to, an element outside its ancestors is one that overflows them, as pages allow.
-  const point = (await until(stage, SCROLL_WAIT_MS, look, HINTS_ONLY)) ?? place.inWindow;
+  const point = (await until(call, SCROLL_WAIT_MS, look, HINTS_ONLY)) ?? place.inWindow;
   if (!point) throw outOfView;
   return point;
 }
@@ -185,16 +185,16 @@ async function pointOn(stage: Stage, found: Found): Promise<Aim> {
  * A point where a click reaches the element, and nothing that lies over it in its own window. A cover that is on its way
  * out is waited for, and a page is scrolled to bring the element out from under a bar.
  */
-async function freePointOn(stage: Stage, found: Found): Promise<Aim> {
+async function freePointOn(call: Call, found: Found): Promise<Aim> {
   const { mirror, view } = found;
   let cover: string | undefined;
   const look = async (): Promise<Aim | undefined> => {
-    const { area, ...aim } = await pointOn(stage, found);
-    const landing = await landingIn(stage, found, area as Rect, { x: aim.x, y: aim.y });
+    const { area, ...aim } = await pointOn(call, found);
+    const landing = await landingIn(call, found, area as Rect, { x: aim.x, y: aim.y });
     if ("point" in landing) return { ...aim, ...landing.point };
     if (cover === undefined) {
-      await stage.desktop.backend.accessibility
-        .perform(mirror.window.id, view.id, { kind: "scroll_into_view", toMiddle: true }, stage.signal)
+      await call.desktop.backend.accessibility
+        .perform(mirror.window.id, view.id, { kind: "scroll_into_view", toMiddle: true }, call.signal)
         .catch((error) => {
           if (!hasCode(error, "unsupported")) throw error;
         });
@@ -202,21 +202,17 @@ async function freePointOn(stage: Stage, found: Found): Promise<Aim> {
     cover = landing.cover;
     return undefined;
   };
-  const point = await until(stage, UNCOVER_WAIT_MS, look, HINTS_ONLY);
+  const point = await until(call, UNCOVER_WAIT_MS, look, HINTS_ONLY);
   if (point) return point;
   throw new DeskError("covered", `${elementLabel(view)} is covered by ${cover}. Close that or scroll, then try again.`);
 }
 
 /** The spot's point in the window that takes messages, whatever covers it. */
-export async function aimBehind(
-  stage: Stage,
-  { found, point: fixed, label }: Spot,
-  window: WindowInfo,
-): Promise<Point> {
+export async function aimBehind(call: Call, { found, point: fixed, label }: Spot, window: WindowInfo): Promise<Point> {
   if (window.minimized) {
     throw new DeskError("unsupported", `${windowLabel(window)} is minimized, so nothing in it has a place to aim at.`);
   }
-  const { x, y } = found ? await freePointOn(stage, found) : (fixed as Point);
+  const { x, y } = found ? await freePointOn(call, found) : (fixed as Point);
   if (contains(window.client, { x, y })) return { x, y };
   throw new DeskError(
     "invalid",
@@ -225,18 +221,18 @@ export async function aimBehind(
 }
 
 /** The spot's point, from geometry read now, once it is seen that input there reaches the spot's window. */
-export async function aim(stage: Stage, { found, point: fixed, window, label }: Spot): Promise<Point> {
-  const { watcher, backend } = stage.desktop;
+export async function aim(call: Call, { found, point: fixed, window, label }: Spot): Promise<Point> {
+  const { watcher, backend } = call.desktop;
   if (!window) return fixed as Point;
   const look = async (): Promise<Aim & { id: string | null }> => {
-    const { floats, ...point } = found ? await freePointOn(stage, found) : { ...(fixed as Point), floats: true };
-    return { ...point, floats, id: await backend.windows.windowAt(point, stage.signal) };
+    const { floats, ...point } = found ? await freePointOn(call, found) : { ...(fixed as Point), floats: true };
+    return { ...point, floats, id: await backend.windows.windowAt(point, call.signal) };
   };
   let seen = await look();
   if (seen.id !== window.id) {
     // A popup that has only just opened may be what the element is in, and may change where it is.
-    await watcher.relist(stage.signal);
-    if (found) await refreshAll(stage, scopeOf(stage, [window]), HINTS_ONLY);
+    await watcher.relist(call.signal);
+    if (found) await refreshAll(call, scopeOf(call, [window]), HINTS_ONLY);
     seen = await look();
   }
   const { floats, id, ...point } = seen;

@@ -3,7 +3,8 @@
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
 import { focusPaths, inDocument, pathTo } from "../../../streams/mirror/view.js";
-import type { Stage } from "../pipeline/stage.js";
+import type { Call } from "../call/call.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
@@ -13,23 +14,23 @@ import { clickSpot } from "./mouse.js";
 
 const FOCUS_WAIT_MS = 1500;
 
-export async function hasFocus(stage: Stage, { mirror, view }: Found): Promise<true | undefined> {
-  await mirror.refresh(HINTS_ONLY, stage.signal);
-  await mirror.reread(view.id, stage.signal);
+export async function hasFocus(call: Call, { mirror, view }: Found): Promise<true | undefined> {
+  await mirror.refresh(HINTS_ONLY, call.signal);
+  await mirror.reread(view.id, call.signal);
   const path = (mirror.view && pathTo(mirror.view, view.ref)) ?? [];
   if (!mirror.view || !path.at(-1)?.holdsFocus) return undefined;
   if (!inDocument(path)) return true;
   // A page's field says that it has the focus also while the browser's address bar takes the keys.
   const rivals = (root: View | undefined): View[] =>
     root ? focusPaths(root).flatMap((each) => (inDocument(each) ? [] : each.slice(-1))) : [];
-  for (const { id } of rivals(mirror.view)) await mirror.reread(id, stage.signal);
+  for (const { id } of rivals(mirror.view)) await mirror.reread(id, call.signal);
   return rivals(mirror.view).length === 0 || undefined;
 }
 
 /** Asks the element to take the focus. False if it has no such action. */
-export async function askFocus(stage: Stage, { mirror, view }: Found): Promise<boolean> {
+export async function askFocus(call: Call, { mirror, view }: Found): Promise<boolean> {
   try {
-    await stage.desktop.backend.accessibility.perform(mirror.window.id, view.id, { kind: "focus" }, stage.signal);
+    await call.desktop.backend.accessibility.perform(mirror.window.id, view.id, { kind: "focus" }, call.signal);
     return true;
   } catch (error) {
     if (hasCode(error, "unsupported")) return false;
@@ -38,12 +39,12 @@ export async function askFocus(stage: Stage, { mirror, view }: Found): Promise<b
 }
 
 /** With its window in front, or `behind`, gives the element the focus and sees that it has it. None of the input is sent yet. */
-export async function takeFocus(stage: Stage, found: Found): Promise<void> {
+export async function takeFocus(delivery: Delivery, found: Found): Promise<void> {
   const { view } = found;
-  if (await hasFocus(stage, found)) return;
+  if (await hasFocus(delivery, found)) return;
   // Asked for the focus, most toolkits bring their window to the front.
-  const mayAsk = !stage.behind || stage.desktop.name !== undefined;
-  if (!(mayAsk && (await askFocus(stage, found)))) {
+  const mayAsk = !delivery.behind || delivery.desktop.name !== undefined;
+  if (!(mayAsk && (await askFocus(delivery, found)))) {
     if (!view.editable) {
       throw new DeskError(
         "unsupported",
@@ -51,11 +52,11 @@ export async function takeFocus(stage: Stage, found: Found): Promise<void> {
       );
     }
     // A click on a field only focuses it, but puts the caret anywhere.
-    const preparing = { ...stage };
+    const preparing = delivery.preparing();
     await clickSpot(preparing, spotOf(found));
     if (view.role !== "terminal") await tap(preparing, { modifiers: view.multiline ? ["Control"] : [], key: "End" });
   }
-  if (await until(stage, FOCUS_WAIT_MS, () => hasFocus(stage, found), HINTS_ONLY)) return;
+  if (await until(delivery, FOCUS_WAIT_MS, () => hasFocus(delivery, found), HINTS_ONLY)) return;
   throw new DeskError(
     "waiting_for_focus",
     `${elementLabel(view)} did not take the focus. Click it, then try without target.`,

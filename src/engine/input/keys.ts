@@ -1,14 +1,13 @@
 /** Pressing a chord, by real input or in the background. */
 
 import type { Chord } from "../../../streams/chords.js";
-import type { Stage } from "../pipeline/stage.js";
-import { send } from "../pipeline/stage.js";
+import type { Delivery } from "../pipeline/delivery.js";
 
-export async function tap(stage: Stage, { modifiers, key }: Chord): Promise<void> {
-  const { hands, backend } = stage.desktop;
-  if (stage.behind) {
-    const to = { window: stage.behind.id };
-    return send(stage, () => backend.background.key(to, { key, modifiers }, stage.signal));
+export async function tap(delivery: Delivery, { modifiers, key }: Chord): Promise<void> {
+  const { hands, backend } = delivery.desktop;
+  if (delivery.behind) {
+    const to = { window: delivery.behind.id };
+    return delivery.send(() => backend.background.key(to, { key, modifiers }, delivery.signal));
   }
-  await hands.holding(modifiers, stage.signal, () => send(stage, () => hands.tap(key, stage.signal)));
+  await hands.holding(modifiers, delivery.signal, () => delivery.send(() => hands.tap(key, delivery.signal)));
 }

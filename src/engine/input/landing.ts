@@ -4,7 +4,7 @@ import { type View, walk } from "../../../streams/mirror/view.js";
 import { type Point, type Rect, ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { NodeId } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
-import type { Stage } from "../pipeline/stage.js";
+import type { Call } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found } from "../windows/look.js";
 
@@ -28,7 +28,7 @@ const MIN_HEIGHT_PX = 20;
 export type Landing = { point: Point } | { /** What lies on top, in words. */ cover: string };
 
 /** The places of the buttons in a row or tab, such as Delete or Close. A click there would not be one on the row. */
-async function innerButtons({ desktop, signal }: Stage, { mirror, view }: Found): Promise<Rect[]> {
+async function innerButtons({ desktop, signal }: Call, { mirror, view }: Found): Promise<Rect[]> {
   if (!ROW_ROLES.has(view.role) && view.role !== "tab") return [];
   const ids: NodeId[] = [];
   walk(view, ({ id, role, name }) => {
@@ -48,28 +48,28 @@ function describeCover({ mirror }: Found, line: NodeId[]): string {
 }
 
 /** `area` is the part of the element that is in view, and `first` the best point in it. */
-export async function landingIn(stage: Stage, found: Found, area: Rect, first: Point): Promise<Landing> {
+export async function landingIn(call: Call, found: Found, area: Rect, first: Point): Promise<Landing> {
   const { mirror, view } = found;
   if (view.ocr) return { point: first };
-  const { accessibility } = stage.desktop.backend;
+  const { accessibility } = call.desktop.backend;
   const others = OTHER_POINTS.map(([across, down]) => ({
     x: area.x + Math.floor(area.width * across),
     y: area.y + Math.floor(area.height * down),
   }));
-  const buttons = await innerButtons(stage, found);
+  const buttons = await innerButtons(call, found);
   const besideButtons = [first, ...others].filter((point) => !buttons.some((rect) => contains(rect, point)));
   const ancestors = new Set(mirror.tree?.ancestors(view.id).map(({ id }) => id));
   let cover: NodeId[] | undefined;
   let onAncestor: { point: Point; id: NodeId } | undefined;
   for (const point of besideButtons.length > 0 ? besideButtons : [first, ...others]) {
-    const line = await accessibility.hit(mirror.window, view.id, point, stage.signal);
+    const line = await accessibility.hit(mirror.window, view.id, point, call.signal);
     const [top] = line;
     if (top === undefined || line.includes(view.id)) return { point };
     if (ancestors.has(top)) onAncestor ??= { point, id: top };
     else cover ??= line.filter((id) => !ancestors.has(id));
   }
   // A page also names an ancestor where the cover is hidden from accessibility, and that ancestor is then a large one.
-  const [frame] = onAncestor ? await accessibility.locate(mirror.window, [onAncestor.id], stage.signal) : [];
+  const [frame] = onAncestor ? await accessibility.locate(mirror.window, [onAncestor.id], call.signal) : [];
   const isClose = !!frame && frame.rect.height <= FRAME_HEIGHTS * Math.max(area.height, MIN_HEIGHT_PX);
   if (onAncestor && isClose) return { point: onAncestor.point };
   return { cover: describeCover(found, cover ?? []) };

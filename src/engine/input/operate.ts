@@ -2,16 +2,15 @@
 
 import type { View } from "../../../streams/mirror/view.js";
 import type { Operation } from "../../../streams/ports.js";
-import type { Stage } from "../pipeline/stage.js";
-import { send } from "../pipeline/stage.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import type { Found } from "../windows/look.js";
 
 export function operate(
-  stage: Stage,
+  delivery: Delivery,
   { mirror, view }: { mirror: Found["mirror"]; view: Pick<View, "id"> },
   operation: Operation,
 ): Promise<void> {
-  return send(stage, () =>
-    stage.desktop.backend.accessibility.perform(mirror.window.id, view.id, operation, stage.signal),
+  return delivery.send(() =>
+    delivery.desktop.backend.accessibility.perform(mirror.window.id, view.id, operation, delivery.signal),
   );
 }

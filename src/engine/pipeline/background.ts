@@ -1,12 +1,13 @@
-/** The background route: while `stage.behind` is set, clicks and keys go to that window as messages. */
+/** The background route, on which clicks and keys go to a window as messages. */
 
 import type { Chord } from "../../../streams/chords.js";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
+import type { Call } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
-import { Bystander } from "./bystander.js";
-import type { Stage } from "./stage.js";
+import type { Delivery } from "./delivery.js";
+import type { Deliver, Plan } from "./plan.js";
 import { type Sending, TOOLKITS } from "./toolkits.js";
 
 const NAMES: Record<Sending, string> = {
@@ -22,8 +23,8 @@ export function sendingOf({ modifiers }: Chord): Sending {
 }
 
 /** Refuses, before anything is sent, what the window's toolkit would not take. */
-export async function guardToolkit(stage: Stage, window: WindowInfo, sendings: readonly Sending[]): Promise<void> {
-  const { name, refuses } = TOOLKITS[await stage.desktop.backend.background.toolkit(window.id, stage.signal)];
+export async function guardToolkit(call: Call, window: WindowInfo, sendings: readonly Sending[]): Promise<void> {
+  const { name, refuses } = TOOLKITS[await call.desktop.backend.background.toolkit(window.id, call.signal)];
   const refused = sendings.find((sending) => refuses[sending]);
   if (!refused) return;
   const message = `${NAMES[refused]} can't go to ${windowLabel(window)} in the background: ${name} ${refuses[refused]}.`;
@@ -32,21 +33,18 @@ export async function guardToolkit(stage: Stage, window: WindowInfo, sendings: r
 
 /** Runs `work`, which sends only what is in `sendings`, with the window believing that it has the focus. */
 export async function inBackground(
-  stage: Stage,
+  delivery: Delivery,
   window: WindowInfo,
   sendings: readonly Sending[],
-  work: () => Promise<void>,
+  work: Deliver,
 ): Promise<void> {
-  const { background } = stage.desktop.backend;
-  await guardToolkit(stage, window, sendings);
-  if (stage.behind?.id === window.id) return work();
-  stage.bystander ??= new Bystander(stage, window);
+  const { background } = delivery.desktop.backend;
+  await guardToolkit(delivery, window, sendings);
+  delivery.action.watchFocus(window);
   try {
-    stage.behind = window;
-    await background.attend(window.id, true, stage.signal);
-    await work();
+    await background.attend(window.id, true, delivery.signal);
+    await work(delivery.toWindow(window));
   } finally {
-    stage.behind = undefined;
     await background.attend(window.id, false, NEVER_ABORTED).catch((error) => {
       if (!hasCode(error, "stale", "interrupted")) throw error;
     });
@@ -55,10 +53,9 @@ export async function inBackground(
 
 /** Both routes of a plan, for `work` that is made of clickSpot, turnWheel, takeFocus and tap. */
 export function byInput(
-  stage: Stage,
   window: WindowInfo | undefined,
   sendings: readonly Sending[],
-  work: () => Promise<void>,
-): { foreground: typeof work; background?: typeof work } {
-  return { foreground: work, background: window && (() => inBackground(stage, window, sendings, work)) };
+  work: Deliver,
+): Pick<Plan, "foreground" | "background"> {
+  return { foreground: work, background: window && ((delivery) => inBackground(delivery, window, sendings, work)) };
 }

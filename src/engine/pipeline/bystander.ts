@@ -1,9 +1,9 @@
 /** What background input does to the rest of the desktop, and no table can foresee. */
 import { distinctUntilChanged, filter, map, type Subscription, take } from "rxjs";
 import type { WindowInfo, WindowList } from "../../../streams/ports.js";
+import type { Call } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
-import { whyNoForeground } from "./guards.js";
-import type { Stage } from "./stage.js";
+import { whyNoForeground } from "./permission.js";
 
 /** Past this it is a fight, with the application or with a person who wants that window. */
 const MAX_HANDBACKS = 2;
@@ -15,10 +15,10 @@ export class Bystander {
   private taken?: { by: WindowInfo; handedBack: Promise<boolean> };
 
   constructor(
-    private readonly stage: Stage,
+    private readonly call: Call,
     private readonly window: WindowInfo,
   ) {
-    const { watcher, backend, name: isolated } = stage.desktop;
+    const { watcher, backend, name: isolated } = call.desktop;
     this.before = watcher.list;
     const persons = isolated === undefined ? watcher.window(this.before.active) : undefined;
     this.watching = watcher.lists$
@@ -30,7 +30,7 @@ export class Bystander {
       )
       .subscribe((by) => {
         if (!persons) return;
-        const asked = backend.windows.activate(persons.id, stage.signal);
+        const asked = backend.windows.activate(persons.id, call.signal);
         this.taken = { by, handedBack: asked.then(() => true).catch(() => false) };
       });
   }
@@ -42,8 +42,8 @@ export class Bystander {
   /** Stops, and gives what the result's first line must add. */
   async report(seemsLost: boolean): Promise<string> {
     this.stop();
-    const { stage, window, before, taken } = this;
-    const { list } = stage.desktop.watcher;
+    const { call, window, before, taken } = this;
+    const { list } = call.desktop.watcher;
     const isNewMenu = ({ id, kind, pid }: WindowInfo): boolean =>
       kind === "popup" && pid === window.pid && !before.windows.some((each) => each.id === id);
     const notes: string[] = [];
@@ -53,7 +53,7 @@ export class Bystander {
     }
     if (list.windows.some(isNewMenu)) notes.push("a menu opened, which may hold the keyboard until it is closed");
     if (seemsLost) {
-      const cure = whyNoForeground(stage) ? "" : ' before you try route "foreground"';
+      const cure = whyNoForeground(call) ? "" : ' before you try route "foreground"';
       notes.push(`no change was seen, so it may have been ignored: check with shot${cure}`);
     }
     return notes.map((note) => `; ${note}`).join("");

@@ -2,19 +2,23 @@
 import { EMPTY } from "rxjs";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
-import { foregroundForbidden, guardForeground, whyNoForeground } from "./guards.js";
-import type { Plan, Route, Stage } from "./stage.js";
+import type { Call } from "../call/call.js";
+import type { Action } from "./action.js";
+import { Delivery } from "./delivery.js";
+import { guardForeground } from "./guards.js";
+import { foregroundForbidden, whyNoForeground } from "./permission.js";
+import type { Deliver, Plan, Route } from "./plan.js";
 
 /** Best first. A pattern that does less than input would is the last resort. */
-function routesFor(stage: Stage, plan: Plan): Route[] {
-  const byInput = plan.foreground && !whyNoForeground(stage) ? "foreground" : "background";
+function routesFor(call: Call, plan: Plan): Route[] {
+  const byInput = plan.foreground && !whyNoForeground(call) ? "foreground" : "background";
   if (!plan.patternIsPartial) return plan[byInput] ? ["pattern", byInput] : ["pattern"];
   return byInput === "foreground" ? [byInput] : [byInput, "pattern"];
 }
 
 /** Adds to the background route's refusal what would work instead. */
-function withCure(stage: Stage, plan: Plan, refusal: DeskError, tried: Route[]): DeskError {
-  const obstacle = whyNoForeground(stage);
+function withCure(call: Call, plan: Plan, refusal: DeskError, tried: Route[]): DeskError {
+  const obstacle = whyNoForeground(call);
   const routes = (["pattern", "foreground"] as const).filter(
     (route) => plan[route] && !tried.includes(route) && !(route === "foreground" && obstacle),
   );
@@ -26,46 +30,42 @@ function withCure(stage: Stage, plan: Plan, refusal: DeskError, tried: Route[]):
 }
 
 /** Runs `work`, which sends real input, with the window in front and under all the guards of real input. */
-export async function inForeground(
-  stage: Stage,
-  window: WindowInfo | undefined,
-  work: () => Promise<void>,
-): Promise<void> {
-  const { name: isolated } = stage.desktop;
-  const { person, scheduler } = stage.core;
+export async function inForeground(delivery: Delivery, window: WindowInfo | undefined, work: Deliver): Promise<void> {
+  const { name: isolated } = delivery.desktop;
+  const { person, scheduler } = delivery.core;
   // Escape on the person's desktop says nothing about an isolated one.
   const onEscape = (isolated ? EMPTY : person.escapes$).subscribe(() =>
     scheduler.cancelRunning(new DeskError("cancelled", "The person pressed Escape. Ask them before you go on.")),
   );
   try {
-    await guardForeground(stage, window);
-    await work();
+    await guardForeground(delivery, window);
+    await work(delivery);
   } finally {
     onEscape.unsubscribe();
   }
 }
 
-export async function deliver(stage: Stage, plan: Plan, asked: Route | "auto" = "auto"): Promise<Route> {
+export async function deliver(action: Action, plan: Plan, asked: Route | "auto" = "auto"): Promise<Route> {
   if (asked !== "auto" && !plan[asked]) {
     throw new DeskError(
       "unsupported",
       `This ${plan.verb} has no ${asked} route. Leave route out, to let deskwatch pick.`,
     );
   }
-  const routes = asked === "auto" ? routesFor(stage, plan).filter((route) => plan[route]) : [asked];
+  const routes = asked === "auto" ? routesFor(action, plan).filter((route) => plan[route]) : [asked];
   let refusal: DeskError | undefined;
   for (const route of routes) {
     try {
-      const work = async (): Promise<void> => plan[route]?.();
-      await (route === "foreground" ? inForeground(stage, plan.window, work) : work());
+      const [delivery, work] = [new Delivery(action, { invariant: plan.invariant }), plan[route] as Deliver];
+      await (route === "foreground" ? inForeground(delivery, plan.window, work) : work(delivery));
       return route;
     } catch (error) {
       // Only a refusal before anything was sent leaves another route open: else text could be typed twice.
-      if (!hasCode(error, "unsupported") || stage.delivered !== "no") throw error;
-      if (route === "background" && plan.foreground) refusal = withCure(stage, plan, error, routes);
+      if (!hasCode(error, "unsupported") || action.delivered !== "no") throw error;
+      if (route === "background" && plan.foreground) refusal = withCure(action, plan, error, routes);
       else if (!refusal || routes[0] !== "background") refusal = error;
     }
   }
-  const onlyRealInputIsLeft = asked === "auto" && plan.foreground && !plan.background && whyNoForeground(stage);
-  throw refusal && !onlyRealInputIsLeft ? refusal : foregroundForbidden(stage);
+  const onlyRealInputIsLeft = asked === "auto" && plan.foreground && !plan.background && whyNoForeground(action);
+  throw refusal && !onlyRealInputIsLeft ? refusal : foregroundForbidden(action);
 }

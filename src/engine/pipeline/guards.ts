@@ -10,24 +10,14 @@ import type { Call } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 import { until } from "../windows/look.js";
 import { frameOf, modalOver, refuseIgnored } from "../windows/naming.js";
+import type { Delivery } from "./delivery.js";
 import { giveWay } from "./giving-way.js";
+import { foregroundForbidden, whyNoForeground } from "./permission.js";
+import type { Plan } from "./plan.js";
 import { awaitReady } from "./readiness.js";
-import type { Plan, Stage } from "./stage.js";
 
 const CORNER_PX = 1;
 const ACTIVATION_MS = 1500;
-
-export function guardAllowed({ session }: Call): void {
-  if (session.readOnly) {
-    throw new DeskError("blocked", "This connection is read-only. Register deskwatch without --read-only to act.");
-  }
-  if (!session.settings().allow_input) {
-    throw new DeskError(
-      "blocked",
-      'Actions are switched off. The person can set "allow_input" in deskwatch\'s config.',
-    );
-  }
-}
 
 /** The top left of the primary monitor, and of all monitors together. With `anyCorner`, all four of the primary. */
 export function inAbortCorner(point: Point, monitors: readonly Monitor[], anyCorner = false): boolean {
@@ -62,7 +52,7 @@ export async function guardPersonsCorner({ core, session, signal }: Call): Promi
  * The person has not called a halt, and the session takes input. `window`: where real input is about to go. The state
  * leaves out what we hold ourselves.
  */
-export async function guardDesktop(call: Call & Pick<Stage, "anyCorner">, window: string | null): Promise<InputState> {
+export async function guardDesktop(call: Call, window: string | null): Promise<InputState> {
   const { desktop, session, signal, anyCorner } = call;
   const [state, monitors] = await Promise.all([
     desktop.backend.input.state(window, signal),
@@ -100,53 +90,35 @@ export async function guardHost({ desktop, session, signal }: Call, window: Wind
   );
 }
 
-export async function guardPlan(stage: Stage, { window, named = false, element, input }: Plan): Promise<void> {
-  await guardDesktop(stage, null);
+export async function guardPlan(call: Call, { window, named = false, element, input }: Plan): Promise<void> {
+  await guardDesktop(call, null);
   if (!window) return;
-  refuseIgnored(stage, window);
-  await guardHost(stage, window, named);
+  refuseIgnored(call, window);
+  await guardHost(call, window, named);
   if (input === "none") return;
-  const modal = modalOver(stage.desktop.watcher.list, window);
+  const modal = modalOver(call.desktop.watcher.list, window);
   if (modal) {
     throw new DeskError(
       "blocked",
       `The modal dialog ${windowLabel(modal)} is open over ${windowLabel(window)}. Answer it first.`,
     );
   }
-  if (element) await awaitReady(stage, window, element);
-}
-
-function lackOfInput({ desktop, window }: Call & Pick<Stage, "window">): string | undefined {
-  return desktop.backend.lacksRealInput ?? window?.lacksRealInput;
-}
-
-/** Why real input can't be used, as a clause. An isolated desktop's mouse and keyboard are not the person's. */
-export function whyNoForeground(call: Call): string | undefined {
-  const { desktop, session } = call;
-  const allowed = session.settings().allow_foreground || desktop.name !== undefined;
-  return lackOfInput(call) ?? (allowed ? undefined : '"allow_foreground" is off');
-}
-
-export function foregroundForbidden(call: Call): DeskError {
-  return new DeskError(
-    lackOfInput(call) ? "unsupported" : "blocked",
-    `This needs the real mouse or keyboard, and ${whyNoForeground(call)}. Use act, or a target that has a pattern.`,
-  );
+  if (element) await awaitReady(call, window, element);
 }
 
 /** Activates the window, once, and waits until it is seen in front. */
-export async function bringToFront(stage: Stage, window: WindowInfo): Promise<void> {
-  const { watcher, backend } = stage.desktop;
+export async function bringToFront(call: Call, window: WindowInfo): Promise<void> {
+  const { watcher, backend } = call.desktop;
   const frame = frameOf(watcher.list, window);
   const inFront = async (): Promise<true | undefined> => {
-    const { active } = await watcher.relist(stage.signal);
+    const { active } = await watcher.relist(call.signal);
     const now = watcher.window(frame.id);
     if (!now) throw new DeskError("stale", `${windowLabel(frame)} has closed. Call windows to see what is open.`);
     return (active === frame.id || active === modalOver(watcher.list, now)?.id) && !now.minimized ? true : undefined;
   };
   if (frame.kind === "popup" || (await inFront())) return;
-  await backend.windows.activate(frame.id, stage.signal);
-  if (await until(stage, ACTIVATION_MS, inFront)) return;
+  await backend.windows.activate(frame.id, call.signal);
+  if (await until(call, ACTIVATION_MS, inFront)) return;
   throw new DeskError(
     "waiting_for_focus",
     `The desktop would not bring ${windowLabel(frame)} to the front. Ask the person to click it, then try again.`,
@@ -161,20 +133,20 @@ export function guardHandsOff({ buttons, modifiers }: InputState): void {
 }
 
 /** Real input goes to whatever is in front, and mixes with whatever the person holds. */
-export async function guardForeground(stage: Stage, window: WindowInfo | undefined): Promise<void> {
-  if (whyNoForeground(stage)) throw foregroundForbidden(stage);
-  await giveWay(stage);
-  guardHandsOff(await guardDesktop(stage, window?.id ?? null));
+export async function guardForeground(delivery: Delivery, window: WindowInfo | undefined): Promise<void> {
+  if (whyNoForeground(delivery)) throw foregroundForbidden(delivery);
+  await giveWay(delivery);
+  guardHandsOff(await guardDesktop(delivery, window?.id ?? null));
   if (!window) return;
   // A hung application would act on queued input whenever it woke up.
-  await stage.desktop.backend.windows.ping(frameOf(stage.desktop.watcher.list, window).id, stage.signal);
-  await stage.invariant?.();
-  await bringToFront(stage, window);
+  await delivery.desktop.backend.windows.ping(frameOf(delivery.desktop.watcher.list, window).id, delivery.signal);
+  await delivery.checkInvariant();
+  await bringToFront(delivery, window);
 }
 
-async function guardStillBehind(stage: Stage, window: WindowInfo): Promise<void> {
-  const { watcher } = stage.desktop;
-  const [list] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
+async function guardStillBehind(call: Call, window: WindowInfo): Promise<void> {
+  const { watcher } = call.desktop;
+  const [list] = await Promise.all([watcher.relist(call.signal), guardDesktop(call, null)]);
   const modal = modalOver(list, window);
   if (watcher.window(window.id) && !modal) return;
   const what = modal ? `The dialog ${windowLabel(modal)} opened` : `${windowLabel(window)} closed`;
@@ -182,15 +154,15 @@ async function guardStillBehind(stage: Stage, window: WindowInfo): Promise<void>
 }
 
 /** Along the pointer's way, where what is held down may be ours. */
-export async function guardUnderWay(stage: Stage): Promise<void> {
-  await Promise.all([guardDesktop(stage, null), stage.invariant?.()]);
+export async function guardUnderWay(delivery: Delivery): Promise<void> {
+  await Promise.all([guardDesktop(delivery, null), delivery.checkInvariant()]);
 }
 
 /** Between the parts of a long input: the person has not stepped in, and the keys still go where they should. */
-export async function guardStillInFront(stage: Stage, isRight: (active: WindowInfo) => boolean): Promise<void> {
-  if (stage.behind) return guardStillBehind(stage, stage.behind);
-  const { watcher } = stage.desktop;
-  const [{ active }, state] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
+export async function guardStillInFront(delivery: Delivery, isRight: (active: WindowInfo) => boolean): Promise<void> {
+  if (delivery.behind) return guardStillBehind(delivery, delivery.behind);
+  const { watcher } = delivery.desktop;
+  const [{ active }, state] = await Promise.all([watcher.relist(delivery.signal), guardDesktop(delivery, null)]);
   guardHandsOff(state);
   const window = watcher.window(active);
   if (window && isRight(window)) return;

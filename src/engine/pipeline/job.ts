@@ -1,140 +1,128 @@
-/** A turn at the desktop: the queue, what is let go afterwards, and the report of all that was performed in it. */
-import type { Isolation } from "../../../adapters/isolated.js";
-import { abortError, DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
-import type { Event } from "../../../streams/model.js";
+/** What lasts for a call's whole turn at the desktop. A job holds one action, or several. */
+
+import { Effect } from "../../../streams/effect.js";
+import type { Delivered } from "../../../streams/errors.js";
+import type { View } from "../../../streams/mirror/view.js";
+import type { EventBody, Rect } from "../../../streams/model.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import type { ActionRecord } from "../../base/state/action-log.js";
 import type { Call } from "../call/call.js";
-import { Booking } from "../desktops/booking.js";
-import { storyLines } from "../render/events.js";
-import { pausedError } from "../scheduler/scheduler.js";
-import { ignoresEvent, looking, mirroring } from "../windows/look.js";
-import { guardAllowed, guardPersonsCorner } from "./guards.js";
-import type { Archived } from "./record.js";
-import type { Stage } from "./stage.js";
+import { CallPart } from "../call/call.js";
+import type { Booking } from "../desktops/booking.js";
+import type { Desktop } from "../desktops/desktops.js";
+import { workIn } from "../windows/naming.js";
 
-/** The net effect in one result holds this many changes at most. */
-const MAX_REPORTED_CHANGES = 1000;
-
-export interface Report<T> {
-  result: T;
-  events: Event[];
-  /** The window that the result's text needs no heading for. */
-  within?: string;
-  cursor: string;
-  elapsed_ms: number;
-  /** Where a workspace is bound. */
-  archived?: Archived;
+/** What a job must know of each of its actions, for when it fails. */
+export interface Progress {
+  /** Whether anything of it has reached the application. */
+  readonly delivered: Delivered;
+  /** How far it had got, as a sentence. */
+  readonly howFar?: string;
+  /** Stops whatever it is still watching. */
+  close(): void;
 }
 
-/** The job's net effect, as this connection may see it. */
-function netEvents(stage: Stage): Event[] {
-  const { watcher } = stage.desktop;
-  const { journal } = stage.core;
-  watcher.flush();
-  const stamp = { seq: journal.seq, at: new Date().toISOString() };
-  let room = MAX_REPORTED_CHANGES;
-  const events: Event[] = [];
-  for (const event of [...(stage.elsewhere ?? []), ...(stage.effect?.events(stage.window?.id) ?? [])]) {
-    if (ignoresEvent(stage, event)) continue;
-    if (event.kind !== "ui") {
-      events.push({ ...stamp, ...event });
-      continue;
-    }
-    const view = watcher.mirrors.find(event.window.id)?.view;
-    if (view) stage.session.seen.set(event.window.id, view);
-    // Where not all fits, what is there now says more than what has gone.
-    const fitting = event.changes.length > room ? event.changes.filter(({ op }) => op !== "removed") : event.changes;
-    const changes = fitting.slice(0, room);
-    const omitted = (event.omitted ?? 0) + event.changes.length - changes.length;
-    room -= changes.length;
-    events.push({ ...stamp, ...event, changes, ...(omitted > 0 && { omitted }) });
+export type Deed = ActionRecord["steps"][number];
+
+export interface PixelChange {
+  changed: boolean;
+  rect?: Rect;
+}
+
+/** What the archive says of a turn, besides its picture. */
+export type TurnFields = { action: string } & Record<string, unknown>;
+
+/** Whether anything of these actions has reached the application. */
+export function deliveredOf(actions: readonly Progress[]): Delivered {
+  const any = (wanted: Delivered): boolean => actions.some(({ delivered }) => delivered === wanted);
+  return any("yes") ? "yes" : any("unknown") ? "unknown" : "no";
+}
+
+export class Job extends CallPart {
+  readonly actions: Progress[] = [];
+  /** A line for the action log of each action that passed the guards, and the elements that those were aimed at. */
+  readonly deeds: Deed[] = [];
+  readonly elements: View[] = [];
+  private watching?: Effect;
+  /** The job's effect on the desktops that it has left. */
+  private readonly elsewhere: EventBody[] = [];
+  private latestWindow?: WindowInfo;
+  private latestPixels?: PixelChange;
+  private fields?: TurnFields;
+
+  /** The call's signal is the job's own, which the scheduler can abort. */
+  constructor(
+    call: Call,
+    readonly booking: Booking,
+  ) {
+    super(call);
   }
-  return events;
-}
 
-/** A failure, completed with whether anything was sent, how far it got and what changed. */
-function failure(stage: Stage, thrown: unknown): DeskError {
-  const error = stage.signal.aborted ? abortError(stage.signal) : toDeskError(thrown);
-  const changed =
-    stage.delivered === "no" && stage.record.length <= 1 ? [] : storyLines(netEvents(stage), stage.window?.id);
-  return new DeskError(error.code, stage.howFar ? `${error.message} ${stage.howFar}` : error.message, {
-    delivered: stage.delivered,
-    data: { ...(thrown instanceof DeskError && thrown.data), ...(changed.length > 0 && { changed }) },
-    cause: error.cause,
-  });
-}
+  get delivered(): Delivered {
+    return deliveredOf(this.actions);
+  }
 
-async function archive(stage: Stage, tool: string, events: Event[], status?: string): Promise<Archived | undefined> {
-  if (!stage.session.memory.writer || (stage.record.length === 0 && !stage.archiveAs)) return undefined;
-  return (await import("./record.js")).recordJob(stage, tool, events, status);
-}
+  /** The window of its latest action. */
+  get window(): WindowInfo | undefined {
+    return this.latestWindow;
+  }
 
-interface JobNeeds {
-  /** It enters a desktop itself, rather than begin on the call's. */
-  enters?: boolean;
-  /** The new desktops that it takes from its booking. */
-  isolations?: readonly Isolation[];
-  limitMs?: number;
-}
+  /** All that has changed on this desktop since just before the job first sent something there. */
+  get effect(): Effect | undefined {
+    return this.watching;
+  }
 
-/** Runs `work` as one job of the scheduler, and reports the net effect of all that it performs. */
-export async function runJob<T>(
-  call: Call,
-  tool: string,
-  work: (stage: Stage) => Promise<T>,
-  { enters = false, isolations = [], limitMs }: JobNeeds = {},
-): Promise<Report<T>> {
-  const { hands } = call.desktop;
-  const { scheduler, lease, journal, actionLog, clock, log } = call.core;
-  const started = clock.now();
-  const record: Stage["record"] = [];
-  const booking = new Booking(call.core.desktops);
-  const note = (outcome: { ok: boolean; code?: DeskError["code"]; delivered: Stage["delivered"] }): void =>
-    actionLog.write({ tool, client: call.session.pid, ...outcome, elapsed_ms: clock.now() - started, steps: record });
+  /** What its latest action did to the pixels of a window whose tree can't tell. */
+  get pixels(): PixelChange | undefined {
+    return this.latestPixels;
+  }
 
-  const job = async (signal: AbortSignal): Promise<Report<T>> => {
-    const stage: Stage = { ...call, signal, delivered: "no", record, booking, elements: [] };
-    try {
-      await hands.releaseAll();
-      const result = await (enters ? mirroring : looking)(stage, () => work(stage));
-      note({ ok: true, delivered: stage.delivered });
-      const events = netEvents(stage);
-      const { cursor } = journal;
-      const archived = await archive(stage, tool, events);
-      return { result, events, within: stage.window?.id, cursor, elapsed_ms: clock.now() - started, archived };
-    } catch (error) {
-      if (!(error instanceof DeskError))
-        log.error("an action failed unexpectedly", { tool, stack: (error as Error).stack });
-      if (signal.aborted || hasCode(error, "blocked", "interrupted")) await lease.end();
-      const failed = failure(stage, error);
-      if (stage.delivered !== "no" && call.session.memory.writer) {
-        await stage.desktop.hands.releaseAll();
-        await archive(stage, tool, netEvents(stage), failed.code);
-      }
-      throw failed;
-    } finally {
-      stage.effect?.stop();
-      stage.bystander?.stop();
-      await stage.desktop.hands.releaseAll();
-      await lease.review();
+  /** With these, the job is archived also if it sends nothing. */
+  get archivedAs(): TurnFields | undefined {
+    return this.fields;
+  }
+
+  /** Goes to a desktop, and lists its windows afresh. What the job did on the last one is kept for its report. */
+  async enter(desktop: Desktop): Promise<void> {
+    if (desktop !== this.desktop) {
+      this.elsewhere.push(...(this.watching?.events(this.window?.id) ?? []));
+      this.watching?.stop();
+      [this.watching, this.latestWindow] = [undefined, undefined];
+      await this.desktop.hands.releaseAll();
+      this.desktop = desktop;
+      await desktop.hands.releaseAll();
     }
-  };
-  try {
-    guardAllowed(call);
-    if (isolations.length > 0) {
-      if (scheduler.paused) throw pausedError("no");
-      await guardPersonsCorner(call);
-      await booking.open(isolations, call.signal, call.progress);
-    }
-    return await scheduler.run(tool, call.signal, job, {
-      owner: call.session.ended,
-      limitMs,
-      unseen: !call.session.settings().overlay,
-    });
-  } catch (thrown) {
-    const { code, message, data, cause, delivered = "no" } = toDeskError(thrown);
-    note({ ok: false, code, delivered });
-    throw new DeskError(code, message, { delivered, data, cause });
-  } finally {
-    await booking.release();
+    await desktop.watcher.relist(this.signal);
+  }
+
+  /** Makes the window the job's, and its connection's working window. */
+  workIn(window: WindowInfo): void {
+    this.latestWindow = window;
+    workIn(this, window);
+  }
+
+  /** From here on, changes count as the job's. `pid` is the program that is about to get input. */
+  watchEffect(pid: number | undefined): Effect {
+    this.watching ??= new Effect(this.desktop.watcher);
+    this.watching.pid = pid;
+    return this.watching;
+  }
+
+  notePixels(change: PixelChange): void {
+    this.latestPixels = change;
+  }
+
+  archiveAs(fields: TurnFields): void {
+    this.fields = fields;
+  }
+
+  /** Its net effect so far, on all its desktops. */
+  events(): EventBody[] {
+    return [...this.elsewhere, ...(this.watching?.events(this.window?.id) ?? [])];
+  }
+
+  close(): void {
+    this.watching?.stop();
+    for (const action of this.actions) action.close();
   }
 }

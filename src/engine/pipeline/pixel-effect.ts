@@ -4,9 +4,10 @@ import { hasCode } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
+import type { Call } from "../call/call.js";
 import { captureClient } from "../pixels/reading.js";
 import { HINTS_ONLY } from "../windows/look.js";
-import type { Plan, Stage } from "./stage.js";
+import type { Plan } from "./plan.js";
 
 const STILL_MS = 100;
 /** A game never stands still. */
@@ -19,12 +20,8 @@ export interface PixelEffect {
 }
 
 /** Gives what to call once the desktop has settled. That gives nothing if the window can't be pictured. */
-export async function watchPixels(
-  stage: Stage,
-  plan: Plan,
-  id: string,
-): Promise<() => Promise<PixelEffect | undefined>> {
-  const { core, desktop, signal } = stage;
+export async function watchPixels(call: Call, plan: Plan, id: string): Promise<() => Promise<PixelEffect | undefined>> {
+  const { core, desktop, signal } = call;
   const take = async (): Promise<Bitmap | undefined> => {
     const window = desktop.watcher.window(id);
     try {
@@ -38,10 +35,10 @@ export async function watchPixels(
   const { foreground } = plan;
   if (foreground && desktop.watcher.list.active !== id) {
     // Coming to the front repaints a window, and that is not the action's doing.
-    plan.foreground = async () => {
+    plan.foreground = async (delivery) => {
       await sleep(STILL_MS, core.clock, signal);
       before = await take();
-      await foreground();
+      await foreground(delivery);
     };
   }
 

@@ -3,9 +3,9 @@ import { DeskError, hasCode } from "../../../streams/errors.js";
 import { inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
+import type { Call } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
-import type { Stage } from "./stage.js";
 import { TOOLKITS } from "./toolkits.js";
 
 /** As long as a selector is waited for. */
@@ -14,7 +14,7 @@ const ENABLED_WAIT_MS = 1500;
 const WARY_MS = 600;
 
 /** A Wayland window doesn't tell its toolkit, so it may be one of those. */
-async function isWary({ desktop, signal }: Stage, window: WindowInfo): Promise<boolean> {
+async function isWary({ desktop, signal }: Call, window: WindowInfo): Promise<boolean> {
   try {
     return !!TOOLKITS[await desktop.backend.background.toolkit(window.id, signal)].wary;
   } catch (error) {
@@ -24,16 +24,16 @@ async function isWary({ desktop, signal }: Stage, window: WindowInfo): Promise<b
 }
 
 /** Rejects as `disabled` if the element stays so. */
-export async function awaitReady(stage: Stage, window: WindowInfo, element: View): Promise<void> {
-  const { watcher } = stage.desktop;
-  const { serials, clock } = stage.core;
+export async function awaitReady(call: Call, window: WindowInfo, element: View): Promise<void> {
+  const { watcher } = call.desktop;
+  const { serials, clock } = call.core;
   const mirror = watcher.mirrors.find(window.id);
   const isEnabled = async (): Promise<true | undefined> => {
-    await mirror?.reread(element.id, stage.signal);
+    await mirror?.reread(element.id, call.signal);
     const now = mirror?.view && pathTo(mirror.view, element.ref)?.at(-1);
     return (now && !now.states.includes("disabled")) || undefined;
   };
-  if (element.states.includes("disabled") && !(await until(stage, ENABLED_WAIT_MS, isEnabled, HINTS_ONLY))) {
+  if (element.states.includes("disabled") && !(await until(call, ENABLED_WAIT_MS, isEnabled, HINTS_ONLY))) {
     throw new DeskError(
       "disabled",
       `${elementLabel(element)} is disabled. Use wait_for with state "enabled", or do what enables it.`,
@@ -43,7 +43,7 @@ export async function awaitReady(stage: Stage, window: WindowInfo, element: View
   if (element.role !== "button" || leftMs() <= 0) return;
   const around = mirror?.tree?.ancestors(element.id) ?? [];
   const inDialog = window.kind !== "normal" || around.some(({ role }) => role === "dialog" || role === "alert");
-  if (inDialog && !inDocument(around) && (await isWary(stage, window))) {
-    await sleep(Math.max(0, leftMs()), clock, stage.signal);
+  if (inDialog && !inDocument(around) && (await isWary(call, window))) {
+    await sleep(Math.max(0, leftMs()), clock, call.signal);
   }
 }

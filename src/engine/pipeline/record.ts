@@ -11,9 +11,7 @@ import { editablesIn, safeDiff, safeName } from "../archive/redact.js";
 import type { Call } from "../call/call.js";
 import { listed } from "../windows/naming.js";
 import { captureScreen } from "../windows/picture.js";
-import type { Stage } from "./stage.js";
-
-export type Fields = { action: string } & Record<string, unknown>;
+import type { Job, TurnFields } from "./job.js";
 
 export interface Snapshot {
   record: Turn;
@@ -73,7 +71,7 @@ export async function observation(call: Call, action: string): Promise<Observati
 }
 
 /** Archives `picture`, or what the screen shows in an area: by default the primary monitor. */
-async function snapshot(call: Call, fields: Fields, picture?: Bitmap | Rect): Promise<Snapshot> {
+async function snapshot(call: Call, fields: TurnFields, picture?: Bitmap | Rect): Promise<Snapshot> {
   const writer = writerOf(call.session.memory);
   const lap = stopwatch();
   const primary = await primaryMonitor(call);
@@ -114,30 +112,30 @@ export function recordShot(call: Call, bitmap: Bitmap): Promise<Archived> {
 }
 
 /** At the end of a job, before the next one can change the screen. Also for a job that was cancelled half way. */
-export function recordJob(job: Stage, tool: string, events: Event[], status?: string): Promise<Archived> {
-  const stage = { ...job, signal: NEVER_ABORTED };
-  const { backend } = stage.desktop;
-  const { desktops } = stage.core;
-  return tolerantly(stage, async () => {
-    const touched = new Set([stage.window?.id, ...events.map((event) => windowOf(event)?.id)]);
+export function recordJob(job: Job, tool: string, events: Event[], status?: string): Promise<Archived> {
+  const call = { ...job, signal: NEVER_ABORTED };
+  const { backend } = call.desktop;
+  const { desktops } = call.core;
+  return tolerantly(call, async () => {
+    const touched = new Set([job.window?.id, ...events.map((event) => windowOf(event)?.id)]);
     const mirrors = desktops.all
       .flatMap(({ watcher }) => watcher.mirrors.all)
       .filter(({ window }) => touched.has(window.id));
     const editables = editablesIn(mirrors.map(({ view }) => view));
     const diff = safeDiff(events, editables);
-    const steps = stage.record.map(({ verb, app, ref, role }) => {
-      const element = stage.elements?.find((each) => each.ref === ref);
+    const steps = job.deeds.map(({ verb, app, ref, role }) => {
+      const element = job.elements.find((each) => each.ref === ref);
       return { verb, app, ref, role, name: (element && safeName(element, editables)) || undefined };
     });
     const fields = {
-      ...(stage.archiveAs ?? { action: tool, steps }),
+      ...(job.archivedAs ?? { action: tool, steps }),
       ...(status && { status }),
       diff,
-      pixels: stage.pixels,
+      pixels: job.pixels,
     };
     // VISTA's tools promise the primary monitor. Else the frame is of the one where the action took place.
-    const { window } = stage;
-    const monitors = window && !stage.archiveAs ? await backend.windows.monitors(stage.signal) : [];
-    return snapshot(stage, fields, monitors.find(({ rect }) => window && contains(rect, centre(window.rect)))?.rect);
+    const { window } = job;
+    const monitors = window && !job.archivedAs ? await backend.windows.monitors(call.signal) : [];
+    return snapshot(call, fields, monitors.find(({ rect }) => window && contains(rect, centre(window.rect)))?.rect);
   });
 }

@@ -3,7 +3,7 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { settle } from "../../../streams/settle.js";
 import { first, inTime } from "../../../streams/wait.js";
 import { HINTS_ONLY, hugeBelow, RESCAN, refreshAll } from "../windows/look.js";
-import type { Stage } from "./stage.js";
+import type { Action } from "./action.js";
 
 /** Chromium holds back a change that follows another for up to 136 ms. */
 export const QUIET_MS = 150;
@@ -23,21 +23,17 @@ const RECHECK_MS = 5000;
  * Silence alone proves little, since a busy application is silent too. So each quiet spell is followed by a barrier
  * through the application, and counts only if that brought nothing new.
  */
-export async function settleAfter(
-  stage: Stage,
-  effect: Effect,
-  signsBefore: number,
-  patient: boolean,
-): Promise<boolean> {
-  const { watcher } = stage.desktop;
-  const { clock } = stage.core;
+export async function settleAfter(action: Action, patient: boolean): Promise<boolean> {
+  const effect = action.job.effect as Effect;
+  const { watcher } = action.desktop;
+  const { clock } = action.core;
   const concerned = (): Mirror[] => watcher.mirrors.all.filter((mirror) => effect.concerns(mirror));
   const opened = (): Mirror[] => concerned().filter((mirror) => effect.opened(mirror));
   const started = clock.now();
   const left = (): number => started + (opened().length > 0 ? CONTENT_CAP_MS : CAP_MS) - clock.now();
 
   const catchUp = async (signal: AbortSignal): Promise<void> => {
-    await refreshAll({ ...stage, signal }, concerned(), HINTS_ONLY);
+    await refreshAll({ ...action, signal }, concerned(), HINTS_ONLY);
     await watcher.relist(signal);
   };
   const awaitContent = (signal: AbortSignal): Promise<unknown> =>
@@ -45,25 +41,25 @@ export async function settleAfter(
   const fallQuiet = async (silenceMs: number): Promise<boolean> => {
     for (let before = -1, firstMs = silenceMs; effect.stirs !== before; firstMs = QUIET_MS) {
       const options = { quietMs: QUIET_MS, firstMs, capMs: Math.max(0, left()), clock };
-      if (!(await first(settle(effect.stirs$, options), stage.signal))) return false;
+      if (!(await first(settle(effect.stirs$, options), action.signal))) return false;
       before = effect.stirs;
-      for (const work of [catchUp, awaitContent]) if (!(await inTime(left(), clock, stage.signal, work))) return false;
+      for (const work of [catchUp, awaitContent]) if (!(await inTime(left(), clock, action.signal, work))) return false;
       if (concerned().some(({ problem }) => problem?.code === "unresponsive")) return false;
     }
     return true;
   };
-  const noSign = (): boolean => effect.signs === signsBefore;
+  const noSign = (): boolean => !action.hasShownEffect;
   const recheck = async (signal: AbortSignal): Promise<void> => {
-    const own = stage.window && watcher.mirrors.find(stage.window.id);
+    const own = action.window && watcher.mirrors.find(action.window.id);
     if (!own) return;
-    if (own.scanMs <= CHEAP_SCAN_MS || (noSign() && !stage.more && !own.isSlow)) return own.refresh(RESCAN, signal);
+    if (own.scanMs <= CHEAP_SCAN_MS || (noSign() && action.isLast && !own.isSlow)) return own.refresh(RESCAN, signal);
     // Rows that are made on demand raise no event when they change.
-    for (const { id } of stage.more ? [] : hugeBelow(own.view)) await own.reread(id, signal, true);
+    for (const { id } of action.isLast ? hugeBelow(own.view) : []) await own.reread(id, signal, true);
   };
 
   // A window that opens during the wait extends it.
   const isQuiet = (await fallQuiet(QUIET_MS)) || (opened().length > 0 && left() > 0 && (await fallQuiet(QUIET_MS)));
-  if (!isQuiet || !(await inTime(Math.max(left(), RECHECK_MS), clock, stage.signal, recheck))) return false;
+  if (!isQuiet || !(await inTime(Math.max(left(), RECHECK_MS), clock, action.signal, recheck))) return false;
   const rest = started + FIRST_SIGN_MS - clock.now();
   return patient && noSign() && rest > 0 ? fallQuiet(rest) : true;
 }

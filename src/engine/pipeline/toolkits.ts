@@ -1,5 +1,5 @@
 /** Which toolkit takes which input in the background. docs/platforms.md says how each entry is known. */
-import type { Toolkit } from "../../../streams/background.js";
+import type { Toolkit } from "../../../streams/ports/background.js";
 
 /** `chord`: a key with Ctrl, Alt or Meta. `menu`: a click that opens a menu or a drop-down list. */
 export type Sending = "click" | "menu" | "wheel" | "key" | "chord";

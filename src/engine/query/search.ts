@@ -139,7 +139,7 @@ class Search {
     // A popup often has no tree of its own, since its items are in its owner's.
     for (const mirror of found.length > 0 ? [] : mirrors.filter(({ window }) => window.kind !== "popup"))
       this.note(mirror, blindSpotOf(call, mirror));
-    const ocr = mirrors.some(({ window }) => call.core.pixels.layers.has(window.id));
+    const ocr = mirrors.some(({ window }) => call.desktop.pixels.layers.has(window.id));
     this.last = found.length > 0 ? { found } : { found, unsearched: this.gaps[0], ocr };
     return this.last;
   }

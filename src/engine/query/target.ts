@@ -34,7 +34,7 @@ export function lostRef(call: Call, ref: string): DeskError {
  * Whether the element of a ref that no mirror shows is known to have left. It may only have lost its ref: with its
  * window's mirror, or by scrolling out of a huge list.
  */
-export function hasLeft({ core: { serials, watcher }, session }: Call, ref: string): boolean {
+export function hasLeft({ core: { serials }, desktop: { watcher }, session }: Call, ref: string): boolean {
   for (const [id, seen] of session.seen) {
     const path = watcher.window(id) && pathTo(seen, ref);
     if (!path) continue;

@@ -6,8 +6,8 @@ import type { WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
 import { tap } from "../input/keys.js";
 import { operate } from "../input/operate.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
-import { type Stage, send } from "../pipeline/stage.js";
 import type { Found } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
 import { isTextField } from "./field.js";
@@ -34,6 +34,7 @@ export interface Writing {
 }
 
 export interface Pen {
+  pastes?: true;
   /** An empty text deletes the selection. */
   write(writing: Writing): Promise<void>;
 }
@@ -44,18 +45,18 @@ export function typingMs(text: string): number {
   return text.length * KEY_MS.plain + exotic * KEY_MS.exotic + chunks * KEY_MS.chunk;
 }
 
-export function patternPen(stage: Stage): Pen {
+export function patternPen(delivery: Delivery): Pen {
   return {
     write: ({ field, text, over }) =>
-      operate(stage, field as Found, over ? { kind: "set_value", value: text } : { kind: "insert_text", text }),
+      operate(delivery, field as Found, over ? { kind: "set_value", value: text } : { kind: "insert_text", text }),
   };
 }
 
 /** Selects what is to be replaced, and has `put` send any text. */
-async function writeWith(stage: Stage, { text, over }: Writing, put: () => Promise<void>): Promise<void> {
+async function writeWith(delivery: Delivery, { text, over }: Writing, put: () => Promise<void>): Promise<void> {
   if (over)
-    for (const chord of stage.desktop.backend.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(stage, chord);
-  await (text === "" ? tap(stage, { modifiers: [], key: "Backspace" }) : put());
+    for (const chord of delivery.desktop.backend.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(delivery, chord);
+  await (text === "" ? tap(delivery, { modifiers: [], key: "Backspace" }) : put());
 }
 
 function refuseKeys({ field, text }: Writing): void {
@@ -71,40 +72,42 @@ function refuseKeys({ field, text }: Writing): void {
   }
 }
 
-async function sendKeys(stage: Stage, window: WindowInfo, { field, text, mayGoOn }: Writing): Promise<void> {
-  const { id } = frameOf(stage.desktop.watcher.list, window);
-  const { input, background, windows } = stage.desktop.backend;
+async function sendKeys(delivery: Delivery, window: WindowInfo, { field, text, mayGoOn }: Writing): Promise<void> {
+  const { id } = frameOf(delivery.desktop.watcher.list, window);
+  const { input, background, windows } = delivery.desktop.backend;
   const total = [...text].length;
   let [typed, sent] = ["", 0];
   for (const chunk of text.match(CHUNK) ?? []) {
     if (sent > 0) {
       // Keys that pile up in a slow application would keep it from answering anything else.
-      await windows.ping(id, stage.signal).catch(() => {});
-      await guardStillInFront(stage, (active) => active.id === id);
+      await windows.ping(id, delivery.signal).catch(() => {});
+      await guardStillInFront(delivery, (active) => active.id === id);
       await mayGoOn?.(typed);
     }
     // Where Enter sends a message, Shift and Enter starts a new line. Elsewhere the two do the same.
     const breaks = !!field && isTextField(field.view) && chunk.endsWith("\n");
     const keys = breaks ? chunk.slice(0, -1) : chunk;
     if (keys !== "") {
-      await send(stage, () =>
-        stage.behind ? background.text({ window: id }, keys, stage.signal) : input.text(keys, id, stage.signal),
+      await delivery.send(() =>
+        delivery.behind
+          ? background.text({ window: id }, keys, delivery.signal)
+          : input.text(keys, id, delivery.signal),
       );
     }
-    if (breaks) await tap(stage, { modifiers: ["Shift"], key: "Enter" });
+    if (breaks) await tap(delivery, { modifiers: ["Shift"], key: "Enter" });
     typed += chunk;
     sent += [...chunk].length;
-    stage.howFar = `At least ${sent} of ${total} characters were typed.`;
-    stage.progress(`typed ${sent} of ${total} characters`);
+    delivery.tell(`At least ${sent} of ${total} characters were typed.`);
+    delivery.progress(`typed ${sent} of ${total} characters`);
   }
-  stage.howFar = undefined;
+  delivery.tell(undefined);
 }
 
-export function keyPen(stage: Stage, window: WindowInfo): Pen {
+export function keyPen(delivery: Delivery, window: WindowInfo): Pen {
   return {
     async write(writing) {
       refuseKeys(writing);
-      await writeWith(stage, writing, () => sendKeys(stage, window, writing));
+      await writeWith(delivery, writing, () => sendKeys(delivery, window, writing));
     },
   };
 }
@@ -116,23 +119,24 @@ export interface Pasting {
   remark(clause: string): void;
 }
 
-export function pastePen(stage: Stage, { leave, remark }: Pasting): Pen {
-  const { clipboard } = stage.desktop.backend;
+export function pastePen(delivery: Delivery, { leave, remark }: Pasting): Pen {
+  const { clipboard } = delivery.desktop.backend;
   return {
+    pastes: true,
     async write(writing) {
       const { field, text } = writing;
       const chord: Chord = {
         modifiers: field?.view.role === "terminal" ? ["Control", "Shift"] : ["Control"],
         key: "v",
       };
-      const paste = (): Promise<void> => writeWith(stage, writing, () => tap(stage, chord));
+      const paste = (): Promise<void> => writeWith(delivery, writing, () => tap(delivery, chord));
       if (text === "") return paste();
       if (leave) {
-        await clipboard.setText(text, stage.signal);
-        await stage.invariant?.();
+        await clipboard.setText(text, delivery.signal);
+        await delivery.checkInvariant();
         return paste();
       }
-      await clipboard.lend(text, stage.signal);
+      await clipboard.lend(text, delivery.signal);
       let waitMs = 0;
       try {
         await paste();

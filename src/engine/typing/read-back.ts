@@ -3,11 +3,13 @@ import { DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
 import { focusIn, isWithheld, type View } from "../../../streams/mirror/view.js";
 import type { FieldText } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
-import type { Stage, Verification } from "../pipeline/stage.js";
+import type { Action } from "../pipeline/action.js";
+import type { Verification } from "../pipeline/plan.js";
 import { elementLabel, plural } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { type Arrival, allSelected, arrivalOf, expectedText, isWithin, selects } from "./arrival.js";
 import { boxesAmong, fieldsAfter, readField } from "./field.js";
+import type { Remedies } from "./remedies.js";
 
 /** A field is waited for so long after its last change, and so long in all. Each character adds 1 ms to both. */
 const READ_BACK_MS = 2000;
@@ -15,14 +17,6 @@ const READ_BACK_CAP_MS = 10_000;
 const RESTORE_MS = 700;
 /** The most of a lost text that a failure carries. */
 const MAX_WAS_CHARS = 20_000;
-
-/** What the route that typed can do about the outcome. */
-export interface Remedies {
-  /** Deletes the selection in the field. */
-  dropSelection(): Promise<void>;
-  /** Ways to give a field its old text again, best first. One that can't be used there does nothing. */
-  restorers(field: Found, old: FieldText): (() => Promise<void>)[];
-}
 
 interface Look {
   /** `spread`: the field has passed the text on to the boxes after it. `gone`: it can't be read any more. */
@@ -41,7 +35,7 @@ export class ReadBack {
   private isWhole = false;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly action: Action,
     private readonly field: Found,
     private readonly before: FieldText,
     private readonly text: string,
@@ -93,7 +87,7 @@ export class ReadBack {
 
   /** A failure that may have cost the field some of its text, with that text as `was`. */
   withLoss(thrown: unknown): unknown {
-    const mayHaveLost = this.stage.delivered !== "no" && selects(this.start) && !this.isWhole;
+    const mayHaveLost = this.action.delivered !== "no" && selects(this.start) && !this.isWhole;
     if (!mayHaveLost || isWithheld(this.field.view)) return thrown;
     const { code, message, delivered, data, cause } = toDeskError(thrown);
     const { text, selected } = this.start;
@@ -108,7 +102,7 @@ export class ReadBack {
   }
 
   private read(field: Found): Promise<FieldText | null> {
-    return readField(this.stage, field).catch((error) => {
+    return readField(this.action, field).catch((error) => {
       if (hasCode(error, "stale")) return null;
       throw error;
     });
@@ -147,7 +141,7 @@ export class ReadBack {
 
   /** A slow application may still be working through the keys, so each change of the field starts the wait again. */
   private async await(isDone: (look: Look) => boolean, text = this.text): Promise<boolean> {
-    const { clock } = this.stage.core;
+    const { clock } = this.action.core;
     const end = clock.now() + READ_BACK_CAP_MS + text.length;
     for (let seen = await this.look(text); !isDone(seen); seen = this.last) {
       const { now } = seen;
@@ -156,7 +150,7 @@ export class ReadBack {
         return isDone(next) || next.now?.text !== now?.text || undefined;
       };
       const waitMs = Math.min(READ_BACK_MS + text.length, end - clock.now());
-      if (waitMs <= 0 || !(await until(this.stage, waitMs, stirred, HINTS_ONLY))) return false;
+      if (waitMs <= 0 || !(await until(this.action, waitMs, stirred, HINTS_ONLY))) return false;
     }
     return true;
   }
@@ -165,7 +159,7 @@ export class ReadBack {
     const isBack = async (): Promise<true | undefined> => (await this.read(field))?.text === old.text || undefined;
     for (const attempt of remedies.restorers(field, old)) {
       await attempt();
-      if (await until(this.stage, RESTORE_MS, isBack, HINTS_ONLY)) return true;
+      if (await until(this.action, RESTORE_MS, isBack, HINTS_ONLY)) return true;
     }
     return false;
   }
@@ -173,7 +167,7 @@ export class ReadBack {
   /** The fields up to the one that now has the focus, if that is a later one, which have changed since the start. */
   private async spilledInto(): Promise<{ field: Found; old: FieldText }[]> {
     const { mirror } = this.field;
-    await mirror.refresh(HINTS_ONLY, this.stage.signal);
+    await mirror.refresh(HINTS_ONLY, this.action.signal);
     const focused = mirror.view && focusIn(mirror.view);
     const spilled: { field: Found; old: FieldText }[] = [];
     for (const field of this.followers.slice(
@@ -206,7 +200,7 @@ export class ReadBack {
           : `It holds ${now}, and would not take its old text back.`,
       );
     }
-    await field.mirror.reread(field.view.id, this.stage.signal);
+    await field.mirror.reread(field.view.id, this.action.signal);
     throw new DeskError("unverified", `${sentences.join(" ")} It may limit or filter what it takes.`);
   }
 }

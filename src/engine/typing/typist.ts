@@ -1,26 +1,30 @@
 /** One text on its way into one window, by any route. */
-import { DeskError, hasCode } from "../../../streams/errors.js";
+import { DeskError } from "../../../streams/errors.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
+import type { Action } from "../pipeline/action.js";
 import { guardToolkit, inBackground } from "../pipeline/background.js";
 import { inForeground } from "../pipeline/deliver.js";
+import type { Delivery } from "../pipeline/delivery.js";
 import { pauseLeftMs } from "../pipeline/giving-way.js";
-import { guardStillInFront, whyNoForeground } from "../pipeline/guards.js";
-import type { Stage, Verification } from "../pipeline/stage.js";
+import { guardStillInFront } from "../pipeline/guards.js";
+import { whyNoForeground } from "../pipeline/permission.js";
+import type { Deliver, Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
 import { boxesAmong, fieldsAfter, isTextField, noteEdit, readField, strayedTo } from "./field.js";
 import { keyPen, type Pen, pastePen, patternPen } from "./pens.js";
-import { ReadBack, type Remedies } from "./read-back.js";
+import { ReadBack } from "./read-back.js";
+import type { Remedies } from "./remedies.js";
+import { remediesOf } from "./remedies.js";
 
 /** Before Enter. Forms check new text after a pause, and ignore Enter until then: GTK's file chooser after 150 ms. */
 export const DIGEST_MS = 250;
 /** How long a box for one character is given to pass the focus on. */
 const NEXT_BOX_MS = 500;
-const MAX_UNDOS = 3;
 
 export interface Typing {
   text: string;
@@ -42,13 +46,13 @@ export class Typist {
   private readonly alike: Found[];
   private readonly remarks = new Set<string>();
   private readBack?: ReadBack;
-  /** The pens of the route that was taken, the one that typed first. */
-  private pens: Pen[] = [];
+  /** Those of the route that typed. */
+  private remedies!: Remedies;
   /** Runs further work as that route did, under its guards. */
   private onRoute: (work: Work) => Promise<void> = (work) => work();
 
   constructor(
-    private readonly stage: Stage,
+    private readonly action: Action,
     private readonly args: Typing,
     private readonly window: WindowInfo,
     private readonly field: Found | undefined,
@@ -64,60 +68,70 @@ export class Typist {
     return [this.readBack?.remark ?? "", [...this.remarks].map((each) => `; ${each}`).join("")];
   }
 
-  async byPattern(field: Found): Promise<void> {
-    const { stage, args, window } = this;
-    const mayFocus = !whyNoForeground(stage);
-    const fill = (): Promise<void> => this.fill([patternPen(stage)]);
-    const enter = (): Promise<void> => takeFocus(stage, field).then(() => this.submit());
+  async byPattern(delivery: Delivery, field: Found): Promise<void> {
+    const { action, args, window } = this;
+    const mayFocus = !whyNoForeground(action);
+    const fill = (): Promise<void> => this.fill(delivery, [patternPen(delivery)]);
+    const enter: Deliver = (keys) => takeFocus(keys, field).then(() => this.submit(keys));
     if (args.submit && mayFocus) {
-      return inForeground(stage, window, () => takeFocus(stage, field).then(fill).then(enter));
+      return inForeground(delivery, window, () =>
+        takeFocus(delivery, field)
+          .then(fill)
+          .then(() => enter(delivery)),
+      );
     }
-    if (args.submit) await guardToolkit(stage, window, ["key"]);
+    if (args.submit) await guardToolkit(action, window, ["key"]);
     // Typing leaves the focus in the field, and the next key is likely meant for it.
     // But not at the cost of a person who is typing elsewhere.
-    const takesFocus = mayFocus && (await pauseLeftMs(stage)) === 0;
-    const focused = (await hasFocus(stage, field)) || (takesFocus && (await askFocus(stage, field)));
-    if (!focused && takesFocus && stage.desktop.watcher.list.active === window.id) {
-      await inForeground(stage, window, () => takeFocus(stage, field));
+    const takesFocus = mayFocus && (await pauseLeftMs(action)) === 0;
+    const focused = (await hasFocus(action, field)) || (takesFocus && (await askFocus(action, field)));
+    if (!focused && takesFocus && action.desktop.watcher.list.active === window.id) {
+      await inForeground(delivery, window, () => takeFocus(delivery, field));
     }
     await fill();
-    if (args.submit) await inBackground(stage, window, ["key"], enter);
+    if (args.submit) await inBackground(delivery, window, ["key"], enter);
   }
 
-  async byInput(): Promise<void> {
-    const { stage, field, args, window } = this;
-    const { behind } = stage;
-    this.onRoute = (work) => (behind ? inBackground(stage, behind, ["key"], work) : inForeground(stage, window, work));
-    const keys = keyPen(stage, window);
-    const paste = pastePen(stage, { leave: args.leaveOnClipboard, remark: (clause) => this.remarks.add(clause) });
+  async byInput(delivery: Delivery): Promise<void> {
+    const { field, args, window } = this;
+    const { behind } = delivery;
+    this.onRoute = (work) =>
+      behind ? inBackground(delivery, behind, ["key"], work) : inForeground(delivery, window, work);
+    const keys = keyPen(delivery, window);
+    const paste = pastePen(delivery, { leave: args.leaveOnClipboard, remark: (clause) => this.remarks.add(clause) });
     // No key is sure to put a line break or tab into a field: it may send a message, or move on. In the background
     // the person may be using the clipboard.
     const breaks = !!field && isTextField(field.view) && /[\n\t]/.test(this.text);
     const pastes = args.method === "clipboard" || (args.method !== "unicode" && breaks && !behind);
-    if (field) await takeFocus(stage, field);
-    await this.fill(pastes ? [paste, keys] : [keys, paste], !pastes);
-    await this.submit();
+    if (field) await takeFocus(delivery, field);
+    await this.fill(delivery, pastes ? [paste, keys] : [keys, paste], !pastes);
+    await this.submit(delivery);
   }
 
   /** Once the application has settled: it may have changed the text since it was read back. */
   async verify(): Promise<Verification> {
     const { readBack } = this;
     if (!readBack) return "not_performed";
-    if (!this.args.submit && !(await readBack.isSettled())) await this.onRoute(() => this.guarded(() => this.settle()));
+    if (!this.args.submit && !(await readBack.isSettled())) await this.onRoute(() => this.recheck());
     return readBack.verification;
   }
 
-  private async fill(pens: Pen[], byKeys = false): Promise<void> {
-    const { stage, field, text } = this;
-    const before = field ? await readField(stage, field) : null;
+  /** Waits again until the field holds the text and no suggestion. It must run on the route that typed. */
+  recheck(): Promise<void> {
+    return this.guarded(() => this.settle());
+  }
+
+  private async fill(delivery: Delivery, pens: Pen[], byKeys = false): Promise<void> {
+    const { action, field, text } = this;
+    const before = field ? await readField(action, field) : null;
     if (field) this.refuseLines(field, before);
     const over = !!this.args.clear && before?.text !== "";
-    this.pens = pens;
-    this.readBack = field && before ? new ReadBack(stage, field, before, text, over) : undefined;
+    this.remedies = remediesOf(delivery, this.window, pens, field);
+    this.readBack = field && before ? new ReadBack(action, field, before, text, over) : undefined;
     if (text === "" && !over) return void (await this.readBack?.isSettled());
     const [pen] = pens as [Pen];
     await this.guarded(async () => {
-      if (field && byKeys && this.boxes.length > 0) await this.fillBoxes(pen, field, over);
+      if (field && byKeys && this.boxes.length > 0) await this.fillBoxes(delivery, pen, field, over);
       else await pen.write({ field, text, over, mayGoOn: (sent) => this.mayGoOn(sent) });
       if (field) noteEdit(field);
       await this.settle();
@@ -134,17 +148,17 @@ export class Typist {
   }
 
   /** A box for one character passes the focus on in its own time, and drops the keys that come before that. */
-  private async fillBoxes(pen: Pen, first: Found, over: boolean): Promise<void> {
-    const { stage } = this;
+  private async fillBoxes(delivery: Delivery, pen: Pen, first: Found, over: boolean): Promise<void> {
+    const { action } = this;
     const characters = [...this.text];
     await pen.write({ field: first, text: characters.shift() as string, over });
     for (const box of this.boxes) {
-      if (!(await until(stage, NEXT_BOX_MS, () => hasFocus(stage, box), HINTS_ONLY))) break;
-      await this.guardKeys("the rest was not sent");
+      if (!(await until(action, NEXT_BOX_MS, () => hasFocus(action, box), HINTS_ONLY))) break;
+      await this.guardKeys(delivery, "the rest was not sent");
       await pen.write({ field: box, text: characters.shift() as string, over: !!this.args.clear });
     }
     if (characters.length === 0) return;
-    await this.guardKeys("the rest was not sent");
+    await this.guardKeys(delivery, "the rest was not sent");
     await pen.write({ field: first, text: characters.join("") });
   }
 
@@ -155,16 +169,16 @@ export class Typist {
   }
 
   /** The next key would reach the window, and in it the field. */
-  private async guardKeys(consequence: string): Promise<void> {
-    const { id } = frameOf(this.stage.desktop.watcher.list, this.window);
-    await guardStillInFront(this.stage, (active) => active.id === id);
+  private async guardKeys(delivery: Delivery, consequence: string): Promise<void> {
+    const { id } = frameOf(this.action.desktop.watcher.list, this.window);
+    await guardStillInFront(delivery, (active) => active.id === id);
     await this.guardField(consequence);
   }
 
   private async guardField(consequence: string): Promise<void> {
-    const { field, stage } = this;
+    const { field, action } = this;
     if (!field || !isTextField(field.view)) return;
-    const other = await strayedTo(stage, field.mirror, [field, ...this.alike, ...(this.readBack?.holders ?? [])]);
+    const other = await strayedTo(action, field.mirror, [field, ...this.alike, ...(this.readBack?.holders ?? [])]);
     if (!other) return;
     const message = `The focus moved to ${elementLabel(other)}, so ${consequence}. Look before you go on.`;
     throw new DeskError("interrupted", message);
@@ -181,49 +195,18 @@ export class Typist {
     });
   }
 
-  private get remedies(): Remedies {
-    const { stage, pens, field: own } = this;
-    const hasKeys = pens.length > 1;
-    const unlessRefused = (work: Work) => (): Promise<void> =>
-      work().catch((error) => {
-        if (!hasCode(error, "unsupported", "invalid", "waiting_for_focus")) throw error;
-      });
-    const withKeys = (field: Found, work: Work): Work =>
-      unlessRefused(async () => {
-        await takeFocus(stage, field);
-        const { id } = frameOf(stage.desktop.watcher.list, this.window);
-        await guardStillInFront(stage, (active) => active.id === id);
-        await work();
-      });
-    return {
-      dropSelection: async () => pens[0]?.write({ field: own, text: "" }),
-      restorers: (field, { text, rich }) => {
-        // Only the editor's own undo brings back formatting and pictures.
-        const undo = withKeys(field, () => tap(stage, { modifiers: ["Control"], key: "z" }));
-        if (rich && hasKeys) return Array.from({ length: MAX_UNDOS }, () => undo);
-        const rewrite = (pen: Pen) => (): Promise<void> => pen.write({ field, text, over: true });
-        // The old text is pasted if it has lines, for the same reason as a new one.
-        const byInput = /[\n\t]/.test(text) && this.args.method !== "clipboard" ? pens.toReversed() : pens;
-        return [
-          unlessRefused(rewrite(patternPen(stage))),
-          ...(hasKeys ? byInput.map((pen) => withKeys(field, rewrite(pen))) : []),
-        ];
-      },
-    };
-  }
-
-  private async submit(): Promise<void> {
-    const { stage } = this;
+  private async submit(delivery: Delivery): Promise<void> {
+    const { action } = this;
     if (!this.args.submit) return;
     if (this.text !== "") {
-      await sleep(DIGEST_MS, stage.core.clock, stage.signal);
+      await sleep(DIGEST_MS, action.core.clock, action.signal);
       // A suggestion may have come meanwhile.
-      await this.guarded(() => this.settle());
+      await this.recheck();
     }
-    await this.guardKeys("Enter was not pressed");
+    await this.guardKeys(delivery, "Enter was not pressed");
     // That the text has arrived is no sign that Enter has had its effect.
-    await this.field?.mirror.refresh(HINTS_ONLY, stage.signal);
-    stage.signsBefore = stage.effect?.signs;
-    await tap(stage, { modifiers: [], key: "Enter" });
+    await this.field?.mirror.refresh(HINTS_ONLY, action.signal);
+    delivery.action.awaitReaction();
+    await tap(delivery, { modifiers: [], key: "Enter" });
   }
 }

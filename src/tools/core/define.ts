@@ -4,18 +4,19 @@ import { toDeskError, unsent } from "../../../streams/errors.js";
 import type { Event } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
 import { MAIN } from "../../engine/desktops/desktops.js";
-import { enter } from "../../engine/pipeline/enter.js";
-import { type Report, runJob } from "../../engine/pipeline/job.js";
-import { type ActionOptions, type Outcome, perform } from "../../engine/pipeline/pipeline.js";
+import type { Job } from "../../engine/pipeline/job.js";
+import type { ActionOptions, Outcome } from "../../engine/pipeline/perform.js";
+import type { Planner } from "../../engine/pipeline/plan.js";
+import type { Report, Step } from "../../engine/pipeline/run.js";
+import { actionStep, runSteps } from "../../engine/pipeline/run.js";
 import { QUIET_MS } from "../../engine/pipeline/settling.js";
-import type { Plan, Stage } from "../../engine/pipeline/stage.js";
 import { parseSelector } from "../../engine/query/selector.js";
 import { changesAsShown } from "../../engine/query/shown.js";
 import { lookAgain } from "../../engine/query/unchanged.js";
 import { storyLines } from "../../engine/render/events.js";
 import { rectText } from "../../engine/render/lines.js";
 import { workingWindow } from "../../engine/windows/naming.js";
-import { type Aim, desktopFor, on, routed } from "../../engine/windows/routing.js";
+import { type Aim, on, routed } from "../../engine/windows/routing.js";
 import { actionResult, withShot } from "../kit/shapes.js";
 import type { Reply, Tool } from "../kit/tool.js";
 import { shot, turnOf } from "./shot.js";
@@ -28,21 +29,15 @@ export interface StepResult {
   settled?: boolean;
 }
 
-/** What a step does inside a job, and the new desktops that it needs for that. */
-export interface Work {
-  run(stage: Stage): Promise<StepResult>;
-  isolations?: Isolation[];
-}
-
 /** A tool that can also be one of `steps`. */
 export interface StepTool extends Tool {
-  /** Checks parsed arguments, throwing `invalid`. */
-  toStep(args: never): Work;
+  /** Checks parsed arguments, throwing `invalid`. `among`: it is one of `steps`, whose lines are shorter. */
+  toStep(args: never, among: boolean): Step<StepResult>;
 }
 
 export interface ActionTool<Input extends z.ZodObject> extends Omit<Tool<Input>, "run" | "effect"> {
   /** Checks what the schema can't, before the action waits for its turn. Then it gives the planner. */
-  toPlan(args: z.output<Input>): (stage: Stage) => Promise<Plan>;
+  toPlan(args: z.output<Input>): Planner;
   /** Its desktop, or a new one. By default that is the one that the arguments tell, else the working window's. */
   where?(args: z.output<Input>): Aim & { isolation?: Isolation };
 }
@@ -55,12 +50,18 @@ function outcomeText({ summary, route, settled, settleMs, verification, pixels }
   return `${summary} (${how})${pixels ? drawn : ""}`;
 }
 
+function resultOf(outcome: Outcome, among: boolean): StepResult {
+  const { route, settled, verification, pixels, fields } = outcome;
+  const data = { ok: true, route, settled, verification, ...(pixels && { pixels }), ...fields };
+  return { text: outcomeText(outcome, among), data, settled };
+}
+
 /** A job's result, and what is to be said if it has no changes to tell. */
 type Checked = StepResult & { silence?: string };
 
 /** Where the job seems to have changed nothing, looks again for what raised no event. */
-async function checked(stage: Stage, result: StepResult): Promise<Checked> {
-  const { effect, window, core, desktop } = stage;
+async function checked(job: Job, result: StepResult): Promise<Checked> {
+  const { effect, window, core, desktop } = job;
   if (!effect || result.data.pixels !== undefined) return result;
   if (!result.settled) return { ...result, silence: "no change seen yet" };
   const isSilent = storyLines(effect.events(window?.id), window?.id).length === 0;
@@ -72,7 +73,7 @@ async function checked(stage: Stage, result: StepResult): Promise<Checked> {
   const since = core.clock.now() - QUIET_MS;
   const [unchecked] = isSilent
     ? await Promise.all(
-        [own, concerned.filter((each) => !own.includes(each))].map((mirrors) => lookAgain(stage, mirrors, since)),
+        [own, concerned.filter((each) => !own.includes(each))].map((mirrors) => lookAgain(job, mirrors, since)),
       )
     : [];
   const silence =
@@ -121,37 +122,36 @@ async function addShot(call: Call, reply: Reply): Promise<Reply> {
   }
 }
 
-/** Runs a job whose arguments are checked first: a failure there has delivered nothing. */
-export async function runChecked(call: Call, tool: string, withShot: boolean, check: () => Work): Promise<Reply> {
-  let work: Work;
+interface Batch {
+  steps: Step<StepResult>[];
+  /** Makes one result of the steps' results. */
+  sumUp(results: StepResult[]): StepResult;
+}
+
+/** Runs steps whose arguments are checked first: a failure there has delivered nothing. */
+export async function runChecked(call: Call, tool: string, withShot: boolean, check: () => Batch): Promise<Reply> {
+  let batch: Batch;
   try {
-    work = check();
+    batch = check();
   } catch (thrown) {
     throw unsent(thrown);
   }
-  const run = async (stage: Stage): Promise<Checked> => checked(stage, await work.run(stage));
-  const reply = await reportReply(call, await runJob(call, tool, run, { enters: true, isolations: work.isolations }));
+  const report = await runSteps(call, tool, batch.steps, {
+    sumUp: (results, job) => checked(job, batch.sumUp(results)),
+  });
+  const reply = await reportReply(call, report);
   return withShot ? addShot(call, reply) : reply;
-}
-
-export async function goTo(stage: Stage, aim: Aim): Promise<void> {
-  await enter(stage, await desktopFor(stage, aim, "working"));
 }
 
 /** A tool that names an action. The queue, guards, settling and the reply are the pipeline's. */
 export function defineAction<Input extends z.ZodObject>({ toPlan, where, ...tool }: ActionTool<Input>): StepTool {
-  const toStep = (args: z.output<Input> & ActionOptions): Work => {
-    const plan = toPlan(args);
-    if (args.expect !== undefined) parseSelector(args.expect);
+  const toStep = (args: z.output<Input> & ActionOptions, among: boolean): Step<StepResult> => {
+    const planner = toPlan(args);
+    const { route, expect, timeout_s } = args;
+    if (expect !== undefined) parseSelector(expect);
     const { isolation, ...aim } = where?.(args) ?? {};
-    const run = async (stage: Stage): Promise<StepResult> => {
-      await (isolation ? enter(stage, stage.booking.next()) : goTo(stage, { ...args, ...aim }));
-      const outcome = await perform(stage, plan, args);
-      const { route, settled, verification, pixels, fields } = outcome;
-      const data = { ok: true, route, settled, verification, ...(pixels && { pixels }), ...fields };
-      return { text: outcomeText(outcome, stage.more !== undefined), data, settled };
-    };
-    return { run, isolations: isolation && [isolation] };
+    const step = actionStep(planner, { route, expect, timeout_s, isolation, aim: { ...args, ...aim } });
+    return { isolation, run: async (job, isLast) => resultOf(await step.run(job, isLast), among) };
   };
   return {
     output: actionResult,
@@ -159,7 +159,11 @@ export function defineAction<Input extends z.ZodObject>({ toPlan, where, ...tool
     input: z.object({ ...tool.input.shape, with_shot: tool.input.shape.with_shot ?? withShot }),
     effect: "changes",
     toStep,
-    run: (args, call) => runChecked(call, tool.name, args.with_shot === true, () => toStep(args as z.output<Input>)),
+    run: (args, call) =>
+      runChecked(call, tool.name, args.with_shot === true, () => ({
+        steps: [toStep(args as z.output<Input>, false)],
+        sumUp: ([only]) => only as StepResult,
+      })),
   };
 }
 

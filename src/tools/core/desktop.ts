@@ -8,7 +8,6 @@ import { planLaunch } from "../../engine/actions/launch.js";
 import { planWindow, WINDOW_ACTIONS } from "../../engine/actions/window.js";
 import type { Call } from "../../engine/call/call.js";
 import { MAIN } from "../../engine/desktops/desktops.js";
-import { send } from "../../engine/pipeline/stage.js";
 import { onDesktop, plural, rectText, windowLine } from "../../engine/render/lines.js";
 import { mirroring } from "../../engine/windows/look.js";
 import { listed, windowsNamed } from "../../engine/windows/naming.js";
@@ -25,8 +24,8 @@ function withReading<Args extends { action: string }>(
   return {
     ...tool,
     effect: "both",
-    toStep: (args: Args) =>
-      args.action === action ? { run: (stage) => read(args, stage) } : tool.toStep(args as never),
+    toStep: (args: Args, among) =>
+      args.action === action ? { run: (call) => read(args, call) } : tool.toStep(args as never, among),
     async run(args, call) {
       if (args.action !== action) return tool.run(args, call);
       const { text, data } = await read(args as Args, call);
@@ -77,7 +76,7 @@ export const windows = withReading<{ action: string; window?: string }>(
       if (action === "move" && [args.x, args.y, args.width, args.height].every((each) => each === undefined)) {
         throw new DeskError("invalid", "move needs at least one of x, y, width and height.");
       }
-      return (stage) => planWindow(stage, { ...args, action: action as Exclude<typeof action, "list"> });
+      return (call) => planWindow(call, { ...args, action: action as Exclude<typeof action, "list"> });
     },
   }),
   "list",
@@ -96,10 +95,10 @@ export const clipboard = withReading(
     output: actionResult.partial().extend({ text: z.string().optional() }),
     toPlan({ text }) {
       if (text === undefined) throw new DeskError("invalid", "set needs text.");
-      return async (stage) => ({
+      return async (call) => ({
         verb: "clipboard",
-        summary: () => `put ${plural([...text].length, "character")} on the clipboard${onDesktop(stage.desktop.name)}`,
-        pattern: () => send(stage, () => stage.desktop.backend.clipboard.setText(text, stage.signal)),
+        summary: () => `put ${plural([...text].length, "character")} on the clipboard${onDesktop(call.desktop.name)}`,
+        pattern: (delivery) => delivery.send(() => call.desktop.backend.clipboard.setText(text, call.signal)),
         fields: () => ({ text }),
       });
     },
@@ -141,7 +140,7 @@ export const launch = defineAction({
     if (!args.isolated && (args.width ?? args.height ?? args.gamescope)) {
       throw new DeskError("invalid", "width, height and gamescope describe a new desktop. Pass isolated too.");
     }
-    return (stage) => planLaunch(stage, args);
+    return (call) => planLaunch(call, args);
   },
   where: ({ isolated, width = 1920, height = 1080, gamescope, desktop = MAIN }) =>
     isolated ? { isolation: { width, height, gamescope } } : { desktop },

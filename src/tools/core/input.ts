@@ -60,8 +60,8 @@ export const click = defineAction({
   toPlan(args) {
     checkPlace(args);
     const held = toModifiers(args.modifiers);
-    return async (stage) => {
-      const plan = await planClick(stage, { ...args, modifiers: held });
+    return async (call) => {
+      const plan = await planClick(call, { ...args, modifiers: held });
       return args.prefer_invoke === undefined ? plan : { ...plan, patternIsPartial: !args.prefer_invoke };
     };
   },
@@ -84,7 +84,7 @@ export const type = defineAction({
   }),
   toPlan(args) {
     checkLength(args.text);
-    return (stage) => planType(stage, args);
+    return (call) => planType(call, args);
   },
 });
 
@@ -98,7 +98,7 @@ export const press = defineAction({
   }),
   toPlan(args) {
     const chords = parseChords(args.keys);
-    return (stage) => planPress(stage, chords, args);
+    return (call) => planPress(call, chords, args);
   },
 });
 
@@ -129,11 +129,11 @@ export const act = defineAction({
     }
     if (action === "menu") {
       const path = parseMenuPath(value as string);
-      return (stage) => planMenu(stage, path, window);
+      return (call) => planMenu(call, path, window);
     }
-    if (action !== "choose_file") return (stage) => planAct(stage, { action, target: target as string, window, value });
+    if (action !== "choose_file") return (call) => planAct(call, { action, target: target as string, window, value });
     checkPath(value as string);
-    return (stage) => planChooseFile(stage, value as string, window);
+    return (call) => planChooseFile(call, value as string, window);
   },
 });
 
@@ -143,7 +143,7 @@ export const move = defineAction({
   input: z.object({ ...place, natural, ...inputOptions }),
   toPlan(args) {
     checkPlace(args);
-    return (stage) => planMove(stage, args);
+    return (call) => planMove(call, args);
   },
 });
 
@@ -165,7 +165,7 @@ export const scroll = defineAction({
   toPlan(args) {
     checkPlace(args, "", true);
     const sought = args.until === undefined ? undefined : parseSelector(args.until);
-    return (stage) => (sought ? planSeek(stage, args, sought) : planScroll(stage, args));
+    return (call) => (sought ? planSeek(call, args, sought) : planScroll(call, args));
   },
 });
 
@@ -203,6 +203,6 @@ export const drag = defineAction({
       pickupMs: args.pickup_ms,
       dropMs: args.drop_ms,
     };
-    return (stage) => planDrag(stage, gesture);
+    return (call) => planDrag(call, gesture);
   },
 });

@@ -21,6 +21,5 @@ export const ocr = defineTool({
     dropped: z.number(),
   }),
   effect: "reads",
-  run: (args, call) =>
-    lookingAt(call, args, async (there) => (await import("../../engine/pixels/page.js")).readPage(args, there)),
+  run: (args, call) => lookingAt(call, args, async (there) => (await import("./ocr-page.js")).readPage(args, there)),
 });

@@ -1,25 +1,24 @@
 import { z } from "zod";
 import { DeskError, toDeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
-import type { Stage } from "../../engine/pipeline/stage.js";
+import { deliveredOf } from "../../engine/pipeline/job.js";
+import type { Step } from "../../engine/pipeline/run.js";
 import { MAX_RUN_MS } from "../../engine/scheduler/scheduler.js";
 import { parseArguments } from "../kit/arguments.js";
 import { actionResult, phrase, windowArgument, withShot } from "../kit/shapes.js";
 import { defineTool, type Tool } from "../kit/tool.js";
-import { runChecked, type StepResult, type StepTool, type Work } from "./define.js";
+import { runChecked, type StepResult, type StepTool } from "./define.js";
 
 const MAX_STEPS = 50;
 
-interface Step extends Work {
-  tool: string;
-}
+type Named = Step<StepResult> & { tool: string };
 
 function check(
   tools: readonly StepTool[],
   { tool: name, ...raw }: { tool: string },
   number: number,
   window?: string,
-): Step {
+): Named {
   try {
     const tool = tools.find((each) => each.name === name);
     if (!tool)
@@ -28,37 +27,42 @@ function check(
         `${quote(name, 40)} can't be a step. Use ${tools.map((each) => each.name).join(", ")}.`,
       );
     const inherited = window !== undefined && "window" in tool.input.shape ? { window } : {};
-    return { tool: name, ...tool.toStep(parseArguments(tool, { ...inherited, ...raw }) as never) };
+    return { tool: name, ...tool.toStep(parseArguments(tool, { ...inherited, ...raw }) as never, true) };
   } catch (thrown) {
     const { code, message } = toDeskError(thrown);
     throw new DeskError(code, `Step ${number}: ${message} No step was run.`, { data: { completed: 0 } });
   }
 }
 
-async function runAll(stage: Stage, steps: Step[]): Promise<StepResult> {
-  const results: StepResult[] = [];
-  let delivered = false;
-  const lines = (): string[] => results.map(({ text }, at) => `${at + 1}. ${text}`);
-  for (const [at, { tool, run }] of steps.entries()) {
-    stage.progress(`step ${at + 1} of ${steps.length}: ${tool}`);
-    stage.delivered = "no";
-    stage.more = at < steps.length - 1;
-    try {
-      const result = await run(stage);
-      if (result.data.matched === false && tool === "wait_for") throw new DeskError("timeout", result.text);
-      results.push({ ...result, data: { tool, ...result.data } });
-      delivered ||= stage.delivered !== "no";
-    } catch (thrown) {
-      const { code, message, data, cause } = toDeskError(thrown);
-      const step = { step: at + 1, step_delivered: stage.delivered, completed: at, results: lines() };
-      if (delivered) stage.delivered = "yes";
-      throw new DeskError(code, `Step ${at + 1} (${tool}): ${message}`, { data: { ...data, ...step }, cause });
-    }
-  }
-  if (delivered) stage.delivered = "yes";
+const linesOf = (results: StepResult[]): string[] => results.map(({ text }, at) => `${at + 1}. ${text}`);
+
+/** The same steps, each of which tells of its start, and in a failure of those that were done before it. */
+function numbered(steps: Named[]): Step<StepResult>[] {
+  const done: StepResult[] = [];
+  return steps.map(({ tool, isolation, run }, at) => ({
+    isolation,
+    async run(job, isLast) {
+      job.progress(`step ${at + 1} of ${steps.length}: ${tool}`);
+      const earlier = job.actions.length;
+      try {
+        const result = await run(job, isLast);
+        if (result.data.matched === false && tool === "wait_for") throw new DeskError("timeout", result.text);
+        done.push(result);
+        return { ...result, data: { tool, ...result.data } };
+      } catch (thrown) {
+        const { code, message, data, cause } = toDeskError(thrown);
+        const step_delivered = deliveredOf(job.actions.slice(earlier));
+        const step = { step: at + 1, step_delivered, completed: at, results: linesOf(done) };
+        throw new DeskError(code, `Step ${at + 1} (${tool}): ${message}`, { data: { ...data, ...step }, cause });
+      }
+    },
+  }));
+}
+
+function sumUp(results: StepResult[]): StepResult {
   const settled = results.findLast((result) => result.settled !== undefined)?.settled ?? true;
   return {
-    text: lines().join("\n"),
+    text: linesOf(results).join("\n"),
     data: { ok: true, settled, results: results.map(({ data }) => data), completed: results.length },
     settled,
   };
@@ -88,10 +92,7 @@ export function defineSteps(tools: readonly StepTool[]): Tool {
         call,
         "steps",
         [args, ...args.steps].some(({ with_shot }) => String(with_shot) === "true"),
-        () => {
-          const steps = args.steps.map((step, at) => check(tools, step, at + 1, args.window));
-          return { run: (stage) => runAll(stage, steps), isolations: steps.flatMap((step) => step.isolations ?? []) };
-        },
+        () => ({ steps: numbered(args.steps.map((step, at) => check(tools, step, at + 1, args.window))), sumUp }),
       ),
   });
 }

@@ -1,7 +1,8 @@
 /** A turn takes no place in the queue, but MiMo acts on it, so whatever holds an action holds a turn. */
 import { DeskError, unsent } from "../../../streams/errors.js";
 import type { Call } from "../../engine/call/call.js";
-import { guardAllowed, guardPersonsCorner } from "../../engine/pipeline/guards.js";
+import { guardPersonsCorner } from "../../engine/pipeline/guards.js";
+import { guardAllowed } from "../../engine/pipeline/permission.js";
 import { pausedError } from "../../engine/scheduler/scheduler.js";
 import type { Reply } from "../kit/tool.js";
 

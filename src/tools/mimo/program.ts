@@ -12,9 +12,8 @@ import { kinAmong, kinError } from "../../engine/actions/kin.js";
 import { start } from "../../engine/actions/launch.js";
 import { focusWindow } from "../../engine/actions/window.js";
 import type { Call } from "../../engine/call/call.js";
-import { runJob } from "../../engine/pipeline/job.js";
-import { perform } from "../../engine/pipeline/pipeline.js";
-import { type Stage, send } from "../../engine/pipeline/stage.js";
+import type { Deliver } from "../../engine/pipeline/plan.js";
+import { actionStep, runStep } from "../../engine/pipeline/run.js";
 import { listed } from "../../engine/windows/naming.js";
 import { defineMimoTool, findMimo, reply } from "./common.js";
 
@@ -44,9 +43,11 @@ export async function mimoWindows(call: Call): Promise<[WindowInfo, ...WindowInf
 }
 
 /** Runs one change that concerns no window, in its turn and past the guards. */
-async function change(call: Call, tool: string, verb: string, work: (stage: Stage) => Promise<void>): Promise<void> {
-  await runJob(call, tool, (stage) =>
-    perform(stage, async () => ({ verb, summary: () => verb, pattern: () => work(stage) }), {}),
+async function change(call: Call, tool: string, verb: string, pattern: Deliver): Promise<void> {
+  await runStep(
+    call,
+    tool,
+    actionStep(async () => ({ verb, summary: () => verb, pattern })),
   );
 }
 
@@ -115,17 +116,17 @@ export const resolveShortcut = defineMimoTool({
   },
 });
 
-async function startMimo(stage: Stage): Promise<object> {
+async function startMimo(call: Call): Promise<object> {
   try {
-    const { path, target, args, cwd } = await readShortcut(stage);
-    (await start(stage, { command: target, args, cwd: cwd || dirname(target) })).forget();
+    const { path, target, args, cwd } = await readShortcut(call);
+    (await start(call, { command: target, args, cwd: cwd || dirname(target) })).forget();
     return { method: "lnk", path };
   } catch (error) {
     // After any other failure it may be starting.
     if (!hasCode(error, "not_found", "invalid")) throw error;
-    const { path, exists } = await findExecutable(stage.session.settings().mimo_executable);
+    const { path, exists } = await findExecutable(call.session.settings().mimo_executable);
     if (!exists) throw new DeskError("not_found", `${error.message} Nor is its program at ${path} (mimo_executable).`);
-    (await start(stage, { command: path, args: [], cwd: dirname(path) })).forget();
+    (await start(call, { command: path, args: [], cwd: dirname(path) })).forget();
     return { method: "exe", path, fallback: error.message };
   }
 }
@@ -139,10 +140,9 @@ export const launch = defineMimoTool({
     const { clock } = call.core;
     const before = (await processesOf(call)).map(({ pid }) => pid);
     let how: object | undefined;
-    await change(call, "mimo_launch", "launch", async (stage) => {
-      await stage.desktop.backend.accessibility.enable(stage.signal).catch(() => {});
-      how = await startMimo(stage);
-      stage.delivered = "yes";
+    await change(call, "mimo_launch", "launch", async (delivery) => {
+      await delivery.desktop.backend.accessibility.enable(delivery.signal).catch(() => {});
+      how = await delivery.achieve(startMimo(delivery));
     });
     let health: Answer | undefined;
     const api_ready = await inTime(API_WAIT_MS, clock, call.signal, async (signal) => {
@@ -169,14 +169,16 @@ export const quit = defineMimoTool({
     const running = await processesOf(call);
     if (running.length === 0) return reply({ ok: true, killed: [], note: "MiMo is not running." });
     const refusals = new Map<number, string>();
-    await change(call, "mimo_quit", "quit", async (stage) => {
-      const kin = await kinAmong(stage, await backend.processes.list(stage.signal));
+    await change(call, "mimo_quit", "quit", async (delivery) => {
+      const kin = await kinAmong(delivery, await backend.processes.list(delivery.signal));
       if (running.some(({ pid }) => kin.has(pid))) throw kinError("MiMo");
       for (const { pid, started } of running) {
-        await send(stage, () => backend.processes.end({ pid, started }, force, stage.signal)).catch((error) => {
-          if (!hasCode(error, "blocked")) throw error;
-          refusals.set(pid, error.message);
-        });
+        await delivery
+          .send(() => backend.processes.end({ pid, started }, force, delivery.signal))
+          .catch((error) => {
+            if (!hasCode(error, "blocked")) throw error;
+            refusals.set(pid, error.message);
+          });
       }
     });
     let left = running;

@@ -2,6 +2,8 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { C } from "../../../adapters/uia/com/declarations.js";
 import { EVENT, PROPERTY } from "../../../adapters/uia/com/ids.js";
+import { Action } from "../../../src/engine/pipeline/action.js";
+import { Delivery } from "../../../src/engine/pipeline/delivery.js";
 import { patternPen } from "../../../src/engine/typing/pens.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { countCalls } from "../../bench/uia-calls.js";
@@ -599,11 +601,14 @@ describe("chores", () => {
     await server.add(root, "Edit", "Town", { ...field("Oslo"), ...caret });
     const view = await open();
     const town = view.get("textbox", "Town");
-    const stage = { core: { backend: { accessibility: server.trees.port } }, signal, delivered: "no" };
+    const job = { desktop: { backend: { accessibility: server.trees.port } }, signal, actions: [] };
+    const delivery = new Delivery(new Action(job, true), {});
     const found = { mirror: { window: served }, view: town };
-    await expect(patternPen(stage).write({ field: found, text: "x" })).rejects.toMatchObject({ code: "unsupported" });
-    expect([stage.delivered, await view.text(town)]).toEqual(["no", "Oslo"]);
-    await patternPen(stage).write({ field: found, text: "Bergen", over: true });
+    await expect(patternPen(delivery).write({ field: found, text: "x" })).rejects.toMatchObject({
+      code: "unsupported",
+    });
+    expect([delivery.action.delivered, await view.text(town)]).toEqual(["no", "Oslo"]);
+    await patternPen(delivery).write({ field: found, text: "Bergen", over: true });
     expect(await view.text(town)).toBe("Bergen");
     expect(await server.acts()).toEqual(["Select from 6"]);
   });

@@ -170,14 +170,13 @@ it.each([
     system.windows = [HUNG];
     const list = listWindows();
     const window = (id) => list.windows.find((each) => each.id === id);
-    const core = {
+    const desktop = {
       watcher: { list, window, relist: async () => list, withholds: () => false },
       backend: { capture, windows: { monitors: async () => monitors, accessories: async () => [] } },
-      shots: new Map(),
-      serials: { next: () => 1 },
     };
-    core.desks = { main: core, all: [core], isolated: [], hold: () => new Subscription() };
-    const call = { core, signal: go, session: { settings: () => ({ ignore: [] }), memory: {} } };
+    const desktops = { main: desktop, all: [desktop], isolated: [], hold: () => new Subscription() };
+    const core = { desktops, shots: new Map(), serials: { next: () => 1 } };
+    const call = { core, desktop, signal: go, session: { settings: () => ({ ignore: [] }), memory: {} } };
 
     const { text, image } = await shot.run(shot.input.parse({ ...framing, format: "png", max_width: 8192 }), call);
     expect(JSON.parse(text)).toMatchObject({ region, scale: 1 });

@@ -72,6 +72,8 @@ it("keeps the last good settings through a broken edit, but does not begin with 
   expect(config).toMatchObject({ settings: defaults, problem: undefined });
 });
 
-it("ships the current schema (update it with `npx vitest run --project unit test/config -u`)", async () => {
-  await expect(`${JSON.stringify(configSchema(), null, 2)}\n`).toMatchFileSnapshot("../../config/config.schema.json");
+it("ships the current schema (update it with `npx vitest run --project unit test/base/config -u`)", async () => {
+  await expect(`${JSON.stringify(configSchema(), null, 2)}\n`).toMatchFileSnapshot(
+    "../../../config/config.schema.json",
+  );
 });

@@ -25,11 +25,11 @@ function claims() {
   });
 }
 
-it("has a type for every argument of the core tools (else add it to src/library/tools.ts)", () => {
+it("has a type for every argument of the core tools (else add it to src/client/library/tools.ts)", () => {
   const cwd = mkdtempSync(join(tmpdir(), "deskwatch-types-"));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   const lines = [
-    `import type { CoreTools } from ${JSON.stringify(inPackage("src/library/tools.js"))};`,
+    `import type { CoreTools } from ${JSON.stringify(inPackage("src/client/library/tools.js"))};`,
     // Shows that the compiler ran, and that it sees a missing argument.
     '"absent" satisfies keyof CoreTools["map"]["args"];',
     ...claims(),

@@ -27,13 +27,13 @@ it("leaves `serve --standalone` to the unbundled modules, whose token its daemon
 
 it("loads HTTP into the daemon only when a client asks for it", () => {
   const { files, packages } = loadedWith("../../../src/server/daemon.ts");
-  expect(files.filter((file) => file.includes("/src/http/"))).toEqual([]);
+  expect(files.filter((file) => file.includes("/server/http/"))).toEqual([]);
   expect(packages).toContain("rxjs");
 });
 
-it.each(["daemon/daemon.ts", "tools/core/index.ts"])("loads no OCR, archive or report with %s", (entry) => {
-  const { files, packages } = loadedWith(`../../src/${entry}`);
-  const lazy = /\/(src|tools|adapters)\/(ocr\/|memory\/|vista\/|report\/|pixels\/(?!hub|blind))/;
+it.each(["server/daemon.ts", "tools/core/index.ts"])("loads no OCR, archive or report with %s", (entry) => {
+  const { files, packages } = loadedWith(`../../../src/${entry}`);
+  const lazy = /\/(ocr\/|ocr-page|archive\/|memory\/|vista\/|report\/|pixels\/(?!blind)|pixel-effect|pipeline\/record)/;
   expect(files.filter((file) => lazy.test(file))).toEqual([]);
   expect(packages.filter((name) => /sharp|tesseract/.test(name))).toEqual([]);
 });

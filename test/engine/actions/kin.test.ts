@@ -23,7 +23,7 @@ const ancestors = async (pid) => {
 };
 const backend = { helpers: () => [], windows: { ancestors }, processes: { list: async () => all } };
 const desktops = { main: { backend }, all: [{ backend }] };
-const call = { core: { backend, desktops, ocr: { status: () => [] }, clientPids: () => [8] } };
+const call = { desktop: { backend }, core: { desktops, ocr: { status: () => [] }, clientPids: () => [8] } };
 
 it("spares hosts with their renderers and consoles, but not what else they have started", async () => {
   const kin = await kinAmong(call, all);

@@ -5,7 +5,7 @@ import { viewOf } from "../../streams/mirror/application.js";
 const [view] = viewOf(["textbox", "Log", { value: "x".repeat(2000), length: 1_000_000, editable: true }]).children;
 
 function read(text: string, textLimit?: number) {
-  const call = { core: { backend: { accessibility: { text: async () => text } } } };
+  const call = { desktop: { backend: { accessibility: { text: async () => text } } } };
   const mirror = { window: { id: "1" }, tree: { node: () => ({ textLimit }) } };
   return wholeText(call as never, { mirror, view } as never);
 }

@@ -45,7 +45,7 @@ async function serve({ structured = true, readOnly = false } = {}) {
   const socket = Duplex.from({ readable: up, writable: down }).on("error", () => {});
   for (const stream of [up, down]) stream.on("error", () => {});
   serveSocket(socket, {
-    core: { log, counters, version: "1.2.3" } as never,
+    core: { log, counters, version: "1.2.3", desktops: {} } as never,
     session: { readOnly, close() {} } as never,
     catalog: await chooseToolsets("probe", { probe: async () => ({ tools, resources, instructions: "Map once." }) }),
     structured,

@@ -4,9 +4,9 @@ import { z } from "zod";
 import { DeskError, hasCode, toDeskError, unsent } from "../../../../streams/errors.js";
 import type { Rect } from "../../../../streams/model.js";
 import type { Call } from "../../../engine/call/call.js";
-import { runJob } from "../../../engine/pipeline/job.js";
-import { perform } from "../../../engine/pipeline/pipeline.js";
-import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
+import type { Action } from "../../../engine/pipeline/action.js";
+import type { Plan, Planner } from "../../../engine/pipeline/plan.js";
+import { actionStep, runStep } from "../../../engine/pipeline/run.js";
 import { looking } from "../../../engine/windows/look.js";
 import type { Reply, Tool } from "../../kit/tool.js";
 
@@ -75,13 +75,15 @@ export function lookTool<Shape extends z.ZodRawShape>(definition: Omit<Definitio
 /** Our sentences are the tools' own, so these plans need no summary. */
 export type Draft = Omit<Plan, "summary">;
 
-export async function step(stage: Stage, prepare: (stage: Stage) => Promise<Draft>): Promise<void> {
-  await perform(stage, async () => ({ summary: () => "", ...(await prepare(stage)), isPress: false }), {});
+export type Drafter = (action: Action) => Promise<Draft>;
+
+export function plannerOf(draft: Drafter): Planner {
+  return async (action) => ({ summary: () => "", ...(await draft(action)), isPress: false });
 }
 
 /** One action, as one job. */
-export async function act(use: Use, prepare: (stage: Stage) => Promise<Draft>): Promise<void> {
-  await runJob(use, use.name, (stage) => step(stage, prepare));
+export async function act(use: Use, draft: Drafter): Promise<void> {
+  await runStep(use, use.name, actionStep(plannerOf(draft)));
 }
 
 /** The DLL's buffer ends in a NUL, and a text that fills the rest can't be told from a cut one. */

@@ -3,7 +3,7 @@ import { DeskError, hasCode } from "../../../../streams/errors.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
 import type { Call } from "../../../engine/call/call.js";
-import type { Plan } from "../../../engine/pipeline/stage.js";
+import type { Plan } from "../../../engine/pipeline/plan.js";
 import { ignores, listed, refuseIgnored } from "../../../engine/windows/naming.js";
 import { driverOf, hasChildWindows } from "./controls/find.js";
 import { type Description, narrow, parseDescription, sameName, toHandle } from "./description.js";

@@ -1,6 +1,6 @@
 /** The tools of mario-andreschak/mcp-windows-desktop-automation, in AutoIt's conventions and without its DLL. */
 import type { Toolset } from "../../kit/tool.js";
-import { controlTools } from "./controls/index.js";
+import { controlTools } from "./control-tools.js";
 import { file } from "./files.js";
 import { keyboardTools } from "./keyboard.js";
 import { mouseTools } from "./mouse.js";

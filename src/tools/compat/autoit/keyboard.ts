@@ -5,8 +5,8 @@ import { LABEL_CHARS, LABEL_LINES } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
 import { NEVER_ABORTED } from "../../../../streams/wait.js";
 import type { Core } from "../../../engine/call/core.js";
+import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop } from "../../../engine/pipeline/guards.js";
-import { type Stage, send } from "../../../engine/pipeline/stage.js";
 import type { Tool } from "../../kit/tool.js";
 import { clamped } from "../../mimo/common.js";
 import { act, fitting, int, MAX_BUFFER, sendMode, string, tool } from "./define.js";
@@ -18,12 +18,12 @@ const TIP = { name: "tooltip", colour: 0x404040, offset: 16 };
 /** One tip shows at a time, until it is replaced or its client goes. */
 const tips = new WeakMap<Core, Subscription>();
 
-async function showTip(stage: Stage, { text, x, y }: { text: string; x?: number; y?: number }): Promise<void> {
-  const { core, desktop, session, signal } = stage;
+async function showTip(delivery: Delivery, { text, x, y }: { text: string; x?: number; y?: number }): Promise<void> {
+  const { core, desktop, session, signal } = delivery;
   const { overlay } = desktop.backend;
-  const { pointer } = await guardDesktop(stage, null);
+  const { pointer } = await guardDesktop(delivery, null);
   const at = { x: x ?? pointer.x + TIP.offset, y: y ?? pointer.y + TIP.offset };
-  await send(stage, () =>
+  await delivery.send(() =>
     text === "" ? overlay.hide(TIP.name, signal) : overlay.show(TIP.name, { text, colour: TIP.colour, at }, signal),
   );
   const hide = (): void => void overlay.hide(TIP.name, NEVER_ABORTED).catch(() => {});
@@ -55,12 +55,12 @@ export const keyboardTools: Tool[] = [
     effect: "changes",
     async run({ text, mode }, use) {
       const strokes = readKeys(text, mode);
-      await act(use, async (stage) => {
-        const { watcher, hands } = stage.desktop;
+      await act(use, async (call) => {
+        const { watcher, hands } = call.desktop;
         const window = watcher.window(watcher.list.active);
-        const steps = toSteps(stage, strokes, hands.keys);
-        const named = window?.id === memoryOf(stage).activated;
-        return { verb: "send", window, named, foreground: () => typeSteps(stage, steps, window) };
+        const steps = toSteps(call, strokes, hands.keys);
+        const named = window?.id === memoryOf(call).activated;
+        return { verb: "send", window, named, foreground: (delivery) => typeSteps(delivery, steps, window) };
       });
       return `Sent the keys ${quote(text)}`;
     },
@@ -81,9 +81,9 @@ export const keyboardTools: Tool[] = [
     input: { text: string },
     effect: "changes",
     async run({ text }, use) {
-      await act(use, async (stage) => ({
+      await act(use, async (call) => ({
         verb: "clipboard",
-        pattern: () => send(stage, () => stage.desktop.backend.clipboard.setText(text, stage.signal)),
+        pattern: (delivery) => delivery.send(() => call.desktop.backend.clipboard.setText(text, call.signal)),
       }));
       return `Put on the clipboard the text ${quote(text)}`;
     },
@@ -109,9 +109,9 @@ export const keyboardTools: Tool[] = [
           `A tool tip holds ${LABEL_LINES} lines of ${LABEL_CHARS} characters. Shorten it.`,
         );
       }
-      await act(use, async (stage) => ({
+      await act(use, async (call) => ({
         verb: "tooltip",
-        pattern: () => showTip(stage, { ...args, text: lines.join("\n") }),
+        pattern: (delivery) => showTip(delivery, { ...args, text: lines.join("\n") }),
       }));
       return args.text === "" ? "Removed the tool tip" : `Showed the tool tip ${quote(args.text)}`;
     },

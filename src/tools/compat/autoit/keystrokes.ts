@@ -1,12 +1,13 @@
 /** Delivers what Send's text says: by the real keyboard, or as messages to a control. */
-import type { Recipient } from "../../../../streams/background.js";
+
 import { DeskError } from "../../../../streams/errors.js";
 import { modifierOf } from "../../../../streams/keys.js";
+import type { Recipient } from "../../../../streams/ports/background.js";
 import type { Key, WindowInfo } from "../../../../streams/ports.js";
 import { sleep } from "../../../../streams/wait.js";
 import type { Call } from "../../../engine/call/call.js";
+import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop, guardHandsOff, guardHost, guardKeys } from "../../../engine/pipeline/guards.js";
-import { type Stage, send } from "../../../engine/pipeline/stage.js";
 import { windowLabel } from "../../../engine/render/lines.js";
 import { CHUNK, typingMs } from "../../../engine/typing/pens.js";
 import { refuseIgnored } from "../../../engine/windows/naming.js";
@@ -53,36 +54,32 @@ export function toSteps(call: Call, strokes: Stroke[], held: Key[]): Step[] {
 }
 
 async function inTurn(
-  stage: Stage,
+  delivery: Delivery,
   steps: Step[],
   deliver: (step: Step, before?: Step) => Promise<void>,
 ): Promise<void> {
   for (const [at, step] of steps.entries()) {
-    if (at > 0) await sleep(optionsOf(stage).SendKeyDelay, stage.core.clock, stage.signal);
+    if (at > 0) await sleep(optionsOf(delivery).SendKeyDelay, delivery.core.clock, delivery.signal);
     await deliver(step, steps[at - 1]);
-    stage.howFar = `${at + 1} of ${steps.length} keys and runs of text were sent.`;
+    delivery.tell(`${at + 1} of ${steps.length} keys and runs of text were sent.`);
   }
 }
 
-async function press(stage: Stage, { key, modifiers, only }: Extract<Stroke, { key: Key }>): Promise<void> {
-  const { hands } = stage.desktop;
-  const { clock } = stage.core;
-  await hands.holding(modifiers, stage.signal, async () => {
-    if (only !== "up") await send(stage, () => hands.key(key, true, stage.signal));
-    if (!only) await sleep(optionsOf(stage).SendKeyDownDelay, clock, stage.signal);
-    if (only !== "down") await send(stage, () => hands.key(key, false, stage.signal));
+async function press(delivery: Delivery, { key, modifiers, only }: Extract<Stroke, { key: Key }>): Promise<void> {
+  const { hands } = delivery.desktop;
+  const { clock } = delivery.core;
+  await hands.holding(modifiers, delivery.signal, async () => {
+    if (only !== "up") await delivery.send(() => hands.key(key, true, delivery.signal));
+    if (!only) await sleep(optionsOf(delivery).SendKeyDownDelay, clock, delivery.signal);
+    if (only !== "down") await delivery.send(() => hands.key(key, false, delivery.signal));
   });
 }
 
 /** The window that the next step goes to. A key may move the focus on purpose, as `!{TAB}` does, but plain text does not. */
-async function followFocus(
-  stage: Stage,
-  window: WindowInfo | undefined,
-  before: Step,
-): Promise<WindowInfo | undefined> {
-  const { watcher, backend } = stage.desktop;
-  if (window) await backend.windows.ping(window.id, stage.signal).catch(() => {});
-  const [{ active }, state] = await Promise.all([watcher.relist(stage.signal), guardDesktop(stage, null)]);
+async function followFocus(call: Call, window: WindowInfo | undefined, before: Step): Promise<WindowInfo | undefined> {
+  const { watcher, backend } = call.desktop;
+  if (window) await backend.windows.ping(window.id, call.signal).catch(() => {});
+  const [{ active }, state] = await Promise.all([watcher.relist(call.signal), guardDesktop(call, null)]);
   guardHandsOff(state);
   const now = watcher.window(active);
   if (now?.id === window?.id) return now;
@@ -90,44 +87,44 @@ async function followFocus(
     const where = now ? `to ${windowLabel(now)}` : "away";
     throw new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);
   }
-  if (now) await guardHost(stage, refuseIgnored(stage, now), false);
+  if (now) await guardHost(call, refuseIgnored(call, now), false);
   return now;
 }
 
 /** With `first` in front. What the steps leave down stays down, under a lease. */
-export async function typeSteps(stage: Stage, steps: Step[], first: WindowInfo | undefined): Promise<void> {
-  const { backend, hands } = stage.desktop;
-  const { lease } = stage.core;
+export async function typeSteps(delivery: Delivery, steps: Step[], first: WindowInfo | undefined): Promise<void> {
+  const { backend, hands } = delivery.desktop;
+  const { lease } = delivery.core;
   let window = first;
-  await inTurn(stage, steps, async (step, before) => {
-    if (before) window = await followFocus(stage, window, before);
-    if ("key" in step) return press(stage, step);
+  await inTurn(delivery, steps, async (step, before) => {
+    if (before) window = await followFocus(delivery, window, before);
+    if ("key" in step) return press(delivery, step);
     if ("lock" in step) {
-      const isOn = (await backend.input.locks(stage.signal))[step.lock];
+      const isOn = (await backend.input.locks(delivery.signal))[step.lock];
       if (isOn === undefined)
         throw new DeskError("unsupported", `${step.lock}'s state can't be told here. Use toggle.`);
-      return isOn === step.on ? undefined : press(stage, { key: step.lock, modifiers: [] });
+      return isOn === step.on ? undefined : press(delivery, { key: step.lock, modifiers: [] });
     }
     const { id } = window ?? {};
-    if (id) return send(stage, () => backend.input.text(step.text, id, stage.signal));
-    for (const character of step.text) await press(stage, keyFor(character, []));
+    if (id) return delivery.send(() => backend.input.text(step.text, id, delivery.signal));
+    for (const character of step.text) await press(delivery, keyFor(character, []));
   });
-  lease.keep(stage.session.ended, { keys: hands.keys });
+  lease.keep(delivery.session.ended, { keys: hands.keys });
 }
 
 /** Nothing is really down here, so a held modifier only marks the keys that follow it in the same call. */
-export async function postSteps(stage: Stage, steps: Step[], to: Recipient): Promise<void> {
-  const { background } = stage.desktop.backend;
+export async function postSteps(delivery: Delivery, steps: Step[], to: Recipient): Promise<void> {
+  const { background } = delivery.desktop.backend;
   if (steps.some((step) => "lock" in step)) {
     throw new DeskError("unsupported", "A lock key's state belongs to the keyboard, not to a control. Use send.");
   }
-  await inTurn(stage, steps, async (step, before) => {
-    if (before) await guardDesktop(stage, null);
-    if ("text" in step) return send(stage, () => background.text(to, step.text, stage.signal));
+  await inTurn(delivery, steps, async (step, before) => {
+    if (before) await guardDesktop(delivery, null);
+    if ("text" in step) return delivery.send(() => background.text(to, step.text, delivery.signal));
     if (!("key" in step)) return;
     const { key, only, under } = step;
     const held = under.flatMap((each) => (each === key ? [] : (modifierOf(each) ?? [])));
     const modifiers = [...new Set([...held, ...step.modifiers])];
-    await send(stage, () => background.key(to, { key, modifiers, only }, stage.signal));
+    await delivery.send(() => background.key(to, { key, modifiers, only }, delivery.signal));
   });
 }

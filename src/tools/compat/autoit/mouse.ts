@@ -7,8 +7,9 @@ import { sleep } from "../../../../streams/wait.js";
 import type { Call } from "../../../engine/call/call.js";
 import { resolveSpot, type Spot } from "../../../engine/input/aim.js";
 import { reach, turnWheel } from "../../../engine/input/mouse.js";
+import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop, guardHost } from "../../../engine/pipeline/guards.js";
-import { type Stage, send } from "../../../engine/pipeline/stage.js";
+import type { Deliver } from "../../../engine/pipeline/plan.js";
 import type { Tool } from "../../kit/tool.js";
 import { act, button, clicks, type Draft, int, lookTool, tool } from "./define.js";
 import { memoryOf, optionsOf, requireInTime } from "./options.js";
@@ -42,30 +43,30 @@ function originOf(call: Call): Point {
 }
 
 /** What is left out is where the pointer is. */
-async function onScreen(stage: Stage, { x, y }: Partial<Point>): Promise<Point> {
-  const origin = originOf(stage);
-  const { pointer } = await guardDesktop(stage, null);
+async function onScreen(call: Call, { x, y }: Partial<Point>): Promise<Point> {
+  const origin = originOf(call);
+  const { pointer } = await guardDesktop(call, null);
   return { x: x === undefined ? pointer.x : origin.x + x, y: y === undefined ? pointer.y : origin.y + y };
 }
 
-async function spotAt(stage: Stage, given: Partial<Point>): Promise<Spot> {
-  const spot = await resolveSpot(stage, await onScreen(stage, given));
-  return { ...spot, named: spot.window?.id === memoryOf(stage).activated };
+async function spotAt(call: Call, given: Partial<Point>): Promise<Spot> {
+  const spot = await resolveSpot(call, await onScreen(call, given));
+  return { ...spot, named: spot.window?.id === memoryOf(call).activated };
 }
 
 /** A pointer that only passes, turns the wheel or lets go activates no window. */
-async function passing(stage: Stage, given: Partial<Point>, acts: boolean): Promise<Spot> {
-  const { window, ...spot } = await spotAt(stage, given);
-  if (window && acts) await guardHost(stage, window, spot.named);
+async function passing(call: Call, given: Partial<Point>, acts: boolean): Promise<Spot> {
+  const { window, ...spot } = await spotAt(call, given);
+  if (window && acts) await guardHost(call, window, spot.named);
   return spot;
 }
 
-const glide = (stage: Stage, spot: Spot, speed: number): Promise<Point> =>
-  reach(stage, spot, { glideMs: speed * MS_PER_SPEED });
-const pause = (stage: Stage, ms: number): Promise<void> => sleep(ms, stage.core.clock, stage.signal);
-const setButton = (stage: Stage, which: Button, down: boolean): Promise<void> =>
-  send(stage, () => stage.desktop.hands.button(which, down, stage.signal));
-const planAt = ({ window, named }: Spot, verb: string, foreground: () => Promise<void>): Draft => ({
+const glide = (delivery: Delivery, spot: Spot, speed: number): Promise<Point> =>
+  reach(delivery, spot, { glideMs: speed * MS_PER_SPEED });
+const pause = (call: Call, ms: number): Promise<void> => sleep(ms, call.core.clock, call.signal);
+const setButton = (delivery: Delivery, which: Button, down: boolean): Promise<void> =>
+  delivery.send(() => delivery.desktop.hands.button(which, down, delivery.signal));
+const planAt = ({ window, named }: Spot, verb: string, foreground: Deliver): Draft => ({
   window,
   named,
   verb,
@@ -80,17 +81,18 @@ export const mouseTools: Tool[] = [
     input: { x: int, y: int, speed },
     effect: "changes",
     async run(args, use) {
-      await act(use, async (stage) => {
+      await act(use, async (call) => {
         // Scripts park the pointer by aiming past the edge.
-        const all = spanOf(await stage.desktop.backend.windows.monitors(stage.signal));
-        const origin = originOf(stage);
+        const all = spanOf(await call.desktop.backend.windows.monitors(call.signal));
+        const origin = originOf(call);
         const x = Math.max(all.x, Math.min(all.x + all.width - 1, origin.x + args.x)) - origin.x;
         const y = Math.max(all.y, Math.min(all.y + all.height - 1, origin.y + args.y)) - origin.y;
-        const spot = await passing(stage, { x, y }, false);
-        return planAt(spot, "move", async () => {
-          await glide(stage, spot, args.speed);
-          stage.delivered = "yes";
-        });
+        const spot = await passing(call, { x, y }, false);
+        return planAt(
+          spot,
+          "move",
+          async (delivery) => void (await delivery.achieve(glide(delivery, spot, args.speed))),
+        );
       });
       return `Moved the pointer to ${pointText(args)}; result: 1`;
     },
@@ -104,16 +106,16 @@ export const mouseTools: Tool[] = [
       const { MouseClickDelay, MouseClickDownDelay } = optionsOf(use);
       requireInTime(args.clicks * (MouseClickDelay + MouseClickDownDelay), "Click less often, or lower the delays.");
       const moves = args.x !== undefined || args.y !== undefined;
-      await act(use, async (stage) => {
-        const spot = await spotAt(stage, args);
-        return planAt(spot, "click", async () => {
-          await glide(stage, spot, moves ? args.speed : 0);
+      await act(use, async (call) => {
+        const spot = await spotAt(call, args);
+        return planAt(spot, "click", async (delivery) => {
+          await glide(delivery, spot, moves ? args.speed : 0);
           for (let click = 0; click < args.clicks; click++) {
-            if (click > 0) await pause(stage, MouseClickDelay).then(() => guardDesktop(stage, null));
-            await setButton(stage, args.button, true);
-            await pause(stage, MouseClickDownDelay);
-            await setButton(stage, args.button, false);
-            stage.howFar = `${click + 1} of ${args.clicks} clicks were sent.`;
+            if (click > 0) await pause(call, MouseClickDelay).then(() => guardDesktop(call, null));
+            await setButton(delivery, args.button, true);
+            await pause(call, MouseClickDownDelay);
+            await setButton(delivery, args.button, false);
+            delivery.tell(`${click + 1} of ${args.clicks} clicks were sent.`);
           }
         });
       });
@@ -133,16 +135,16 @@ export const mouseTools: Tool[] = [
       ];
       const { MouseClickDragDelay } = optionsOf(use);
       requireInTime(2 * (MouseClickDragDelay + args.speed * MS_PER_SPEED), "Lower MouseClickDragDelay.");
-      await act(use, async (stage) => {
-        const [start, goal] = [await spotAt(stage, from), await passing(stage, to, true)];
-        return planAt(start, "drag", async () => {
-          await glide(stage, start, args.speed);
-          await setButton(stage, args.button, true);
-          stage.howFar = "The button was let go on the way.";
-          await pause(stage, MouseClickDragDelay);
-          await glide(stage, goal, args.speed);
-          await pause(stage, MouseClickDragDelay);
-          await setButton(stage, args.button, false);
+      await act(use, async (call) => {
+        const [start, goal] = [await spotAt(call, from), await passing(call, to, true)];
+        return planAt(start, "drag", async (delivery) => {
+          await glide(delivery, start, args.speed);
+          await setButton(delivery, args.button, true);
+          delivery.tell("The button was let go on the way.");
+          await pause(call, MouseClickDragDelay);
+          await glide(delivery, goal, args.speed);
+          await pause(call, MouseClickDragDelay);
+          await setButton(delivery, args.button, false);
         });
       });
       return `Dragged with the ${args.button} button from ${pointText(from)} to ${pointText(to)}; result: 1`;
@@ -154,12 +156,12 @@ export const mouseTools: Tool[] = [
     input: { button },
     effect: "changes",
     async run(args, use) {
-      await act(use, async (stage) => {
-        const spot = await spotAt(stage, {});
-        return planAt(spot, "button_down", async () => {
-          await reach(stage, spot);
-          await setButton(stage, args.button, true);
-          stage.core.lease.keep(stage.session.ended, args);
+      await act(use, async (call) => {
+        const spot = await spotAt(call, {});
+        return planAt(spot, "button_down", async (delivery) => {
+          await reach(delivery, spot);
+          await setButton(delivery, args.button, true);
+          call.core.lease.keep(call.session.ended, args);
         });
       });
       return `The ${args.button} button is down`;
@@ -171,7 +173,10 @@ export const mouseTools: Tool[] = [
     input: { button },
     effect: "changes",
     async run(args, use) {
-      await act(use, async (stage) => ({ verb: "button_up", foreground: () => setButton(stage, args.button, false) }));
+      await act(use, async (call) => ({
+        verb: "button_up",
+        foreground: (delivery) => setButton(delivery, args.button, false),
+      }));
       return `The ${args.button} button is up`;
     },
   }),
@@ -200,8 +205,8 @@ export const mouseTools: Tool[] = [
     input: { direction: z.enum(["up", "down"]), clicks },
     effect: "changes",
     async run(args, use) {
-      await act(use, async (stage) =>
-        planAt(await passing(stage, {}, true), "scroll", () => turnWheel(stage, args.direction, args.clicks)),
+      await act(use, async (call) =>
+        planAt(await passing(call, {}, true), "scroll", (delivery) => turnWheel(delivery, args.direction, args.clicks)),
       );
       return `Turned the wheel ${args.direction} by ${args.clicks}`;
     },

@@ -5,7 +5,7 @@ import { PRIORITIES, type Shutdown } from "../../../../streams/system.js";
 import { quote } from "../../../../streams/text.js";
 import { kinAmong, kinError } from "../../../engine/actions/kin.js";
 import type { Call } from "../../../engine/call/call.js";
-import { send } from "../../../engine/pipeline/stage.js";
+import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { HINTS_ONLY, until } from "../../../engine/windows/look.js";
 import { ignores } from "../../../engine/windows/naming.js";
 import type { Tool } from "../../kit/tool.js";
@@ -103,13 +103,13 @@ export const processTools: Tool[] = [
     input: { process: processName },
     effect: "changes",
     async run(args, use) {
-      await act(use, async (stage) => {
-        const found = await requireProcess(stage, args.process);
+      await act(use, async (call) => {
+        const found = await requireProcess(call, args.process);
         const gone = async (): Promise<true | undefined> =>
-          !(await matching(stage, `${found.pid}`)).some(({ started }) => started === found.started) || undefined;
-        const pattern = async (): Promise<void> => {
-          await send(stage, () => stage.desktop.backend.processes.end(found, true, stage.signal));
-          if (await until(stage, END_MS, gone, HINTS_ONLY, LIST_GAP_MS)) return;
+          !(await matching(call, `${found.pid}`)).some(({ started }) => started === found.started) || undefined;
+        const pattern = async (delivery: Delivery): Promise<void> => {
+          await delivery.send(() => call.desktop.backend.processes.end(found, true, call.signal));
+          if (await until(call, END_MS, gone, HINTS_ONLY, LIST_GAP_MS)) return;
           throw new DeskError("unverified", `Process ${found.pid} has not ended yet. Use processWaitClose.`);
         };
         return { verb: "end_process", pattern };
@@ -128,11 +128,12 @@ export const processTools: Tool[] = [
     async run(args, use) {
       const priority = PRIORITIES[args.priority];
       if (!priority) throw new DeskError("invalid", "priority is 0 (idle) to 5 (real time).");
-      await act(use, async (stage) => {
-        const { pid } = await requireProcess(stage, args.process);
+      await act(use, async (call) => {
+        const { pid } = await requireProcess(call, args.process);
         return {
           verb: "priority",
-          pattern: () => send(stage, () => stage.desktop.backend.processes.setPriority(pid, priority, stage.signal)),
+          pattern: (delivery) =>
+            delivery.send(() => call.desktop.backend.processes.setPriority(pid, priority, call.signal)),
         };
       });
       return `Gave process ${quote(args.process)} the priority ${args.priority}`;
@@ -153,9 +154,9 @@ export const processTools: Tool[] = [
     async run({ flags }, use) {
       requireAllowed(use, "allow_shutdown");
       const request = toShutdown(flags);
-      await act(use, async (stage) => ({
+      await act(use, async (call) => ({
         verb: request.how,
-        pattern: () => send(stage, () => stage.desktop.backend.processes.shutDown(request, stage.signal)),
+        pattern: (delivery) => delivery.send(() => call.desktop.backend.processes.shutDown(request, call.signal)),
       }));
       return `Asked the system to shut down, with the flags ${flags}`;
     },

@@ -56,13 +56,14 @@ async function begin(use: Use, { program, workingDir, showFlag }: Run, logon?: L
   if (command === "") throw new DeskError("invalid", "program is empty. Pass a command line.");
   let running: Running | undefined;
   try {
-    await act(use, async (stage) => ({
+    await act(use, async (call) => ({
       verb: logon ? "run_as" : "run",
-      pattern: async () => {
+      pattern: async (delivery) => {
         // Without accessibility the program still starts.
-        await stage.desktop.backend.accessibility.enable(stage.signal).catch(() => {});
-        running = await startIn(stage, { command, args, cwd: workingDir, line: { show: showFlag, logon } });
-        stage.delivered = "yes";
+        await call.desktop.backend.accessibility.enable(call.signal).catch(() => {});
+        running = await delivery.achieve(
+          startIn(call, { command, args, cwd: workingDir, line: { show: showFlag, logon } }),
+        );
       },
     }));
   } catch (error) {

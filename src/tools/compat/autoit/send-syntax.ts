@@ -1,6 +1,5 @@
 /** Reads the text of AutoIt's Send: `^!+#` before a key, `{ENTER 3}`, `{SHIFTDOWN}`, `{a down}`, `{ASC 65}`. */
-import type { LockKey } from "../../../../streams/keys.js";
-import type { Key, Modifier } from "../../../../streams/ports.js";
+import type { Key, LockKey, Modifier } from "../../../../streams/ports.js";
 import { syntaxError } from "./define.js";
 import { characterOf, KEY_NAMES } from "./key-names.js";
 

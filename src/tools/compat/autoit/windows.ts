@@ -3,11 +3,14 @@ import { quote } from "../../../../streams/text.js";
 import { sleep } from "../../../../streams/wait.js";
 import { guardClosing } from "../../../engine/actions/kin.js";
 import { planWindow, type WindowArguments } from "../../../engine/actions/window.js";
-import { foregroundForbidden, whyNoForeground } from "../../../engine/pipeline/guards.js";
-import { runJob } from "../../../engine/pipeline/job.js";
-import { type Stage, send } from "../../../engine/pipeline/stage.js";
+import type { Call } from "../../../engine/call/call.js";
+import type { Job } from "../../../engine/pipeline/job.js";
+import { perform } from "../../../engine/pipeline/perform.js";
+import { foregroundForbidden, whyNoForeground } from "../../../engine/pipeline/permission.js";
+import { ownStep, runStep } from "../../../engine/pipeline/run.js";
 import { HINTS_ONLY, until } from "../../../engine/windows/look.js";
 import type { Tool } from "../../kit/tool.js";
+import type { Drafter } from "./define.js";
 import {
   act,
   bufSize,
@@ -16,9 +19,9 @@ import {
   int,
   lookTool,
   NOWHERE,
+  plannerOf,
   position,
   resized,
-  step,
   string,
   timeout,
   tool,
@@ -62,56 +65,57 @@ const SHOWN_AS: Record<number, "restore" | "minimize" | "maximize" | null> = {
 };
 
 /** The core's own plan, or for a window that it doesn't list, the bare request. */
-async function planOnWindow(stage: Stage, target: Target, args: Omit<WindowArguments, "window">): Promise<Draft> {
-  const { backend, watcher } = stage.desktop;
+async function planOnWindow(call: Call, target: Target, args: Omit<WindowArguments, "window">): Promise<Draft> {
+  const { backend, watcher } = call.desktop;
   const { id, named } = target;
   const { action, ...rect } = args;
-  if (watcher.window(id)) return { ...(await planWindow(stage, { ...args, window: id })), named };
+  if (watcher.window(id)) return { ...(await planWindow(call, { ...args, window: id })), named };
   if (action === "focus" && target.hidden)
     throw new DeskError("not_found", "The window is hidden until winSetState shows it.");
-  if (action === "focus" && whyNoForeground(stage)) throw foregroundForbidden(stage);
-  if (action === "close") await guardClosing(stage, target);
+  if (action === "focus" && whyNoForeground(call)) throw foregroundForbidden(call);
+  if (action === "close") await guardClosing(call, target);
   const request = (): Promise<void> => {
-    if (action === "focus") return backend.windows.activate(id, stage.signal);
-    if (action === "close") return backend.windows.close(id, stage.signal);
-    if (action === "move") return backend.windows.setRect(id, { ...target.rect, ...rect }, stage.signal);
-    return backend.windows.setState(id, action === "restore" ? "normal" : `${action}d`, stage.signal);
+    if (action === "focus") return backend.windows.activate(id, call.signal);
+    if (action === "close") return backend.windows.close(id, call.signal);
+    if (action === "move") return backend.windows.setRect(id, { ...target.rect, ...rect }, call.signal);
+    return backend.windows.setState(id, action === "restore" ? "normal" : `${action}d`, call.signal);
   };
-  return { verb: action, pattern: () => send(stage, request) };
+  return { verb: action, pattern: (delivery) => delivery.send(request) };
 }
 
-function planFlag(stage: Stage, target: Target, flag: "visible" | "enabled", on: boolean): Draft {
-  const { windows } = stage.desktop.backend;
+function planFlag(call: Call, target: Target, flag: "visible" | "enabled", on: boolean): Draft {
+  const { windows } = call.desktop.backend;
   const obeyed = async (): Promise<true | undefined> => {
-    const hidden = (await windows.unlisted(stage.signal)).some(({ id, hidden }) => id === target.id && hidden);
-    await stage.desktop.watcher.relist(stage.signal);
-    return (hidden !== on && Boolean(stage.desktop.watcher.window(target.id)) === on) || undefined;
+    const hidden = (await windows.unlisted(call.signal)).some(({ id, hidden }) => id === target.id && hidden);
+    await call.desktop.watcher.relist(call.signal);
+    return (hidden !== on && Boolean(call.desktop.watcher.window(target.id)) === on) || undefined;
   };
   return {
-    ...planIn(stage, target),
+    ...planIn(call, target),
     verb: flag === "visible" ? (on ? "show" : "hide") : on ? "enable" : "disable",
     input: "none",
-    pattern: async () => {
-      await send(stage, () => windows.setFlag(target.id, flag, on, stage.signal));
-      if (flag === "visible") await until(stage, SHOW_MS, obeyed, HINTS_ONLY);
+    pattern: async (delivery) => {
+      await delivery.send(() => windows.setFlag(target.id, flag, on, call.signal));
+      if (flag === "visible") await until(call, SHOW_MS, obeyed, HINTS_ONLY);
     },
   };
 }
 
-async function setState(stage: Stage, wanted: Wanted, flags: number): Promise<void> {
-  const target = await requireWindow(stage, wanted);
+async function setState(job: Job, wanted: Wanted, flags: number): Promise<void> {
+  const target = await requireWindow(job, wanted);
+  const step = (draft: Drafter): Promise<unknown> => perform(job, plannerOf(draft));
   const flag = FLAGS[flags];
-  if (flag) return step(stage, async () => planFlag(stage, target, ...flag));
-  if (target.hidden) await step(stage, async () => planFlag(stage, target, "visible", true));
+  if (flag) return void (await step(async (call) => planFlag(call, target, ...flag)));
+  if (target.hidden) await step(async (call) => planFlag(call, target, "visible", true));
   const action = SHOWN_AS[flags];
-  if (action) await step(stage, () => planOnWindow(stage, target, { action }));
+  if (action) await step((call) => planOnWindow(call, target, { action }));
 }
 
 function activate(use: Use, wanted: Wanted): Promise<void> {
-  return act(use, async (stage) => {
-    const target = await requireWindow(stage, wanted);
-    if (target.named) memoryOf(stage).activated = target.id;
-    return planOnWindow(stage, target, { action: "focus" });
+  return act(use, async (call) => {
+    const target = await requireWindow(call, wanted);
+    if (target.named) memoryOf(call).activated = target.id;
+    return planOnWindow(call, target, { action: "focus" });
   });
 }
 
@@ -176,7 +180,7 @@ export const windowTools: Tool[] = [
     effect: "changes",
     otherwise: FAILED,
     async run(args, use) {
-      await act(use, async (stage) => planOnWindow(stage, await requireWindow(stage, args), { action: "close" }));
+      await act(use, async (call) => planOnWindow(call, await requireWindow(call, args), { action: "close" }));
       return `Asked window ${quote(args.title)} to close; result: 1`;
     },
   }),
@@ -227,9 +231,9 @@ export const windowTools: Tool[] = [
     otherwise: FAILED,
     async run(args, use) {
       let moved: Target | undefined;
-      await act(use, async (stage) => {
-        moved = await requireWindow(stage, args);
-        return planOnWindow(stage, moved, { action: "move", ...resized(moved.rect, args) });
+      await act(use, async (call) => {
+        moved = await requireWindow(call, args);
+        return planOnWindow(call, moved, { action: "move", ...resized(moved.rect, args) });
       });
       const now = use.desktop.watcher.window(moved?.id)?.rect;
       const where = now ? `(${now.x}, ${now.y}), ${now.width}x${now.height}` : `(${args.x}, ${args.y})`;
@@ -249,7 +253,11 @@ export const windowTools: Tool[] = [
       if (!(flags in FLAGS || flags in SHOWN_AS)) {
         throw new DeskError("invalid", "flags is one of the show commands 0 to 11, 64 to enable or 65 to disable.");
       }
-      await runJob(use, use.name, (stage) => setState(stage, wanted, flags));
+      await runStep(
+        use,
+        use.name,
+        ownStep((job) => setState(job, wanted, flags)),
+      );
       return `Gave window ${quote(wanted.title)} the state ${flags}; result: 1`;
     },
   }),

@@ -12,14 +12,14 @@ import { planClickOn } from "../../../engine/actions/pointer.js";
 import { planPress } from "../../../engine/actions/press.js";
 import { planType, planTypeInto } from "../../../engine/actions/typing.js";
 import type { Call } from "../../../engine/call/call.js";
-import { enter } from "../../../engine/pipeline/enter.js";
-import { runJob } from "../../../engine/pipeline/job.js";
-import { type ActionOptions, perform } from "../../../engine/pipeline/pipeline.js";
-import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
+import type { Action } from "../../../engine/pipeline/action.js";
+import type { ActionOptions } from "../../../engine/pipeline/perform.js";
+import type { Plan } from "../../../engine/pipeline/plan.js";
+import { actionStep, runStep } from "../../../engine/pipeline/run.js";
 import { storyLines } from "../../../engine/render/events.js";
 import { windowLabel } from "../../../engine/render/lines.js";
 import { windowNamed } from "../../../engine/windows/naming.js";
-import { goTo } from "../../core/define.js";
+import { routed } from "../../../engine/windows/routing.js";
 import { listWindows, side } from "../../core/desktop.js";
 import { checkLength } from "../../core/input.js";
 import { button, phrase, toModifiers } from "../../kit/shapes.js";
@@ -41,19 +41,18 @@ async function act(
   call: Call,
   tool: string,
   args: { window_id: string; route?: ActionOptions["route"] },
-  plan: (stage: Stage, window: string) => Promise<Plan>,
+  plan: (action: Action, window: string) => Promise<Plan>,
 ): Promise<Reply> {
   const window = fromOriginal(args.window_id);
-  const work = async (stage: Stage): ReturnType<typeof perform> => {
-    await goTo(stage, { window });
-    return perform(stage, () => plan(stage, window), {
-      route: args.route ?? (stage.desktop.name ? "auto" : "background"),
-    });
-  };
-  const { result, events, within } = await runJob(call, tool, work, { enters: true });
-  const { summary, route, verification, pixels, fields } = result;
+  const there = await routed(call, { window }, "working");
+  const route = args.route ?? (there.desktop.name ? "auto" : "background");
+  const step = actionStep((action) => plan(action, window), { route, aim: { window } });
+  const { result, events, within } = await runStep(call, tool, step);
+  const { summary, verification, pixels, fields } = result;
   const changes = storyLines(events, within);
-  return { text: JSON.stringify({ ok: true, message: summary, route, verification, pixels, ...fields, changes }) };
+  return {
+    text: JSON.stringify({ ok: true, message: summary, route: result.route, verification, pixels, ...fields, changes }),
+  };
 }
 
 const list = defineTool({
@@ -85,8 +84,8 @@ const click = defineTool({
   }),
   effect: "changes",
   run: (args, call) =>
-    act(call, "window_click", args, async (stage, name) => {
-      const window = windowNamed(stage, name);
+    act(call, "window_click", args, async (call, name) => {
+      const window = windowNamed(call, name);
       const { rect } = window;
       const point = { x: rect.x + args.x, y: rect.y + args.y };
       const label = `${args.x},${args.y}`;
@@ -94,7 +93,7 @@ const click = defineTool({
         const message = `${label} lies outside ${windowLabel(window)}, which is ${rect.width}x${rect.height}. Count from its top left corner.`;
         throw new DeskError("invalid", message);
       }
-      return planClickOn(stage, { point, window, named: true, label }, { button: args.button, count: args.clicks });
+      return planClickOn(call, { point, window, named: true, label }, { button: args.button, count: args.clicks });
     }),
 });
 
@@ -107,10 +106,10 @@ const type = defineTool({
     checkLength(args.text);
     const { text } = args;
     // Here a line break is Enter and a tab is Tab, so such a text is for the window, not for one field.
-    return act(call, "window_type", args, async (stage, window) =>
+    return act(call, "window_type", args, async (call, window) =>
       /[\r\n\t]/.test(text)
-        ? planTypeInto(stage, { text }, windowNamed(stage, window), undefined, true)
-        : planType(stage, { window, text }),
+        ? planTypeInto(call, { text }, windowNamed(call, window), undefined, true)
+        : planType(call, { window, text }),
     );
   },
 });
@@ -131,9 +130,7 @@ const sendKey = defineTool({
       throw new DeskError("invalid", `${quote(args.key, 30)} is not one key. For text use window_type.`);
     }
     const modifiers = toModifiers([...chord.modifiers, ...(args.modifiers ?? [])]);
-    return act(call, "window_send_key", args, (stage, window) =>
-      planPress(stage, [{ ...chord, modifiers }], { window }),
-    );
+    return act(call, "window_send_key", args, (call, window) => planPress(call, [{ ...chord, modifiers }], { window }));
   },
 });
 
@@ -150,15 +147,8 @@ const launchIsolated = defineTool({
   async run({ command: line, width, height }, call) {
     const [command, ...args] = splitCommandLine(line, process.platform === "win32" ? "windows" : "posix");
     if (!command) throw new DeskError("invalid", "command is empty. Name a program.");
-    const work = async (stage: Stage): Promise<Window> => {
-      await enter(stage, stage.booking.next());
-      const { fields } = await perform(stage, () => planLaunch(stage, { command, args }), {});
-      return fields?.window as Window;
-    };
-    const { result: window } = await runJob(call, "launch_isolated_app", work, {
-      enters: true,
-      isolations: [{ width, height }],
-    });
+    const step = actionStep((action) => planLaunch(action, { command, args }), { isolation: { width, height } });
+    const window = (await runStep(call, "launch_isolated_app", step)).result.fields?.window as Window;
     return { text: JSON.stringify({ ok: true, pid: window.pid, window: describe(window) }) };
   },
 });

@@ -5,9 +5,8 @@ import { contains } from "../../../../streams/geometry.js";
 import type { Point } from "../../../../streams/model.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import type { Call } from "../../../engine/call/call.js";
-import { runJob } from "../../../engine/pipeline/job.js";
-import { perform } from "../../../engine/pipeline/pipeline.js";
-import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
+import type { Planner } from "../../../engine/pipeline/plan.js";
+import { actionStep, runStep } from "../../../engine/pipeline/run.js";
 import { hwndOf } from "../../mimo/picture.js";
 import type { Fields } from "./define.js";
 import { notInFront, requireUnchanged } from "./observations.js";
@@ -29,31 +28,31 @@ export function placeIn({ id, client }: WindowInfo, x: number, y: number): Point
   throw new DeskError("invalid", message, { delivered: "no" });
 }
 
-export interface Action {
+export interface ObservedAction {
   tool: string;
   window: WindowInfo;
   /** It need not be in front, and may come there once the drag has begun. */
   destination?: WindowInfo;
-  plan(stage: Stage): Promise<Plan>;
+  plan: Planner;
   /** Real input, unless this says otherwise. */
   route?: "pattern";
   limitMs?: number;
 }
 
 /** The windows must be, and stay, as they were observed. None is activated: that takes a new observation. */
-export async function act(call: Call, action: Action): Promise<Fields> {
-  const { tool, window, destination, route = "foreground", limitMs } = action;
-  const prepare = async (stage: Stage): Promise<Plan> => {
+export async function act(call: Call, asked: ObservedAction): Promise<Fields> {
+  const { tool, window, destination, route = "foreground", limitMs } = asked;
+  const planner: Planner = async (action) => {
     const invariant = async (): Promise<void> => {
-      const { active } = await stage.desktop.watcher.relist(stage.signal);
-      for (const each of destination ? [window, destination] : [window]) requireUnchanged(stage, each);
-      if (active !== window.id && (active !== destination?.id || stage.delivered === "no")) throw notInFront(window);
+      const { active } = await action.desktop.watcher.relist(action.signal);
+      for (const each of destination ? [window, destination] : [window]) requireUnchanged(action, each);
+      if (active !== window.id && (active !== destination?.id || action.delivered === "no")) throw notInFront(window);
     };
     await invariant();
-    return { ...(await action.plan(stage)), invariant };
+    return { ...(await asked.plan(action)), invariant };
   };
   try {
-    const { result } = await runJob(call, tool, (stage) => perform(stage, prepare, { route }), { limitMs });
+    const { result } = await runStep(call, tool, actionStep(planner, { route }), limitMs);
     return result.fields ?? {};
   } catch (error) {
     if (!hasCode(error, "waiting_for_focus")) throw error;

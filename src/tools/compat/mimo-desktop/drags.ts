@@ -49,7 +49,7 @@ export const drag = defineDesktopTool({
     }
     const held = (args.modifiers ?? []).map(parseModifier);
     const gesture = { from, to, via, button: args.button, modifiers: held, durationMs: args.duration_ms };
-    const { moves } = await act(call, { tool: "desktop_drag", window, plan: (stage) => planDrag(stage, gesture) });
+    const { moves } = await act(call, { tool: "desktop_drag", window, plan: (call) => planDrag(call, gesture) });
     return { hwnd: hwndOf(window), moves, button_released: true, ...DELIVERED };
   },
 });
@@ -94,7 +94,7 @@ export const dragBetween = defineDesktopTool({
       tool: "desktop_drag_between",
       window,
       destination,
-      plan: (stage) => planDrag(stage, gesture),
+      plan: (call) => planDrag(call, gesture),
     });
     return {
       source_hwnd: hwndOf(window),
@@ -142,7 +142,7 @@ export const drawStroke = defineDesktopTool({
     const { moves } = await act(call, {
       tool: "desktop_draw_stroke",
       window,
-      plan: (stage) => planStrokes(stage, window, strokes),
+      plan: (call) => planStrokes(call, window, strokes),
       // The original lets a drawing take as long as it is told to.
       limitMs: MAX_RUN_MS + strokesMs(strokes),
     });

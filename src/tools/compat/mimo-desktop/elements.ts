@@ -5,7 +5,7 @@ import { planOn } from "../../../engine/actions/pointer.js";
 import type { Call } from "../../../engine/call/call.js";
 import { spotOf } from "../../../engine/input/aim.js";
 import { clickSpot } from "../../../engine/input/mouse.js";
-import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
+import type { Plan } from "../../../engine/pipeline/plan.js";
 import { type Found, HINTS_ONLY } from "../../../engine/windows/look.js";
 import { hwndOf } from "../../mimo/picture.js";
 import { act, DELIVERED, GLIDE_MS } from "./act.js";
@@ -49,20 +49,20 @@ export const clickElement = defineDesktopTool({
   async run({ observation_id, element_index }, call) {
     const observation = take(call, observation_id);
     const listed = rowAt(observation, element_index);
-    const plan = async (stage: Stage): Promise<Plan> => {
-      const found = await confirmRow(stage, observation, listed);
+    const plan = async (call: Call): Promise<Plan> => {
+      const found = await confirmRow(call, observation, listed);
       if (!found.row.visible) throw new DeskError("covered", "That element is out of view. Scroll, and inspect again.");
-      const [place] = await stage.desktop.backend.accessibility.locate(
+      const [place] = await call.desktop.backend.accessibility.locate(
         found.mirror.window,
         [found.view.id],
-        stage.signal,
+        call.signal,
       );
       const spot = spotOf(found);
       return {
         ...planOn(spot),
         verb: "click",
         summary: () => `clicked ${spot.label}`,
-        foreground: () => clickSpot(stage, spot, { glideMs: GLIDE_MS }),
+        foreground: (delivery) => clickSpot(delivery, spot, { glideMs: GLIDE_MS }),
         fields: () => ({ click_point: place?.point ? "provider" : "rectangle_center" }),
       };
     };

@@ -7,7 +7,8 @@ import { planPress } from "../../../engine/actions/press.js";
 import { checkText, planTypeInto } from "../../../engine/actions/typing.js";
 import { planWindow } from "../../../engine/actions/window.js";
 import type { Call } from "../../../engine/call/call.js";
-import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
+import type { Action } from "../../../engine/pipeline/action.js";
+import type { Plan } from "../../../engine/pipeline/plan.js";
 import { shortText } from "../../mimo/common.js";
 import { hwndOf } from "../../mimo/picture.js";
 import { act, DELIVERED, GLIDE_MS, placeIn } from "./act.js";
@@ -34,7 +35,7 @@ export const click = defineDesktopTool({
   async run({ observation_id, x, y, ...press }, call) {
     const { window } = take(call, observation_id);
     const args = { ...placeIn(window, x, y), ...press, glideMs: GLIDE_MS };
-    await act(call, { tool: "desktop_click", window, plan: (stage) => planClick(stage, args) });
+    await act(call, { tool: "desktop_click", window, plan: (call) => planClick(call, args) });
     return { hwnd: hwndOf(window), ...DELIVERED };
   },
 });
@@ -51,8 +52,8 @@ async function enter(
     throw new DeskError("invalid", "The text holds a line break or tab. Use desktop_press_key for Enter and Tab.");
   }
   checkText(text);
-  const plan = async (stage: Stage): Promise<Plan> =>
-    planTypeInto(stage, { text, method, leaveOnClipboard: true }, window, undefined, true);
+  const plan = async (action: Action): Promise<Plan> =>
+    planTypeInto(action, { text, method, leaveOnClipboard: true }, window, undefined, true);
   await act(call, { tool, window, plan });
   const caveat =
     method === "clipboard"
@@ -93,7 +94,7 @@ export const pressKey = defineDesktopTool({
     await act(call, {
       tool: "desktop_press_key",
       window,
-      plan: (stage) => planPress(stage, chords, { window: window.id }),
+      plan: (call) => planPress(call, chords, { window: window.id }),
     });
     return { hwnd: hwndOf(window), ...DELIVERED };
   },
@@ -120,7 +121,7 @@ export const scroll = defineDesktopTool({
     const [forth, back] = axis === "vertical" ? (["up", "down"] as const) : (["right", "left"] as const);
     const wheel = { direction: ticks > 0 ? forth : back, ticks: Math.abs(ticks), gapMs: TICK_GAP_MS };
     const args = { ...placeIn(window, x, y), ...wheel, glideMs: GLIDE_MS };
-    await act(call, { tool: "desktop_scroll", window, plan: (stage) => planScroll(stage, args) });
+    await act(call, { tool: "desktop_scroll", window, plan: (call) => planScroll(call, args) });
     return { hwnd: hwndOf(window), wheel_events: wheel.ticks, ...DELIVERED };
   },
 });
@@ -135,7 +136,7 @@ export const setWindowRect = defineDesktopTool({
   effect: "changes",
   async run({ observation_id, ...rect }, call) {
     const { window } = take(call, observation_id);
-    const plan = (stage: Stage): Promise<Plan> => planWindow(stage, { action: "move", window: window.id, ...rect });
+    const plan = (call: Call): Promise<Plan> => planWindow(call, { action: "move", window: window.id, ...rect });
     const fields = await act(call, { tool: "desktop_set_window_rect", window, plan, route: "pattern" });
     return { ...fields, outcome: fields.matched ? "geometry_verified" : "geometry_mismatch", observe_again: true };
   },

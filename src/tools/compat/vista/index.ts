@@ -4,8 +4,8 @@ import { DeskError, hasCode } from "../../../../streams/errors.js";
 import { fold } from "../../../../streams/text.js";
 import { planWindow } from "../../../engine/actions/window.js";
 import { writerOf } from "../../../engine/archive/binding.js";
-import { perform } from "../../../engine/pipeline/pipeline.js";
-import type { Stage } from "../../../engine/pipeline/stage.js";
+import type { Job } from "../../../engine/pipeline/job.js";
+import { perform } from "../../../engine/pipeline/perform.js";
 import { listed } from "../../../engine/windows/naming.js";
 import { phrase } from "../../kit/shapes.js";
 import type { Toolset } from "../../kit/tool.js";
@@ -27,20 +27,21 @@ const observe = defineVistaTool({
   },
 });
 
-async function focus(stage: Stage, hwnd: number, pid: number): Promise<object> {
+async function focus(job: Job, hwnd: number, pid: number): Promise<object> {
   const { primaryMonitor, vistaWindow } = await recorder();
-  const window = listed(stage).find(({ id }) => id === String(hwnd));
+  const window = listed(job).find(({ id }) => id === String(hwnd));
   if (window?.pid !== pid) {
     throw new DeskError("stale", `There is no window ${hwnd} of the process ${pid}. List the windows again.`);
   }
-  stage.archiveAs = { action: "focus_window", hwnd, pid };
+  const fields = { action: "focus_window", hwnd, pid };
+  job.archiveAs(fields);
   try {
-    await perform(stage, () => planWindow(stage, { action: "focus", window: window.id }), {});
-    const now = stage.desktop.watcher.window(window.id) ?? window;
-    return { focused: true, focused_window: vistaWindow(stage, now, await primaryMonitor(stage)) };
+    await perform(job, (action) => planWindow(action, { action: "focus", window: window.id }));
+    const now = job.desktop.watcher.window(window.id) ?? window;
+    return { focused: true, focused_window: vistaWindow(job, now, await primaryMonitor(job)) };
   } catch (error) {
     if (!hasCode(error, "waiting_for_focus")) throw error;
-    stage.archiveAs.status = "focus_denied";
+    job.archiveAs({ ...fields, status: "focus_denied" });
     const recovery = "The window is not in front. Look at this picture of the screen before you act.";
     return {
       status: "focus_denied",
@@ -71,7 +72,7 @@ const windows = defineVistaTool({
     if (action === "focus") {
       if (hwnd === undefined || pid === undefined)
         throw new DeskError("invalid", "focus needs hwnd and expected_pid. List the windows for them.");
-      const { result, snapshot } = await runArchived(call, "windows", (stage) => focus(stage, hwnd, pid));
+      const { result, snapshot } = await runArchived(call, "windows", (job) => focus(job, hwnd, pid));
       return snapshotReply(call, snapshot, {}, result);
     }
     const { activeWindow, primaryMonitor, vistaWindow } = await recorder();

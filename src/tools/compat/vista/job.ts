@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { DeskError } from "../../../../streams/errors.js";
 import type { Call } from "../../../engine/call/call.js";
-import { runJob } from "../../../engine/pipeline/job.js";
+import type { Job } from "../../../engine/pipeline/job.js";
 import type { Snapshot } from "../../../engine/pipeline/record.js";
-import type { Stage } from "../../../engine/pipeline/stage.js";
+import { ownStep, runStep } from "../../../engine/pipeline/run.js";
 import { region } from "../../memory/common.js";
 
 export const preview = {
@@ -15,9 +15,9 @@ export const preview = {
 export async function runArchived<T>(
   call: Call,
   tool: string,
-  work: (stage: Stage) => Promise<T>,
+  work: (job: Job) => Promise<T>,
 ): Promise<{ result: T; snapshot: Snapshot }> {
-  const { result, archived } = await runJob(call, tool, (stage) => work(Object.assign(stage, { anyCorner: true })));
+  const { result, archived } = await runStep({ ...call, anyCorner: true }, tool, ownStep(work));
   if (archived && "record" in archived) return { result, snapshot: archived };
   throw new DeskError("interrupted", `The screen could not be archived afterwards. ${archived?.problem}`);
 }

@@ -10,10 +10,11 @@ import { planClick, planMove, planScroll } from "../../../engine/actions/pointer
 import { planPress } from "../../../engine/actions/press.js";
 import { checkText, planTypeInto } from "../../../engine/actions/typing.js";
 import { writerOf } from "../../../engine/archive/binding.js";
+import type { Call } from "../../../engine/call/call.js";
 import { guardDesktop } from "../../../engine/pipeline/guards.js";
-import { perform } from "../../../engine/pipeline/pipeline.js";
-import type { Fields } from "../../../engine/pipeline/record.js";
-import type { Plan, Stage } from "../../../engine/pipeline/stage.js";
+import type { Job, TurnFields } from "../../../engine/pipeline/job.js";
+import { perform } from "../../../engine/pipeline/perform.js";
+import type { Plan, Planner } from "../../../engine/pipeline/plan.js";
 import { isSecret } from "../../../engine/pixels/reading.js";
 import { HINTS_ONLY } from "../../../engine/windows/look.js";
 import { refuseIgnored } from "../../../engine/windows/naming.js";
@@ -50,7 +51,6 @@ const input = z.object({
   ...preview,
 });
 type Arguments = z.output<typeof input>;
-type Planner = (stage: Stage) => Promise<Plan | undefined>;
 
 const invalid = (message: string): DeskError => new DeskError("invalid", message);
 
@@ -62,39 +62,38 @@ function onScreen(x: number | undefined, y: number | undefined, names: string, p
 }
 
 /** Checks the arguments, before the action waits for its turn. */
-function plannerOf(args: Arguments, primary: Rect): Planner {
+function plannerOf(args: Arguments, primary: Rect): Planner | undefined {
   const { action, button, keys, text, scroll } = args;
   const ms = args.seconds * 1000;
-  if (action === "wait" || (action === "scroll" && scroll === 0)) return async () => undefined;
+  if (action === "wait" || (action === "scroll" && scroll === 0)) return undefined;
   if (action === "scroll") {
     const wheel = { direction: scroll > 0 ? "up" : "down", ticks: Math.abs(scroll) } as const;
-    return async (stage) => planScroll(stage, { ...(await guardDesktop(stage, null)).pointer, ...wheel });
+    return async (call) => planScroll(call, { ...(await guardDesktop(call, null)).pointer, ...wheel });
   }
   if (action === "type") {
     if (text === undefined) throw invalid("type needs text.");
     checkText(text);
-    return async (stage) => {
-      const { watcher } = stage.desktop;
+    return async (call) => {
+      const { watcher } = call.desktop;
       const window = watcher.window(watcher.list.active);
-      if (!window) return planPress(stage, chordsOfText(text), {});
-      return planTypeInto(stage, { text, method: "unicode" }, refuseIgnored(stage, window), undefined, false);
+      if (!window) return planPress(call, chordsOfText(text), {});
+      return planTypeInto(call, { text, method: "unicode" }, refuseIgnored(call, window), undefined, false);
     };
   }
   if (action === "press" || action === "hotkey") {
     if (!keys || (action === "press" && keys.length > 1))
       throw invalid("Pass keys: exactly one for press, up to 8 for hotkey.");
     const chord = chordOf(keys);
-    return (stage) => planPress(stage, [chord], {});
+    return (call) => planPress(call, [chord], {});
   }
   const from = onScreen(args.x, args.y, "x and y", primary);
-  if (action === "move") return (stage) => planMove(stage, { ...from, glideMs: ms });
-  if (action !== "drag") return (stage) => planClick(stage, { ...from, button, count: action === "click" ? 1 : 2 });
+  if (action === "move") return (call) => planMove(call, { ...from, glideMs: ms });
+  if (action !== "drag") return (call) => planClick(call, { ...from, button, count: action === "click" ? 1 : 2 });
   const to = onScreen(args.to_x, args.to_y, "to_x and to_y", primary);
-  return (stage) =>
-    planDrag(stage, { from, to, via: [], button, modifiers: [], durationMs: Math.max(ms, MIN_DRAG_MS) });
+  return (call) => planDrag(call, { from, to, via: [], button, modifiers: [], durationMs: Math.max(ms, MIN_DRAG_MS) });
 }
 
-async function secretHasFocus({ desktop: { watcher }, signal }: Stage, { window }: Plan): Promise<boolean> {
+async function secretHasFocus({ desktop: { watcher }, signal }: Call, { window }: Plan): Promise<boolean> {
   const mirror = window && watcher.mirrors.use(window);
   await mirror?.ready(HINTS_ONLY, signal);
   const field = mirror?.view && focusIn(mirror.view);
@@ -102,40 +101,46 @@ async function secretHasFocus({ desktop: { watcher }, signal }: Stage, { window 
 }
 
 /** Neither the keys nor their number are told of a password. */
-async function fieldsOf(stage: Stage, plan: Plan | undefined, args: Arguments): Promise<Fields> {
+async function fieldsOf(call: Call, plan: Plan | undefined, args: Arguments): Promise<TurnFields> {
   const { action, x, y, to_x, to_y, scroll, keys, text } = args;
   const fields = { action, x, y, ...(action === "drag" && { to_x, to_y }), ...(action === "scroll" && { scroll }) };
-  if (!plan || !["type", "press", "hotkey"].includes(action) || (await secretHasFocus(stage, plan))) return fields;
+  if (!plan || !["type", "press", "hotkey"].includes(action) || (await secretHasFocus(call, plan))) return fields;
   return action === "type" ? { ...fields, text_length: [...(text ?? "")].length } : { ...fields, keys };
 }
 
 /** Gives the refusal, if the foreground is not as expected. */
-async function act(stage: Stage, args: Arguments, planner: Planner, primary: Rect): Promise<object | undefined> {
+async function act(
+  job: Job,
+  args: Arguments,
+  planner: Planner | undefined,
+  primary: Rect,
+): Promise<object | undefined> {
   const { action, expected_hwnd, expected_pid } = args;
   const { activeWindow, vistaWindow } = await recorder();
-  await guardDesktop(stage, null);
-  const active = activeWindow(stage);
+  await guardDesktop(job, null);
+  const active = activeWindow(job);
   const expects = expected_hwnd !== undefined;
   if (expects && (active?.id !== String(expected_hwnd) || active.pid !== expected_pid)) {
     const refusal = { status: "not_applied", reason: "foreground_changed" };
-    stage.archiveAs = { action, ...refusal };
+    job.archiveAs({ action, ...refusal });
     return {
       ...refusal,
-      active_window: active ? vistaWindow(stage, active, primary) : null,
+      active_window: active ? vistaWindow(job, active, primary) : null,
       expected_hwnd,
       expected_pid,
     };
   }
   // Keys go to whatever is in front.
-  stage.session.working = [];
-  const plan = await planner(stage);
-  stage.archiveAs = await fieldsOf(stage, plan, args);
-  const named = expects && plan?.window?.id === active?.id;
-  const settleMs = plan
-    ? (await perform(stage, async () => ({ ...plan, named }), { route: "foreground" })).settleMs
-    : 0;
+  job.session.working = [];
+  const archived: Planner = async (doing) => {
+    const plan = await (planner as Planner)(doing);
+    job.archiveAs(await fieldsOf(job, plan, args));
+    return { ...plan, named: expects && plan.window?.id === active?.id };
+  };
+  if (!planner) job.archiveAs(await fieldsOf(job, undefined, args));
+  const settleMs = planner ? (await perform(job, archived, { route: "foreground" })).settleMs : 0;
   const rest = args.seconds * 1000 - settleMs;
-  if (action !== "move" && action !== "drag" && rest > 0) await sleep(rest, stage.core.clock, stage.signal);
+  if (action !== "move" && action !== "drag" && rest > 0) await sleep(rest, job.core.clock, job.signal);
   return undefined;
 }
 
@@ -148,7 +153,7 @@ export const play = defineVistaTool({
   effect: "changes",
   async run(args, call) {
     let primary: Rect;
-    let planner: Planner;
+    let planner: Planner | undefined;
     try {
       writerOf(call.session.memory);
       if ((args.expected_hwnd === undefined) !== (args.expected_pid === undefined))
@@ -159,9 +164,7 @@ export const play = defineVistaTool({
     } catch (thrown) {
       throw unsent(thrown);
     }
-    const { result: refusal, snapshot } = await runArchived(call, "play", (stage) =>
-      act(stage, args, planner, primary),
-    );
+    const { result: refusal, snapshot } = await runArchived(call, "play", (job) => act(job, args, planner, primary));
     // After a refusal the agent must find its bearings, so it gets the whole screen.
     return snapshotReply(call, snapshot, refusal ? {} : args, refusal);
   },

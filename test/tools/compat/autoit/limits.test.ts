@@ -9,12 +9,12 @@ function shoot(width, height) {
   const rect = { x: 0, y: 0, width, height };
   const list = { windows: [] };
   const screen = vi.fn(async () => ({ rect, data: randomBytes(width * height * 3) }));
-  const core = {
+  const desktop = {
     watcher: { list, relist: async () => list },
     backend: { windows: { monitors: async () => [{ rect }], accessories: async () => [] }, capture: { screen } },
   };
-  core.desktops = { hold: () => new Subscription() };
-  return { screen, reply: takeScreenshot.run({ target: "fullscreen" }, { core }) };
+  const core = { desktops: { hold: () => new Subscription() } };
+  return { screen, reply: takeScreenshot.run({ target: "fullscreen" }, { core, desktop }) };
 }
 
 it("refuses more than 32 million pixels before it captures them", async () => {

@@ -24,16 +24,17 @@ vi.mock("node:child_process", () => ({
 vi.mock("../../../../adapters/start-program.js", () => ({
   startProgram: async (program) => ({ ...startLine(program, program.line), ended: Promise.resolve(7), forget() {} }),
 }));
-vi.mock("../../../../src/engine/pipeline/job.js", () => ({ runJob: (call, _tool, work) => work(call) }));
-vi.mock("../../../../src/engine/pipeline/pipeline.js", () => ({
-  perform: async (_stage, prepare) => (await prepare()).pattern(),
+vi.mock("../../../../src/engine/pipeline/run.js", () => ({
+  actionStep: (planner) => planner,
+  runStep: async (call, _tool, planner) =>
+    (await planner(call)).pattern({ ...call, send: (request) => request(), achieve: (work) => work }),
 }));
 
 function use(name, args, shutDown?) {
   const backend = { processes: { shutDown }, accessibility: { enable: async () => {} }, launchEnv: { A: "1" } };
   const session = { cwd: process.cwd(), settings: () => ({ allow_shutdown: true, allow_run_as: true }) };
   const tool = autoitToolset.tools.find((each) => each.name === name);
-  return tool.run(args, { core: { backend, clock: asyncScheduler }, session, signal: NEVER_ABORTED });
+  return tool.run(args, { core: { clock: asyncScheduler }, desktop: { backend }, session, signal: NEVER_ABORTED });
 }
 const on = (platform) => vi.stubGlobal("process", Object.create(process, { platform: { value: platform } }));
 const logon = { user: "ann", domain: "WORK", password: "hunter2", program: '"C:\\a b.exe" /x', showFlag: 6 };

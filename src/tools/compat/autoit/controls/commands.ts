@@ -1,6 +1,7 @@
 /** controlCommand's commands. Items count from 0; lines, columns and tabs from 1. */
-import type { Alteration, Question } from "../../../../../streams/controls.js";
+
 import { DeskError } from "../../../../../streams/errors.js";
+import type { Alteration, Question } from "../../../../../streams/ports/controls.js";
 import { quote } from "../../../../../streams/text.js";
 import { nearest } from "../../../../base/values/nearest.js";
 import type { Control } from "./driver.js";

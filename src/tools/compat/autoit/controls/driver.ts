@@ -1,9 +1,10 @@
 /** Controls are child windows on Windows, and elements of the mirror elsewhere. */
-import type { Alteration, ControlInfo, Details, Question } from "../../../../../streams/controls.js";
+
 import type { Point } from "../../../../../streams/model.js";
+import type { Alteration, ControlInfo, Details, Question } from "../../../../../streams/ports/controls.js";
 import type { Button, WindowInfo } from "../../../../../streams/ports.js";
 import type { Call } from "../../../../engine/call/call.js";
-import type { Stage } from "../../../../engine/pipeline/stage.js";
+import type { Action } from "../../../../engine/pipeline/action.js";
 import type { Draft } from "../define.js";
 import type { Stroke } from "../send-syntax.js";
 
@@ -27,8 +28,8 @@ export interface Click {
 export interface Driver {
   list(call: Call, window: WindowInfo, details: Details): Promise<Control[]>;
   ask(call: Call, placed: Placed, question: Question): Promise<string | number>;
-  alter(stage: Stage, placed: Placed, alteration: Alteration): Promise<Draft>;
-  click(stage: Stage, placed: Placed, click: Click): Promise<Draft>;
+  alter(action: Action, placed: Placed, alteration: Alteration): Promise<Draft>;
+  click(action: Action, placed: Placed, click: Click): Promise<Draft>;
   /** Without a control, to whatever has the window's focus. */
-  send(stage: Stage, to: Partial<Placed> & Pick<Placed, "window">, strokes: Stroke[]): Promise<Draft>;
+  send(action: Action, to: Partial<Placed> & Pick<Placed, "window">, strokes: Stroke[]): Promise<Draft>;
 }

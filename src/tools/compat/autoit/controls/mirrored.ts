@@ -1,15 +1,22 @@
 /** Elements of the mirror, under the class names that scripts know from Windows. A ref's number is the handle. */
-import { type Alteration, asksForText, CONTROL_TEXT_CHARS, type Question } from "../../../../../streams/controls.js";
+
 import { DeskError } from "../../../../../streams/errors.js";
 import { isWithheld, type View, walk } from "../../../../../streams/mirror/view.js";
 import type { Role } from "../../../../../streams/model.js";
+import {
+  type Alteration,
+  asksForText,
+  CONTROL_TEXT_CHARS,
+  type Question,
+} from "../../../../../streams/ports/controls.js";
 import { type Act, optionsOf, planAct } from "../../../../engine/actions/element.js";
 import { planClick } from "../../../../engine/actions/pointer.js";
 import { checkText, planTypeInto } from "../../../../engine/actions/typing.js";
 import type { Call } from "../../../../engine/call/call.js";
 import { takeFocus } from "../../../../engine/input/focus.js";
 import { operate } from "../../../../engine/input/operate.js";
-import type { Stage } from "../../../../engine/pipeline/stage.js";
+import type { Action } from "../../../../engine/pipeline/action.js";
+import type { Delivery } from "../../../../engine/pipeline/delivery.js";
 import { resolveTarget } from "../../../../engine/query/target.js";
 import { ownText, refuseSecret } from "../../../../engine/query/text.js";
 import { elementLabel, windowLabel } from "../../../../engine/render/lines.js";
@@ -110,18 +117,18 @@ async function ask(call: Call, placed: Placed, question: Question): Promise<stri
   }
 }
 
-async function alter(stage: Stage, placed: Placed, alteration: Alteration): Promise<Draft> {
-  const found = await foundOf(stage, placed);
+async function alter(call: Action, placed: Placed, alteration: Alteration): Promise<Draft> {
+  const found = await foundOf(call, placed);
   const { view } = found;
   const plan = (action: Act["action"], value?: string, target = view.ref): Promise<Draft> =>
-    planAct(stage, { target, action, value });
+    planAct(call, { target, action, value });
   switch (alteration.kind) {
     case "set_text":
       checkText(alteration.text);
       return plan("set_value", alteration.text);
     case "insert_text":
       checkText(alteration.text);
-      return planTypeInto(stage, { text: alteration.text }, placed.window, found, true);
+      return planTypeInto(call, { text: alteration.text }, placed.window, found, true);
     case "check":
       return plan(alteration.on ? "check" : "uncheck");
     case "drop_down":
@@ -131,11 +138,12 @@ async function alter(stage: Stage, placed: Placed, alteration: Alteration): Prom
     case "select_tab":
       return plan("select", undefined, tabsOf(found)[alteration.index]?.ref);
     case "select_item": {
-      const items = itemsOf(stage, found);
+      const items = itemsOf(call, found);
       const item = items[alteration.index];
       if (!item) throw new DeskError("not_found", `${elementLabel(view)} has no item ${alteration.index}.`);
       if (items.filter(({ name }) => name === item.name).length === 1) return plan("select", item.name);
-      const pattern = (): Promise<void> => operate(stage, { mirror: item.mirror, view: item.node }, { kind: "select" });
+      const pattern = (delivery: Delivery): Promise<void> =>
+        operate(delivery, { mirror: item.mirror, view: item.node }, { kind: "select" });
       return { verb: "select", element: view, pattern };
     }
     default:
@@ -183,23 +191,23 @@ export const mirrored: Driver = {
   },
   ask,
   alter,
-  async click(stage, placed, { button, count, offset }) {
+  async click(call, placed, { button, count, offset }) {
     if (offset.x === undefined && offset.y === undefined)
-      return planClick(stage, { target: refOf(placed), button, count });
-    const { view } = await foundOf(stage, placed);
+      return planClick(call, { target: refOf(placed), button, count });
+    const { view } = await foundOf(call, placed);
     const at = pointIn(placed.control.rect, offset);
-    return { ...(await planClick(stage, { ...at, window: placed.window.id, button, count })), element: view };
+    return { ...(await planClick(call, { ...at, window: placed.window.id, button, count })), element: view };
   },
-  async send(stage, { window, control }, strokes) {
+  async send(call, { window, control }, strokes) {
     // Real keys would go to whatever is in front instead.
-    if (!stage.desktop.watcher.window(window.id)) {
+    if (!call.desktop.watcher.window(window.id)) {
       throw new DeskError("unsupported", "Here keys reach only a window that is shown. Show it with winSetState.");
     }
-    const found = control && (await foundOf(stage, { control }));
-    const steps = toSteps(stage, strokes, stage.desktop.hands.keys);
-    const foreground = async (): Promise<void> => {
-      if (found) await takeFocus(stage, found);
-      await typeSteps(stage, steps, window);
+    const found = control && (await foundOf(call, { control }));
+    const steps = toSteps(call, strokes, call.desktop.hands.keys);
+    const foreground = async (delivery: Delivery): Promise<void> => {
+      if (found) await takeFocus(delivery, found);
+      await typeSteps(delivery, steps, window);
     };
     return { verb: "send", element: found?.view, foreground };
   },

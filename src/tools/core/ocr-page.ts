@@ -3,14 +3,14 @@ import { intersect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Reply } from "../../tools/kit/tool.js";
-import type { Call } from "../call/call.js";
-import { plural, rectText, windowLine } from "../render/lines.js";
-import { ocrNotes } from "../render/ocr.js";
-import { ON_READ } from "../windows/look.js";
-import { ignores } from "../windows/naming.js";
-import { captureScreen, type Framing, framedWindow } from "../windows/picture.js";
-import { captureClient, isSecret, readingFor, readPixels, rectsWhere } from "./reading.js";
+import type { Call } from "../../engine/call/call.js";
+import { captureClient, isSecret, readingFor, readPixels, rectsWhere } from "../../engine/pixels/reading.js";
+import { plural, rectText, windowLine } from "../../engine/render/lines.js";
+import { ocrNotes } from "../../engine/render/ocr.js";
+import { ON_READ } from "../../engine/windows/look.js";
+import { ignores } from "../../engine/windows/naming.js";
+import { captureScreen, type Framing, framedWindow } from "../../engine/windows/picture.js";
+import type { Reply } from "../kit/tool.js";
 
 /** Windows of a region whose trees are searched for password fields: fewer than are mirrored at once. */
 const MAX_WINDOWS = 8;

@@ -1,6 +1,6 @@
 /** The port for input that is addressed to a window. It follows the conventions of ports.ts. */
-import type { Point } from "./model.js";
-import type { Button, Direction, Key, Modifier } from "./ports.js";
+import type { Point } from "../model.js";
+import type { Button, Direction, Key, Modifier } from "./input.js";
 
 /** What a window is made with, as far as that decides which messages it takes. `x11` and `win32` are all others. */
 export type Toolkit =

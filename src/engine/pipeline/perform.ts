@@ -1,5 +1,3 @@
-/** Every action, of every toolset: resolve, guard, deliver, settle, verify. */
-import { Effect } from "../../../streams/effect.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
@@ -9,12 +7,14 @@ import { type Findings, type Hunt, search } from "../query/search.js";
 import { parseSelector } from "../query/selector.js";
 import { uncompared } from "../query/unchanged.js";
 import { HINTS_ONLY, refreshAll, scopeOf } from "../windows/look.js";
-import { workIn, workingWindow } from "../windows/naming.js";
+import { workingWindow } from "../windows/naming.js";
+import { Action } from "./action.js";
 import { deliver } from "./deliver.js";
 import { guardPlan } from "./guards.js";
+import type { Deed, Job, PixelChange } from "./job.js";
 import type { PixelEffect } from "./pixel-effect.js";
+import type { Plan, Planner, Route, Verification } from "./plan.js";
 import { settleAfter } from "./settling.js";
-import type { Plan, Route, Stage, Verification } from "./stage.js";
 
 export interface ActionOptions {
   route?: "auto" | "pattern" | "background" | "foreground";
@@ -28,89 +28,81 @@ export interface Outcome {
   settled: boolean;
   settleMs: number;
   verification: Verification;
-  pixels?: Stage["pixels"];
+  pixels?: PixelChange;
   fields?: Record<string, unknown>;
 }
 
 /** Looks for `expect` in the working window, in those that opened during the job, and in such windows' titles. */
-function lookFor(stage: Stage, expect: string, manner: Pick<Hunt, "timeoutMs" | "nearOnly">): Promise<Findings> {
-  const { watcher } = stage.desktop;
+function lookFor(job: Job, expect: string, manner: Pick<Hunt, "timeoutMs" | "nearOnly">): Promise<Findings> {
+  const { watcher } = job.desktop;
   const scope = async (freshness: Freshness): ReturnType<Hunt["scope"]> => {
-    const opened = watcher.mirrors.all.filter((mirror) => stage.effect?.opened(mirror)).map(({ window }) => window);
-    const own = [watcher.window(stage.window?.id), workingWindow(stage)].filter((window) => window !== undefined);
-    const mirrors = scopeOf(stage, [...own, ...opened]);
-    await refreshAll(stage, mirrors, freshness);
-    return { call: stage, mirrors };
+    const opened = watcher.mirrors.all.filter((mirror) => job.effect?.opened(mirror)).map(({ window }) => window);
+    const own = [watcher.window(job.window?.id), workingWindow(job)].filter((window) => window !== undefined);
+    const mirrors = scopeOf(job, [...own, ...opened]);
+    await refreshAll(job, mirrors, freshness);
+    return { call: job, mirrors };
   };
   const also = ({ view, window }: Mirror): View[] => (view ? [{ ...view, name: window.title }] : []);
   const sought = { selector: parseSelector(expect), loosely: true, also };
-  return search(stage, { sought, scope, wants: "any", freshness: HINTS_ONLY, ...manner });
+  return search(job, { sought, scope, wants: "any", freshness: HINTS_ONLY, ...manner });
 }
 
 async function watchPixelsIfNeeded(
-  stage: Stage,
+  job: Job,
   plan: Plan,
 ): Promise<(() => Promise<PixelEffect | undefined>) | undefined> {
-  const mirror = plan.window && stage.desktop.watcher.mirrors.find(plan.window.id);
+  const mirror = plan.window && job.desktop.watcher.mirrors.find(plan.window.id);
   // Moving or closing a window is told by the window list.
   const onContent = plan.input !== "none" || plan.foreground !== undefined;
   if (!mirror || !onContent || !hidesEffect(mirror, plan.element)) return undefined;
-  return (await import("./pixel-effect.js")).watchPixels(stage, plan, mirror.window.id);
+  return (await import("./pixel-effect.js")).watchPixels(job, plan, mirror.window.id);
 }
 
-/** Takes one action through the pipeline, inside a job. */
+/** Takes one action through the pipeline. `isLast`: no further step follows in the job. */
 export async function perform(
-  stage: Stage,
-  prepare: (stage: Stage) => Promise<Plan>,
-  { route: asked, expect, timeout_s = 3 }: ActionOptions,
+  job: Job,
+  planner: Planner,
+  options: ActionOptions = {},
+  isLast = true,
 ): Promise<Outcome> {
-  const { watcher } = stage.desktop;
-  const { clock } = stage.core;
-  stage.delivered = "no";
-  stage.howFar = undefined;
-  const plan = await prepare(stage);
-  await guardPlan(stage, plan);
-  stage.invariant = plan.invariant;
+  const { route: asked, expect, timeout_s = 3 } = options;
+  const { watcher } = job.desktop;
+  const { clock } = job.core;
+  const action = new Action(job, isLast);
+  const plan = await planner(action);
+  await guardPlan(action, plan);
   await plan.invariant?.();
-  if (plan.window) {
-    stage.window = plan.window;
-    workIn(stage, plan.window);
+  const { window, element } = plan;
+  if (window) {
+    job.workIn(window);
     // The diff needs a before. A window that hangs can still be moved or closed.
-    if (!plan.element) await watcher.mirrors.use(plan.window).ready(HINTS_ONLY, stage.signal);
+    if (!element) await watcher.mirrors.use(window).ready(HINTS_ONLY, job.signal);
   }
   // Searching the rows out of view before each action would cost seconds.
-  const before = expect === undefined ? undefined : await lookFor(stage, expect, { timeoutMs: 0, nearOnly: true });
+  const before = expect === undefined ? undefined : await lookFor(job, expect, { timeoutMs: 0, nearOnly: true });
 
-  stage.effect ??= new Effect(watcher);
-  stage.effect.pid = plan.window?.pid;
-  stage.signsBefore = stage.effect.signs;
-  const { window, element } = plan;
-  const step: Stage["record"][number] = {
-    verb: plan.verb,
-    app: window?.app,
-    window: window?.id,
-    ref: element?.ref,
-    role: element?.role,
-  };
-  stage.record.push(step);
-  if (element) stage.elements?.push(element);
-  const seePixels = await watchPixelsIfNeeded(stage, plan);
+  job.watchEffect(window?.pid);
+  action.awaitReaction();
+  const deed: Deed = { verb: plan.verb, app: window?.app, window: window?.id, ref: element?.ref, role: element?.role };
+  job.deeds.push(deed);
+  if (element) job.elements.push(element);
+  const seePixels = await watchPixelsIfNeeded(job, plan);
   watcher.restless.provoke();
-  const route = await deliver(stage, plan, asked);
-  step.route = route;
-  if (plan.verb === "launch") step.app = stage.window?.app;
-  stage.howFar = undefined;
+  const route = await deliver(action, plan, asked);
+  deed.route = route;
+  if (plan.verb === "launch") deed.app = job.window?.app;
+  action.tell(undefined);
   watcher.restless.provoke();
 
   const deliveredAt = clock.now();
-  const signs = stage.signsBefore;
-  const settled = await settleAfter(stage, stage.effect, signs, !!plan.isPress && !stage.more && expect === undefined);
+  const answersAlone = isLast && expect === undefined;
+  const settled = await settleAfter(action, !!plan.isPress && answersAlone);
   const settleMs = clock.now() - deliveredAt;
-  const isSilent = stage.effect.signs === signs && !stage.more && expect === undefined;
+  const isSilent = !action.hasShownEffect && answersAlone;
   let verification = (await plan.verify?.()) ?? "not_performed";
   let remark = "";
   if (expect !== undefined) {
-    const { found, unsearched } = await lookFor(stage, expect, { timeoutMs: timeout_s * 1000 });
+    const { found, unsearched } = await lookFor(job, expect, { timeoutMs: timeout_s * 1000 });
     if (found.length === 0) {
       const miss = unsearched
         ? `was not seen within ${timeout_s} s in what could be searched of ${unsearched}`
@@ -126,13 +118,12 @@ export async function perform(
   }
   const seen = await seePixels?.();
   const pixels = seen && { changed: seen.rect !== null, ...(seen.rect && { rect: seen.rect }) };
-  if (pixels) stage.pixels = pixels;
+  if (pixels) job.notePixels(pixels);
   const still = settled && seen?.still !== false;
-  const seemsLost = !!stage.bystander && isSilent && verification === "not_performed" && !pixels?.changed;
-  const summary = plan.summary() + remark + ((await stage.bystander?.report(seemsLost)) ?? "");
-  stage.bystander = undefined;
+  const seemsLost = !!action.bystander && isSilent && verification === "not_performed" && !pixels?.changed;
+  const summary = plan.summary() + remark + ((await action.bystander?.report(seemsLost)) ?? "");
   const mirror = seemsLost ? watcher.mirrors.find(plan.window?.id ?? "") : undefined;
-  const isChecked = !!pixels || (!!mirror && settled && !mirror.isSlow && !uncompared(stage, mirror));
+  const isChecked = !!pixels || (!!mirror && settled && !mirror.isSlow && !uncompared(job, mirror));
   const fields = { ...plan.fields?.(), ...(seemsLost && isChecked && { nothing_changed: true }) };
   return { summary, route, settled: still, settleMs, verification, pixels, fields };
 }

@@ -1,11 +1,14 @@
-import type { Alteration } from "../../../../../streams/controls.js";
-import { DeskError } from "../../../../../streams/errors.js";
-import type { Button } from "../../../../../streams/ports.js";
-import { quote } from "../../../../../streams/text.js";
-import type { Call } from "../../../../engine/call/call.js";
-import type { Stage } from "../../../../engine/pipeline/stage.js";
-import { looking } from "../../../../engine/windows/look.js";
-import type { Tool } from "../../../kit/tool.js";
+import { DeskError } from "../../../../streams/errors.js";
+import type { Alteration } from "../../../../streams/ports/controls.js";
+import type { Button } from "../../../../streams/ports.js";
+import { quote } from "../../../../streams/text.js";
+import type { Call } from "../../../engine/call/call.js";
+import type { Action } from "../../../engine/pipeline/action.js";
+import { looking } from "../../../engine/windows/look.js";
+import type { Tool } from "../../kit/tool.js";
+import { COMMANDS, commandNamed, type Subject } from "./controls/commands.js";
+import type { Placed } from "./controls/driver.js";
+import { driverOf, inClient, requireControl } from "./controls/find.js";
 import {
   act,
   bufSize,
@@ -23,12 +26,9 @@ import {
   tool,
   type Use,
   windowArguments,
-} from "../define.js";
-import { byHandle, planIn, requireWindow, type Target, type Wanted } from "../find-window.js";
-import { readKeys } from "../keystrokes.js";
-import { COMMANDS, commandNamed, type Subject } from "./commands.js";
-import type { Placed } from "./driver.js";
-import { driverOf, inClient, requireControl } from "./find.js";
+} from "./define.js";
+import { byHandle, planIn, requireWindow, type Target, type Wanted } from "./find-window.js";
+import { readKeys } from "./keystrokes.js";
 
 const control = string.describe(
   "An id, a ClassNN such as Edit1, its text, or a description such as [CLASS:Edit; INSTANCE:2].",
@@ -52,32 +52,32 @@ function actOn(
   use: Use,
   args: Named,
   placed: boolean,
-  plan: (stage: Stage, placed: Placed) => Promise<Draft>,
+  plan: (action: Action, placed: Placed) => Promise<Draft>,
 ): Promise<void> {
-  return act(use, async (stage) => {
-    const found = await locate(stage, args, placed);
-    return { ...(await plan(stage, found)), ...planIn(stage, found.window) };
+  return act(use, async (call) => {
+    const found = await locate(call, args, placed);
+    return { ...(await plan(call, found)), ...planIn(call, found.window) };
   });
 }
 
 function alter(
   use: Use,
   args: Named,
-  make: (placed: Placed, stage: Stage) => Alteration | Promise<Alteration>,
+  make: (placed: Placed, call: Call) => Alteration | Promise<Alteration>,
 ): Promise<void> {
-  return actOn(use, args, false, async (stage, placed) => {
-    const alteration = await make(placed, stage);
+  return actOn(use, args, false, async (call, placed) => {
+    const alteration = await make(placed, call);
     if ("text" in alteration && alteration.text.includes("\0")) {
       throw new DeskError("invalid", "A control can't hold the NUL character. Leave it out.");
     }
-    return driverOf(stage).alter(stage, placed, alteration);
+    return driverOf(call).alter(call, placed, alteration);
   });
 }
 
 function click(use: Use, args: Named & { button: Button; clicks: number; x?: number; y?: number }): Promise<void> {
   const { button, clicks: count, x, y } = args;
-  return actOn(use, args, x !== undefined || y !== undefined, (stage, placed) =>
-    driverOf(stage).click(stage, placed, { button, count, offset: { x, y } }),
+  return actOn(use, args, x !== undefined || y !== undefined, (call, placed) =>
+    driverOf(call).click(call, placed, { button, count, offset: { x, y } }),
   );
 }
 
@@ -134,7 +134,7 @@ export const controlTools: Tool[] = [
               `${await looking(use, async () => command.tell(subject(use, await locate(use, args))))}`,
               args.bufSize,
             )
-          : await alter(use, args, (placed, stage) => command.change(subject(stage, placed))).then(() => 1);
+          : await alter(use, args, (placed, call) => command.change(subject(call, placed))).then(() => 1);
       return `Gave control ${quote(args.control)} the command ${quote(args.command)}; result: ${result}`;
     },
   }),
@@ -165,10 +165,10 @@ export const controlTools: Tool[] = [
     effect: "changes",
     async run(args, use) {
       const strokes = readKeys(args.sendText, args.mode);
-      await act(use, async (stage) => {
-        const window = await requireWindow(stage, args);
-        const control = args.control === "" ? undefined : await requireControl(stage, window, args.control);
-        return { ...(await driverOf(stage).send(stage, { window, control }, strokes)), ...planIn(stage, window) };
+      await act(use, async (call) => {
+        const window = await requireWindow(call, args);
+        const control = args.control === "" ? undefined : await requireControl(call, window, args.control);
+        return { ...(await driverOf(call).send(call, { window, control }, strokes)), ...planIn(call, window) };
       });
       return `Sent control ${quote(args.control)} the keys ${quote(args.sendText)}`;
     },

@@ -1,5 +1,5 @@
 /** The port for controls that are windows of their own, as on Windows. It follows the conventions of ports.ts. */
-import type { Rect } from "./model.js";
+import type { Rect } from "../model.js";
 
 /** A control's text is read up to this many UTF-16 units, so one of this length may have been cut. */
 export const CONTROL_TEXT_CHARS = 65_536;

@@ -1,0 +1,187 @@
+/** The one way to the desktop: a list of steps waits for its turn, runs as a job, and is reported on. */
+import type { Isolation } from "../../../adapters/isolated.js";
+import type { Delivered } from "../../../streams/errors.js";
+import { abortError, DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
+import type { Event } from "../../../streams/model.js";
+import type { Call } from "../call/call.js";
+import { Booking } from "../desktops/booking.js";
+import { storyLines } from "../render/events.js";
+import { pausedError } from "../scheduler/scheduler.js";
+import { ignoresEvent, mirroring } from "../windows/look.js";
+import type { Aim } from "../windows/routing.js";
+import { desktopFor } from "../windows/routing.js";
+import { guardPersonsCorner } from "./guards.js";
+import type { Deed } from "./job.js";
+import { Job } from "./job.js";
+import type { ActionOptions, Outcome } from "./perform.js";
+import { perform } from "./perform.js";
+import { guardAllowed } from "./permission.js";
+import type { Planner } from "./plan.js";
+import type { Archived } from "./record.js";
+
+/** The net effect in one result holds this many changes at most. */
+const MAX_REPORTED_CHANGES = 1000;
+
+export interface Report<T> {
+  result: T;
+  events: Event[];
+  /** The window that the result's text needs no heading for. */
+  within?: string;
+  cursor: string;
+  elapsed_ms: number;
+  /** Where a workspace is bound. */
+  archived?: Archived;
+}
+
+/** The job's net effect, as this connection may see it. */
+function netEvents(job: Job): Event[] {
+  const { watcher } = job.desktop;
+  const { journal } = job.core;
+  watcher.flush();
+  const stamp = { seq: journal.seq, at: new Date().toISOString() };
+  let room = MAX_REPORTED_CHANGES;
+  const events: Event[] = [];
+  for (const event of job.events()) {
+    if (ignoresEvent(job, event)) continue;
+    if (event.kind !== "ui") {
+      events.push({ ...stamp, ...event });
+      continue;
+    }
+    const view = watcher.mirrors.find(event.window.id)?.view;
+    if (view) job.session.seen.set(event.window.id, view);
+    // Where not all fits, what is there now says more than what has gone.
+    const fitting = event.changes.length > room ? event.changes.filter(({ op }) => op !== "removed") : event.changes;
+    const changes = fitting.slice(0, room);
+    const omitted = (event.omitted ?? 0) + event.changes.length - changes.length;
+    room -= changes.length;
+    events.push({ ...stamp, ...event, changes, ...(omitted > 0 && { omitted }) });
+  }
+  return events;
+}
+
+/** A failure, completed with whether anything was sent, how far it got and what changed. */
+function failure(job: Job, thrown: unknown): DeskError {
+  const error = job.signal.aborted ? abortError(job.signal) : toDeskError(thrown);
+  const changed = job.delivered === "no" && job.deeds.length <= 1 ? [] : storyLines(netEvents(job), job.window?.id);
+  const howFar = job.actions.at(-1)?.howFar;
+  return new DeskError(error.code, howFar ? `${error.message} ${howFar}` : error.message, {
+    delivered: job.delivered,
+    data: { ...(thrown instanceof DeskError && thrown.data), ...(changed.length > 0 && { changed }) },
+    cause: error.cause,
+  });
+}
+
+async function archive(job: Job, tool: string, events: Event[], status?: string): Promise<Archived | undefined> {
+  if (!job.session.memory.writer || (job.deeds.length === 0 && !job.archivedAs)) return undefined;
+  return (await import("./record.js")).recordJob(job, tool, events, status);
+}
+
+/** A step whose arguments have been checked, which takes no desktop. */
+export interface Step<Result> {
+  /** The new desktop that it needs. That is started before the job's turn. */
+  isolation?: Isolation;
+  run(job: Job, isLast: boolean): Promise<Result>;
+}
+
+export interface StepOptions extends ActionOptions {
+  /** The arguments that tell its desktop, else that is the working window's. Without them it is the call's own. */
+  aim?: Aim;
+  isolation?: Isolation;
+}
+
+export function actionStep(planner: Planner, { aim, isolation, ...options }: StepOptions = {}): Step<Outcome> {
+  return {
+    isolation,
+    async run(job, isLast) {
+      await job.enter(isolation ? job.booking.next() : aim ? await desktopFor(job, aim, "working") : job.desktop);
+      return perform(job, planner, options, isLast);
+    },
+  };
+}
+
+/** A step that decides for itself which actions to perform, on the call's own desktop. */
+export function ownStep<Result>(work: (job: Job) => Promise<Result>): Step<Result> {
+  return { run: (job) => job.enter(job.desktop).then(() => work(job)) };
+}
+
+export interface RunOptions<Result, Whole> {
+  /** Makes one result of the steps' results, while the job still has its turn. */
+  sumUp(results: Result[], job: Job): Whole | Promise<Whole>;
+  limitMs?: number;
+}
+
+/** Runs the steps as one job of the scheduler, and reports the net effect of all that they perform. */
+export async function runSteps<Result, Whole>(
+  call: Call,
+  tool: string,
+  steps: readonly Step<Result>[],
+  { sumUp, limitMs }: RunOptions<Result, Whole>,
+): Promise<Report<Whole>> {
+  const { scheduler, lease, journal, actionLog, clock, log } = call.core;
+  const started = clock.now();
+  const booking = new Booking(call.core.desktops);
+  let deeds: Deed[] = [];
+  const note = (outcome: { ok: boolean; code?: DeskError["code"]; delivered: Delivered }): void =>
+    actionLog.write({ tool, client: call.session.pid, ...outcome, elapsed_ms: clock.now() - started, steps: deeds });
+
+  const takeTurn = async (signal: AbortSignal): Promise<Report<Whole>> => {
+    const job = new Job({ ...call, signal }, booking);
+    deeds = job.deeds;
+    try {
+      await job.desktop.hands.releaseAll();
+      const result = await mirroring(job, async () => {
+        const results: Result[] = [];
+        for (const step of steps) results.push(await step.run(job, results.length === steps.length - 1));
+        return sumUp(results, job);
+      });
+      note({ ok: true, delivered: job.delivered });
+      const events = netEvents(job);
+      const { cursor } = journal;
+      const archived = await archive(job, tool, events);
+      return { result, events, within: job.window?.id, cursor, elapsed_ms: clock.now() - started, archived };
+    } catch (error) {
+      if (!(error instanceof DeskError))
+        log.error("an action failed unexpectedly", { tool, stack: (error as Error).stack });
+      if (signal.aborted || hasCode(error, "blocked", "interrupted")) await lease.end();
+      const failed = failure(job, error);
+      if (job.delivered !== "no" && call.session.memory.writer) {
+        await job.desktop.hands.releaseAll();
+        await archive(job, tool, netEvents(job), failed.code);
+      }
+      throw failed;
+    } finally {
+      job.close();
+      await job.desktop.hands.releaseAll();
+      await lease.review();
+    }
+  };
+  try {
+    guardAllowed(call);
+    const isolations = steps.flatMap(({ isolation }) => isolation ?? []);
+    if (isolations.length > 0) {
+      if (scheduler.paused) throw pausedError("no");
+      await guardPersonsCorner(call);
+      await booking.open(isolations, call.signal, call.progress);
+    }
+    return await scheduler.run(tool, call.signal, takeTurn, {
+      owner: call.session.ended,
+      limitMs,
+      unseen: !call.session.settings().overlay,
+    });
+  } catch (thrown) {
+    const { code, message, data, cause, delivered = "no" } = toDeskError(thrown);
+    note({ ok: false, code, delivered });
+    throw new DeskError(code, message, { delivered, data, cause });
+  } finally {
+    await booking.release();
+  }
+}
+
+export function runStep<Result>(
+  call: Call,
+  tool: string,
+  step: Step<Result>,
+  limitMs?: number,
+): Promise<Report<Result>> {
+  return runSteps(call, tool, [step], { sumUp: ([result]) => result as Result, limitMs });
+}
