@@ -109,7 +109,7 @@ export const keyboardTools: Tool[] = [
           `A tool tip holds ${LABEL_LINES} lines of ${LABEL_CHARS} characters. Shorten it.`,
         );
       }
-      await act(use, async (call) => ({
+      await act(use, async () => ({
         verb: "tooltip",
         pattern: (delivery) => showTip(delivery, { ...args, text: lines.join("\n") }),
       }));

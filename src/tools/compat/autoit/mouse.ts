@@ -173,7 +173,7 @@ export const mouseTools: Tool[] = [
     input: { button },
     effect: "changes",
     async run(args, use) {
-      await act(use, async (call) => ({
+      await act(use, async () => ({
         verb: "button_up",
         foreground: (delivery) => setButton(delivery, args.button, false),
       }));
