@@ -5,44 +5,8 @@ import { accessSync, constants, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { DeskError } from "../streams/errors.js";
 import { quote } from "../streams/text.js";
+import type { Program, Running } from "./program.js";
 import { startThroughShell } from "./win32/launch/index.js";
-
-/** Another user's credentials. They go to the system call, and nowhere else. */
-export interface Logon {
-  user: string;
-  domain: string;
-  password: string;
-  /** `network`: they count only towards other machines. */
-  profile: "none" | "load" | "network";
-  /** The program gets our user's environment, not that user's. */
-  inherits: boolean;
-}
-
-export interface CommandLine {
-  /** A show command, such as 0 for hidden. */
-  show: number;
-  logon?: Logon;
-}
-
-export interface Program {
-  command: string;
-  args: string[];
-  cwd: string;
-  /** On Windows it only names the desktop: the program gets the user's, from the system. */
-  env: NodeJS.ProcessEnv;
-  /** Further folders in which `command` is looked for, written as a PATH. */
-  path?: string;
-  /** On Windows, `command` is then a whole command line. */
-  line?: CommandLine;
-}
-
-export interface Running {
-  pid: number;
-  /** Its exit code, or the signal that ended it. */
-  ended: Promise<number | string>;
-  /** Ends our watch over it, and with that the meaning of `ended`. The program goes on. */
-  forget(): void;
-}
 
 function isExecutable(file: string): boolean {
   try {

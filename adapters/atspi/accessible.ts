@@ -3,7 +3,6 @@ import type { Rect } from "../../streams/model.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Application } from "./application.js";
 import { PROPERTIES, ROOT_PATH } from "./bus.js";
-import type { Facts } from "./outline.js";
 import type { Toolkit } from "./toolkit.js";
 import { has, including, R, S, type StateSet } from "./vocabulary.js";
 
@@ -24,6 +23,22 @@ export interface Basics {
   role: number;
   states: StateSet;
   name: string;
+}
+
+/** What an outline has already told of an element, so that it needn't be asked. */
+export interface Facts {
+  role: number;
+  states: StateSet;
+  name: string;
+  description: string;
+  /** Only where those that claim it as their parent fill its places exactly: some widgets' claims are not the tree's. */
+  children?: NodeId[];
+}
+
+/** The children that are read of an element. `rows` counts all rows, where only some are listed. */
+export interface Listing {
+  children: Accessible[];
+  rows?: number;
 }
 
 /** An element in an application. A question that it refuses gives undefined. */

@@ -1,6 +1,6 @@
 /** Lists an element's children. Of a huge container, only those in view. */
 import type { Rect, Role } from "../../streams/model.js";
-import type { Accessible, Basics } from "./accessible.js";
+import type { Accessible, Basics, Listing } from "./accessible.js";
 import { refine } from "./gtk4.js";
 import { range } from "./range.js";
 import { SHEET_COLUMNS, type SheetMemory, usedCells } from "./sheet.js";
@@ -17,11 +17,6 @@ const MAX_ROWS_IN_VIEW = 150;
 const MAX_COLUMNS_IN_VIEW = 30;
 /** Where to feel for a table's first cell: pixels from its corner, past headers of any usual size. */
 const PROBES = { x: [6, 70], y: [3, 16, 29, 42, 55, 80] };
-
-export interface Listing {
-  children: Accessible[];
-  rows?: number;
-}
 
 export interface Container {
   element: Accessible;

@@ -1,8 +1,8 @@
 /** Turns one element into a Node. */
 import { type Rect, type Role, STATES, type State } from "../../streams/model.js";
 import type { Node, NodeId } from "../../streams/ports.js";
-import type { Accessible, Basics } from "./accessible.js";
-import { type Listing, listChildren } from "./children.js";
+import type { Accessible, Basics, Listing } from "./accessible.js";
+import { listChildren } from "./children.js";
 import { type Content, contentOf, isField, ownName } from "./content.js";
 import { type Reading, type Sight, type Subject, sightOf, viewOf } from "./sight.js";
 import type { Setting, Tree } from "./tree.js";

@@ -1,7 +1,6 @@
 /** GTK 4 calls everything visible. What is really on top shows only in a hit test. */
 import type { Rect, Role } from "../../streams/model.js";
-import { type Accessible, MAX_DEPTH } from "./accessible.js";
-import type { Listing } from "./children.js";
+import { type Accessible, type Listing, MAX_DEPTH } from "./accessible.js";
 import { overlap } from "./geometry.js";
 import { verticalBar } from "./scroll.js";
 import { isDisabled, R } from "./vocabulary.js";

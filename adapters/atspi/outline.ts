@@ -1,7 +1,7 @@
 /** GTK 3 tells most of what a scan asks in one call, which saves three calls in four. */
 import { hasCode } from "../../streams/errors.js";
 import type { NodeId } from "../../streams/ports.js";
-import type { Accessible, Reference } from "./accessible.js";
+import type { Accessible, Facts, Reference } from "./accessible.js";
 import type { Application } from "./application.js";
 import { ROOT_PATH } from "./bus.js";
 import type { StateSet } from "./vocabulary.js";
@@ -27,16 +27,6 @@ type Item = [
   description: string,
   states: StateSet,
 ];
-
-/** What an element needn't be asked. */
-export interface Facts {
-  role: number;
-  states: StateSet;
-  name: string;
-  description: string;
-  /** Only where those that claim it as their parent fill its places exactly: some widgets' claims are not the tree's. */
-  children?: NodeId[];
-}
 
 /** It may lack any element, and always lacks cells that are made on demand. */
 export type Outline = Map<NodeId, Facts>;

@@ -8,8 +8,7 @@ const reply = (message: Reply): Promise<unknown> =>
 
 process.on("disconnect", () => process.exit());
 try {
-  const { openWindow } =
-    process.platform === "win32" ? await import("../win32/test-window.js") : await import("./gtk.js");
+  const { openWindow } = process.platform === "win32" ? await import("./win32.js") : await import("./gtk.js");
   const window = openWindow(process.argv[2] as string);
   process.on("message", async (request: Request) => {
     if (request.kind === "status") window.setStatus(request.text);

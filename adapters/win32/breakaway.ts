@@ -2,7 +2,7 @@ import koffi from "koffi";
 import { C, kernel32 } from "./api/start.js";
 import { lastError } from "./ffi/bind.js";
 import { scoped } from "./ffi/scope.js";
-import { quoteArgument } from "./launch/command.js";
+import { quoteArgument } from "./quote-argument.js";
 
 const OUTPUT_BYTES = 16_384;
 

@@ -1,8 +1,7 @@
 import koffi from "koffi";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
-import { C, user32 } from "./api/input.js";
-import { OUR_MARK } from "./companion/protocol.js";
+import { C, OUR_MARK, user32 } from "./api/input.js";
 import { outranksUs } from "./elevation.js";
 import { pidOf, titleOf } from "./hwnd.js";
 import { requireDesktopShown } from "./session.js";

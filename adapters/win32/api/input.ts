@@ -2,6 +2,9 @@ import { bind } from "../ffi/bind.js";
 import type { Declarations } from "../ffi/declarations.js";
 import { declarations as windows } from "./windows.js";
 
+/** Our input carries this, to be told from the person's and from other programs'. */
+export const OUR_MARK = 0x6465736b;
+
 export const declarations = {
   headers: [],
   constants: {

@@ -1,9 +1,6 @@
 import type { Label, Monitor } from "../../../streams/ports.js";
 import type { Veiled } from "../../veil.js";
 
-/** Our input carries this, to be told from the person's and from other programs'. */
-export const OUR_MARK = 0x6465736b;
-
 export type Command =
   | { kind: "show"; name: string; label: Label; monitor: Monitor }
   | { kind: "hide"; name: string }

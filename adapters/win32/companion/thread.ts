@@ -2,10 +2,11 @@
 import koffi from "koffi";
 import { kernel32, user32 as windows } from "../api/clipboard.js";
 import { C, user32, wtsapi32 } from "../api/companion.js";
+import { OUR_MARK } from "../api/input.js";
 import { callback } from "../ffi/bind.js";
 import { post, runMessageLoop } from "../ffi/message-loop.js";
 import { Labels } from "./labels.js";
-import { type Command, type Notice, OUR_MARK } from "./protocol.js";
+import type { Command, Notice } from "./protocol.js";
 
 const CLASS = "deskwatch-companion";
 const DESKTOP_DEVICES = 1;

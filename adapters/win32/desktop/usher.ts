@@ -9,7 +9,7 @@ import koffi from "koffi";
 import { C, kernel32 as jobs } from "../api/desktop.js";
 import { kernel32 } from "../api/start.js";
 import { lastError } from "../ffi/bind.js";
-import { quoteArgument } from "../launch/command.js";
+import { quoteArgument } from "../quote-argument.js";
 import { receiveFrom, sendOver } from "./channel.js";
 
 const FOREVER = 0xffffffff;

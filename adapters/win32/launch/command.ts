@@ -2,8 +2,9 @@
 import { win32 } from "node:path";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
+import type { Program } from "../../program.js";
 import { pathOf } from "../../session/environment.js";
-import type { Program } from "../../start-program.js";
+import { quoteArgument } from "../quote-argument.js";
 
 /** In the order of their search. */
 const EXTENSIONS = [".com", ".exe", ".bat", ".cmd", ".lnk"];
@@ -17,12 +18,6 @@ const CHROMIUM_FLAG = "--force-renderer-accessibility";
 export interface Command {
   file: string;
   parameters: string;
-}
-
-/** As the C runtime takes it apart again. In quotes, cmd.exe's operators are text too. */
-export function quoteArgument(text: string, special = /[\s"]/): string {
-  if (text !== "" && !special.test(text)) return text;
-  return `"${text.replace(/(\\*)("|$)/g, (_, slashes, end) => `${slashes}${slashes}${end && '\\"'}`)}"`;
 }
 
 function refuse(message: string): never {

@@ -5,8 +5,8 @@ import { fromEvent, map, race, throwError, timeout } from "rxjs";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
+import type { Program, Running } from "../../program.js";
 import { withoutHost } from "../../session/environment.js";
-import type { Program, Running } from "../../start-program.js";
 import { onDesktop } from "../desktop/index.js";
 import type { Outcome } from "./shell.js";
 

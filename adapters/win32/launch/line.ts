@@ -2,7 +2,7 @@
 import koffi from "koffi";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
-import type { CommandLine, Program } from "../../start-program.js";
+import type { CommandLine, Program } from "../../program.js";
 import { advapi32, C, kernel32 } from "../api/start.js";
 import { lastError } from "../ffi/bind.js";
 

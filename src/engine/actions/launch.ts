@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type CommandLine, type Running, startProgram } from "../../../adapters/start-program.js";
+import type { CommandLine, Running } from "../../../adapters/program.js";
+import { startProgram } from "../../../adapters/start-program.js";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";

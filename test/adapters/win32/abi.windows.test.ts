@@ -6,12 +6,12 @@ import type { Declarations } from "../../../adapters/win32/ffi/declarations.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
 import { compareAbi } from "../../support/wine/abi.js";
 
-const FOLDER = fileURLToPath(new URL("../../../adapters/win32", import.meta.url));
+const FOLDER = fileURLToPath(new URL("../../../adapters", import.meta.url));
 
 let rig: WindowsRig;
 let declared: Declarations[];
 const sources = readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
-  .filter((file) => file.endsWith(".ts"))
+  .filter((file) => /^(win32.*|test-window.win32)\.ts$/.test(file))
   .map((file) => ({ file: join(FOLDER, file), text: readFileSync(join(FOLDER, file), "utf8") }));
 beforeAll(async () => {
   rig = await startWindows();

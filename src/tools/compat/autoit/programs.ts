@@ -1,6 +1,6 @@
 /** Starting programs from a command line. */
 
-import type { Logon, Running } from "../../../../adapters/start-program.js";
+import type { Logon, Running } from "../../../../adapters/program.js";
 import { DeskError } from "../../../../streams/errors.js";
 import { quote } from "../../../../streams/text.js";
 import { inTime } from "../../../../streams/wait.js";

@@ -1,10 +1,11 @@
 /** The disposable window on Windows, made of classic controls. */
-import { type NativeWindow, PATCH_COLOUR, TURN_MS } from "../test-window/protocol.js";
-import * as classes from "./api/clipboard.js";
-import * as windows from "./api/windows.js";
-import { bind, callback, lastError } from "./ffi/bind.js";
-import type { Declarations } from "./ffi/declarations.js";
-import { declarations as loop } from "./ffi/message-loop.js";
+
+import * as classes from "../win32/api/clipboard.js";
+import * as windows from "../win32/api/windows.js";
+import { bind, callback, lastError } from "../win32/ffi/bind.js";
+import type { Declarations } from "../win32/ffi/declarations.js";
+import { declarations as loop } from "../win32/ffi/message-loop.js";
+import { type NativeWindow, PATCH_COLOUR, TURN_MS } from "./protocol.js";
 
 export const declarations = {
   headers: [],
