@@ -1,12 +1,14 @@
 /** Whether typed text has arrived, judged by what its field held before and holds now. */
 import type { FieldText } from "../../streams/ports.js";
+import { loosely, saysTheSame } from "./masks.js";
 
 /**
  * - `exact`: the text stands where the selection was, and all else is as it was.
  * - `completed`: the same, but the field has added a suggestion after the text and selected it.
- * - `reformatted`: all of it is there, but the field has changed its case or added separators.
+ * - `reformatted`: it says the same, but the field has changed its case or its separators.
+ * - `alone`: an editor holds the text and nothing else. The short line that it held may have been its placeholder.
  */
-export type Arrival = "exact" | "completed" | "reformatted" | "wrong";
+export type Arrival = "exact" | "completed" | "reformatted" | "alone" | "wrong";
 
 type Reduce = (text: string) => string;
 
@@ -18,9 +20,7 @@ const asLines: Reduce = (text) =>
     .replace(/[\u200b\ufeff]/g, "")
     .replace(/[\n\v]+/g, "\n");
 const unbroken: Reduce = (text) => asLines(text).replaceAll("\n", "");
-/** A point or comma counts, since one more or less makes another number. */
-const essence: Reduce = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}\p{M}.,]/gu, "");
-const straightQuotes: Reduce = (text) => plain(text).replace(/[‘’]/g, "'").replace(/[“”„]/g, '"');
+const MAX_PLACEHOLDER_CHARS = 100;
 
 /** The field as it is when all that it holds is about to be replaced. */
 export function allSelected(field: FieldText): FieldText {
@@ -70,12 +70,18 @@ function fits(before: FieldText, held: string, typed: string, reduce: Reduce): b
   return at >= 0 && at <= sharedStart(old, now);
 }
 
+const trimmedLines: Reduce = (text) => asLines(text).replace(/^\n|\n$/g, "");
+
 function isExact(before: FieldText, now: FieldText, text: string): boolean {
   if (!before.rich) return fits(before, now.text, text, plain);
-  const lines = asLines(text).replace(/^\n|\n$/g, "");
-  // An empty editor may give its placeholder as its text.
-  const isAll = asLines(now.text).replace(/^\n|\n$/g, "") === lines && lines !== "";
-  return isAll || (fits(before, now.text, text, unbroken) && asLines(now.text).includes(lines));
+  return fits(before, now.text, text, unbroken) && asLines(now.text).includes(trimmedLines(text));
+}
+
+/** An empty editor may give its placeholder as its text, and nothing tells that from a line that it has thrown away. */
+function isAlone(before: FieldText, now: FieldText, text: string): boolean {
+  const old = trimmedLines(before.text);
+  const mayBePlaceholder = !!before.rich && old.length <= MAX_PLACEHOLDER_CHARS && !old.includes("\n");
+  return mayBePlaceholder && text !== "" && trimmedLines(now.text) === trimmedLines(text);
 }
 
 function isCompleted(before: FieldText, { text: held, selected }: FieldText, text: string): boolean {
@@ -85,19 +91,10 @@ function isCompleted(before: FieldText, { text: held, selected }: FieldText, tex
   return anyCase(head).endsWith(anyCase(text)) && fits(before, head + tail, text, anyCase);
 }
 
-/** Every character is accounted for: none of the text is missing, and the field has added no letter or digit. */
 function isReformatted(before: FieldText, now: FieldText, text: string): boolean {
-  const loosely: Reduce = (each) => straightQuotes(each).toLowerCase();
-  const whole = expectedText(before, text) ?? (before.selected === "none" ? before.text + text : text);
-  // A mask's blanks give way to what is typed.
-  const kept = text.includes("_") ? whole : whole.replaceAll("_", "");
-  const marks: Reduce = (each) => [...loosely(each).replace(/[\p{L}\p{N}\p{M}]/gu, "")].sort().join("");
-  return (
-    essence(text) !== "" &&
-    fits(before, now.text, text, essence) &&
-    isWithin(loosely(text), loosely(now.text)) &&
-    isWithin(marks(kept), marks(now.text))
-  );
+  const expected = before.rich ? undefined : expectedText(before, text);
+  if (expected !== undefined) return /[\p{L}\p{N}]/u.test(text) && saysTheSame(expected, now.text);
+  return isExact({ ...before, text: loosely(before.text) }, { ...now, text: loosely(now.text) }, loosely(text));
 }
 
 export function arrivalOf(before: FieldText, now: FieldText, text: string): Arrival {
@@ -109,5 +106,6 @@ export function arrivalOf(before: FieldText, now: FieldText, text: string): Arri
   }
   if (isExact(before, now, text)) return "exact";
   if (isCompleted(before, now, text)) return "completed";
-  return isReformatted(before, now, text) ? "reformatted" : "wrong";
+  if (isReformatted(before, now, text)) return "reformatted";
+  return isAlone(before, now, text) ? "alone" : "wrong";
 }

@@ -24,7 +24,9 @@ export function patternEqualsClick(found: Found): boolean {
   return view.role === "menuitem" || !isBeingEdited(mirror);
 }
 
-const isChosen = ({ states }: View): boolean => states.includes("selected") || states.includes("focused");
+/** A sheet's current cell may have only the focus. */
+const isChosen = ({ role, states }: View): boolean =>
+  states.includes("selected") || (role === "cell" && states.includes("focused"));
 
 function chosenLike(root: View | undefined, { role }: View): View[] {
   const chosen: View[] = [];
@@ -55,8 +57,7 @@ export function checkClick(stage: Stage, found: Found): (() => Promise<Verificat
       const now = path?.at(-1);
       // It may have gone with its list, and a second click may take a selection back.
       if (!path || !now || wasChosen) return "not_performed";
-      if (now.holdsFocus || (selects && path.some((each) => CHOSEN.has(each.role) && isChosen(each))))
-        return "verified";
+      if (selects ? path.some((each) => CHOSEN.has(each.role) && isChosen(each)) : now.holdsFocus) return "verified";
       instead = rivals().find(({ ref }) => !known.has(ref));
       // The click may have done something else that it is meant to, as on a field that opens a calendar.
       const didSomething = stage.effect?.signs !== stage.signsBefore;

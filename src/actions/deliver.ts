@@ -9,7 +9,7 @@ import type { Plan, Route, Stage } from "./stage.js";
 function routesFor(stage: Stage, plan: Plan): Route[] {
   const byInput = plan.foreground && !whyNoForeground(stage) ? "foreground" : "background";
   if (!plan.patternIsPartial) return plan[byInput] ? ["pattern", byInput] : ["pattern"];
-  return byInput === "foreground" ? [byInput] : [byInput, "pattern"];
+  return [byInput, "pattern"];
 }
 
 /** Adds to the background route's refusal what would work instead. */

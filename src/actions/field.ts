@@ -2,7 +2,7 @@
 import type { Mirror } from "../../streams/mirror/mirror.js";
 import { focusIn, pathTo, type View, walk } from "../../streams/mirror/view.js";
 import type { Role } from "../../streams/model.js";
-import type { FieldText } from "../../streams/ports.js";
+import type { FieldText, WindowInfo } from "../../streams/ports.js";
 import { type Found, HINTS_ONLY } from "../resolve/look.js";
 import type { Call } from "../tools/tool.js";
 
@@ -12,6 +12,9 @@ const READ_BACK_CHARS = 1_000_000;
 const MAX_FOLLOWERS = 32;
 /** With the focus on one of these, a space or Enter would press it. */
 const CONTROLS: ReadonlySet<Role> = new Set(["button", "link", "checkbox", "radio", "switch", "tab", "combobox"]);
+
+/** No other table claims so many rows. */
+const SHEET_ROWS = 65_536;
 
 const edited = new WeakMap<Mirror, string>();
 
@@ -61,6 +64,14 @@ export async function strayedTo({ signal }: Call, mirror: Mirror, fields: Found[
   const isOurs = ({ view }: Found): boolean =>
     view.ref === focused.ref || !!pathTo(focused, view.ref) || !!pathTo(view, focused.ref);
   return fields.some(isOurs) ? undefined : focused;
+}
+
+/** Whether the keys go to a spreadsheet's cell: the target, or without one the focus, is a cell of one or the sheet. */
+export function isInSheet({ core }: Call, window: WindowInfo, field: Found | undefined): boolean {
+  const root = core.watcher.mirrors.find(window.id)?.view;
+  const aimed = field?.view ?? (root && focusIn(root));
+  const path = root && aimed && !isTextField(aimed) ? pathTo(root, aimed.ref) : null;
+  return !!path?.some(({ role, rows = 0 }) => role === "table" && rows >= SHEET_ROWS);
 }
 
 export function noteEdit({ mirror, view }: Found): void {

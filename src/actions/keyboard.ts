@@ -7,6 +7,7 @@ import { resolveTarget } from "../resolve/target.js";
 import { frameOf, namedOrWorking, workingWindow } from "../resolve/window.js";
 import { byInput, sendingOf } from "./background.js";
 import { type Chord, chordText } from "./chords.js";
+import { isInSheet, isTextField } from "./field.js";
 import { guardKeys, guardStillInFront } from "./guards.js";
 import { isNamed, spotOf } from "./place.js";
 import { clickSpot } from "./pointer.js";
@@ -53,19 +54,21 @@ export async function takeFocus(stage: Stage, found: Found): Promise<void> {
   if (await hasFocus(stage, found)) return;
   // Asked for the focus, most toolkits bring their window to the front.
   const mayAsk = !stage.behind || stage.core.desktop !== undefined;
-  if (!(mayAsk && (await askFocus(stage, found)))) {
-    if (!view.editable) {
-      throw new DeskError(
-        "unsupported",
-        `${elementLabel(view)} takes the focus only by a click. Click it, or reach it with Tab.`,
-      );
-    }
-    // A click on a field only focuses it, but puts the caret anywhere.
+  const arrives = (): Promise<true | undefined> =>
+    until(stage, FOCUS_WAIT_MS, () => hasFocus(stage, found), HINTS_ONLY);
+  const asked = mayAsk && (await askFocus(stage, found));
+  if (asked && (await arrives())) return;
+  // A click on a field or a sheet's cell only focuses it. Asked for the focus, a cell leaves it in the Name Box.
+  if (view.editable || isInSheet(stage, found.mirror.window, found)) {
     const preparing = { ...stage };
     await clickSpot(preparing, spotOf(found));
-    if (view.role !== "terminal") await tap(preparing, { modifiers: view.multiline ? ["Control"] : [], key: "End" });
+    // The click has put the caret anywhere.
+    if (isTextField(view)) await tap(preparing, { modifiers: view.multiline ? ["Control"] : [], key: "End" });
+    if (await arrives()) return;
+  } else if (!asked) {
+    const message = `${elementLabel(view)} takes the focus only by a click. Click it, or reach it with Tab.`;
+    throw new DeskError("unsupported", message);
   }
-  if (await until(stage, FOCUS_WAIT_MS, () => hasFocus(stage, found), HINTS_ONLY)) return;
   throw new DeskError(
     "waiting_for_focus",
     `${elementLabel(view)} did not take the focus. Click it, then try without target.`,

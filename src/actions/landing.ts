@@ -6,6 +6,7 @@ import type { NodeId } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found } from "../resolve/look.js";
+import { isActionable } from "../resolve/selector.js";
 import type { Stage } from "./stage.js";
 
 /** Across and down, as parts of the element's size. They are tried in this order when its middle will not do. */
@@ -21,9 +22,8 @@ const OTHER_POINTS = [
 ] as const;
 const BUTTONS: ReadonlySet<Role> = new Set(["button", "checkbox", "radio", "switch"]);
 const MAX_INNER_BUTTONS = 20;
-/** An ancestor up to so many times as high as the element is only its frame, and a click on it is one on the element. */
-const FRAME_HEIGHTS = 4;
-const MIN_HEIGHT_PX = 20;
+/** A field's placeholder or caption is at most so many times as high as the field. */
+const CAPTION_HEIGHTS = 2.5;
 
 export type Landing = { point: Point } | { /** What lies on top, in words. */ cover: string };
 
@@ -47,6 +47,26 @@ function describeCover({ mirror }: Found, line: NodeId[]): string {
   return inside ? `a layer that shows ${quote(inside.name, 60)}` : "a layer without text, such as a dialog's backdrop";
 }
 
+/**
+ * Whether what was hit is a field's own placeholder, which passes a click on: a line of plain text right beside it in the
+ * tree. `foreign` is the part of `line` that is not among the field's ancestors.
+ */
+async function isCaption(
+  stage: Stage,
+  { mirror, view }: Found,
+  area: Rect,
+  line: NodeId[],
+  foreign: NodeId[],
+): Promise<boolean> {
+  const outer = foreign.at(-1);
+  const near = mirror.tree?.ancestors(view.id).slice(0, 2) ?? [];
+  if (!view.editable || !outer || !near.some(({ id }) => id === line[foreign.length])) return false;
+  const parts = [mirror.tree?.node(outer), ...(mirror.tree?.descendants(outer) ?? [])];
+  if (!parts.some((part) => part?.name) || parts.some((part) => part?.actions.length)) return false;
+  const [place] = await stage.core.backend.accessibility.locate(mirror.window, [outer], stage.signal);
+  return !!place && place.rect.height <= CAPTION_HEIGHTS * area.height;
+}
+
 /** `area` is the part of the element that is in view, and `first` the best point in it. */
 export async function landingIn(stage: Stage, found: Found, area: Rect, first: Point): Promise<Landing> {
   const { mirror, view } = found;
@@ -58,19 +78,19 @@ export async function landingIn(stage: Stage, found: Found, area: Rect, first: P
   }));
   const buttons = await innerButtons(stage, found);
   const besideButtons = [first, ...others].filter((point) => !buttons.some((rect) => contains(rect, point)));
-  const ancestors = new Set(mirror.tree?.ancestors(view.id).map(({ id }) => id));
+  const ancestors = mirror.tree?.ancestors(view.id).map(({ id }) => id) ?? [];
   let cover: NodeId[] | undefined;
-  let onAncestor: { point: Point; id: NodeId } | undefined;
+  let fallback: Point | undefined;
   for (const point of besideButtons.length > 0 ? besideButtons : [first, ...others]) {
     const line = await accessibility.hit(mirror.window, view.id, point, stage.signal);
-    const [top] = line;
-    if (top === undefined || line.includes(view.id)) return { point };
-    if (ancestors.has(top)) onAncestor ??= { point, id: top };
-    else cover ??= line.filter((id) => !ancestors.has(id));
+    if (line.length === 0 || line.includes(view.id)) return { point };
+    const foreign = line.filter((id) => !ancestors.includes(id));
+    // A page names the parent for a point between a text's letters, but also for a cover that is hidden from
+    // accessibility. A control has a box of its own, so for one of those only the second is possible.
+    const isBetweenLetters = line[0] === ancestors[0] && !isActionable(view);
+    if (isBetweenLetters || (!fallback && (await isCaption(stage, found, area, line, foreign)))) fallback ??= point;
+    if (foreign.length > 0) cover ??= foreign;
   }
-  // A page also names an ancestor where the cover is hidden from accessibility, and that ancestor is then a large one.
-  const [frame] = onAncestor ? await accessibility.locate(mirror.window, [onAncestor.id], stage.signal) : [];
-  const isClose = !!frame && frame.rect.height <= FRAME_HEIGHTS * Math.max(area.height, MIN_HEIGHT_PX);
-  if (onAncestor && isClose) return { point: onAncestor.point };
+  if (fallback) return { point: fallback };
   return { cover: describeCover(found, cover ?? []) };
 }

@@ -28,6 +28,8 @@ export interface Writing {
   text: string;
   /** In place of all that the field holds. It is never emptied first, so a text that it refuses costs it nothing. */
   over?: boolean;
+  /** The keys go to a spreadsheet's cells. */
+  inSheet?: boolean;
   /** Asked between two parts of the text, with what has been sent. It rejects if the rest must not follow. */
   mayGoOn?(sent: string): Promise<void>;
 }
@@ -69,10 +71,16 @@ function refuseKeys({ field, text }: Writing): void {
   }
 }
 
-async function sendKeys(stage: Stage, window: WindowInfo, { field, text, mayGoOn }: Writing): Promise<void> {
+async function sendKeys(stage: Stage, window: WindowInfo, { field, text, inSheet, mayGoOn }: Writing): Promise<void> {
   const { id } = frameOf(stage.core.watcher.list, window);
   const { input, background, windows } = stage.core.backend;
   const total = [...text].length;
+  const put = async (keys: string): Promise<void> => {
+    if (keys === "") return;
+    await send(stage, () =>
+      stage.behind ? background.text({ window: id }, keys, stage.signal) : input.text(keys, id, stage.signal),
+    );
+  };
   let [typed, sent] = ["", 0];
   for (const chunk of text.match(CHUNK) ?? []) {
     if (sent > 0) {
@@ -81,15 +89,18 @@ async function sendKeys(stage: Stage, window: WindowInfo, { field, text, mayGoOn
       await guardStillInFront(stage, (active) => active.id === id);
       await mayGoOn?.(typed);
     }
-    // Where Enter sends a message, Shift and Enter starts a new line. Elsewhere the two do the same.
-    const breaks = !!field && isTextField(field.view) && chunk.endsWith("\n");
-    const keys = breaks ? chunk.slice(0, -1) : chunk;
-    if (keys !== "") {
-      await send(stage, () =>
-        stage.behind ? background.text({ window: id }, keys, stage.signal) : input.text(keys, id, stage.signal),
-      );
-    }
-    if (breaks) await tap(stage, { modifiers: ["Shift"], key: "Enter" });
+    const [, run = "", end = ""] = /^(.*?)([\n\t]?)$/su.exec(chunk) ?? [];
+    const isCellDone = inSheet && (end !== "" || typed + chunk === text);
+    // A sheet completes a word to another in its column, and can't be read meanwhile. One more character ends that.
+    if (isCellDone && /^[^=].*\p{L}|^\p{L}/su.test(run)) {
+      await put(`${run}~`);
+      await tap(stage, { modifiers: [], key: "Backspace" });
+      await put(end);
+    } else if (end === "\n" && field && isTextField(field.view)) {
+      await put(run);
+      // Where Enter sends a message, Shift and Enter starts a new line. Elsewhere the two do the same.
+      await tap(stage, { modifiers: ["Shift"], key: "Enter" });
+    } else await put(chunk);
     typed += chunk;
     sent += [...chunk].length;
     stage.howFar = `At least ${sent} of ${total} characters were typed.`;

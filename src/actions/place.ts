@@ -203,7 +203,10 @@ async function freePointOn(stage: Stage, found: Found): Promise<Aim> {
   };
   const point = await until(stage, UNCOVER_WAIT_MS, look, HINTS_ONLY);
   if (point) return point;
-  throw new DeskError("covered", `${elementLabel(view)} is covered by ${cover}. Close that or scroll, then try again.`);
+  throw new DeskError(
+    "covered",
+    `${elementLabel(view)} is covered by ${cover}. Close that or scroll, or click that if the two belong together.`,
+  );
 }
 
 /** The spot's point in the window that takes messages, whatever covers it. */

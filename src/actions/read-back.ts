@@ -1,6 +1,6 @@
 /** One text in one field: seeing that it has arrived, and putting the old text back where it has not. */
 import { DeskError, hasCode, toDeskError } from "../../streams/errors.js";
-import { focusIn, isWithheld, type View } from "../../streams/mirror/view.js";
+import { focusIn, isWithheld, pathTo, type View } from "../../streams/mirror/view.js";
 import type { FieldText } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { elementLabel, plural } from "../render/lines.js";
@@ -35,6 +35,8 @@ interface Look {
 export class ReadBack {
   /** The fields after the target, as they were before the typing. */
   private readonly followers: Found[];
+  /** The window as it was before the typing. */
+  private readonly earlier: View | undefined;
   private readonly start: FieldText;
   private last: Look = { arrival: "wrong" };
   /** The field holds all that it held at the start, for certain. */
@@ -42,12 +44,13 @@ export class ReadBack {
 
   constructor(
     private readonly stage: Stage,
-    private readonly field: Found,
+    private field: Found,
     private readonly before: FieldText,
     private readonly text: string,
     private readonly over: boolean,
   ) {
     this.followers = fieldsAfter(field);
+    this.earlier = field.mirror.view;
     this.start = over ? allSelected(before) : before;
   }
 
@@ -67,6 +70,7 @@ export class ReadBack {
     if (arrival === "gone") return ", which has since gone";
     if (arrival === "spread") return ` and the ${boxes.length === 2 ? "box" : `${boxes.length - 1} boxes`} after it`;
     if (arrival === "reformatted") return `, which reformatted it and holds ${this.shown(now?.text ?? "")}`;
+    if (arrival === "alone") return `, which showed ${this.shown(this.before.text)} before and holds only the new text`;
     const replaced = !this.over && typeof selected === "object" ? selected.end - selected.start : 0;
     return replaced > 0 ? `, in place of ${plural(replaced, "selected character")}` : "";
   }
@@ -115,11 +119,22 @@ export class ReadBack {
   }
 
   private async look(text = this.text): Promise<Look> {
-    const now = await this.read(this.field);
+    const now = (await this.read(this.field)) ?? (await this.readSuccessor());
     const arrival = !now ? "gone" : this.isSameNumber(now, text) ? "exact" : arrivalOf(this.start, now, text);
     const boxes = now && arrival === "wrong" ? await this.spreadOver(now, text) : undefined;
     this.last = { arrival: boxes ? "spread" : arrival, now: now ?? undefined, boxes };
     return this.last;
+  }
+
+  /** A page may build a field anew at each change. The new one has the old one's name, and the focus. */
+  private async readSuccessor(): Promise<FieldText | null> {
+    const { mirror, view } = this.field;
+    await mirror.refresh(HINTS_ONLY, this.stage.signal);
+    const focused = mirror.view && focusIn(mirror.view);
+    const isNew = !!focused && !(this.earlier && pathTo(this.earlier, focused.ref));
+    if (!focused?.editable || !isNew || focused.role !== view.role || focused.name !== view.name) return null;
+    this.field = { mirror, view: focused };
+    return this.read(this.field);
   }
 
   /** A spin button shows 7 as 7.00. */
@@ -170,33 +185,35 @@ export class ReadBack {
     return false;
   }
 
-  /** The fields up to the one that now has the focus, if that is a later one, which have changed since the start. */
-  private async spilledInto(): Promise<{ field: Found; old: FieldText }[]> {
-    const { mirror } = this.field;
+  /** The field that has the focus in the target's place, and those between the two, as they were before the typing. */
+  private async reached(): Promise<Found[]> {
+    const { mirror, view } = this.field;
     await mirror.refresh(HINTS_ONLY, this.stage.signal);
     const focused = mirror.view && focusIn(mirror.view);
-    const spilled: { field: Found; old: FieldText }[] = [];
-    for (const field of this.followers.slice(
-      0,
-      this.followers.findIndex(({ view }) => view.ref === focused?.ref) + 1,
-    )) {
-      const [old, now] = [wholeValue(field.view), await this.read(field)];
-      if (now && old !== undefined && now.text !== old) spilled.push({ field, old: { ...now, text: old } });
-    }
-    return spilled;
+    const was = focused && this.earlier && pathTo(this.earlier, focused.ref)?.at(-1);
+    if (!was?.editable || was.ref === view.ref) return [];
+    const at = this.followers.findIndex((each) => each.view.ref === was.ref);
+    return at < 0 ? [{ mirror, view: was }] : this.followers.slice(0, at + 1);
+  }
+
+  /** Takes out of another field what has reached it, and gives the sentence that says so. */
+  private async clean(remedies: Remedies, other: Found): Promise<string[]> {
+    const [old, now, label] = [wholeValue(other.view), await this.read(other), elementLabel(other.view)];
+    if (!now || old === undefined)
+      return [`The focus moved on to ${label}, which can't be read and may hold the rest.`];
+    if (now.text === old) return [];
+    const isBack = await this.restore(remedies, other, { ...now, text: old });
+    return [`Some of it was passed on to ${label}, ${isBack ? "which is as it was again" : "and is still there"}.`];
   }
 
   private async fail(remedies: Remedies, consequence: string): Promise<never> {
     const { field, before } = this;
     const held = this.last.now?.text ?? "";
     const sentences = [`${elementLabel(field.view)} did not take the text as it was sent${consequence}.`];
-    const spilled = await this.spilledInto();
+    const reached = await this.reached();
     this.isWhole = held === before.text || (!selects(this.start) && isWithin(before.text, held));
     if (this.isWhole) sentences.push(`It ${held === before.text ? "still " : ""}holds ${this.shown(held)}.`);
-    for (const { field: other, old } of spilled.reverse()) {
-      const outcome = (await this.restore(remedies, other, old)) ? "which is as it was again" : "and is still there";
-      sentences.push(`Some of it was passed on to ${elementLabel(other.view)}, ${outcome}.`);
-    }
+    for (const other of reached.reverse()) sentences.push(...(await this.clean(remedies, other)));
     if (!this.isWhole) {
       this.isWhole = await this.restore(remedies, field, before);
       const now = this.shown((await this.read(field))?.text ?? "");
@@ -207,7 +224,10 @@ export class ReadBack {
       );
     }
     await field.mirror.reread(field.view.id, this.stage.signal);
-    throw new DeskError("unverified", `${sentences.join(" ")} It may limit or filter what it takes.`);
+    throw new DeskError(
+      "unverified",
+      `${sentences.join(" ")} It may limit or filter what it takes, or use it up: see what changed before you type again.`,
+    );
   }
 }
 

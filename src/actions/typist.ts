@@ -7,7 +7,7 @@ import { type Found, HINTS_ONLY, until } from "../resolve/look.js";
 import { frameOf } from "../resolve/window.js";
 import { guardToolkit, inBackground } from "./background.js";
 import { inForeground } from "./deliver.js";
-import { boxesAmong, fieldsAfter, isTextField, noteEdit, readField, strayedTo } from "./field.js";
+import { boxesAmong, fieldsAfter, isInSheet, isTextField, noteEdit, readField, strayedTo } from "./field.js";
 import { pauseLeftMs } from "./giving-way.js";
 import { guardStillInFront, whyNoForeground } from "./guards.js";
 import { askFocus, hasFocus, takeFocus, tap } from "./keyboard.js";
@@ -20,6 +20,7 @@ export const DIGEST_MS = 250;
 /** How long a box for one character is given to pass the focus on. */
 const NEXT_BOX_MS = 500;
 const MAX_UNDOS = 3;
+const MAX_REWRITTEN_CHARS = 20_000;
 
 export interface Typing {
   text: string;
@@ -117,7 +118,14 @@ export class Typist {
     const [pen] = pens as [Pen];
     await this.guarded(async () => {
       if (field && byKeys && this.boxes.length > 0) await this.fillBoxes(pen, field, over);
-      else await pen.write({ field, text, over, mayGoOn: (sent) => this.mayGoOn(sent) });
+      else
+        await pen.write({
+          field,
+          text,
+          over,
+          inSheet: isInSheet(stage, this.window, field),
+          mayGoOn: (sent) => this.mayGoOn(sent),
+        });
       if (field) noteEdit(field);
       await this.settle();
     });
@@ -199,11 +207,14 @@ export class Typist {
       restorers: (field, { text, rich }) => {
         // Only the editor's own undo brings back formatting and pictures.
         const undo = withKeys(field, () => tap(stage, { modifiers: ["Control"], key: "z" }));
-        if (rich && hasKeys) return Array.from({ length: MAX_UNDOS }, () => undo);
+        const undos = rich && hasKeys ? Array.from({ length: MAX_UNDOS }, () => undo) : [];
+        // Writing it all again would cost the formatting of the part that was never touched.
+        if (undos.length > 0 && (!this.args.clear || text.length > MAX_REWRITTEN_CHARS)) return undos;
         const rewrite = (pen: Pen) => (): Promise<void> => pen.write({ field, text, over: true });
         // The old text is pasted if it has lines, for the same reason as a new one.
         const byInput = /[\n\t]/.test(text) && this.args.method !== "clipboard" ? pens.toReversed() : pens;
         return [
+          ...undos,
           unlessRefused(rewrite(patternPen(stage))),
           ...(hasKeys ? byInput.map((pen) => withKeys(field, rewrite(pen))) : []),
         ];

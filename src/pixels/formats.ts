@@ -7,8 +7,8 @@ import { intersect, sameRect } from "../../streams/geometry.js";
 import type { Mirror } from "../../streams/mirror/mirror.js";
 import type { View } from "../../streams/mirror/view.js";
 import type { NodeId } from "../../streams/ports.js";
+import { agrees } from "../resolve/agree.js";
 import type { Call } from "../tools/tool.js";
-import { agrees } from "./agree.js";
 import { type CellPicture, cellPicture, shapesIn, stacked } from "./cells.js";
 import { readingFor } from "./reading.js";
 

@@ -25,7 +25,8 @@ function splitsNumber(text: string, at: number): boolean {
   if (!/\d\|[.,]\d|\d[.,]\|\d/.test(`${before}|${after}`)) return false;
   const head = /\d[\d.,]*$/.exec(text.slice(Math.max(0, at - NUMBER_CHARS), at))?.[0];
   const tail = /^[\d.,]*\d/.exec(text.slice(at, at + NUMBER_CHARS))?.[0];
-  return NUMBER.test(`${head}${tail}`);
+  // "$1,250" is all of "$1,250.00".
+  return !/^[.,]00?$/.test(tail ?? "") && NUMBER.test(`${head}${tail}`);
 }
 
 /** Whether `text` holds `phrase` other than as a piece of a longer number: "Invoice 7" is not in "Invoice 70". */

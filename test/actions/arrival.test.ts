@@ -27,6 +27,17 @@ it.each([
   ["|", "5551234", "(555) 123-4|", "reformatted"],
   ["(|___) ___", "555123", "(555) 123|", "reformatted"],
   ["|", "it's", "It’s|", "reformatted"],
+  ["|", "555-999-0000", "(555) 999-0000|", "reformatted"],
+  ["|", "7654321", "7,654,321|", "reformatted"],
+  ["|", "2500", "$2,500.00|", "reformatted"],
+  ["|", "01022027", "01.02.2027|", "reformatted"],
+  ["|", "my new post", "my-new-post|", "reformatted"],
+  ["|", "4111 1111", "41111111|", "reformatted"],
+  ["(|___) ___-____", "555", "(555) |___-____", "reformatted"],
+  ["|", "70", "-70|", "wrong"],
+  ["|", "f(x)", "f(x)|)", "wrong"],
+  ["|", "a.b@c.org", "ab@corg|", "wrong"],
+  ["|", "two words", "twowords|", "wrong"],
   ["|", "1250", "12.50|", "wrong"],
   ["|", "12.5", "125|", "wrong"],
   ["|", "-5", "5|", "wrong"],
@@ -37,7 +48,9 @@ it.each([
 
 it.each([
   [rich("one\n\ntwo"), "a\nb", rich("one\na\n\nb\ntwo"), "exact"],
-  [rich("Write a message"), "hi", rich("hi"), "exact"],
+  [rich("Write a message"), "hi", rich("hi"), "alone"],
+  [rich("A first line\nand a second"), "hi", rich("hi"), "wrong"],
+  [rich(""), "it's", rich("It’s"), "reformatted"],
   [rich("one two", "some"), "2", rich("one 2"), "exact"],
   [rich("one two"), "2", rich("one 2"), "wrong"],
   [rich("one two"), "two", rich("one two"), "wrong"],
@@ -59,7 +72,11 @@ it("calls exact just what has all arrived at the selection, whatever a field dro
       // Without a selection, it is enough to know that there is none.
       const known = isPlaced || chosen !== "" ? before : { ...before, selected: "none" as const };
       const isAllThere = taken === text || (now.text === text && chosen === text && head + tail === "");
-      expect(arrivalOf(known, now, text)).toBe(isAllThere ? "exact" : "wrong");
+      const arrival = arrivalOf(known, now, text);
+      // Only a separator between digits may go without changing what a text says.
+      const lost = [...text].filter((_, at) => drops[at]).join("");
+      const allowed = isAllThere ? ["exact"] : /^[ .-]+$/.test(lost) ? ["wrong", "reformatted"] : ["wrong"];
+      expect(allowed).toContain(arrival);
     },
   );
   fc.assert(property, { seed: 15, numRuns: 20_000 });

@@ -50,6 +50,20 @@ describe("in a page", () => {
     expect(await done()).toEqual([]);
   });
 
+  it("refuses a button under a hidden layer that is no larger than its card", async () => {
+    await show(`<div style="position:relative;width:300px;height:40px"><button onclick="note('pay')">Pay</button>
+      <div aria-hidden=true style="position:absolute;inset:0" onclick="note('ad')"></div></div>`);
+    expect(await fails({ target: "Pay", route: "foreground" })).toMatchObject({ code: "covered", delivered: "no" });
+    expect(await done()).toEqual([]);
+  });
+
+  it("clicks a field through its own placeholder", async () => {
+    await show(`<div style="position:relative;width:300px"><input aria-label=Country style="width:2px" onfocus="note('focus')">
+      <div style="position:absolute;inset:0" onclick="previousElementSibling.focus()">Select a country</div></div>`);
+    expect((await click({ target: 'textbox "Country"' })).data.verification).toBe("verified");
+    expect(await done()).toEqual(["focus"]);
+  });
+
   it("clicks what only seems covered, a link that wraps, and a row beside its button", async () => {
     await show(`<p><label><input type=checkbox onclick="note('box')" style="position:absolute;width:1px;height:1px;clip:rect(0,0,0,0)">
       <span style="display:inline-block;width:20px;height:20px;border:1px solid"></span> Gift</label>
@@ -142,6 +156,17 @@ describe("in Calc", () => {
     await call("click", { target: '"Bold"', route: "foreground" });
     await waitFor(stage.client, { window, target: '"Bold"', state: "checked" });
     expect((await call("click", { target: nameBox })).data.verification).toBe("verified");
+  });
+
+  it("enters into a cell what is typed, and not the word in its column that begins so", async () => {
+    await call("type", { target: 'cell "B3"', text: "Apple\nApp\nAp", submit: true });
+    for (const [cell, text] of [
+      ["B4", "App"],
+      ["B5", "Ap"],
+    ]) {
+      await call("click", { target: `cell "${cell}"` });
+      expect(await copied()).toBe(text);
+    }
   });
 
   it("goes to the cell whose address is typed into the Name Box", async () => {

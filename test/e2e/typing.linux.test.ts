@@ -51,6 +51,25 @@ describe("a field with limits", () => {
   });
 });
 
+it("keeps and sends a number that the field has only grouped", async () => {
+  await page.show(
+    form(`<input aria-label=Amount value=10 oninput="value = Number(value.replace(/\\D/g, '')).toLocaleString('en')">`),
+  );
+  const { data, text } = await call("type", { target: "Amount", text: "2500", clear: true, submit: true });
+  expect([data.verification, text]).toEqual(["not_performed", expect.stringContaining('holds "2,500"')]);
+  await expect.poll(sent).toEqual(["2,500"]);
+});
+
+it("follows a field that the page builds anew, and says what an editor has dropped", async () => {
+  await page.show(`${form(`<span oninput="innerHTML = '<input aria-label=Town value=' + event.target.value + '>'; firstChild.focus()">
+    <input aria-label=Town value=old></span>`)}
+    <div contenteditable role=textbox aria-label=Title onbeforeinput="textContent = ''; onbeforeinput = null">Old title</div>`);
+  await call("type", { target: "Town", text: "x", clear: true, submit: true });
+  await expect.poll(sent).toEqual(["x"]);
+  const { data, text } = await call("type", { target: 'textbox "Title"', text: "v2" });
+  expect([data.verification, text]).toEqual(["not_performed", expect.stringContaining('showed "Old title" before')]);
+});
+
 describe("a selection", () => {
   it.each([
     ["a field", '<input aria-label=Text id=text value="see you on Monday">', "text.value"],
@@ -157,6 +176,14 @@ describe("a field that passes the focus on", () => {
     expect(data.verification).toBe("verified");
     expect(text).toContain("and the 5 boxes after it");
     await expect.poll(sent).toEqual(["4,9,3,8,1,7"]);
+  });
+
+  it("leaves none of the text in an earlier field, and tells of one that is never read", async () => {
+    await page.show(`<input id=second aria-label=Second><input aria-label=First oninput="value.length === 3 && second.focus()">
+      <input aria-label=Card maxlength=4 oninput="value.length === 4 && pin.focus()"><input id=pin aria-label=PIN type=password>`);
+    expect((await fails({ target: "First", text: "abcdef" })).message).toContain('"Second", which is as it was again');
+    expect((await values()).slice(0, 2)).toEqual(["", "abc"]);
+    expect((await fails({ target: "Card", text: "12345" })).message).toContain('"PIN", which can\'t be read');
   });
 
   it("leaves none of the text in a field of another kind", async () => {

@@ -21,11 +21,11 @@ let packed: { filename: string; files: { path: string }[] };
 const run = async (cwd: string, program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args, { cwd })).stdout;
 
-/** The processes that have inherited this variable. */
+/** The processes that have inherited this variable. It is one of the few that the daemon and its programs keep. */
 const marked = (mark: string) =>
   readdirSync("/proc").flatMap((pid) => {
     try {
-      const has = readFileSync(`/proc/${pid}/environ`, "utf8").includes(`STARTED_BY=${mark}\0`);
+      const has = readFileSync(`/proc/${pid}/environ`, "utf8").includes(`XCURSOR_THEME=${mark}\0`);
       return has ? [readFileSync(`/proc/${pid}/cmdline`, "utf8")] : [];
     } catch {
       return [];
@@ -80,7 +80,7 @@ it.concurrent.for(["a tarball", "a git URL"])(
     const command = [join(target, "node_modules", ".bin", "deskwatch")];
     const product = await startProduct({ command });
     onTestFinished(() => product.stop());
-    expectDemo(await product.cli(["demo"], { env: { STARTED_BY: target } }));
+    expectDemo(await product.cli(["demo"], { env: { XCURSOR_THEME: target } }));
     expect(marked(target)).toEqual([]);
 
     const client = await product.connect();
@@ -112,7 +112,7 @@ it("starts with the demo where DISPLAY names no desktop, and otherwise watches",
     };
   };
 
-  const demo = start({ DISPLAY: "unix:gone", STARTED_BY: checkout });
+  const demo = start({ DISPLAY: "unix:gone", XCURSOR_THEME: checkout });
   await demo.prints("2. Act");
   expect(marked(checkout).join()).toContain("galculator");
   await demo.interrupt();

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { agrees } from "../../src/pixels/agree.js";
+import { agrees } from "../../src/resolve/agree.js";
 import { SEEDED } from "../support/marbles.js";
 
 it.each([
