@@ -7,6 +7,7 @@ const any = (...lists: string[]): string => `(?:${lists.join("|")})`;
 
 /** Whole words, in the scripts that put spaces between them. */
 const WORDS = any(
+  "(?:security|confirmation|access) (?:number|key)|confirm your|n[uú]mero de (?:seguridad|seguran[cç]a|confirmaci[oó]n)",
   "codes?|otp|totp|2fa|mfa|pin|(?:m|sms|push)?tan|token|passkey|one.?time|two.(?:factor|step)|(?:log|sign).?(?:in|on)",
   String.raw`c[oó]digos?|codice|codi|cod(?:ul)?|k[oó]d\p{L}{0,4}|kood\p{L}*|clave|senha|contraseña|mot de passe|has[lł]o|heslo`,
   String.raw`[sş]ifre\p{L}*|mã|код\p{L}{0,3}|парол\p{L}*|κωδικ\p{L}*|(?:use|enter)(?= \p{Nd}{4})|(?<=\d{4} )is your`,
@@ -33,10 +34,12 @@ const CURRENCY = any(String.raw`\p{Sc}|(?:USD|EUR|GBP|CHF|INR|RUB|CNY|JPY|Rs\.?|
 const AMOUNT = String.raw`\d{1,9}(?:[,.'\u00a0\u202f]\d{3}){0,4}(?:[.,]\d\d)?(?!\d)`;
 const UNIT = any("[kmgt]i?b|bytes|ms|sec(?:ond)?s?|min(?:ute)?s?|hours?|[ap]m|st|nd|rd|th|files|items|points|messages");
 
-/** What looks like a code only in part: a price, a date, a telephone number, a measure. */
+/** What looks like a code only in part: a price, a date, a numbered thing, a version, a telephone number, a measure. */
 const ORDINARY = any(
   String.raw`(?<!\p{L})${CURRENCY} ?${AMOUNT}|(?<!\d)${AMOUNT} ?${CURRENCY}(?! ?\d)`,
   String.raw`(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)|(?:19|20)\d\d[年년]`,
+  String.raw`(?<!\p{L})(?:build|pr|invoice|order|commit|issue|ticket|version|port|room|limit:?) #?[\da-f]{4,12}(?![a-z\d])`,
+  String.raw`(?<![a-z\d])(?:[a-z]{3,9}\d\d?|x86|(?:in|since|of) 20\d\d)(?![a-z\d-])`,
   String.raw`\+\d[\d ()-]{7,16}\d|(?<![\d-])(?:\d-)?(?:\d{3}-|\(\d{3}\) ?)\d{3}-\d{4}(?!\d)`,
   String.raw`(?<![a-z\d])\d{1,4} ?${UNIT}(?![a-z\d])|(?<![a-z\d])\d\d?h\d\d(?![a-z\d])`,
 );
@@ -52,8 +55,12 @@ const MIXED = String.raw`(?=[a-z-]{0,12}\d)(?:[a-z\d]{3,5}(?:-[a-z\d]{3,5}){1,3}
 const alone = (shape: string): string => String.raw`(?<![a-z\p{Nd}])${shape}(?![a-z\p{Nd}])`;
 
 const CODE = new RegExp(`(${ORDINARY})|${alone(any(MIXED, `(?:[a-z]{1,3}-)?${DIGITS}`))}`, "giu");
-/** Capitals alone count only where the sentence presents them. */
-const CAPITALS = /(?<=(?:[:：]|\bis|\b[Cc]ode) {0,2})(?:[A-Z]{3,4}-[A-Z]{3,4}|[A-Z]{5,8}(?![ ,]+\p{L}))(?![\w-])/gu;
+/** Letters alone count only where the sentence presents them. */
+const PRESENTED = "(?<=(?:[Cc]ode|[Pp]assword|OTP|PIN)(?: is:?|[:：])? {0,2})";
+const LETTERS = new RegExp(
+  String.raw`${PRESENTED}\b(?:[A-Z]{3,4}-[A-Z]{3,4}|[a-z]{4}-[a-z]{4}|[A-Z]{5,8}(?![ ,]+\p{L}))(?![\w-])|(?<=one.time \w{4,8}(?: is|:) )[a-z]{6,8}(?=\.?$)`,
+  "gu",
+);
 const LEADING_CAPITALS = /\b(?:[A-Z]{3,4}-[A-Z]{3,4}|[A-Z]{5,8})(?= is your\b)/g;
 /** These need no word: Google's prefix, the last line of a message for WebOTP, and a message that is only a code. */
 const EVIDENT = new RegExp(
@@ -67,7 +74,7 @@ export function maskCodes(text: string, sender = ""): string {
   if (!CUE.test(`${/^code\b/i.test(sender) ? "" : sender} ${text}`.replace(OTHER_CODES, ""))) return masked;
   return masked
     .replace(CODE, (_, ordinary?: string) => ordinary ?? MASK)
-    .replace(CAPITALS, MASK)
+    .replace(LETTERS, MASK)
     .replace(LEADING_CAPITALS, MASK);
 }
 
