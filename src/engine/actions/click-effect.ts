@@ -3,10 +3,10 @@ import { DeskError } from "../../../streams/errors.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import { inPage } from "../input/aim.js";
+import { isBeingEdited } from "../input/field.js";
 import type { Action } from "../pipeline/action.js";
 import type { Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
-import { isBeingEdited } from "../typing/field.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 
 /** On these, the element's own action is all that a plain click does. */
@@ -25,7 +25,9 @@ export function patternEqualsClick(found: Found): boolean {
   return view.role === "menuitem" || !isBeingEdited(mirror);
 }
 
-const isChosen = ({ states }: View): boolean => states.includes("selected") || states.includes("focused");
+/** A sheet's current cell may have only the focus. */
+const isChosen = ({ role, states }: View): boolean =>
+  states.includes("selected") || (role === "cell" && states.includes("focused"));
 
 function chosenLike(root: View | undefined, { role }: View): View[] {
   const chosen: View[] = [];
@@ -56,8 +58,7 @@ export function checkClick(action: Action, found: Found): (() => Promise<Verific
       const now = path?.at(-1);
       // It may have gone with its list, and a second click may take a selection back.
       if (!path || !now || wasChosen) return "not_performed";
-      if (now.holdsFocus || (selects && path.some((each) => CHOSEN.has(each.role) && isChosen(each))))
-        return "verified";
+      if (selects ? path.some((each) => CHOSEN.has(each.role) && isChosen(each)) : now.holdsFocus) return "verified";
       instead = rivals().find(({ ref }) => !known.has(ref));
       // The click may have done something else that it is meant to, as on a field that opens a calendar.
       const didSomething = action.hasShownEffect;

@@ -9,6 +9,7 @@ import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
 import { spotOf } from "./aim.js";
+import { isInSheet, isTextField } from "./field.js";
 import { tap } from "./keys.js";
 import { clickSpot } from "./mouse.js";
 
@@ -44,19 +45,21 @@ export async function takeFocus(delivery: Delivery, found: Found): Promise<void>
   if (await hasFocus(delivery, found)) return;
   // Asked for the focus, most toolkits bring their window to the front.
   const mayAsk = !delivery.behind || delivery.desktop.name !== undefined;
-  if (!(mayAsk && (await askFocus(delivery, found)))) {
-    if (!view.editable) {
-      throw new DeskError(
-        "unsupported",
-        `${elementLabel(view)} takes the focus only by a click. Click it, or reach it with Tab.`,
-      );
-    }
-    // A click on a field only focuses it, but puts the caret anywhere.
+  const arrives = (): Promise<true | undefined> =>
+    until(delivery, FOCUS_WAIT_MS, () => hasFocus(delivery, found), HINTS_ONLY);
+  const asked = mayAsk && (await askFocus(delivery, found));
+  if (asked && (await arrives())) return;
+  // A click on a field or a sheet's cell only focuses it. Asked for the focus, a cell leaves it in the Name Box.
+  if (view.editable || isInSheet(delivery, found.mirror.window, found)) {
     const preparing = delivery.preparing();
     await clickSpot(preparing, spotOf(found));
-    if (view.role !== "terminal") await tap(preparing, { modifiers: view.multiline ? ["Control"] : [], key: "End" });
+    // The click has put the caret anywhere.
+    if (isTextField(view)) await tap(preparing, { modifiers: view.multiline ? ["Control"] : [], key: "End" });
+    if (await arrives()) return;
+  } else if (!asked) {
+    const message = `${elementLabel(view)} takes the focus only by a click. Click it, or reach it with Tab.`;
+    throw new DeskError("unsupported", message);
   }
-  if (await until(delivery, FOCUS_WAIT_MS, () => hasFocus(delivery, found), HINTS_ONLY)) return;
   throw new DeskError(
     "waiting_for_focus",
     `${elementLabel(view)} did not take the focus. Click it, then try without target.`,

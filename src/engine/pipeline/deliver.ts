@@ -13,7 +13,7 @@ import type { Deliver, Plan, Route } from "./plan.js";
 function routesFor(call: Call, plan: Plan): Route[] {
   const byInput = plan.foreground && !whyNoForeground(call) ? "foreground" : "background";
   if (!plan.patternIsPartial) return plan[byInput] ? ["pattern", byInput] : ["pattern"];
-  return byInput === "foreground" ? [byInput] : [byInput, "pattern"];
+  return [byInput, "pattern"];
 }
 
 /** Adds to the background route's refusal what would work instead. */

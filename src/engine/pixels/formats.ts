@@ -8,7 +8,7 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { NodeId } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";
-import { agrees } from "./agree.js";
+import { agrees } from "../render/agree.js";
 import { type CellPicture, cellPicture, shapesIn, stacked } from "./cells.js";
 import { readingFor } from "./reading.js";
 

@@ -5,7 +5,7 @@ import type { NodeId } from "../../../streams/ports.js";
 import { isNumeric } from "../../../streams/sheet.js";
 import { fold } from "../../../streams/text.js";
 import type { Call } from "../call/call.js";
-import { agrees } from "../pixels/agree.js";
+import { agrees } from "../render/agree.js";
 import type { Found } from "../windows/look.js";
 import { isOneLine, runsSpelling } from "./phrase.js";
 import { type Candidate, containing, matching, type Selector, select } from "./selector.js";

@@ -4,13 +4,13 @@ import type { Chord } from "../../../streams/chords.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
+import { isTextField } from "../input/field.js";
 import { tap } from "../input/keys.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
 import type { Found } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
-import { isTextField } from "./field.js";
 
 /** Characters between two checks of the focus. A chunk also ends after a line break or tab, which may move it. */
 export const CHUNK = /[^\n\t]{0,99}[\s\S]/gu;
@@ -29,6 +29,8 @@ export interface Writing {
   text: string;
   /** In place of all that the field holds. It is never emptied first, so a text that it refuses costs it nothing. */
   over?: boolean;
+  /** The keys go to a spreadsheet's cells. */
+  inSheet?: boolean;
   /** Asked between two parts of the text, with what has been sent. It rejects if the rest must not follow. */
   mayGoOn?(sent: string): Promise<void>;
 }
@@ -72,10 +74,20 @@ function refuseKeys({ field, text }: Writing): void {
   }
 }
 
-async function sendKeys(delivery: Delivery, window: WindowInfo, { field, text, mayGoOn }: Writing): Promise<void> {
+async function sendKeys(
+  delivery: Delivery,
+  window: WindowInfo,
+  { field, text, inSheet, mayGoOn }: Writing,
+): Promise<void> {
   const { id } = frameOf(delivery.desktop.watcher.list, window);
   const { input, background, windows } = delivery.desktop.backend;
   const total = [...text].length;
+  const put = async (keys: string): Promise<void> => {
+    if (keys === "") return;
+    await delivery.send(() =>
+      delivery.behind ? background.text({ window: id }, keys, delivery.signal) : input.text(keys, id, delivery.signal),
+    );
+  };
   let [typed, sent] = ["", 0];
   for (const chunk of text.match(CHUNK) ?? []) {
     if (sent > 0) {
@@ -84,17 +96,18 @@ async function sendKeys(delivery: Delivery, window: WindowInfo, { field, text, m
       await guardStillInFront(delivery, (active) => active.id === id);
       await mayGoOn?.(typed);
     }
-    // Where Enter sends a message, Shift and Enter starts a new line. Elsewhere the two do the same.
-    const breaks = !!field && isTextField(field.view) && chunk.endsWith("\n");
-    const keys = breaks ? chunk.slice(0, -1) : chunk;
-    if (keys !== "") {
-      await delivery.send(() =>
-        delivery.behind
-          ? background.text({ window: id }, keys, delivery.signal)
-          : input.text(keys, id, delivery.signal),
-      );
-    }
-    if (breaks) await tap(delivery, { modifiers: ["Shift"], key: "Enter" });
+    const [, run = "", end = ""] = /^(.*?)([\n\t]?)$/su.exec(chunk) ?? [];
+    const isCellDone = inSheet && (end !== "" || typed + chunk === text);
+    // A sheet completes a word to another in its column, and can't be read meanwhile. One more character ends that.
+    if (isCellDone && /^[^=].*\p{L}|^\p{L}/su.test(run)) {
+      await put(`${run}~`);
+      await tap(delivery, { modifiers: [], key: "Backspace" });
+      await put(end);
+    } else if (end === "\n" && field && isTextField(field.view)) {
+      await put(run);
+      // Where Enter sends a message, Shift and Enter starts a new line. Elsewhere the two do the same.
+      await tap(delivery, { modifiers: ["Shift"], key: "Enter" });
+    } else await put(chunk);
     typed += chunk;
     sent += [...chunk].length;
     delivery.tell(`At least ${sent} of ${total} characters were typed.`);

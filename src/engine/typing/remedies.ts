@@ -12,6 +12,7 @@ import type { Pen } from "./pens.js";
 import { patternPen } from "./pens.js";
 
 const MAX_UNDOS = 3;
+const MAX_REWRITTEN_CHARS = 20_000;
 
 type Work = () => Promise<void>;
 
@@ -22,8 +23,14 @@ export interface Remedies {
   restorers(field: Found, old: FieldText): (() => Promise<void>)[];
 }
 
-/** `pens` are those of the route, the one that typed first. `own` is the field that it typed into. */
-export function remediesOf(delivery: Delivery, window: WindowInfo, pens: Pen[], own: Found | undefined): Remedies {
+/** `pens` are those of the route, the one that typed first. `own` is the field that it typed into, with `over` in place of all its text. */
+export function remediesOf(
+  delivery: Delivery,
+  window: WindowInfo,
+  pens: Pen[],
+  own: Found | undefined,
+  over: boolean,
+): Remedies {
   const hasKeys = pens.length > 1;
   const unlessRefused = (work: Work) => (): Promise<void> =>
     work().catch((error) => {
@@ -41,11 +48,14 @@ export function remediesOf(delivery: Delivery, window: WindowInfo, pens: Pen[], 
     restorers: (field, { text, rich }) => {
       // Only the editor's own undo brings back formatting and pictures.
       const undo = withKeys(field, () => tap(delivery, { modifiers: ["Control"], key: "z" }));
-      if (rich && hasKeys) return Array.from({ length: MAX_UNDOS }, () => undo);
+      const undos = rich && hasKeys ? Array.from({ length: MAX_UNDOS }, () => undo) : [];
+      // Writing it all again would cost the formatting of the part that was never touched.
+      if (undos.length > 0 && (!over || text.length > MAX_REWRITTEN_CHARS)) return undos;
       const rewrite = (pen: Pen) => (): Promise<void> => pen.write({ field, text, over: true });
       // The old text is pasted if it has lines, for the same reason as a new one.
       const byInput = /[\n\t]/.test(text) ? pens.toSorted((a, b) => Number(!!b.pastes) - Number(!!a.pastes)) : pens;
       return [
+        ...undos,
         unlessRefused(rewrite(patternPen(delivery))),
         ...(hasKeys ? byInput.map((pen) => withKeys(field, rewrite(pen))) : []),
       ];

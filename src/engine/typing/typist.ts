@@ -2,6 +2,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
+import { boxesAmong, fieldsAfter, isInSheet, isTextField, noteEdit, readField, strayedTo } from "../input/field.js";
 import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import type { Action } from "../pipeline/action.js";
@@ -15,7 +16,6 @@ import type { Deliver, Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
-import { boxesAmong, fieldsAfter, isTextField, noteEdit, readField, strayedTo } from "./field.js";
 import { keyPen, type Pen, pastePen, patternPen } from "./pens.js";
 import { ReadBack } from "./read-back.js";
 import type { Remedies } from "./remedies.js";
@@ -126,13 +126,20 @@ export class Typist {
     const before = field ? await readField(action, field) : null;
     if (field) this.refuseLines(field, before);
     const over = !!this.args.clear && before?.text !== "";
-    this.remedies = remediesOf(delivery, this.window, pens, field);
+    this.remedies = remediesOf(delivery, this.window, pens, field, over);
     this.readBack = field && before ? new ReadBack(action, field, before, text, over) : undefined;
     if (text === "" && !over) return void (await this.readBack?.isSettled());
     const [pen] = pens as [Pen];
     await this.guarded(async () => {
       if (field && byKeys && this.boxes.length > 0) await this.fillBoxes(delivery, pen, field, over);
-      else await pen.write({ field, text, over, mayGoOn: (sent) => this.mayGoOn(sent) });
+      else
+        await pen.write({
+          field,
+          text,
+          over,
+          inSheet: isInSheet(action, this.window, field),
+          mayGoOn: (sent) => this.mayGoOn(sent),
+        });
       if (field) noteEdit(field);
       await this.settle();
     });

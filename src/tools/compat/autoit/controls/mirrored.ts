@@ -13,6 +13,7 @@ import { type Act, optionsOf, planAct } from "../../../../engine/actions/element
 import { planClick } from "../../../../engine/actions/pointer.js";
 import { checkText, planTypeInto } from "../../../../engine/actions/typing.js";
 import type { Call } from "../../../../engine/call/call.js";
+import { readField } from "../../../../engine/input/field.js";
 import { takeFocus } from "../../../../engine/input/focus.js";
 import { operate } from "../../../../engine/input/operate.js";
 import type { Action } from "../../../../engine/pipeline/action.js";
@@ -20,7 +21,6 @@ import type { Delivery } from "../../../../engine/pipeline/delivery.js";
 import { resolveTarget } from "../../../../engine/query/target.js";
 import { ownText, refuseSecret } from "../../../../engine/query/text.js";
 import { elementLabel, windowLabel } from "../../../../engine/render/lines.js";
-import { readField } from "../../../../engine/typing/field.js";
 import { type Found, gapOf, problemOf, WHILE_WAITING } from "../../../../engine/windows/look.js";
 import type { Draft } from "../define.js";
 import { toSteps, typeSteps } from "../keystrokes.js";
