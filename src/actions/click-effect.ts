@@ -1,6 +1,6 @@
 /** What a click does to an element: whether its own action does the same, and how to tell that it has happened. */
 import { DeskError } from "../../streams/errors.js";
-import { pathTo, type View, walk } from "../../streams/mirror/view.js";
+import { focusIn, pathTo, type View, walk } from "../../streams/mirror/view.js";
 import type { Role } from "../../streams/model.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../resolve/look.js";
@@ -47,6 +47,9 @@ export function checkClick(stage: Stage, found: Found): (() => Promise<Verificat
   // Many pages mark a row as selected in their styles alone.
   const mayNotTell = selects && view.role !== "cell" && inPage(found);
   const known = new Set(rivals().map(({ ref }) => ref));
+  const focusNow = (): string =>
+    `${stage.core.watcher.list.windows.length} ${mirror.view && focusIn(mirror.view)?.ref}`;
+  const focusBefore = focusNow();
   const wasChosen = selects && isChosen(view);
   return async () => {
     let instead: View | undefined;
@@ -59,15 +62,15 @@ export function checkClick(stage: Stage, found: Found): (() => Promise<Verificat
       if (!path || !now || wasChosen) return "not_performed";
       if (selects ? path.some((each) => CHOSEN.has(each.role) && isChosen(each)) : now.holdsFocus) return "verified";
       instead = rivals().find(({ ref }) => !known.has(ref));
-      // The click may have done something else that it is meant to, as on a field that opens a calendar.
-      const didSomething = stage.effect?.signs !== stage.signsBefore;
+      // The click may have done something else that it is meant to. A field may open a calendar, which takes the focus.
+      const didSomething = selects ? stage.effect?.signs !== stage.signsBefore : focusNow() !== focusBefore;
       return !instead && (didSomething || mayNotTell) ? "not_performed" : undefined;
     };
     const verification = await until(stage, EFFECT_WAIT_MS, look, HINTS_ONLY);
     if (verification) return verification;
     const outcome = instead
       ? `${elementLabel(instead)} was selected instead`
-      : `it ${selects ? "is not selected" : "did not take the focus"}, and nothing else happened`;
+      : `it ${selects ? "is not selected" : "did not take the focus"}`;
     throw new DeskError(
       "unverified",
       `${elementLabel(view)} was clicked, but ${outcome}. Take a shot before you go on.`,
