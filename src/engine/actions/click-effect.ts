@@ -1,6 +1,6 @@
 /** What a click does to an element: whether its own action does the same, and how to tell that it has happened. */
 import { DeskError } from "../../../streams/errors.js";
-import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { focusIn, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import { inPage } from "../input/aim.js";
 import { isBeingEdited } from "../input/field.js";
@@ -48,6 +48,9 @@ export function checkClick(action: Action, found: Found): (() => Promise<Verific
   // Many pages mark a row as selected in their styles alone.
   const mayNotTell = selects && view.role !== "cell" && inPage(found);
   const known = new Set(rivals().map(({ ref }) => ref));
+  const focusNow = (): string =>
+    `${action.desktop.watcher.list.windows.length} ${mirror.view && focusIn(mirror.view)?.ref}`;
+  const focusBefore = focusNow();
   const wasChosen = selects && isChosen(view);
   return async () => {
     let instead: View | undefined;
@@ -60,15 +63,15 @@ export function checkClick(action: Action, found: Found): (() => Promise<Verific
       if (!path || !now || wasChosen) return "not_performed";
       if (selects ? path.some((each) => CHOSEN.has(each.role) && isChosen(each)) : now.holdsFocus) return "verified";
       instead = rivals().find(({ ref }) => !known.has(ref));
-      // The click may have done something else that it is meant to, as on a field that opens a calendar.
-      const didSomething = action.hasShownEffect;
+      // The click may have done something else that it is meant to. A field may open a calendar, which takes the focus.
+      const didSomething = selects ? action.hasShownEffect : focusNow() !== focusBefore;
       return !instead && (didSomething || mayNotTell) ? "not_performed" : undefined;
     };
     const verification = await until(action, EFFECT_WAIT_MS, look, HINTS_ONLY);
     if (verification) return verification;
     const outcome = instead
       ? `${elementLabel(instead)} was selected instead`
-      : `it ${selects ? "is not selected" : "did not take the focus"}, and nothing else happened`;
+      : `it ${selects ? "is not selected" : "did not take the focus"}`;
     throw new DeskError(
       "unverified",
       `${elementLabel(view)} was clicked, but ${outcome}. Take a shot before you go on.`,
