@@ -2,7 +2,7 @@
 export class Meter {
   produced = 0;
   delivered = 0;
-  /** By reason. */
+  /** How many were dropped, for each reason. */
   readonly dropped: Record<string, number> = {};
 
   drop(reason: string, count = 1): void {

@@ -72,7 +72,7 @@ export class Journal {
     return this.encode(this.rings.map((ring) => ring.evicted + ring.entries.length));
   }
 
-  append(body: EventBody): Event {
+  append(body: EventBody & Pick<Event, "cause">): Event {
     const time = this.clock.now();
     const event: Event = { seq: ++this.seq, at: new Date(time).toISOString(), ...body };
     const ring = this.rings[KINDS.indexOf(body.kind)] as Ring;

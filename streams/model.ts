@@ -146,8 +146,11 @@ export type EventBody =
   | ({ kind: "activity" } & Activity)
   | { kind: "mimo"; session: string; event: string; data: unknown };
 
-/** `at` is an ISO time. */
-export type Event = { seq: number; at: string } & EventBody;
+export const CAUSES = ["agent", "person", "application"] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** `at` is an ISO time. `cause` is absent where it can't be told, and on what is no change of the desktop. */
+export type Event = { seq: number; at: string; cause?: Cause } & EventBody;
 
 export const KINDS = ["focus", "window", "ui", "activity", "mimo", "announcement"] as const;
 

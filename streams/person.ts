@@ -69,6 +69,7 @@ export class Person {
   private readonly escapes = new Subject<void>();
   readonly escapes$: Observable<void> = this.escapes;
   private now: Whereabouts | undefined;
+  private latestInput = Number.NEGATIVE_INFINITY;
   private listening: Subscription | undefined;
 
   constructor(
@@ -76,6 +77,11 @@ export class Person {
     private readonly clock: SchedulerLike,
     private readonly awayMs: () => number,
   ) {}
+
+  /** When they last typed or moved the mouse, or -Infinity. Undefined while they can't be heard. */
+  get inputAt(): number | undefined {
+    return this.now && this.latestInput;
+  }
 
   beside(activity: Activity): Activity {
     return this.now ? { ...activity, person: this.now } : activity;
@@ -94,7 +100,10 @@ export class Person {
     this.listening = wanted
       ? port.signs$
           .pipe(
-            tap((sign) => sign === "escape" && this.escapes.next()),
+            tap((sign) => {
+              if (!isLock(sign)) this.latestInput = clock.now();
+              if (sign === "escape") this.escapes.next();
+            }),
             whereabouts({ clock, awayMs, idleMs: () => port.idleMs(NEVER_ABORTED) }),
           )
           .subscribe(learn)

@@ -17,6 +17,7 @@ import type { Files, Processes } from "./ports/processes.js";
 import type { Windows } from "./ports/windows.js";
 
 export * from "./ports/accessibility.js";
+export * from "./ports/background.js";
 export * from "./ports/capture.js";
 export * from "./ports/clipboard.js";
 export * from "./ports/input.js";

@@ -33,8 +33,8 @@ export interface DoorFile {
   address: string;
   secret: string;
   pid: number;
-  /** Absent in 0.1.0. */
-  version?: string;
+  /** A newer client reads it, and asks the daemon to make way. */
+  version: string;
   /** The variables of its desktop. */
   session: Env;
 }

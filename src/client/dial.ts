@@ -21,9 +21,8 @@ async function startDaemon(home: Home): Promise<void> {
  * if it stays, as one does that the service or the person started.
  */
 async function retireOlder(home: Home): Promise<string[]> {
-  const door = readDoor(home.runDir);
-  const version = door?.version ?? "0.1.0";
-  if (!door || version === VERSION || version.localeCompare(VERSION, "en", { numeric: true }) > 0) return [];
+  const version = readDoor(home.runDir)?.version ?? VERSION;
+  if (version === VERSION || version.localeCompare(VERSION, "en", { numeric: true }) > 0) return [];
   const stayed = await knock(home, { request: "handover" });
   stayed?.socket.destroy();
   return stayed ? [`The daemon is still ${version}. Run \`deskwatch stop\`, so that ${VERSION} takes over.`] : [];

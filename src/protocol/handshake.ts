@@ -45,15 +45,15 @@ export interface McpHello {
   protocol: number;
   version: string;
   pid: number;
-  /** Its OWN_TOKEN. */
+  /** The client's OWN_TOKEN, by which a daemon knows the process that started it. */
   token?: string;
   cwd: string;
   options: ClientOptions;
   /** The client's DESKWATCH_*, SCREENMIND_* and MIMO_DESKTOP_* variables. */
   variables: Record<string, string>;
-  /** Its MCP_FILE_ROOTS. */
+  /** The value of MCP_FILE_ROOTS in the client's environment. */
   fileRoots?: string;
-  /** Its PATH. */
+  /** The value of PATH in the client's environment. */
   path?: string;
   desktop?: string;
   doubt?: string;

@@ -10,7 +10,7 @@ import { BOUND, type McpHello, say } from "../protocol/handshake.js";
 
 interface Greeting {
   memory: MemorySlot;
-  /** For the welcome. */
+  /** Gives the archive that is bound, which the welcome tells the client. */
   bound?: ArchiveChoice;
   warnings: string[];
 }

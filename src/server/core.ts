@@ -3,6 +3,7 @@ import { asyncScheduler, map, merge, type SchedulerLike } from "rxjs";
 import { placesFor } from "../../adapters/mimo/descriptor.js";
 import type { JobActivity } from "../../streams/activity.js";
 import { showBadge } from "../../streams/badge.js";
+import { Causes } from "../../streams/cause.js";
 import { DeskError } from "../../streams/errors.js";
 import { Journal } from "../../streams/journal.js";
 import { History } from "../../streams/mirror/history.js";
@@ -43,12 +44,13 @@ export function createCore(options: CoreOptions): Core {
   const reads: ReadStats = { nodes_reread: 0, nodes_scanned: 0, calls_reread: 0, calls_scanned: 0 };
   const history = new History();
   const heldNote = new HeldNote(options.runDir, log);
-  const desktops = new Desktops(options, (plain, desktop) => {
+  const person = new Person(options.backend.presence, clock, () => settings().away_s * 1000);
+  const desktops = new Desktops(options, (plain, name) => {
     const { backend: layered, pixels } = withLayers(plain);
     const tellsCodes = (): boolean => settings().notification_codes;
     const backend = withMasking(layered, () => watcher, tellsCodes);
     const watcher: Watcher = new Watcher({
-      desktop,
+      desktop: name,
       windows: backend.windows,
       port: backend.accessibility,
       clock,
@@ -62,15 +64,18 @@ export function createCore(options: CoreOptions): Core {
       ignores: (window) => isIgnored(window, settings().ignore),
     });
     watcher.mirrors.commits$.subscribe((commit) => history.commit(commit, journal.seq));
-    const journaling = watcher.events$.subscribe((event) => journal.append(event));
+    // Nobody sits at an isolated desktop.
+    const personAt = (): number | undefined => (name ? Number.NEGATIVE_INFINITY : person.inputAt);
+    const causes = new Causes({ clock, list: () => watcher.list, personAt });
+    const journaling = watcher.events$.subscribe((event) => journal.append(causes.mark(event)));
     watcher.start();
     const close = async (): Promise<void> => {
       watcher.close();
       journaling.unsubscribe();
     };
     // An isolated desktop ends with the daemon.
-    const hands = new Hands(backend.input, desktop ? undefined : heldNote);
-    return { desk: { name: desktop, backend, pixels, watcher, hands }, close };
+    const hands = new Hands(backend.input, name ? undefined : heldNote);
+    return { desktop: { name, backend, pixels, watcher, hands, causes }, close };
   });
   const scheduler = new Scheduler(clock, counters.meter("jobs"), (paused) => {
     if (paused) void lease.end();
@@ -78,7 +83,6 @@ export function createCore(options: CoreOptions): Core {
   });
   const mimo = createMimoHub({ journal, counters, log, clock });
   const lease: Lease = new Lease(desktops.main.hands, scheduler, clock);
-  const person = new Person(desktops.main.backend.presence, clock, () => settings().away_s * 1000);
   const actionLog = new ActionLog(stateDir, log);
 
   let activity: Activity = { state: "idle" };

@@ -37,7 +37,7 @@ const UNSAVED_MS = 24 * 3_600_000;
 export interface DaemonOptions {
   /** It exits when it has had no clients for a while, and makes way for a newer one. */
   onDemand: boolean;
-  /** In place of the file's. */
+  /** It takes the place of the level in the config file. */
   logLevel?: Level;
   /** The token of the process that started it. */
   starter?: string;

@@ -63,7 +63,7 @@ export class Reader {
     this.tree = new Tree(root, context.newRef);
   }
 
-  /** These nodes alone. */
+  /** Reads these nodes, without their descendants. */
   async shallow(ids: NodeId[]): Promise<number> {
     const known = ids.filter((id) => this.tree.has(id));
     return known.length > 0 ? (await this.read(known, false, known.length, false)).ms : 0;

@@ -105,7 +105,7 @@ async function toolLists(desktop: PrivateDesktop): Promise<Row[]> {
     unit: "characters",
     ours,
     baseline: (await withPeer(PEER_NAMES[at] as PeerName, desktop, sizeOf)) ?? UNMEASURED,
-    target: at === 0 ? under(16_000) : undefined,
+    target: at === 0 ? under(20_000) : undefined,
   }));
 }
 

@@ -18,6 +18,7 @@ it("computes 12 × 7 in galculator, and has 84 in the last click's own diff", as
   const { data, text } = await call("click", { target: 'button "="' });
   expect(changesIn(data.events)).toContainEqual(expect.objectContaining({ op: "changed", value: "84" }));
   expect(text).toContain('"84"');
+  expect(new Set(data.events.map(({ cause }) => cause))).toEqual(new Set(["agent"]));
   // The calculator's own word for it.
   await call("press", { keys: "ctrl+c" });
   await expect.poll(async () => (await call("clipboard")).data.text).toBe("84");
@@ -183,6 +184,7 @@ it("keeps out of every event what the person types, and out of everything an unl
   await expect.poll(fixture.state).toMatchObject({ notes: "my diary" });
   const events = await watchUntil(stage.client, since, (all) => changesIn(all).some(({ length }) => length === 8));
   expect(JSON.stringify(events)).not.toMatch(/my d|diary/);
+  expect(events.find((event) => changesIn([event]).some(({ length }) => length === 8))?.cause).toBe("person");
 
   await fixture.send("secret hunter2");
   const fields = (await elements(stage.client, { refresh: true })).filter(({ role }) => role === "textbox");

@@ -94,7 +94,7 @@ describe("ending", () => {
     await product.cli(["call", "status"]);
     expect(product.daemonPid()).toBe(pid);
 
-    poseAs(undefined);
+    poseAs("0.2.1");
     expect(await product.cli(["call", "status"])).toMatchObject({ code: 0, stderr: "" });
     expect(product.daemonPid()).not.toBe(pid);
     await expect.poll(async () => (await client.call("status")).data?.daemon.pid).toBe(product.daemonPid());
@@ -103,8 +103,8 @@ describe("ending", () => {
     await product.cli(["stop"]);
     const foreground = product.start(["daemon"]);
     await expect.poll(() => readDoor(place.runDir)?.pid).toBe(foreground.child.pid);
-    poseAs(undefined);
-    expect((await product.cli(["call", "status"])).stderr).toContain("still 0.1.0. Run `deskwatch stop`");
+    poseAs("0.2.1");
+    expect((await product.cli(["call", "status"])).stderr).toContain("still 0.2.1. Run `deskwatch stop`");
   });
 });
 

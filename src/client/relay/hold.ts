@@ -27,8 +27,7 @@ export async function holdListener(daemons: Daemons, http: HttpOptions): Promise
     note("this is plain HTTP. Put TLS or a tunnel in front of it, or others can read the token.");
   for (let earlyDeaths = 0; earlyDeaths <= EARLY_DEATHS; ) {
     const link = (await daemons.connect(true)) as Link;
-    const { url } = link.welcome;
-    if (!url) throw new DeskError("unsupported", "The running daemon is too old for HTTP. Run `deskwatch stop` first.");
+    const url = link.welcome.url as string;
     http.port ||= Number(new URL(url).port);
     note(`listening on ${url}`);
     const since = performance.now();

@@ -5,7 +5,7 @@ import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Call } from "../call/call.js";
 import { aim, type PlaceArguments, resolveSpot, type Spot, screenPoint } from "../input/aim.js";
-import { follow, reach } from "../input/mouse.js";
+import { follow, reach, setButton } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardHost, guardUnderWay } from "../pipeline/guards.js";
@@ -32,7 +32,7 @@ interface Hold {
 }
 
 /** Presses where the pointer is, follows the path and lets go; after a failure the job does. Gives the way's time. */
-async function hold(
+export async function hold(
   delivery: Delivery,
   { path, ms, button, modifiers = [], pickupMs, dropMs, check }: Hold,
 ): Promise<number> {
@@ -40,7 +40,7 @@ async function hold(
   const { clock } = delivery.core;
   let took = 0;
   await hands.holding(modifiers, delivery.signal, async () => {
-    await delivery.send(() => hands.button(button, true, delivery.signal));
+    await setButton(delivery, button, true);
     delivery.tell("The button was let go on the way.");
     await sleep(pickupMs, clock, delivery.signal);
     const started = clock.now();
@@ -117,7 +117,7 @@ export interface Strokes {
   paths: Point[][];
   button: Button;
   stepPx: number;
-  /** For each stroke. */
+  /** Each stroke takes this long. */
   durationMs: number;
   gapMs: number;
 }

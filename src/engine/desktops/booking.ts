@@ -25,8 +25,8 @@ export class Booking {
   }
 
   /** Makes a program that was started on the desktop end with it. */
-  adopt(desk: Desktop, pid: number): void {
-    this.desktops.adopt(desk, pid, this);
+  adopt(desktop: Desktop, pid: number): void {
+    this.desktops.adopt(desktop, pid, this);
   }
 
   release(): Promise<void> {

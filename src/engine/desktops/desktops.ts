@@ -1,6 +1,7 @@
 /** The desktops of one daemon: the person's, and the isolated ones that `launch` opens. */
 import { debounceTime, Subscription } from "rxjs";
 import type { IsolatedDesktop, Isolation } from "../../../adapters/isolated.js";
+import type { Causes } from "../../../streams/cause.js";
 import type { Counters } from "../../../streams/counters.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Backend, Log } from "../../../streams/ports.js";
@@ -26,13 +27,14 @@ export interface Desktop {
   pixels: Pixels;
   watcher: Watcher;
   hands: Hands;
+  causes: Causes;
 }
 
 /** Watches a backend, and journals its events until `close`. */
-export type OpenDesktop = (backend: Backend, desktop?: string) => { desk: Desktop; close(): Promise<void> };
+export type OpenDesktop = (backend: Backend, name?: string) => { desktop: Desktop; close(): Promise<void> };
 
 interface Isolated {
-  desk: Desktop;
+  desktop: Desktop;
   adopt(pid: number): void;
   /** Who is starting a program on it, so that it stays although it has no window. */
   awaitedBy: Set<object>;
@@ -54,11 +56,11 @@ export class Desktops {
     private readonly options: { backend: Backend; log: Log; counters: Counters },
     private readonly openDesktop: OpenDesktop,
   ) {
-    ({ desk: this.main, close: this.closeMain } = openDesktop(options.backend));
+    ({ desktop: this.main, close: this.closeMain } = openDesktop(options.backend));
   }
 
   get isolated(): Desktop[] {
-    return [...this.open.values()].map(({ desk }) => desk);
+    return [...this.open.values()].map(({ desktop }) => desktop);
   }
 
   get all(): Desktop[] {
@@ -66,12 +68,12 @@ export class Desktops {
   }
 
   named(name: string): Desktop | undefined {
-    return name === MAIN ? this.main : this.open.get(name)?.desk;
+    return name === MAIN ? this.main : this.open.get(name)?.desktop;
   }
 
   /** Keeps mirroring up on every desktop, also on those that open later, until the subscription ends. */
   hold(): Subscription {
-    const held = new Map(this.all.map((desk) => [desk, desk.watcher.mirrors.hold()]));
+    const held = new Map(this.all.map((desktop) => [desktop, desktop.watcher.mirrors.hold()]));
     this.holds.add(held);
     return new Subscription(() => {
       this.holds.delete(held);
@@ -89,27 +91,27 @@ export class Desktops {
     const number = ++this.serial;
     const name = `d${number}`;
     const place = await this.start(isolation, number, signal);
-    const { desk, close } = this.openDesktop(place.backend, name);
-    const emptying = desk.watcher.lists$.pipe(debounceTime(EMPTY_MS)).subscribe(() => {
-      if (isolated.awaitedBy.size === 0 && desk.watcher.list.windows.length === 0) void isolated.close();
+    const { desktop, close } = this.openDesktop(place.backend, name);
+    const emptying = desktop.watcher.lists$.pipe(debounceTime(EMPTY_MS)).subscribe(() => {
+      if (isolated.awaitedBy.size === 0 && desktop.watcher.list.windows.length === 0) void isolated.close();
     });
     const isolated: Isolated = {
-      desk,
+      desktop,
       adopt: place.adopt,
       awaitedBy: new Set([by]),
       close: async () => {
         if (!this.open.delete(name)) return;
         emptying.unsubscribe();
-        for (const held of this.holds) held.delete(desk);
-        desk.watcher.vanish();
+        for (const held of this.holds) held.delete(desktop);
+        desktop.watcher.vanish();
         this.options.log.info("An isolated desktop is closing", { desktop: name });
         await this.track(close().finally(place.stop));
       },
     };
     this.open.set(name, isolated);
-    for (const held of this.holds) held.set(desk, desk.watcher.mirrors.hold());
+    for (const held of this.holds) held.set(desktop, desktop.watcher.mirrors.hold());
     void place.ended.then(isolated.close);
-    return desk;
+    return desktop;
   }
 
   /** Makes a program that was started on the desktop end with it, and keeps the desktop until `release`. */
@@ -121,8 +123,8 @@ export class Desktops {
 
   /** `by` waits for no more windows. A desktop that got none ends now. */
   async release(by: object): Promise<void> {
-    for (const { awaitedBy, desk, close } of [...this.open.values()]) {
-      if (awaitedBy.delete(by) && awaitedBy.size === 0 && desk.watcher.list.windows.length === 0) await close();
+    for (const { awaitedBy, desktop, close } of [...this.open.values()]) {
+      if (awaitedBy.delete(by) && awaitedBy.size === 0 && desktop.watcher.list.windows.length === 0) await close();
     }
   }
 

@@ -74,7 +74,7 @@ export async function screenPoint(
   if (!desktop.name && session.settings().abort_corner && inAbortCorner(point, monitors, anyCorner)) {
     throw new DeskError(
       "blocked",
-      `${point.x},${point.y} is the abort corner, where the pointer stops all actions. Aim beside it.`,
+      `${point.x},${point.y} is the abort corner, where the pointer stops all actions. AimedPoint beside it.`,
     );
   }
   return point;
@@ -116,7 +116,7 @@ export function inPage({ mirror, view }: Found): boolean {
   return inDocument(mirror.tree?.ancestors(view.id) ?? []);
 }
 
-interface Aim extends Point {
+interface AimedPoint extends Point {
   /** The part of the element that is in view. */
   area?: Rect;
   /** It may lie in a popup of its window. */
@@ -124,7 +124,7 @@ interface Aim extends Point {
 }
 
 /** A point of the element that no scrolled container hides, and failing that one inside its window. */
-async function locate(call: Call, found: Found): Promise<{ shown?: Aim; inWindow?: Aim }> {
+async function locate(call: Call, found: Found): Promise<{ shown?: AimedPoint; inWindow?: AimedPoint }> {
   const { mirror, view } = found;
   const { accessibility } = call.desktop.backend;
   const ancestors = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []).map(({ id }) => id);
@@ -134,7 +134,7 @@ async function locate(call: Call, found: Found): Promise<{ shown?: Aim; inWindow
   ]);
   if (!own || mirror.tree?.node(view.id)?.states.includes("offscreen")) return {};
   const floating = own.floats ?? inMenu(found);
-  const pick = (area: Rect | null): Aim | undefined =>
+  const pick = (area: Rect | null): AimedPoint | undefined =>
     area
       ? { ...(own.point && contains(area, own.point) ? own.point : centre(area)), area, floats: floating }
       : undefined;
@@ -152,7 +152,7 @@ export async function isInReach(call: Call, found: Found): Promise<boolean> {
   return (await locate(call, found)).shown !== undefined;
 }
 
-async function pointOn(call: Call, found: Found): Promise<Aim> {
+async function pointOn(call: Call, found: Found): Promise<AimedPoint> {
   const { mirror, view } = found;
   let place = await locate(call, found);
   if (place.shown) return place.shown;
@@ -170,7 +170,7 @@ async function pointOn(call: Call, found: Found): Promise<Aim> {
   } catch (error) {
     throw hasCode(error, "unsupported") ? outOfView : error;
   }
-  const look = async (): Promise<Aim | undefined> => {
+  const look = async (): Promise<AimedPoint | undefined> => {
     await mirror.reread(view.id, call.signal);
     place = await locate(call, found);
     return place.shown;
@@ -185,10 +185,10 @@ async function pointOn(call: Call, found: Found): Promise<Aim> {
  * A point where a click reaches the element, and nothing that lies over it in its own window. A cover that is on its way
  * out is waited for, and a page is scrolled to bring the element out from under a bar.
  */
-async function freePointOn(call: Call, found: Found): Promise<Aim> {
+async function freePointOn(call: Call, found: Found): Promise<AimedPoint> {
   const { mirror, view } = found;
   let cover: string | undefined;
-  const look = async (): Promise<Aim | undefined> => {
+  const look = async (): Promise<AimedPoint | undefined> => {
     const { area, ...aim } = await pointOn(call, found);
     const landing = await landingIn(call, found, area as Rect, { x: aim.x, y: aim.y });
     if ("point" in landing) return { ...aim, ...landing.point };
@@ -219,7 +219,7 @@ export async function aimBehind(call: Call, { found, point: fixed, label }: Spot
   if (contains(window.client, { x, y })) return { x, y };
   throw new DeskError(
     "invalid",
-    `${label} lies outside the content of ${windowLabel(window)}, and only that takes background input. Aim inside it, or use windows.`,
+    `${label} lies outside the content of ${windowLabel(window)}, and only that takes background input. AimedPoint inside it, or use windows.`,
   );
 }
 
@@ -227,7 +227,7 @@ export async function aimBehind(call: Call, { found, point: fixed, label }: Spot
 export async function aim(call: Call, { found, point: fixed, window, label }: Spot): Promise<Point> {
   const { watcher, backend } = call.desktop;
   if (!window) return fixed as Point;
-  const look = async (): Promise<Aim & { id: string | null }> => {
+  const look = async (): Promise<AimedPoint & { id: string | null }> => {
     const { floats, ...point } = found ? await freePointOn(call, found) : { ...(fixed as Point), floats: true };
     return { ...point, floats, id: await backend.windows.windowAt(point, call.signal) };
   };

@@ -57,14 +57,20 @@ export async function reach(delivery: Delivery, spot: Spot, { natural, glideMs }
   return point;
 }
 
+export function setButton(delivery: Delivery, button: Button, down: boolean): Promise<void> {
+  return delivery.send(() => delivery.desktop.hands.button(button, down, delivery.signal));
+}
+
 export interface Press extends Approach {
   button?: Button;
   count?: number;
   modifiers?: Modifier[];
+  /** How long the button stays down, and then up before the next click. By default neither takes time. */
+  pace?: { downMs: number; gapMs: number };
 }
 
 export async function clickSpot(delivery: Delivery, spot: Spot, press: Press = {}): Promise<void> {
-  const { button = "left", count = 1, modifiers = [] } = press;
+  const { button = "left", count = 1, modifiers = [], pace } = press;
   const { hands, backend } = delivery.desktop;
   if (delivery.behind) {
     const to = { window: delivery.behind.id };
@@ -72,10 +78,14 @@ export async function clickSpot(delivery: Delivery, spot: Spot, press: Press = {
     return delivery.send(() => backend.background.button(to, { at, button, count, modifiers }, delivery.signal));
   }
   await reach(delivery, spot, press);
+  const pause = (ms: number): Promise<void> => sleep(ms, delivery.core.clock, delivery.signal);
   await hands.holding(modifiers, delivery.signal, async () => {
     for (let click = 0; click < count; click++) {
-      await delivery.send(() => hands.button(button, true, delivery.signal));
-      await hands.button(button, false, delivery.signal);
+      if (pace && click > 0) await pause(pace.gapMs).then(() => guardUnderWay(delivery));
+      await setButton(delivery, button, true);
+      if (pace) await pause(pace.downMs);
+      await setButton(delivery, button, false);
+      if (pace) delivery.tell(`${click + 1} of ${count} clicks were sent.`);
     }
   });
 }

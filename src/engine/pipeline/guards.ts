@@ -1,18 +1,19 @@
 /** What must hold before anything is sent. A guard that refuses has sent nothing. */
 
 import { blockedAmong } from "../../../streams/chords.js";
-import { DeskError, hasCode } from "../../../streams/errors.js";
+import { DeskError, hasCode, unsent } from "../../../streams/errors.js";
 import { spanOf } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
 import type { Point } from "../../../streams/model.js";
 import type { InputState, Key, Monitor, WindowInfo } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
+import { pausedError } from "../scheduler/scheduler.js";
 import { until } from "../windows/look.js";
 import { frameOf, modalOver, refuseIgnored } from "../windows/naming.js";
 import type { Delivery } from "./delivery.js";
 import { giveWay } from "./giving-way.js";
-import { foregroundForbidden, whyNoForeground } from "./permission.js";
+import { foregroundForbidden, guardAllowed, whyNoForeground } from "./permission.js";
 import type { Plan } from "./plan.js";
 import { awaitReady } from "./readiness.js";
 
@@ -39,7 +40,7 @@ function halted(anyCorner = false): DeskError {
 }
 
 /** For work on an isolated desktop, or in MiMo: the corner that counts is the person's, if they have one that can be read now. */
-export async function guardPersonsCorner({ core, session, signal }: Call): Promise<void> {
+async function guardPersonsCorner({ core, session, signal }: Call): Promise<void> {
   if (!session.settings().abort_corner) return;
   const { input, windows } = core.desktops.main.backend;
   const seen = await Promise.all([input.state(null, signal), windows.monitors(signal)]).catch((error) => {
@@ -168,4 +169,11 @@ export async function guardStillInFront(delivery: Delivery, isRight: (active: Wi
   if (window && isRight(window)) return;
   const where = window ? `to ${windowLabel(window)}` : "away";
   throw new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);
+}
+
+/** For what acts without a turn in the queue: starting an isolated desktop, or sending MiMo a turn. */
+export async function guardUnqueued(call: Call): Promise<void> {
+  guardAllowed(call);
+  await guardPersonsCorner(call).catch((error) => Promise.reject(unsent(error)));
+  if (call.core.scheduler.paused) throw pausedError("no");
 }

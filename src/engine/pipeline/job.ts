@@ -1,5 +1,6 @@
 /** What lasts for a call's whole turn at the desktop. A job holds one action, or several. */
 
+import type { Spell } from "../../../streams/cause.js";
 import { Effect } from "../../../streams/effect.js";
 import type { Delivered } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
@@ -44,6 +45,7 @@ export class Job extends CallPart {
   readonly deeds: Deed[] = [];
   readonly elements: View[] = [];
   private watching?: Effect;
+  private spell?: Spell;
   /** The job's effect on the desktops that it has left. */
   private readonly elsewhere: EventBody[] = [];
   private latestWindow?: WindowInfo;
@@ -85,9 +87,9 @@ export class Job extends CallPart {
   /** Goes to a desktop, and lists its windows afresh. What the job did on the last one is kept for its report. */
   async enter(desktop: Desktop): Promise<void> {
     if (desktop !== this.desktop) {
-      this.elsewhere.push(...(this.watching?.events(this.window?.id) ?? []));
-      this.watching?.stop();
-      [this.watching, this.latestWindow] = [undefined, undefined];
+      this.elsewhere.push(...this.eventsHere());
+      this.stopWatching();
+      [this.watching, this.spell, this.latestWindow] = [undefined, undefined, undefined];
       await this.desktop.hands.releaseAll();
       this.desktop = desktop;
       await desktop.hands.releaseAll();
@@ -105,6 +107,8 @@ export class Job extends CallPart {
   watchEffect(pid: number | undefined): Effect {
     this.watching ??= new Effect(this.desktop.watcher);
     this.watching.pid = pid;
+    this.spell ??= this.desktop.causes.begin();
+    this.spell.aimAt(pid);
     return this.watching;
   }
 
@@ -118,11 +122,20 @@ export class Job extends CallPart {
 
   /** Its net effect so far, on all its desktops. */
   events(): EventBody[] {
-    return [...this.elsewhere, ...(this.watching?.events(this.window?.id) ?? [])];
+    return [...this.elsewhere, ...this.eventsHere()];
   }
 
   close(): void {
-    this.watching?.stop();
+    this.stopWatching();
     for (const action of this.actions) action.close();
+  }
+
+  private eventsHere(): EventBody[] {
+    return (this.watching?.events(this.window?.id) ?? []).map((event) => this.desktop.causes.mark(event));
+  }
+
+  private stopWatching(): void {
+    this.watching?.stop();
+    this.spell?.end();
   }
 }

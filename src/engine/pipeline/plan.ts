@@ -35,7 +35,7 @@ export interface Plan {
   foreground?: Deliver;
   /** After settling: checks the outcome, and rejects as `unverified` if it is wrong. */
   verify?(): Promise<Verification>;
-  /** Further result fields. */
+  /** Gives the fields that this kind of action adds to its result. */
   fields?(): Record<string, unknown>;
 }
 

@@ -6,11 +6,10 @@ import type { Event } from "../../../streams/model.js";
 import type { Call } from "../call/call.js";
 import { Booking } from "../desktops/booking.js";
 import { storyLines } from "../render/events.js";
-import { pausedError } from "../scheduler/scheduler.js";
 import { ignoresEvent, mirroring } from "../windows/look.js";
 import type { Aim } from "../windows/routing.js";
 import { desktopFor } from "../windows/routing.js";
-import { guardPersonsCorner } from "./guards.js";
+import { guardUnqueued } from "./guards.js";
 import type { Deed } from "./job.js";
 import { Job } from "./job.js";
 import type { ActionOptions, Outcome } from "./perform.js";
@@ -159,8 +158,7 @@ export async function runSteps<Result, Whole>(
     guardAllowed(call);
     const isolations = steps.flatMap(({ isolation }) => isolation ?? []);
     if (isolations.length > 0) {
-      if (scheduler.paused) throw pausedError("no");
-      await guardPersonsCorner(call);
+      await guardUnqueued(call);
       await booking.open(isolations, call.signal, call.progress);
     }
     return await scheduler.run(tool, call.signal, takeTurn, {

@@ -30,7 +30,7 @@ import type { Desktop } from "../desktops/desktops.js";
 import type { Layer } from "../desktops/layers.js";
 import type { OcrGaps } from "../render/ocr.js";
 import { OPAQUE } from "./blind.js";
-import { captureClient, isSecret, type Reading, readingFor, readPixels, rectsWhere } from "./reading.js";
+import { captureClient, isSecret, type OcrSettings, readingFor, readPixels, rectsWhere } from "./reading.js";
 
 const PREFIX = "ocr:";
 /** The root of a window that has no tree. */
@@ -60,7 +60,7 @@ class OcrLayer implements Layer {
     private readonly ocr: Ocr,
     private readonly desktop: Desktop,
     private readonly mirror: Mirror,
-    private reading: Reading,
+    private reading: OcrSettings,
   ) {}
 
   get lack(): string | undefined {
@@ -69,7 +69,7 @@ class OcrLayer implements Layer {
   }
 
   /** Reads the window if its pixels, or the language, differ from last time. One reading at a time. */
-  look(signal: AbortSignal, reading?: Reading): Promise<void> {
+  look(signal: AbortSignal, reading?: OcrSettings): Promise<void> {
     const done = this.looks.run(() => this.lookNow(signal, reading));
     return first(done, signal);
   }

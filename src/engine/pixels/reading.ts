@@ -39,12 +39,12 @@ export function isSecret({ role, states, value, length }: View): boolean {
   return states.includes("password") || (role !== "terminal" && value === undefined && !!length);
 }
 
-export interface Reading {
+export interface OcrSettings {
   lang: string;
   folder: string;
 }
 
-export function readingFor({ stateDir }: Pick<Core, "stateDir">, settings: Settings, lang?: string): Reading {
+export function readingFor({ stateDir }: Pick<Core, "stateDir">, settings: Settings, lang?: string): OcrSettings {
   return { lang: lang ?? settings.ocr_lang, folder: settings.ocr_data ?? join(stateDir, "tessdata") };
 }
 
@@ -52,7 +52,7 @@ export function readingFor({ stateDir }: Pick<Core, "stateDir">, settings: Setti
 export async function readPixels(
   ocr: Ocr,
   bitmap: Bitmap,
-  reading: Reading,
+  reading: OcrSettings,
   skip: Rect[],
   signal: AbortSignal,
 ): Promise<OcrPage> {

@@ -43,7 +43,7 @@ export interface Hunt {
 }
 
 export interface Findings {
-  /** Of one window. */
+  /** They all lie in the same window. */
   found: Sighting[];
   /** With nothing found: what was not searched, and the cure. Absence is known only without this. */
   unsearched?: string;

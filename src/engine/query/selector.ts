@@ -11,7 +11,7 @@ import { parseTraits, QUOTED, STATE_WORDS, type Traits, textsIn } from "./traits
 /** One way to read a selector. All that it gives must hold. */
 export interface Reading {
   role?: Role;
-  /** Folded. */
+  /** It has been through `fold`, so case and accents are gone. */
   name?: string;
   /** A name in quotes is all of the element's, or its start where the map has cut it. Any other may be a part. */
   quoted?: "whole" | "start";

@@ -26,7 +26,7 @@ export function on(call: Call, desktop: Desktop): Call {
 
 /** The call once for each desktop, the person's first. */
 export function everywhere(call: Call): Call[] {
-  return call.core.desktops.all.map((desk) => on(call, desk));
+  return call.core.desktops.all.map((desktop) => on(call, desktop));
 }
 
 /** Lists every desktop's windows afresh. While there are isolated ones, the person's may be missing. */
@@ -40,8 +40,8 @@ export async function relistAll({ core: { desktops }, signal }: Call): Promise<v
 }
 
 function named({ core: { desktops } }: Call, name: string): Desktop {
-  const desk = desktops.named(name.trim().toLowerCase());
-  if (desk) return desk;
+  const desktop = desktops.named(name.trim().toLowerCase());
+  if (desktop) return desktop;
   const candidates = desktops.all.map(({ name = MAIN }) => name);
   const message = `There is no desktop ${quote(name, 30)}; an isolated one ends with its last window. Pick one of the candidates.`;
   throw new DeskError("not_found", message, { data: { candidates } });
@@ -55,25 +55,25 @@ function withRef({ core: { desktops } }: Call, target = ""): Desktop | undefined
 
 function withShot({ core: { desktops, shots } }: Call, shot = ""): Desktop | undefined {
   const place = shots.get(shot);
-  const desk = place && desktops.named(place.desktop ?? MAIN);
-  if (place && !desk) throw new DeskError("stale", `The desktop of ${shot} has ended. Take a new shot.`);
-  return desk;
+  const desktop = place && desktops.named(place.desktop ?? MAIN);
+  if (place && !desktop) throw new DeskError("stale", `The desktop of ${shot} has ended. Take a new shot.`);
+  return desktop;
 }
 
 /** The desktops on which a window's id or name matches best. */
 export function withWindow(call: Call, name: string): Desktop[] {
-  const found = call.core.desktops.all.flatMap((desk) =>
-    windowsNamed(on(call, desk), name).map((window) => ({ desk, window })),
+  const found = call.core.desktops.all.flatMap((desktop) =>
+    windowsNamed(on(call, desktop), name).map((window) => ({ desktop, window })),
   );
   const winners = best(found, ({ window }) => (window.id === name.trim() ? Infinity : likeness(window, fold(name))));
-  return [...new Set(winners.map(({ desk }) => desk))];
+  return [...new Set(winners.map(({ desktop }) => desktop))];
 }
 
 function withOneWindow(call: Call, name: string): Desktop | undefined {
   const desktops = withWindow(call, name);
   if (desktops.length <= 1) return desktops[0];
-  const candidates = desktops.flatMap((desk) =>
-    windowsNamed(on(call, desk), name).map((window) => windowLine(desk.watcher.describe(window))),
+  const candidates = desktops.flatMap((desktop) =>
+    windowsNamed(on(call, desktop), name).map((window) => windowLine(desktop.watcher.describe(window))),
   );
   const message = `Windows on ${desktops.length} desktops match ${quote(name)}. Pass the id of one as window.`;
   throw new DeskError("ambiguous", message, { data: { candidates } });
@@ -86,8 +86,8 @@ function workingDesktop({ core, session }: Call): Desktop | undefined {
 
 export async function desktopFor(call: Call, aim: Aim, otherwise: Otherwise): Promise<Desktop> {
   const { main, isolated } = call.core.desktops;
-  const { desktop, target, root, shot, window } = aim;
-  if (desktop !== undefined) return named(call, desktop);
+  const { desktop: name, target, root, shot, window } = aim;
+  if (name !== undefined) return named(call, name);
   const told = withShot(call, shot) ?? (isolated.length > 0 ? withRef(call, target ?? root) : undefined);
   if (told) return told;
   if (window !== undefined) {
@@ -95,8 +95,8 @@ export async function desktopFor(call: Call, aim: Aim, otherwise: Otherwise): Pr
     await relistAll(call);
     return withOneWindow(call, window) ?? workingDesktop(call) ?? main;
   }
-  const desk = otherwise === "main" ? main : workingDesktop(call);
-  if (desk) return desk;
+  const desktop = otherwise === "main" ? main : workingDesktop(call);
+  if (desktop) return desktop;
   // Else what was meant for an isolated program would go to the person's active window.
   const message = `The isolated desktop ${call.session.desktop}, where this connection was working, has ended. Pass window, or map one.`;
   throw new DeskError("stale", message);

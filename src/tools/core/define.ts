@@ -87,9 +87,11 @@ async function checked(job: Job, result: StepResult): Promise<Checked> {
 function eventsAsShown(call: Call, events: Event[]): Promise<Event[]> {
   const shown = async (event: Event): Promise<Event> => {
     if (event.kind !== "ui") return event;
-    const desk = call.core.desktops.named(event.window.desktop ?? MAIN);
-    const mirror = desk?.watcher.mirrors.find(event.window.id);
-    return desk && mirror ? { ...event, changes: await changesAsShown(on(call, desk), mirror, event.changes) } : event;
+    const desktop = call.core.desktops.named(event.window.desktop ?? MAIN);
+    const mirror = desktop?.watcher.mirrors.find(event.window.id);
+    return desktop && mirror
+      ? { ...event, changes: await changesAsShown(on(call, desktop), mirror, event.changes) }
+      : event;
   };
   return Promise.all(events.map((event) => shown(event).catch(() => event)));
 }

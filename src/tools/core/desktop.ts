@@ -12,7 +12,7 @@ import { onDesktop, plural, rectText, windowLine } from "../../engine/render/lin
 import { mirroring } from "../../engine/windows/look.js";
 import { listed, windowsNamed } from "../../engine/windows/naming.js";
 import { everywhere, relistAll, routed } from "../../engine/windows/routing.js";
-import { actionResult, phrase, rect, window, windowArgument } from "../kit/shapes.js";
+import { actionResult, desktopArgument, phrase, rect, window, windowArgument } from "../kit/shapes.js";
 import { defineAction, type StepResult, type StepTool } from "./define.js";
 
 /** A tool with one `action` that only reads, and so takes no queue. */
@@ -62,9 +62,9 @@ export const windows = withReading<{ action: string; window?: string }>(
         .describe("Default list."),
       window: windowArgument,
       x: pixels(-32_768).describe("For move, frame included. What is left out stays."),
-      y: pixels(-32_768),
-      width: pixels(1),
-      height: pixels(1),
+      y: pixels(-32_768).describe("For move."),
+      width: pixels(1).describe("For move."),
+      height: pixels(1).describe("For move."),
     }),
     output: actionResult.partial().extend({
       windows: z.array(window).optional(),
@@ -90,7 +90,7 @@ export const clipboard = withReading(
     input: z.object({
       action: z.enum(["get", "set"]).default("get").describe("Default get."),
       text: z.string().max(CLIPBOARD_CHARS).optional().describe("For set."),
-      desktop: phrase.optional(),
+      desktop: desktopArgument,
     }),
     output: actionResult.partial().extend({ text: z.string().optional() }),
     toPlan({ text }) {
@@ -123,13 +123,13 @@ export const launch = defineAction({
   description: "Start a program, with no shell, and wait for its window. Answers with its content.",
   input: z.object({
     command: phrase.min(1).describe("The program's name or path, without arguments."),
-    args: z.array(z.string().max(32_000)).max(256).default([]),
-    cwd: phrase.optional(),
+    args: z.array(z.string().max(32_000)).max(256).default([]).describe("Its arguments."),
+    cwd: phrase.optional().describe("Its working folder."),
     isolated: z.boolean().default(false).describe("On a new, unseen desktop, width x height."),
-    width: side.optional(),
-    height: side.optional(),
+    width: side.optional().describe("Of an isolated desktop."),
+    height: side.optional().describe("With width."),
     gamescope: z.boolean().optional(),
-    desktop: phrase.optional(),
+    desktop: desktopArgument,
   }),
   unlisted: ["gamescope"],
   output: actionResult.extend({ pid: z.number(), window }),

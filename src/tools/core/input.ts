@@ -17,7 +17,6 @@ import {
   button,
   coordinate,
   element,
-  explained,
   inputOptions,
   modifiers,
   natural,
@@ -45,8 +44,7 @@ export function checkLength(value: string): void {
 
 export const click = defineAction({
   name: "click",
-  description:
-    "Click an element or a point. Answers with what changed. The other actions share its arguments' meanings.",
+  description: "Click an element or a point. Answers with what changed.",
   input: z.object({
     ...place,
     button,
@@ -54,7 +52,7 @@ export const click = defineAction({
     modifiers,
     natural,
     prefer_invoke: z.boolean().optional(),
-    ...explained,
+    ...inputOptions,
   }),
   unlisted: ["prefer_invoke"],
   toPlan(args) {
@@ -112,7 +110,7 @@ export const act = defineAction({
     "choose_file (value: a path), which waits for an open or save dialog and confirms it.",
   input: z.object({
     target: targetArgument.optional(),
-    action: z.enum([...ELEMENT_ACTIONS, "menu", "choose_file"]),
+    action: z.enum([...ELEMENT_ACTIONS, "menu", "choose_file"]).describe("What to do."),
     value: text.optional().describe("The option, text, number, phrase or path."),
     ...inputOptions,
   }),
@@ -177,8 +175,8 @@ export const drag = defineAction({
   input: z.object({
     ...place,
     to_target: targetArgument.optional(),
-    to_x: coordinate.optional(),
-    to_y: coordinate.optional(),
+    to_x: coordinate.optional().describe("Where to drop."),
+    to_y: coordinate.optional().describe("With to_x."),
     via: z.array(z.array(coordinate).length(2)).max(64).default([]).describe("Up to 64 [x, y] points on the way."),
     button,
     modifiers,

@@ -35,9 +35,9 @@ const input = z.object({
     .max(20_000)
     .optional()
     .describe("Up to 20000 a page. Without it, a window past 200 comes as an overview to drill into by root."),
-  offset: z.int().min(0).max(1_000_000).optional(),
+  offset: z.int().min(0).max(1_000_000).optional().describe("Skip so many elements."),
   since: phrase.optional().describe('A cursor, or "last" for your last look: only the net change since.'),
-  include_offscreen: z.boolean().default(false),
+  include_offscreen: z.boolean().default(false).describe("Also what is scrolled out of view."),
   rects: z.boolean().default(false).describe("Add screen rectangles."),
   refresh: z.boolean().default(false).describe("Rescan first."),
   ocr: withOcr,

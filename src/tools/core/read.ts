@@ -20,9 +20,9 @@ const input = z.object({
   target: targetArgument.optional(),
   window: windowArgument,
   offset: z.int().min(0).max(MAX_TEXT_CHARS).default(0).describe("Characters to skip, or a table's rows."),
-  max_rows: z.int().min(1).max(1000).default(100),
+  max_rows: z.int().min(1).max(1000).default(100).describe("Default 100."),
   max_chars: z.int().min(1).max(500_000).default(20_000).describe("Default 20000."),
-  include_hidden: z.boolean().default(false),
+  include_hidden: z.boolean().default(false).describe("Also hidden rows and columns, marked."),
 });
 
 async function source(call: Call, args: z.output<typeof input>): Promise<{ found: Found; label: string }> {

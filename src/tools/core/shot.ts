@@ -24,7 +24,7 @@ const input = z.object({
   desktop: desktopArgument,
   max_width: z.int().min(16).max(8192).optional().describe("Default 1152."),
   quality: z.int().min(1).max(100).default(72).describe("Of a JPEG. Default 72."),
-  format: z.enum(["jpeg", "png"]).default("jpeg"),
+  format: z.enum(["jpeg", "png"]).default("jpeg").describe("Default jpeg."),
   marks: z.boolean().default(false).describe("Draw the refs of what can be acted on."),
 });
 

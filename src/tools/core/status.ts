@@ -57,7 +57,7 @@ async function run(_args: unknown, call: Call): Promise<Reply> {
     (each) => each !== undefined,
   );
   const active = problem ? undefined : listed(call).find(({ id }) => id === watcher.list.active);
-  const mirrors = core.desktops.all.flatMap((desk) => desk.watcher.mirrors.all);
+  const mirrors = core.desktops.all.flatMap((desktop) => desktop.watcher.mirrors.all);
   const desktops = await Promise.all(everywhere(call).slice(1).map(isolatedOf));
   const data = {
     version: core.version,

@@ -42,7 +42,7 @@ function mirrored({ mirror, view }: Found, { offset, max_rows }: Page): Grid {
 }
 
 interface Row {
-  /** From 1. */
+  /** The first row is 1. */
   number: number;
   cells: string[];
   hidden: boolean;

@@ -233,8 +233,8 @@ export const waitFor = defineLook({
   async look(args, call) {
     await relistAll(call);
     // A window that is named may yet open on any desktop.
-    const desk = args.window === undefined ? await desktopFor(call, args, "working") : undefined;
-    const there = desk ? on(call, desk) : call;
+    const desktop = args.window === undefined ? await desktopFor(call, args, "working") : undefined;
+    const there = desktop ? on(call, desktop) : call;
     return mirroring(call, () => wait({ ...args, text: args.text || undefined }, there));
   },
 });

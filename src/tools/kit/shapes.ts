@@ -1,7 +1,7 @@
 /** The arguments that several tools take, and the shapes of their results. */
 import { z } from "zod";
 import { parseModifier } from "../../../streams/chords.js";
-import { KINDS } from "../../../streams/model.js";
+import { CAUSES, KINDS } from "../../../streams/model.js";
 import type { Modifier } from "../../../streams/ports.js";
 import { LANGUAGES } from "../../base/config/settings.js";
 
@@ -21,9 +21,9 @@ export const targetArgument = phrase.describe('Ref (e42) or selector (button "Sa
 
 export const place = {
   target: targetArgument.optional(),
-  x: coordinate.optional(),
-  y: coordinate.optional(),
-  shot: phrase.optional(),
+  x: coordinate.optional().describe("Pixels of the screen, or of shot."),
+  y: coordinate.optional().describe("With x."),
+  shot: phrase.optional().describe("A screenshot's id."),
 };
 
 export const framing = {
@@ -40,7 +40,7 @@ export const lang = z
   .describe("For OCR: eng (default), or such as deu+eng.");
 export const withOcr = z.boolean().default(false).describe("Also text found by OCR.");
 
-export const button = z.enum(["left", "middle", "right"]).default("left");
+export const button = z.enum(["left", "middle", "right"]).default("left").describe("Default left.");
 export const modifiers = z
   .array(z.string().max(20))
   .max(4)
@@ -48,30 +48,20 @@ export const modifiers = z
   .describe("Held meanwhile: ctrl, alt, shift, win.");
 export const natural = z.boolean().default(false).describe("Move the pointer as a person would.");
 
-export const withShot = z.boolean().optional();
+export const withShot = z.boolean().optional().describe("Add a picture of the result.");
 
 export function toModifiers(words: string[]): Modifier[] {
   return [...new Set(words.map(parseModifier))];
 }
 
 export const inputOptions = {
-  window: phrase.optional(),
-  route: z.enum(["auto", "pattern", "background", "foreground"]).default("auto"),
-  expect: phrase.optional(),
-  timeout_s: z.number().min(0).max(25).default(3),
-};
-
-/** The arguments that all input actions share are explained once, on `click`. */
-export const explained = {
-  x: place.x.describe("Pixels of the screen, or of shot."),
-  shot: place.shot.describe("A screenshot's id."),
   window: windowArgument,
-  route: inputOptions.route.describe(
-    "pattern: by accessibility. background: leaves mouse and focus alone. foreground: real input.",
-  ),
-  expect: inputOptions.expect.describe("Selector or text that must appear."),
-  timeout_s: inputOptions.timeout_s.describe("For expect. Default 3."),
-  with_shot: withShot.describe("Add a picture of the result."),
+  route: z
+    .enum(["auto", "pattern", "background", "foreground"])
+    .default("auto")
+    .describe("pattern: by accessibility. background: leaves mouse and focus alone. foreground: real input."),
+  expect: phrase.optional().describe("Selector or text that must appear."),
+  timeout_s: z.number().min(0).max(25).default(3).describe("For expect. Default 3."),
 };
 
 // Results may gain fields, so none of their schemas forbids others.
@@ -116,6 +106,7 @@ export const event = z.looseObject({
   seq: count,
   at: z.string(),
   kind: z.string().describe(KINDS.join(", ")),
+  cause: z.enum(CAUSES).optional(),
   window: window.optional(),
   element: element.optional(),
   changes: z.array(change).optional(),

@@ -64,11 +64,11 @@ export interface Template {
   read(uri: string, call: Call): Promise<{ mimeType: string; content: string | Buffer }>;
 }
 
-/** One message of the user's. */
+/** A text that a host offers its user, to send to the model as their message. */
 export interface Prompt<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
-  /** Strings only. */
+  /** MCP allows only strings as the arguments of a prompt. */
   input: Input;
   text(args: z.output<Input>): string;
 }

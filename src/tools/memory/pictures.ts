@@ -36,7 +36,8 @@ export const inspect = defineVistaTool({
     views: z
       .array(z.object({ label: z.string().min(1).max(128), turn: z.int().min(0).max(MAX_TURN), region }))
       .min(1)
-      .max(16),
+      .max(16)
+      .describe("The frames to show, each with a label, a turn and a region if any."),
     session_id: sessionId,
   }),
   effect: "reads",
@@ -62,7 +63,13 @@ const samples = z.int().min(1).max(DISPLAY_PX).default(8).describe("Default 8.")
 export const readPixels = defineVistaTool({
   name: "read_pixels",
   description: `The exact colours of an archived frame, at the centres of a grid of up to ${MAX_SAMPLES} equal cells.`,
-  input: z.object({ turn: z.int(), region, rows: samples, columns: samples, session_id: sessionId }),
+  input: z.object({
+    turn: z.int().describe("The frame's turn."),
+    region,
+    rows: samples,
+    columns: samples,
+    session_id: sessionId,
+  }),
   effect: "reads",
   async run({ turn, rows, columns, ...args }, { session }) {
     if (rows * columns > MAX_SAMPLES)
@@ -83,8 +90,8 @@ export const compareFrames = defineVistaTool({
   name: "compare_frames",
   description: "How many pixels differ between two archived frames of one size, and the bounds of those.",
   input: z.object({
-    before_turn: z.int(),
-    after_turn: z.int(),
+    before_turn: z.int().describe("The earlier frame's turn."),
+    after_turn: z.int().describe("The later frame's turn."),
     region,
     tolerance: z.int().min(0).max(255).default(0).describe("By how much a colour channel may differ. Default 0."),
     session_id: sessionId,

@@ -97,7 +97,7 @@ export const memoryNotes = defineVistaTool({
     "Read or replace a session's notes: GUIDE for what stays true, WORKING for the goal and the next step. " +
     "Write them before your context is compacted.",
   input: z.object({
-    name: z.enum(["GUIDE", "WORKING"]),
+    name: z.enum(["GUIDE", "WORKING"]).describe("Which of the two notes."),
     content: z
       .string()
       .max(NOTE_CHARS.GUIDE)
@@ -129,9 +129,9 @@ export const remember = defineVistaTool({
   name: "remember",
   description: "Keep something that you verified, with the turns whose frames show it. recall finds it later.",
   input: z.object({
-    summary: words(8000),
+    summary: words(8000).describe("What to keep."),
     turns: z.array(z.int().min(0)).min(1).max(16).describe("Turns of the bound session."),
-    tags: z.array(words(64)).max(16).optional(),
+    tags: z.array(words(64)).max(16).optional().describe("Words to find it by."),
   }),
   effect: "both",
   async run({ summary, turns, tags = [] }, { session }) {

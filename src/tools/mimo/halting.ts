@@ -1,9 +1,7 @@
 /** A turn takes no place in the queue, but MiMo acts on it, so whatever holds an action holds a turn. */
-import { DeskError, unsent } from "../../../streams/errors.js";
+import { DeskError } from "../../../streams/errors.js";
 import type { Call } from "../../engine/call/call.js";
-import { guardPersonsCorner } from "../../engine/pipeline/guards.js";
-import { guardAllowed } from "../../engine/pipeline/permission.js";
-import { pausedError } from "../../engine/scheduler/scheduler.js";
+import { guardUnqueued } from "../../engine/pipeline/guards.js";
 import type { Reply } from "../kit/tool.js";
 
 export interface TurnCall extends Call {
@@ -23,9 +21,7 @@ export function hearingEscape<Args>(
 
 /** A refusal has sent nothing. */
 export async function guardTurn(call: TurnCall): Promise<void> {
-  guardAllowed(call);
-  await guardPersonsCorner(call).catch((error) => Promise.reject(unsent(error)));
-  if (call.core.scheduler.paused) throw pausedError("no");
+  await guardUnqueued(call);
   if (!call.escaped.aborted) return;
   throw new DeskError("cancelled", "The person pressed Escape, so the turn was not sent. Ask them before you go on.", {
     delivered: "no",

@@ -42,11 +42,11 @@ const AFTER_ESCAPE =
   "The person pressed Escape. Ask them before you go on. Only they can stop the turn, in MiMo's window. Don't send the message again.";
 
 const turnArguments = {
-  message: z.string().min(1),
+  message: z.string().min(1).describe("The text to send."),
   model: shortText.optional().describe("As provider/model. Default: the one that the session used last."),
   dir,
   perm: shortText.optional().describe("MiMo's permission mode. Without it, MiMo asks the person."),
-  origin: shortText.optional(),
+  origin: shortText.optional().describe("Passed on to MiMo as it is."),
   files: z.array(shortText).optional().describe("Paths to attach."),
 };
 

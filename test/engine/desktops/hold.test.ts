@@ -12,7 +12,7 @@ it("keeps every desktop mirrored for a subscriber, also one that opens later", a
   const held = new Set<string>();
   const desktops = new Desktops({ backend: {}, log: console }, (backend, desktop = "main") => {
     const hold = () => held.add(desktop) && new Subscription(() => held.delete(desktop));
-    return { desk: { backend, watcher: { lists$: NEVER, mirrors: { hold } } } };
+    return { desktop: { backend, watcher: { lists$: NEVER, mirrors: { hold } } } };
   });
   const open = () => desktops.create({ width: 640, height: 480 }, {}, NEVER_ABORTED);
   await open();

@@ -38,7 +38,7 @@ const clickArguments = {
   button,
   clicks: clicks.default(1),
   x: int.optional().describe("From the control's top left corner. Default: its middle."),
-  y: int.optional(),
+  y: int.optional().describe("With x."),
 };
 
 type Named = Wanted & { control: string };
@@ -103,7 +103,11 @@ export const controlTools: Tool[] = [
   tool({
     name: "controlClickByHandle",
     description: "As controlClick, for handles from winGetHandle and controlGetHandle.",
-    input: { windowHandle: int, controlHandle: int, ...clickArguments },
+    input: {
+      windowHandle: int.describe("From winGetHandle."),
+      controlHandle: int.describe("From controlGetHandle."),
+      ...clickArguments,
+    },
     effect: "changes",
     async run({ windowHandle, controlHandle, ...how }, use) {
       await click(use, { ...how, ...byHandle(windowHandle), control: `[HANDLE:${controlHandle}]` });
@@ -115,7 +119,7 @@ export const controlTools: Tool[] = [
     description: `Ask or tell a control something: ${Object.keys(COMMANDS).join(", ")}. Items count from 0; lines, columns and tabs from 1.`,
     input: {
       ...controlArguments,
-      command: string,
+      command: string.describe("One of those above."),
       extra: string.optional().describe("The text or number that the command takes."),
       bufSize,
     },
@@ -151,7 +155,7 @@ export const controlTools: Tool[] = [
   tool({
     name: "controlSetText",
     description: "Replace a control's text.",
-    input: { ...controlArguments, controlText: string },
+    input: { ...controlArguments, controlText: string.describe("The new text.") },
     effect: "changes",
     async run(args, use) {
       await alter(use, args, () => ({ kind: "set_text", text: args.controlText }));
@@ -161,7 +165,7 @@ export const controlTools: Tool[] = [
   tool({
     name: "controlSend",
     description: "Send keys to a control, written as for send. On Windows its window need not be active.",
-    input: { ...controlArguments, sendText: string, mode: sendMode },
+    input: { ...controlArguments, sendText: string.describe("The keys, as for send."), mode: sendMode },
     effect: "changes",
     async run(args, use) {
       const strokes = readKeys(args.sendText, args.mode);
@@ -177,7 +181,7 @@ export const controlTools: Tool[] = [
   lookTool({
     name: "controlGetHandle",
     description: "Get a control's handle, or 0.",
-    input: { windowHandle: int, control },
+    input: { windowHandle: int.describe("From winGetHandle."), control },
     otherwise: "handle: 0",
     async run({ windowHandle, control }, use) {
       const found = await locate(use, { ...byHandle(windowHandle), control });
@@ -197,7 +201,13 @@ export const controlTools: Tool[] = [
   tool({
     name: "controlMove",
     description: "Move a control within its window's client area. A size that is left out stays. Windows only.",
-    input: { ...controlArguments, x: int, y: int, width: int.optional(), height: int.optional() },
+    input: {
+      ...controlArguments,
+      x: int.describe("In the window's client area."),
+      y: int.describe("With x."),
+      width: int.optional().describe("In pixels."),
+      height: int.optional().describe("In pixels."),
+    },
     effect: "changes",
     async run(args, use) {
       await alter(use, args, ({ window: { client }, control }) => ({

@@ -14,8 +14,8 @@ export const MAX_BUFFER = 65_536;
 
 export const int = z.int32();
 export const string = z.string().max(65_535);
-export const button = z.enum(["left", "right", "middle"]).default("left");
-export const clicks = z.int().min(1).max(100);
+export const button = z.enum(["left", "right", "middle"]).default("left").describe("Default left.");
+export const clicks = z.int().min(1).max(100).describe("How many.");
 export const timeout = z.int().min(1).max(25).default(10).describe("Seconds. Default 10.");
 export const bufSize = z.int().min(2).max(MAX_BUFFER).default(MAX_BUFFER).describe("Longer text is an error.");
 export const sendMode = int.default(0).describe("0 reads ^!+# and {KEYS}; 1 sends the text as it is.");

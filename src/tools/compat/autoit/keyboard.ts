@@ -5,12 +5,13 @@ import { LABEL_CHARS, LABEL_LINES } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
 import { NEVER_ABORTED } from "../../../../streams/wait.js";
 import type { Core } from "../../../engine/call/core.js";
+import { typeStrokes } from "../../../engine/input/strokes.js";
 import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop } from "../../../engine/pipeline/guards.js";
 import type { Tool } from "../../kit/tool.js";
 import { clamped } from "../../mimo/common.js";
 import { act, fitting, int, MAX_BUFFER, sendMode, string, tool } from "./define.js";
-import { readKeys, toSteps, typeSteps } from "./keystrokes.js";
+import { readKeys, toSequence } from "./keystrokes.js";
 import { memoryOf, setOption } from "./options.js";
 
 const TIP = { name: "tooltip", colour: 0x404040, offset: 16 };
@@ -36,7 +37,7 @@ function optionTool(name: string, description: string): Tool {
   return tool({
     name,
     description,
-    input: { option: string, value: int },
+    input: { option: string.describe("Its name."), value: int.describe("Its new value.") },
     // A read-only client needs the match modes too.
     effect: "both",
     run: async ({ option, value }, use) =>
@@ -51,16 +52,16 @@ export const keyboardTools: Tool[] = [
       "Send keys to the active window. ^ ! + # hold Ctrl, Alt, Shift, Win for the next key; in braces they are " +
       "themselves: {!}. Braces name keys: {ENTER}, {TAB 3}, {F5}, {SHIFTDOWN}, {SHIFTUP}. A key left down is released " +
       "after 30 s, and other clients' actions wait meanwhile.",
-    input: { text: string, mode: sendMode },
+    input: { text: string.describe("The keys."), mode: sendMode },
     effect: "changes",
     async run({ text, mode }, use) {
       const strokes = readKeys(text, mode);
       await act(use, async (call) => {
         const { watcher, hands } = call.desktop;
         const window = watcher.window(watcher.list.active);
-        const steps = toSteps(call, strokes, hands.keys);
+        const sequence = toSequence(call, strokes, hands.keys);
         const named = window?.id === memoryOf(call).activated;
-        return { verb: "send", window, named, foreground: (delivery) => typeSteps(delivery, steps, window) };
+        return { verb: "send", window, named, foreground: (delivery) => typeStrokes(delivery, sequence, window) };
       });
       return `Sent the keys ${quote(text)}`;
     },
@@ -78,7 +79,7 @@ export const keyboardTools: Tool[] = [
   tool({
     name: "clipPut",
     description: "Put text on the clipboard.",
-    input: { text: string },
+    input: { text: string.describe("The text.") },
     effect: "changes",
     async run({ text }, use) {
       await act(use, async (call) => ({
@@ -97,7 +98,11 @@ export const keyboardTools: Tool[] = [
   tool({
     name: "toolTip",
     description: `Show a note of up to ${LABEL_LINES} lines of ${LABEL_CHARS} characters on the screen, at a point or by the pointer. Empty text removes it.`,
-    input: { text: string, x: int.optional(), y: int.optional() },
+    input: {
+      text: string.describe("The note."),
+      x: int.optional().describe("In screen pixels."),
+      y: int.optional().describe("With x."),
+    },
     effect: "changes",
     async run(args, use) {
       const lines = args.text

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { spanOf } from "../../../../streams/geometry.js";
 import type { Point } from "../../../../streams/model.js";
-import type { Button } from "../../../../streams/ports.js";
 import type { CursorShape } from "../../../../streams/system.js";
-import { sleep } from "../../../../streams/wait.js";
+import { hold } from "../../../engine/actions/drag.js";
 import type { Call } from "../../../engine/call/call.js";
 import { resolveSpot, type Spot } from "../../../engine/input/aim.js";
-import { reach, turnWheel } from "../../../engine/input/mouse.js";
+import { clickSpot, reach, setButton, turnWheel } from "../../../engine/input/mouse.js";
+import { straightPath } from "../../../engine/input/path.js";
 import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop, guardHost } from "../../../engine/pipeline/guards.js";
 import type { Deliver } from "../../../engine/pipeline/plan.js";
@@ -63,9 +63,6 @@ async function passing(call: Call, given: Partial<Point>, acts: boolean): Promis
 
 const glide = (delivery: Delivery, spot: Spot, speed: number): Promise<Point> =>
   reach(delivery, spot, { glideMs: speed * MS_PER_SPEED });
-const pause = (call: Call, ms: number): Promise<void> => sleep(ms, call.core.clock, call.signal);
-const setButton = (delivery: Delivery, which: Button, down: boolean): Promise<void> =>
-  delivery.send(() => delivery.desktop.hands.button(which, down, delivery.signal));
 const planAt = ({ window, named }: Spot, verb: string, foreground: Deliver): Draft => ({
   window,
   named,
@@ -78,7 +75,7 @@ export const mouseTools: Tool[] = [
   tool({
     name: "mouseMove",
     description: "Move the pointer, in screen pixels unless MouseCoordMode says otherwise.",
-    input: { x: int, y: int, speed },
+    input: { x: int.describe("In pixels, from where MouseCoordMode says."), y: int.describe("With x."), speed },
     effect: "changes",
     async run(args, use) {
       await act(use, async (call) => {
@@ -100,7 +97,13 @@ export const mouseTools: Tool[] = [
   tool({
     name: "mouseClick",
     description: "Click at a point, or where the pointer is.",
-    input: { button, x: int.optional(), y: int.optional(), clicks: clicks.default(1), speed },
+    input: {
+      button,
+      x: int.optional().describe("In pixels, from where MouseCoordMode says."),
+      y: int.optional().describe("With x."),
+      clicks: clicks.default(1),
+      speed,
+    },
     effect: "changes",
     async run(args, use) {
       const { MouseClickDelay, MouseClickDownDelay } = optionsOf(use);
@@ -108,16 +111,9 @@ export const mouseTools: Tool[] = [
       const moves = args.x !== undefined || args.y !== undefined;
       await act(use, async (call) => {
         const spot = await spotAt(call, args);
-        return planAt(spot, "click", async (delivery) => {
-          await glide(delivery, spot, moves ? args.speed : 0);
-          for (let click = 0; click < args.clicks; click++) {
-            if (click > 0) await pause(call, MouseClickDelay).then(() => guardDesktop(call, null));
-            await setButton(delivery, args.button, true);
-            await pause(call, MouseClickDownDelay);
-            await setButton(delivery, args.button, false);
-            delivery.tell(`${click + 1} of ${args.clicks} clicks were sent.`);
-          }
-        });
+        const pace = { downMs: MouseClickDownDelay, gapMs: MouseClickDelay };
+        const press = { button: args.button, count: args.clicks, glideMs: moves ? args.speed * MS_PER_SPEED : 0, pace };
+        return planAt(spot, "click", (delivery) => clickSpot(delivery, spot, press));
       });
       const times = args.clicks > 1 ? ` ${args.clicks} times` : "";
       return `Clicked the ${args.button} button${times}${moves ? ` at ${pointText(args)}` : ""}; result: 1`;
@@ -126,7 +122,14 @@ export const mouseTools: Tool[] = [
   tool({
     name: "mouseClickDrag",
     description: "Press a button at one point, and release it at another.",
-    input: { button, x1: int, y1: int, x2: int, y2: int, speed },
+    input: {
+      button,
+      x1: int.describe("Where to press."),
+      y1: int.describe("With x1."),
+      x2: int.describe("Where to release."),
+      y2: int.describe("With x2."),
+      speed,
+    },
     effect: "changes",
     async run(args, use) {
       const [from, to] = [
@@ -138,13 +141,15 @@ export const mouseTools: Tool[] = [
       await act(use, async (call) => {
         const [start, goal] = [await spotAt(call, from), await passing(call, to, true)];
         return planAt(start, "drag", async (delivery) => {
-          await glide(delivery, start, args.speed);
-          await setButton(delivery, args.button, true);
-          delivery.tell("The button was let go on the way.");
-          await pause(call, MouseClickDragDelay);
-          await glide(delivery, goal, args.speed);
-          await pause(call, MouseClickDragDelay);
-          await setButton(delivery, args.button, false);
+          const ms = args.speed * MS_PER_SPEED;
+          const path = straightPath([await glide(delivery, start, args.speed), goal.point as Point], ms);
+          await hold(delivery, {
+            path,
+            ms,
+            button: args.button,
+            pickupMs: MouseClickDragDelay,
+            dropMs: MouseClickDragDelay,
+          });
         });
       });
       return `Dragged with the ${args.button} button from ${pointText(from)} to ${pointText(to)}; result: 1`;
@@ -202,7 +207,7 @@ export const mouseTools: Tool[] = [
   tool({
     name: "mouseWheel",
     description: "Turn the wheel where the pointer is.",
-    input: { direction: z.enum(["up", "down"]), clicks },
+    input: { direction: z.enum(["up", "down"]).describe("Which way."), clicks },
     effect: "changes",
     async run(args, use) {
       await act(use, async (call) =>

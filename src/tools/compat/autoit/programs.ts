@@ -18,13 +18,13 @@ const INHERITS = 4;
 
 const input = {
   program: string.describe("A command line. No shell reads it; quote a path that has spaces."),
-  workingDir: string.optional(),
+  workingDir: string.optional().describe("Its working folder."),
   showFlag: int.default(1).describe("On Windows: 0 hidden, 1 normal, 3 maximized, 6 minimized."),
 };
 const logonInput = {
-  user: string,
-  domain: string,
-  password: string,
+  user: string.describe("The account's name."),
+  domain: string.describe("Its domain, or this computer's name."),
+  password: string.describe("It is never logged."),
   logonFlag: int.describe("0 no profile, 1 with the profile, 2 for the network only; plus 4 to keep this environment."),
   ...input,
 };

@@ -18,8 +18,8 @@ const MAX_BYTES = Math.floor(((RESULT_BYTES - 16_384) * 3) / 4);
 const MAX_TITLE = 4096;
 const mimeType = "image/png";
 
-const place = z.int().min(-32_768).max(32_767).optional();
-const size = z.int().min(1).max(16_384).optional();
+const place = z.int().min(-32_768).max(32_767).optional().describe("For region, in screen pixels.");
+const size = z.int().min(1).max(16_384).optional().describe("For region, in pixels.");
 
 interface Framing extends Partial<Rect> {
   target: "fullscreen" | "window" | "region";
@@ -65,7 +65,7 @@ export const takeScreenshot: Tool = tool({
   name: "takeScreenshot",
   description: "A PNG of all monitors, of a window (without activating it) or of a region, at full size.",
   input: {
-    target: z.enum(["fullscreen", "window", "region"]).default("fullscreen"),
+    target: z.enum(["fullscreen", "window", "region"]).default("fullscreen").describe("Default fullscreen."),
     windowTitle: z
       .string()
       .min(1)

@@ -1,29 +1,19 @@
 /** Reads the text of AutoIt's Send: `^!+#` before a key, `{ENTER 3}`, `{SHIFTDOWN}`, `{a down}`, `{ASC 65}`. */
 import type { Key, LockKey, Modifier } from "../../../../streams/ports.js";
+import type { Stroke } from "../../../engine/input/strokes.js";
+import { keyFor } from "../../../engine/input/strokes.js";
 import { syntaxError } from "./define.js";
 import { characterOf, KEY_NAMES } from "./key-names.js";
 
 /** Keys and characters in all, once repetitions are spelt out. */
 export const MAX_KEYSTROKES = 65_535;
 
-export type Stroke =
-  { text: string } | { key: Key; modifiers: Modifier[]; only?: "down" | "up" } | { lock: LockKey; on: boolean };
-
 const PREFIXES: Record<string, Modifier> = { "^": "Control", "!": "Alt", "+": "Shift", "#": "Meta" };
-const WHITESPACE: Record<string, Key> = { "\n": "Enter", "\t": "Tab", " ": "Space" };
 const LOCKS: readonly Key[] = ["CapsLock", "NumLock", "ScrollLock"];
 /** Programs take a control character for a command, and no key gives half a surrogate pair. */
 const UNTYPABLE = /(?![\n\r\t])[\p{Cc}\p{Cs}]/u;
 
 const wrong = (at: number, problem: string): Error => syntaxError("keys", at, problem);
-
-/** A capital is its key with Shift, so `^A` is not `^a`. */
-export function keyFor(character: string, modifiers: readonly Modifier[]): { key: Key; modifiers: Modifier[] } {
-  const lower = character.toLowerCase();
-  const isCapital = lower !== character && lower.toUpperCase() === character && [...lower].length === 1;
-  const key = WHITESPACE[character] ?? (isCapital ? lower : character);
-  return { key, modifiers: [...new Set<Modifier>([...modifiers, ...(isCapital ? ["Shift" as const] : [])])] };
-}
 
 function typed(character: string, modifiers: Modifier[]): Stroke {
   return modifiers.length > 0 ? keyFor(character, modifiers) : { text: character };

@@ -161,7 +161,7 @@ export const windowTools: Tool[] = [
   tool({
     name: "winActivateByHandle",
     description: "As winActivate, for a handle from winGetHandle.",
-    input: { handle: int },
+    input: { handle: int.describe("From winGetHandle.") },
     effect: "changes",
     otherwise: FAILED,
     run: ({ handle }, use) => activate(use, byHandle(handle)).then(() => `Activated window ${handle}; result: 1`),
@@ -226,7 +226,13 @@ export const windowTools: Tool[] = [
   tool({
     name: "winMove",
     description: "Move a window, in screen pixels. A size that is left out stays.",
-    input: { ...windowArguments, x: int, y: int, width: int.optional(), height: int.optional() },
+    input: {
+      ...windowArguments,
+      x: int.describe("Of the top left corner."),
+      y: int.describe("With x."),
+      width: int.optional().describe("In pixels."),
+      height: int.optional().describe("In pixels."),
+    },
     effect: "changes",
     otherwise: FAILED,
     async run(args, use) {

@@ -100,7 +100,7 @@ const click = defineTool({
 const type = defineTool({
   name: "window_type",
   description: "Type text, in any script, into the field that a window has the focus in, without activating it.",
-  input: z.object({ window_id: windowId, text: z.string(), route }),
+  input: z.object({ window_id: windowId, text: z.string().describe("The text. A line break is Enter."), route }),
   effect: "changes",
   run(args, call) {
     checkLength(args.text);
@@ -120,7 +120,10 @@ const sendKey = defineTool({
   input: z.object({
     window_id: windowId,
     key: phrase.describe("One character, or a name such as Enter, Escape, Tab, BackSpace, Space, Left or F5."),
-    modifiers: z.array(z.enum(["ctrl", "shift", "alt"])).optional(),
+    modifiers: z
+      .array(z.enum(["ctrl", "shift", "alt"]))
+      .optional()
+      .describe("Held meanwhile."),
     route,
   }),
   effect: "changes",

@@ -33,7 +33,8 @@ export const drag = defineDesktopTool({
     via: z
       .array(z.object({ x: near, y: near }))
       .max(64)
-      .optional(),
+      .optional()
+      .describe("Points on the way."),
     button,
     modifiers,
     duration_ms: milliseconds(800, 100, 10_000, "For the whole way."),
@@ -62,7 +63,7 @@ export const dragBetween = defineDesktopTool({
     "uncovered. The person's Escape cancels it.",
   input: z.object({
     observation_id,
-    destination_observation_id: shortText,
+    destination_observation_id: shortText.describe("An observation of the window to drop in."),
     from_x: pixel,
     from_y: pixel,
     to_x: pixel,
@@ -122,7 +123,8 @@ export const drawStroke = defineDesktopTool({
           .max(256),
       )
       .min(1)
-      .max(32),
+      .max(32)
+      .describe("The strokes, each a list of points."),
     button,
     step_px: z.int().min(1).max(20).default(2).describe("The longest single move. Default 2."),
     duration_ms: milliseconds(250, 50, 8000, "For each stroke."),

@@ -73,7 +73,7 @@ export const clickElement = defineDesktopTool({
 export const verifyElement = defineDesktopTool({
   name: "desktop_verify_element",
   description: "Whether an element that desktop_inspect listed has exactly this name.",
-  input: z.object({ ...element, expected_name: characters(500) }),
+  input: z.object({ ...element, expected_name: characters(500).describe("The whole name.") }),
   effect: "reads",
   async run({ observation_id, element_index, expected_name }, call) {
     const observation = take(call, observation_id);
@@ -88,7 +88,7 @@ export const verifyText = defineDesktopTool({
   description:
     "Whether a field that desktop_inspect listed holds exactly this text: verified, mismatch or unavailable. " +
     "The field's own text is never returned.",
-  input: z.object({ ...element, expected_text: characters(2000) }),
+  input: z.object({ ...element, expected_text: characters(2000).describe("The whole text.") }),
   effect: "reads",
   async run({ observation_id, element_index, expected_text }, call) {
     const observation = take(call, observation_id);

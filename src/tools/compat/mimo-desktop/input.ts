@@ -17,7 +17,7 @@ import { take } from "./observations.js";
 
 const TICK_GAP_MS = 30;
 
-export const pixel = z.int().min(0);
+export const pixel = z.int().min(0).describe("In pixels of the observation's picture.");
 export const button = z.enum(["left", "right", "middle"]).default("left").describe("Default left.");
 const text = characters(2000).min(1).describe("Without line breaks or tabs: press those as keys.");
 
@@ -126,8 +126,8 @@ export const scroll = defineDesktopTool({
   },
 });
 
-const position = z.int().min(-32_768).max(32_767);
-const size = z.int().min(100).max(8000);
+const position = z.int().min(-32_768).max(32_767).describe("Of the top left corner, in screen pixels.");
+const size = z.int().min(100).max(8000).describe("In pixels, with the frame.");
 
 export const setWindowRect = defineDesktopTool({
   name: "desktop_set_window_rect",

@@ -39,7 +39,7 @@ export const listWindows = defineDesktopTool({
   input: z.object({
     title_contains,
     path_contains: characters(260).min(1).optional().describe("Part of the program's path, in any case."),
-    pid: z.int().min(1).optional(),
+    pid: z.int().min(1).optional().describe("Only this process's windows."),
   }),
   effect: "reads",
   async run(filters, call) {
@@ -141,11 +141,11 @@ export const inspect = defineDesktopTool({
 });
 
 const waitInput = z.object({
-  condition: z.enum(["window_visible", "window_gone", "element_present"]),
+  condition: z.enum(["window_visible", "window_gone", "element_present"]).describe("What to wait for."),
   title_contains,
   hwnd: hwnd.optional(),
   name_contains: characters(500).min(1).optional().describe("Part of an element's name, in any case."),
-  name_exact: characters(500).min(1).optional(),
+  name_exact: characters(500).min(1).optional().describe("For element_present: the element's whole name."),
   timeout_ms: z.int().min(100).max(30_000).default(5000).describe("Default 5000."),
   interval_ms: z.int().min(50).max(2000).default(250).describe("Has no effect: the wait wakes at each change."),
 });

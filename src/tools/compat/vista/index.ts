@@ -60,10 +60,10 @@ const windows = defineVistaTool({
     "List the windows, give the active one, or bring one to the front by the hwnd and pid of a recent list. " +
     "focus says whether it worked, and shows the screen.",
   input: z.object({
-    action: z.enum(["list", "active", "focus"]).default("list"),
-    hwnd: z.int().optional(),
-    expected_pid: z.int().optional(),
-    title_contains: phrase.default(""),
+    action: z.enum(["list", "active", "focus"]).default("list").describe("Default list."),
+    hwnd: z.int().optional().describe("For focus: the window."),
+    expected_pid: z.int().optional().describe("For focus: its process."),
+    title_contains: phrase.default("").describe("For list: a part of the title."),
     limit: limit(30),
   }),
   effect: "both",

@@ -8,7 +8,7 @@ import { region } from "../../memory/common.js";
 
 export const preview = {
   preview_region: region.describe("Show only this part. The whole frame is archived."),
-  preview_format: z.enum(["jpeg", "png"]).default("jpeg"),
+  preview_format: z.enum(["jpeg", "png"]).default("jpeg").describe("Default jpeg."),
 };
 
 /** A job under VISTA's rules: any corner of the primary monitor stops it, and its result is its turn. */

@@ -26,12 +26,14 @@ import { chordOf, chordsOfText } from "./keys.js";
 const MIN_DRAG_MS = 200;
 
 const input = z.object({
-  action: z.enum(["click", "double_click", "move", "drag", "scroll", "press", "hotkey", "type", "wait"]),
+  action: z
+    .enum(["click", "double_click", "move", "drag", "scroll", "press", "hotkey", "type", "wait"])
+    .describe("What to do."),
   x: z.int().optional().describe("Physical pixels of the primary monitor, not of a preview."),
-  y: z.int().optional(),
+  y: z.int().optional().describe("With x."),
   to_x: z.int().optional().describe("For drag."),
-  to_y: z.int().optional(),
-  button: z.enum(["left", "right", "middle"]).default("left"),
+  to_y: z.int().optional().describe("With to_x."),
+  button: z.enum(["left", "right", "middle"]).default("left").describe("Default left."),
   text: z.string().max(10_000).optional().describe("For type. It is not archived."),
   keys: z
     .array(phrase)
@@ -47,7 +49,7 @@ const input = z.object({
     .default(0.4)
     .describe("The least pause before the capture; for move and drag, their duration. Default 0.4."),
   expected_hwnd: z.int().optional().describe("With expected_pid: do nothing unless this window is in front."),
-  expected_pid: z.int().optional(),
+  expected_pid: z.int().optional().describe("The process of expected_hwnd."),
   ...preview,
 });
 type Arguments = z.output<typeof input>;

@@ -4,9 +4,9 @@ import type { Point } from "../../../../../streams/model.js";
 import type { Alteration, ControlInfo, Details, Question } from "../../../../../streams/ports/controls.js";
 import type { Button, WindowInfo } from "../../../../../streams/ports.js";
 import type { Call } from "../../../../engine/call/call.js";
+import type { Stroke } from "../../../../engine/input/strokes.js";
 import type { Action } from "../../../../engine/pipeline/action.js";
 import type { Draft } from "../define.js";
-import type { Stroke } from "../send-syntax.js";
 
 export interface Control extends ControlInfo {
   /** What else CLASS may call it. */

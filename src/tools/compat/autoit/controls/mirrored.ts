@@ -16,6 +16,7 @@ import type { Call } from "../../../../engine/call/call.js";
 import { readField } from "../../../../engine/input/field.js";
 import { takeFocus } from "../../../../engine/input/focus.js";
 import { operate } from "../../../../engine/input/operate.js";
+import { typeStrokes } from "../../../../engine/input/strokes.js";
 import type { Action } from "../../../../engine/pipeline/action.js";
 import type { Delivery } from "../../../../engine/pipeline/delivery.js";
 import { resolveTarget } from "../../../../engine/query/target.js";
@@ -23,7 +24,7 @@ import { ownText, refuseSecret } from "../../../../engine/query/text.js";
 import { elementLabel, windowLabel } from "../../../../engine/render/lines.js";
 import { type Found, gapOf, problemOf, WHILE_WAITING } from "../../../../engine/windows/look.js";
 import type { Draft } from "../define.js";
-import { toSteps, typeSteps } from "../keystrokes.js";
+import { toSequence } from "../keystrokes.js";
 import type { Control, Driver, Placed } from "./driver.js";
 import { pointIn } from "./native.js";
 
@@ -204,10 +205,10 @@ export const mirrored: Driver = {
       throw new DeskError("unsupported", "Here keys reach only a window that is shown. Show it with winSetState.");
     }
     const found = control && (await foundOf(call, { control }));
-    const steps = toSteps(call, strokes, call.desktop.hands.keys);
+    const sequence = toSequence(call, strokes, call.desktop.hands.keys);
     const foreground = async (delivery: Delivery): Promise<void> => {
       if (found) await takeFocus(delivery, found);
-      await typeSteps(delivery, steps, window);
+      await typeStrokes(delivery, sequence, window);
     };
     return { verb: "send", element: found?.view, foreground };
   },

@@ -1,8 +1,9 @@
 import { centre } from "../../../../../streams/geometry.js";
 import type { Point, Rect } from "../../../../../streams/model.js";
+import { postStrokes } from "../../../../engine/input/strokes.js";
 import type { Delivery } from "../../../../engine/pipeline/delivery.js";
 import { whyNoForeground } from "../../../../engine/pipeline/permission.js";
-import { postSteps, toSteps } from "../keystrokes.js";
+import { toSequence } from "../keystrokes.js";
 import type { Driver } from "./driver.js";
 
 export function pointIn(rect: Rect, { x, y }: Partial<Point>): Point {
@@ -30,10 +31,10 @@ export const native: Driver = {
     return { verb: "click", background: post };
   },
   async send(call, { window, control }, strokes) {
-    const steps = toSteps(call, strokes, []);
+    const sequence = toSequence(call, strokes, []);
     return {
       verb: "send",
-      background: (delivery) => postSteps(delivery, steps, { window: window.id, control: control?.id }),
+      background: (delivery) => postStrokes(delivery, sequence, { window: window.id, control: control?.id }),
     };
   },
 };

@@ -1,0 +1,74 @@
+/** Who brought a change about. No system tells that, so it is inferred from whose input came just before. */
+import type { TimestampProvider } from "rxjs";
+import { type Cause, type EventBody, windowOf } from "./model.js";
+import type { WindowList } from "./ports.js";
+
+/** For so long after an input, changes count as its effect. That outlasts the time for which events are held back. */
+export const AFTERMATH_MS = 1000;
+/** The latest spells that are remembered. One job is one spell on each of its desktops. */
+const MAX_SPELLS = 16;
+
+/** One job's time at a desktop. */
+export interface Spell {
+  /** The job is about to send something to this program. Undefined for an action that is aimed at no window. */
+  aimAt(pid: number | undefined): void;
+  end(): void;
+}
+
+interface Spent {
+  pids: Set<number | undefined>;
+  /** The windows that were open when it began. */
+  known: Set<string>;
+  endedAt?: number;
+}
+
+export interface CauseSources {
+  clock: TimestampProvider;
+  list(): WindowList;
+  /** When the person last typed or moved the mouse, or -Infinity. Undefined while that can't be heard. */
+  personAt(): number | undefined;
+}
+
+export class Causes {
+  private readonly spells: Spent[] = [];
+
+  constructor(private readonly sources: CauseSources) {}
+
+  begin(): Spell {
+    const spent: Spent = { pids: new Set(), known: new Set(this.sources.list().windows.map(({ id }) => id)) };
+    if (this.spells.push(spent) > MAX_SPELLS) this.spells.shift();
+    return {
+      aimAt: (pid) => void spent.pids.add(pid),
+      end: () => {
+        spent.endedAt ??= this.sources.clock.now();
+      },
+    };
+  }
+
+  /** The event with its cause, if that can be told. */
+  mark<T extends EventBody>(event: T): T & { cause?: Cause } {
+    const cause = this.causeOf(event);
+    return cause ? { ...event, cause } : event;
+  }
+
+  private causeOf(event: EventBody): Cause | undefined {
+    const { clock, list, personAt } = this.sources;
+    const window = windowOf(event);
+    if (!window) return event.kind === "announcement" ? "application" : undefined;
+    const isRecent = (at: number): boolean => clock.now() - at <= AFTERMATH_MS;
+    // The person's input goes to the program in front, or moves the focus or a window.
+    const { windows, active } = list();
+    const isInReach =
+      event.kind === "focus" || event.kind === "window" || windows.find(({ id }) => id === active)?.pid === window.pid;
+    const inputAt = personAt();
+    const personsAt = inputAt !== undefined && isRecent(inputAt) && isInReach ? inputAt : undefined;
+    const spells = this.spells.filter(
+      ({ endedAt }) => endedAt === undefined || (isRecent(endedAt) && endedAt >= (personsAt ?? endedAt)),
+    );
+    if (spells.some(({ pids }) => pids.has(window.pid))) return "agent";
+    if (personsAt !== undefined) return "person";
+    // An action may start another program, or close a window and so give the focus to another's.
+    if (spells.some(({ known }) => !known.has(window.id) || event.kind === "focus")) return "agent";
+    return inputAt === undefined && isInReach ? undefined : "application";
+  }
+}
