@@ -55,7 +55,7 @@ export interface AnnouncementOptions {
   clock: SchedulerLike;
   meter: Meter;
   window(id: string): Window | undefined;
-  /** What may be told of it. */
+  /** Gives the announcement as far as it may be told. */
   censor(event: AnnouncementEvent): AnnouncementEvent;
   /** False for what nobody watches for, or may hear. */
   isWanted(event: AnnouncementEvent): boolean;

@@ -5,17 +5,17 @@ import type { WindowList } from "./ports.js";
 
 /** For so long after an input, changes count as its effect. That outlasts the time for which events are held back. */
 export const AFTERMATH_MS = 1000;
-/** The latest spells that are remembered. One job is one spell on each of its desktops. */
-const MAX_SPELLS = 16;
+/** So many of the latest jobs are remembered. */
+const MAX_SPANS = 16;
 
 /** One job's time at a desktop. */
-export interface Spell {
+export interface JobSpan {
   /** The job is about to send something to this program. Undefined for an action that is aimed at no window. */
   aimAt(pid: number | undefined): void;
   end(): void;
 }
 
-interface Spent {
+interface SpanRecord {
   pids: Set<number | undefined>;
   /** The windows that were open when it began. */
   known: Set<string>;
@@ -30,17 +30,17 @@ export interface CauseSources {
 }
 
 export class Causes {
-  private readonly spells: Spent[] = [];
+  private readonly spans: SpanRecord[] = [];
 
   constructor(private readonly sources: CauseSources) {}
 
-  begin(): Spell {
-    const spent: Spent = { pids: new Set(), known: new Set(this.sources.list().windows.map(({ id }) => id)) };
-    if (this.spells.push(spent) > MAX_SPELLS) this.spells.shift();
+  begin(): JobSpan {
+    const record: SpanRecord = { pids: new Set(), known: new Set(this.sources.list().windows.map(({ id }) => id)) };
+    if (this.spans.push(record) > MAX_SPANS) this.spans.shift();
     return {
-      aimAt: (pid) => void spent.pids.add(pid),
+      aimAt: (pid) => void record.pids.add(pid),
       end: () => {
-        spent.endedAt ??= this.sources.clock.now();
+        record.endedAt ??= this.sources.clock.now();
       },
     };
   }
@@ -61,14 +61,15 @@ export class Causes {
     const isInReach =
       event.kind === "focus" || event.kind === "window" || windows.find(({ id }) => id === active)?.pid === window.pid;
     const inputAt = personAt();
-    const personsAt = inputAt !== undefined && isRecent(inputAt) && isInReach ? inputAt : undefined;
-    const spells = this.spells.filter(
-      ({ endedAt }) => endedAt === undefined || (isRecent(endedAt) && endedAt >= (personsAt ?? endedAt)),
+    const relevantInputAt = inputAt !== undefined && isRecent(inputAt) && isInReach ? inputAt : undefined;
+    // A job that has ended counts for a little longer, unless the person's input came after it.
+    const spans = this.spans.filter(
+      ({ endedAt }) => endedAt === undefined || (isRecent(endedAt) && endedAt >= (relevantInputAt ?? endedAt)),
     );
-    if (spells.some(({ pids }) => pids.has(window.pid))) return "agent";
-    if (personsAt !== undefined) return "person";
+    if (spans.some(({ pids }) => pids.has(window.pid))) return "agent";
+    if (relevantInputAt !== undefined) return "person";
     // An action may start another program, or close a window and so give the focus to another's.
-    if (spells.some(({ known }) => !known.has(window.id) || event.kind === "focus")) return "agent";
+    if (spans.some(({ known }) => !known.has(window.id) || event.kind === "focus")) return "agent";
     return inputAt === undefined && isInReach ? undefined : "application";
   }
 }

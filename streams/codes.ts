@@ -21,7 +21,7 @@ const STEMS = any(
 );
 const CUE = new RegExp(`(?<!\\p{L})${WORDS}(?!\\p{L})|${STEMS}`, "iu");
 
-/** Codes that open nothing. */
+/** These kinds of code open nothing, so they are not masked. */
 const OTHER_CODES = new RegExp(
   any(
     "(?:error|exit|status|return|zip|post(?:al)?|area|country|source|promo|coupon|discount|qr|bar|uni|studio|vs|claude|fehler|quell)[ -]?codes?",

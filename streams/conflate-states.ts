@@ -6,9 +6,9 @@ export interface ConflateStatesOptions<S> {
   clock: SchedulerLike;
   /** Whether a state is news, which goes out at once, or more of a flood. */
   isNews(state: S): boolean;
-  /** The state that stands for both. */
+  /** Gives the one state that stands for the held one and the new one. */
   merge?(held: S, state: S): S;
-  /** Sends what is held at once. */
+  /** When this emits, what is held is sent at once. */
   flush$?: Observable<unknown>;
   meter: Meter;
 }

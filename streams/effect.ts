@@ -26,8 +26,9 @@ function isFocusOnly({ was, states, index }: Change): boolean {
 export class Effect {
   /** The process that is being acted on. */
   pid: number | undefined;
-  /** Signs that the desktop is reacting, and how many of them were more than a move of the focus within a window. */
+  /** Counts the changes that make the wait for quiet begin again. */
   stirs = 0;
+  /** Counts the evidence of an effect: announcements, and changes other than a move of the focus within a window. */
   signs = 0;
   private readonly stirred = new Subject<void>();
   readonly stirs$: Observable<void> = this.stirred.asObservable();

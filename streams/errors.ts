@@ -24,7 +24,7 @@ export interface ErrorDetails {
   delivered?: Delivered;
   /** Further fields for the caller, such as `candidates`. Plain data. */
   data?: Record<string, unknown>;
-  /** For the log only. */
+  /** It goes into the log, and never to a client. */
   cause?: unknown;
 }
 

@@ -16,7 +16,7 @@ export function boundingBox(rects: readonly Rect[]): Rect {
   return { x, y, width, height };
 }
 
-/** Of all monitors together. */
+/** Gives the smallest rectangle around all monitors. */
 export function spanOf(monitors: readonly { rect: Rect }[]): Rect {
   return boundingBox(monitors.map(({ rect }) => rect));
 }

@@ -16,12 +16,12 @@ export class Held {
     if (!this.has(name)) this.releases.set(name, release);
   }
 
-  /** It has come up by other means. */
+  /** Forgets a key or button that has come up by other means. */
   delete(name: string): void {
     this.releases.delete(name);
   }
 
-  /** One that fails is still held. */
+  /** Lets a key or button go. If that fails, it still counts as held. */
   async release(name: string): Promise<void> {
     await this.releases.get(name)?.();
     this.delete(name);

@@ -149,7 +149,7 @@ export class Journal {
     return [this.epoch, ...counts.map((count) => count.toString(36))].join(".");
   }
 
-  /** Null for another daemon's cursor. */
+  /** Gives the numbers in a cursor, or null if it is another daemon's. */
   private decode(cursor: string): number[] | null {
     const [epoch, ...parts] = cursor.split(".");
     const counts = parts.map((part) => Number.parseInt(part, 36));

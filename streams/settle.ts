@@ -51,7 +51,7 @@ export class Restless {
 
   constructor(private readonly clock: TimestampProvider) {}
 
-  /** Our input has just been delivered. */
+  /** Notes that our input has just been delivered. */
   provoke(): void {
     this.provokedAt = this.clock.now();
   }

@@ -1,6 +1,6 @@
 /** How a spreadsheet names its cells, and what it may draw otherwise than it tells. */
 
-/** A for 0, and AA for 26. */
+/** Gives a column's letters: A for 0, and AA for 26. */
 export function columnName(column: number): string {
   return column < 0 ? "" : columnName(Math.floor(column / 26) - 1) + String.fromCharCode(65 + (column % 26));
 }

@@ -38,27 +38,27 @@ export function contentEvent(window: Window, differences: Difference[]): EventBo
  * and neither then nor ever before did it have the focus. In every other case its length stands in. What OCR read is
  * left out, since pixels don't tell a field from a label.
  */
-function keylessChanges(): (commit: Commit) => Difference[] {
+function withholdingTypedText(): (commit: Commit) => Difference[] {
   const touched = new Set<string>();
-  return ({ before, after, differences, prompt }) => {
+  return ({ before, after, differences, seenAtOnce }) => {
     const [focusBefore, focusAfter] = [before && focusIn(before), focusIn(after)];
-    const steady = prompt && focusBefore?.ref === focusAfter?.ref && touched.size < MAX_TOUCHED;
+    const steady = seenAtOnce && focusBefore?.ref === focusAfter?.ref && touched.size < MAX_TOUCHED;
     return differences
       .filter(({ view }) => !view.ocr)
       .map(({ change, view }) => {
         if (!view.editable) return { change, view };
         const unseen = change.op === "added" ? !!view.value : !steady;
         if ((unseen || view.holdsFocus) && touched.size < MAX_TOUCHED) touched.add(view.ref);
-        const isApplications =
+        const setByApplication =
           steady && change.was?.length !== undefined && !change.was.states && !touched.has(view.ref);
-        return { view, change: isApplications ? change : withheld(change) };
+        return { view, change: setByApplication ? change : withheld(change) };
       });
   };
 }
 
 function eventsOfOneWindow(commits: Observable<Commit>, options: UiOptions): Observable<EventBody> {
   const { clock, meter, describe, isNew, flush$ } = options;
-  const keyless = keylessChanges();
+  const withholdTypedText = withholdingTypedText();
   let hot = new Map<string, number>();
   const isNews = ({ differences }: Commit): boolean => {
     const now = clock.now();
@@ -71,12 +71,12 @@ function eventsOfOneWindow(commits: Observable<Commit>, options: UiOptions): Obs
     ...next,
     before: held.before,
     differences: diff(held.before, next.after),
-    prompt: held.prompt && next.prompt && focusIn(held.after)?.ref === focusIn(next.after)?.ref,
+    seenAtOnce: held.seenAtOnce && next.seenAtOnce && focusIn(held.after)?.ref === focusIn(next.after)?.ref,
   });
   return commits.pipe(
     conflateStates({ ms: FLOOD_MS, clock, isNews, merge, flush$, meter }),
     mergeMap((commit): EventBody[] => {
-      const differences = keyless(commit);
+      const differences = withholdTypedText(commit);
       const window = describe(commit.mirror);
       if (!commit.before)
         return isNew(commit.mirror) && differences.length > 0 ? [contentEvent(window, differences)] : [];

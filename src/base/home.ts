@@ -17,7 +17,7 @@ import { resolvePath } from "./paths.js";
 export interface Home {
   /** The given environment, with what the host left out. */
   env: Env;
-  /** Absent when none was found. */
+  /** Names the desktop session. It is absent when none was found. */
   desktop?: string;
   /** Why there is no desktop, where that is more than "none runs". */
   doubt?: string;
@@ -35,7 +35,7 @@ export interface DoorFile {
   pid: number;
   /** A newer client reads it, and asks the daemon to make way. */
   version: string;
-  /** The variables of its desktop. */
+  /** The environment variables that lead to its desktop. */
   session: Env;
 }
 

@@ -6,7 +6,7 @@ import { DeskError, messageOf } from "../../streams/errors.js";
 import { safeJson } from "../../streams/text.js";
 import { note, print } from "../base/output.js";
 import { isRecord } from "../base/values/coerce.js";
-import { DaemonClient, failureOf, type Outcome } from "../client/client.js";
+import { type CallOutcome, DaemonClient, failureOf } from "../client/client.js";
 import type { ClientOptions } from "../protocol/handshake.js";
 import { knock, mcpHello, UsageError } from "../protocol/knock.js";
 import { certainHome } from "./daemon-commands.js";
@@ -25,7 +25,7 @@ function printable(text: string): string {
 }
 
 /** With `json`, a failure is printed as the JSON that it is. */
-async function show(outcome: Outcome, json: boolean | undefined): Promise<void> {
+async function show(outcome: CallOutcome, json: boolean | undefined): Promise<void> {
   if (outcome.isError && !json) {
     const { code, message, data } = failureOf(outcome);
     const details = data && Object.keys(data).length > 0 ? `\n${safeJson(data)}` : "";

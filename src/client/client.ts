@@ -13,7 +13,7 @@ import { dial } from "./dial.js";
 /** The daemon ends its own calls within a minute, unless a toolset sets another limit and sends progress. */
 const CALL_MS = 70_000;
 
-export interface Outcome {
+export interface CallOutcome {
   text: string;
   /** The structured result, on a connection that asked for those. */
   data?: Record<string, unknown>;
@@ -21,7 +21,7 @@ export interface Outcome {
   isError: boolean;
 }
 
-export function toOutcome({ content, structuredContent, isError }: CallToolResult): Outcome {
+export function toOutcome({ content, structuredContent, isError }: CallToolResult): CallOutcome {
   const image = content.find((part) => part.type === "image");
   return {
     text: content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"),
@@ -32,7 +32,7 @@ export function toOutcome({ content, structuredContent, isError }: CallToolResul
 }
 
 /** The error that a failed call stands for. Toolsets with an error shape of their own give their text as it is. */
-export function failureOf({ text }: Outcome): DeskError {
+export function failureOf({ text }: CallOutcome): DeskError {
   if (!text.startsWith('{"ok":false,"code":')) return new DeskError("interrupted", text);
   const { ok: _, code, message, delivered, ...data } = JSON.parse(text);
   return new DeskError(code, message, { delivered, data });
@@ -69,7 +69,7 @@ export class DaemonClient {
   }
 
   /** A tool's failure is an outcome. It rejects as `interrupted` when the daemon goes. */
-  async call(name: string, args: Record<string, unknown> = {}, options: RequestOptions = {}): Promise<Outcome> {
+  async call(name: string, args: Record<string, unknown> = {}, options: RequestOptions = {}): Promise<CallOutcome> {
     try {
       const patient = { timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress: () => {}, ...options };
       return toOutcome((await this.mcp.callTool({ name, arguments: args }, undefined, patient)) as CallToolResult);

@@ -30,7 +30,7 @@ export function isLastWord(message: { method?: string; params?: object } | undef
 /** The daemon tells a client where its archive now is, to be bound again with the daemon's successor. */
 export const BOUND = "deskwatch/bound";
 
-/** A connection's flags. */
+/** The flags that a client was started with, which hold for its connection alone. */
 export interface ClientOptions extends ArchiveChoice {
   tools?: string;
   structured?: boolean;
@@ -38,7 +38,7 @@ export interface ClientOptions extends ArchiveChoice {
 }
 
 /** `handover`: the service, or a newer client, wants to replace a daemon that was started on demand. */
-export type Control = "handover" | "ping" | "stop" | "pause" | "resume";
+export type ControlRequest = "handover" | "ping" | "stop" | "pause" | "resume";
 
 export interface McpHello {
   request: "mcp";
@@ -65,7 +65,7 @@ export interface McpHello {
   http?: HttpOptions;
 }
 
-export type Hello = McpHello | { request: Control };
+export type Hello = McpHello | { request: ControlRequest };
 
 export interface Welcome {
   kind: "welcome";
@@ -79,7 +79,7 @@ export interface Welcome {
 }
 
 /** `leaving`: the daemon is about to exit, and the client should start another. */
-export type Answer =
+export type HelloAnswer =
   Welcome | { kind: "leaving" } | { kind: "refused"; code: ErrorCode; message: string; usage?: boolean };
 
 /** Names this process to a daemon that it starts. Unlike a pid, no other process can claim it. */
@@ -103,7 +103,7 @@ export function say(socket: Socket, message: object): void {
   socket.write(`${JSON.stringify(message)}\n`);
 }
 
-export function turnAway(socket: Socket, answer: Exclude<Answer, Welcome>): void {
+export function turnAway(socket: Socket, answer: Exclude<HelloAnswer, Welcome>): void {
   say(socket, answer);
   socket.destroySoon();
 }

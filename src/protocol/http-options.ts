@@ -9,7 +9,7 @@ const TOKEN_CHARS = { min: 32, max: 1024 };
 
 export interface HttpOptions {
   host: string;
-  /** 0 takes a free one. */
+  /** With 0, the system picks a free port. */
   port: number;
   token: string;
   /** Exact values of the Host and Origin headers, in lower case. Empty means the listener's own address. */

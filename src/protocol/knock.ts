@@ -6,7 +6,7 @@ import { DeskError } from "../../streams/errors.js";
 import type { Home } from "../base/home.js";
 import { readDoor } from "../base/home.js";
 import { VERSION } from "../base/package.js";
-import type { Answer, ClientOptions, Hello, McpHello, Welcome } from "./handshake.js";
+import type { ClientOptions, Hello, HelloAnswer, McpHello, Welcome } from "./handshake.js";
 import { HANDSHAKE_MS, hear, isProof, OWN_TOKEN, PROTOCOL, prove, randomToken, say } from "./handshake.js";
 
 /** A daemon that is being replaced first finishes its jobs. */
@@ -45,7 +45,7 @@ export function mcpHello(home: Home, options: ClientOptions): McpHello {
   };
 }
 
-async function handshake(socket: Socket, secret: string, hello: Hello): Promise<Answer | "gone" | "silent"> {
+async function handshake(socket: Socket, secret: string, hello: Hello): Promise<HelloAnswer | "gone" | "silent"> {
   const nonce = randomToken();
   say(socket, { nonce });
   const challenge = await hear<{ proof?: unknown; nonce?: unknown }>(socket, HANDSHAKE_MS);
@@ -53,7 +53,7 @@ async function handshake(socket: Socket, secret: string, hello: Hello): Promise<
   // Whoever listens at a dead daemon's address learns nothing.
   if (!isProof(challenge.proof, prove(secret, "daemon", nonce))) return "gone";
   say(socket, { proof: prove(secret, "client", challenge.nonce), hello });
-  return hear<Answer>(socket, ANSWER_MS);
+  return hear<HelloAnswer>(socket, ANSWER_MS);
 }
 
 /** Connects to the daemon if one runs. */

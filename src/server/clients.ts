@@ -3,7 +3,7 @@ import { DeskError } from "../../streams/errors.js";
 import type { Config } from "../base/config/file.js";
 import { applyOverrides, readOverrides, refusedOverrides } from "../base/config/overrides.js";
 import type { Core } from "../engine/call/core.js";
-import { type Answer, type McpHello, STOPPING, say, turnAway } from "../protocol/handshake.js";
+import { type HelloAnswer, type McpHello, STOPPING, say, turnAway } from "../protocol/handshake.js";
 import { chooseToolsets } from "../tools/toolsets.js";
 import { bindAtHello } from "./archives.js";
 import type { Connection } from "./mcp/connection.js";
@@ -78,16 +78,16 @@ export class Clients {
       refusedOverrides(base, overrides),
       binding.warnings,
     ].flat();
-    const welcome: Answer = { kind: "welcome", pid: process.pid, warnings, bound: binding.bound };
+    const welcome: HelloAnswer = { kind: "welcome", pid: process.pid, warnings, bound: binding.bound };
     if (hello.http) {
       const listener = await (await import("./http/listener.js")).listen(hello.http, newClient);
       if (socket.destroyed) return listener.close();
-      say(socket, { ...welcome, url: listener.url } satisfies Answer);
+      say(socket, { ...welcome, url: listener.url } satisfies HelloAnswer);
       socket.once("close", listener.close).resume();
     } else {
       if (socket.destroyed) return;
       const client = newClient(hello.resumes);
-      say(socket, { ...welcome, cursor: client.session.connectedAt } satisfies Answer);
+      say(socket, { ...welcome, cursor: client.session.connectedAt } satisfies HelloAnswer);
       serveSocket(socket, client);
     }
     this.sockets.set(socket, hello.pid);

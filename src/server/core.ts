@@ -20,8 +20,9 @@ import type { Core, CoreOptions } from "../engine/call/core.js";
 import { createSession } from "../engine/call/session.js";
 import { Desktops } from "../engine/desktops/desktops.js";
 import { isIgnored, isIgnoredNotification } from "../engine/desktops/ignore.js";
-import { lazyOcr, withLayers } from "../engine/desktops/layers.js";
+import { lazyOcr } from "../engine/desktops/lazy-ocr.js";
 import { withMasking } from "../engine/desktops/masking.js";
+import { withTreeSources } from "../engine/desktops/tree-sources.js";
 import { createMimoHub } from "../engine/mimo/hub.js";
 import { Hands } from "../engine/scheduler/hands.js";
 import { Lease } from "../engine/scheduler/lease.js";
@@ -46,9 +47,9 @@ export function createCore(options: CoreOptions): Core {
   const heldNote = new HeldNote(options.runDir, log);
   const person = new Person(options.backend.presence, clock, () => settings().away_s * 1000);
   const desktops = new Desktops(options, (plain, name) => {
-    const { backend: layered, pixels } = withLayers(plain);
+    const { backend: withSources, sources } = withTreeSources(plain);
     const tellsCodes = (): boolean => settings().notification_codes;
-    const backend = withMasking(layered, () => watcher, tellsCodes);
+    const backend = withMasking(withSources, () => watcher, tellsCodes);
     const watcher: Watcher = new Watcher({
       desktop: name,
       windows: backend.windows,
@@ -75,7 +76,7 @@ export function createCore(options: CoreOptions): Core {
     };
     // An isolated desktop ends with the daemon.
     const hands = new Hands(backend.input, name ? undefined : heldNote);
-    return { desktop: { name, backend, pixels, watcher, hands, causes }, close };
+    return { desktop: { name, backend, sources, watcher, hands, causes }, close };
   });
   const scheduler = new Scheduler(clock, counters.meter("jobs"), (paused) => {
     if (paused) void lease.end();

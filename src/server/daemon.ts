@@ -14,9 +14,9 @@ import { VERSION } from "../base/package.js";
 import type { Core } from "../engine/call/core.js";
 import { openDoor } from "../protocol/door.js";
 import {
-  type Answer,
-  type Control,
+  type ControlRequest,
   type Hello,
+  type HelloAnswer,
   isProof,
   type McpHello,
   PROTOCOL,
@@ -167,12 +167,12 @@ export class Daemon {
   }
 
   /** These are the person's, and so no MCP tools: an agent must not resume itself. */
-  private control(socket: Socket, request: Control): void {
+  private control(socket: Socket, request: ControlRequest): void {
     if (request === "pause" || request === "resume") {
       this.core.scheduler[request]();
       this.log.info(request === "pause" ? "Paused" : "Resumed");
     }
-    say(socket, { kind: "welcome", pid: process.pid, warnings: [] } satisfies Answer);
+    say(socket, { kind: "welcome", pid: process.pid, warnings: [] } satisfies HelloAnswer);
     // The socket of `stop` stays open, so that it closes when this process is gone.
     socket.resume();
     this.dismissed ||= request === "stop";

@@ -13,7 +13,7 @@ export type StopReason =
   | "max_bytes"
   | "closed"
   | "eof"
-  /** Silence, not MiMo's `idle` event. */
+  /** The stream was silent for too long. This is not MiMo's `idle` event. */
   | "idle"
   | "idle_no_events"
   | "reader_error"
@@ -35,7 +35,7 @@ export interface CollectOptions<Item> {
   stopOnClosed: boolean;
   /** At `maxEvents` or `maxBytes` it goes on, and the oldest that is no control event gives way. */
   makesRoom?: boolean;
-  /** A reason to stop with this event. */
+  /** Gives a reason, if the collection is to stop with this event. */
   endsWith?(event: MimoEvent): StopReason | undefined;
   stop$?: Observable<StopReason>;
   /** What is kept of an event that came `ms` after the start. */

@@ -36,7 +36,7 @@ export interface ThinOptions {
   meter: Meter;
   max?: number;
   ms?: number;
-  /** Lets what is held go at once. */
+  /** When this emits, what is held is sent at once. */
   flush$?: Observable<unknown>;
   /** An event is gone, and no later one stands for it. */
   onLoss?(why: string): void;

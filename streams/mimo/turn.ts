@@ -4,7 +4,7 @@ import type { MimoSignal } from "./signals.js";
 export class Turn {
   /** `behind`: it was submitted while another ran, whose end is not its own. */
   state: "unsent" | "behind" | "sent" | "running" | "ended" = "unsent";
-  /** An unanswered request's data. */
+  /** The data of a request for permission that the person has not answered. */
   permission: unknown;
   /** A frame with text could not be read, so `text` may be short of the answer. */
   textLost = false;

@@ -15,9 +15,9 @@ export interface Page {
   cut: boolean;
 }
 
-export interface Span {
+export interface RowSpan {
   window: string;
-  /** The mirror's. */
+  /** The tree of the window's mirror. */
   tree: Tree;
   container: NodeId;
   from: number;
@@ -27,7 +27,7 @@ export interface Span {
 /** Gives the page to `use`, and then frees what the mirror has not come to hold. Null if the port gives no children. */
 export async function withPage<T>(
   context: ReaderContext,
-  { window, tree: own, container, from, count }: Span,
+  { window, tree: own, container, from, count }: RowSpan,
   signal: AbortSignal,
   use: (page: Page) => Promise<T>,
 ): Promise<T | null> {

@@ -27,7 +27,7 @@ const PATIENCE_MS = { popup: 250, absent: 1500, loading: 8000 };
 /** A reader doesn't wait for the re-check of a window that takes longer than this to scan. */
 const BLOCKING_SCAN_MS = 1500;
 /** A hinted change counts as seen while it happened if it was read within this time. */
-const PROMPT_MS = 300;
+const AT_ONCE_MS = 300;
 /** Rounds of "this parent's list is contradicted: read it again". */
 const MAX_SUSPECT_ROUNDS = 4;
 
@@ -44,7 +44,7 @@ export interface Commit {
   after: View;
   differences: Difference[];
   /** It followed its hints at once, so no state in between was missed. */
-  prompt: boolean;
+  seenAtOnce: boolean;
 }
 
 export interface Freshness {
@@ -54,7 +54,7 @@ export interface Freshness {
   force?: boolean;
 }
 
-export type Gap = "absent" | "loading" | "cut" | "deep";
+export type MirrorGap = "absent" | "loading" | "cut" | "deep";
 
 /** The live copy of one window's tree. Hints mark parts dirty; rounds of reading, one at a time, clean them. */
 export class Mirror {
@@ -101,7 +101,7 @@ export class Mirror {
   }
 
   /** Why the view is not all of the window. */
-  get gap(): Gap | undefined {
+  get gap(): MirrorGap | undefined {
     if (this.tree?.loading.size) return "loading";
     if (this.cut) return "cut";
     if (this.tree?.tooDeep.size) return "deep";
@@ -197,7 +197,7 @@ export class Mirror {
     this.view = before && { ...before, children: [], holdsFocus: false };
     if (before?.children.length) {
       const after = this.view as View;
-      this.commits.next({ mirror: this, before, after, differences: diff(before, after), prompt: false });
+      this.commits.next({ mirror: this, before, after, differences: diff(before, after), seenAtOnce: false });
     }
     this.ended.next(Number.POSITIVE_INFINITY);
     this.commits.complete();
@@ -229,7 +229,7 @@ export class Mirror {
     if (this.waiters > 0) this.shares[this.dirty.whole ? "scans" : "hints"].forgive();
     try {
       if (this.dirty.whole || !this.view) await this.scan();
-      else await this.follow(true);
+      else await this.readDirty({ duringScan: false });
       if (this.view && !(this.opened && this.tree?.node(this.tree.rootId))) {
         throw new DeskError("stale", "The window no longer shows its accessibility tree. Look again, or use shot.");
       }
@@ -278,18 +278,18 @@ export class Mirror {
       const ms = await reader.advance(descent);
       if (charged) this.shares.scans.charge(ms);
       else if (this.waiters === 0) this.shares.scans.charge(ms / 4);
-      if (!descent.done) await this.pace(this.shares.scans, () => this.follow(false));
+      if (!descent.done) await this.pace(this.shares.scans, () => this.readDirty({ duringScan: true }));
     }
     reader.tree.suspects.clear();
     this.cut = descent.cut;
     this.scanMs = descent.spentMs;
     this.scannedAt = clock.now();
     this.opened = reader.tree.node(reader.tree.rootId) !== undefined;
-    this.commit(false, true);
+    this.commit({ seenAtOnce: false, sweep: true });
   }
 
   /** Reads the dirty nodes, and whatever is new below them. */
-  private async follow(alone: boolean): Promise<void> {
+  private async readDirty({ duringScan }: { duringScan: boolean }): Promise<void> {
     const { reader } = this;
     if (!reader || !this.view || this.dirty.nodes.size === 0) return;
     await this.pace(this.shares.hints);
@@ -300,7 +300,7 @@ export class Mirror {
     nodes.clear();
     this.dirtySince = undefined;
     for (let round = 0; round < MAX_SUSPECT_ROUNDS && shallow.length > 0; round++) {
-      const unread = new Set(this.cut || !alone ? reader.tree.missing : []);
+      const unread = new Set(this.cut || duringScan ? reader.tree.missing : []);
       this.shares.hints.charge(await reader.shallow(shallow));
       const descent = new Descent([...deep, ...[...reader.tree.missing].filter((id) => !unread.has(id))], false);
       while (!descent.done) {
@@ -312,7 +312,7 @@ export class Mirror {
       reader.tree.suspects.clear();
       deep = [];
     }
-    this.commit(alone && this.context.clock.now() - since <= PROMPT_MS, alone);
+    this.commit({ seenAtOnce: !duringScan && this.context.clock.now() - since <= AT_ONCE_MS, sweep: !duringScan });
   }
 
   /** Waits for the application's share of time, unless a caller is waiting. */
@@ -325,7 +325,7 @@ export class Mirror {
     }
   }
 
-  private commit(prompt: boolean, sweep: boolean): void {
+  private commit({ seenAtOnce, sweep }: { seenAtOnce: boolean; sweep: boolean }): void {
     const { tree, view: before } = this;
     if (!tree || this.life.signal.aborted) return;
     const released = sweep ? tree.sweep() : [];
@@ -335,6 +335,6 @@ export class Mirror {
     if (!after || after === before) return;
     this.view = after;
     const differences = diff(before, after);
-    if (differences.length > 0 || !before) this.commits.next({ mirror: this, before, after, differences, prompt });
+    if (differences.length > 0 || !before) this.commits.next({ mirror: this, before, after, differences, seenAtOnce });
   }
 }

@@ -33,7 +33,7 @@ export class Descent {
   /** Listed and not seen yet, in the order of reading. */
   readonly frontier: Set<NodeId>;
   spentMs = 0;
-  /** A budget ended it early. */
+  /** It ended early, because a budget was used up. */
   cut = false;
 
   constructor(
@@ -69,7 +69,7 @@ export class Reader {
     return known.length > 0 ? (await this.read(known, false, known.length, false)).ms : 0;
   }
 
-  /** The next slice of a deep read. */
+  /** Reads the next slice of a deep read. */
   async advance(descent: Descent): Promise<number> {
     const { maxNodes } = this.context.limits();
     const room = maxNodes - (descent.isScan ? descent.seen.size : Math.max(this.tree.size, descent.seen.size));

@@ -49,7 +49,7 @@ export class Tree {
   /** Their list of children is contradicted by a later read. */
   readonly suspects = new Set<NodeId>();
   readonly loading = new Set<NodeId>();
-  /** Their children lie past MAX_DEPTH. */
+  /** The children of these nodes lie past MAX_DEPTH, and are not read. */
   readonly tooDeep = new Set<NodeId>();
   private readonly entries = new Map<NodeId, Entry>();
   private readonly orphans = new Set<Entry>();
@@ -64,7 +64,7 @@ export class Tree {
     this.root = this.create(rootId, 0);
   }
 
-  /** Nodes that have been read. */
+  /** How many nodes have been read. */
   get size(): number {
     return this.read;
   }
@@ -77,12 +77,12 @@ export class Tree {
     return this.entries.get(id)?.node;
   }
 
-  /** Undefined until it has been shown. */
+  /** Gives a node's ref, or undefined if the node has never been shown. */
   refOf(id: NodeId): string | undefined {
     return this.entries.get(id)?.ref;
   }
 
-  /** From its parent up to the root. */
+  /** Gives the nodes from this one's parent up to the root. */
   ancestors(id: NodeId): Node[] {
     const nodes: Node[] = [];
     for (let at = this.entries.get(id)?.listedBy[0]; at?.node && nodes.length < MAX_DEPTH; at = at.listedBy[0]) {

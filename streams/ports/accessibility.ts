@@ -23,7 +23,7 @@ export interface Node {
   length?: number;
   /** The most that `Accessibility.text` fetches of it, where the application is too slow to give more. */
   textLimit?: number;
-  /** In the order of STATES. */
+  /** They are listed in the order of STATES. */
   states: State[];
   /** From role and states where asking would cost a call. `perform` has the last word. */
   actions: ElementAction[];
@@ -63,7 +63,7 @@ export interface ReadResult {
   nodes: Node[];
   /** Asked for, or met on the way, but no longer there. */
   gone: NodeId[];
-  /** Calls made to the application. */
+  /** How many calls the read made to the application. */
   calls: number;
 }
 
@@ -71,7 +71,7 @@ export interface ReadResult {
 export type Hint =
   /** Re-read this node, which was given out before: its properties and list of children, or with `deep` its subtree. */
   | { kind: "node"; window: string; node: NodeId; deep?: true }
-  /** Anything in this window. */
+  /** Anything in this window may have changed. */
   | { kind: "window"; window: string }
   /** The port has just started and knows no window: open them again. */
   | { kind: "reset" };
@@ -86,7 +86,7 @@ export interface HintBatch {
 
 export interface Announcement {
   source: AnnouncementSource;
-  /** Never what a field holds. */
+  /** What was announced. It is never the content of a field. */
   text: string;
   /** The open window that said it, else the program that sent it. */
   window?: string;
@@ -116,10 +116,10 @@ export const GRID_COLUMNS = 200;
 export const GRID_CELLS = 3000;
 
 export interface Grid {
-  /** Empty if it has none. */
+  /** The columns' titles, if the grid has any. */
   headers: string[];
   rows: string[][];
-  /** Rows in all. */
+  /** How many rows the whole grid has. */
   total: number;
   /** Columns in all, where they are more than it gives. */
   columns?: number;
@@ -131,7 +131,7 @@ export interface Grid {
 
 /** What a field holds, and what typing would replace. */
 export interface FieldText {
-  /** With `\n` for a line break. */
+  /** Each line break in it is `\n`, whatever the platform uses. */
   text: string;
   /** The selection's ends in `text`. Where the toolkit gives no exact ends, only whether anything is selected. */
   selected: Selection | "some" | "none" | "unknown";

@@ -22,7 +22,7 @@ export interface Pointing {
 export interface Keystroke {
   key: Key;
   modifiers: Modifier[];
-  /** Only that half of the keystroke. */
+  /** Only this half of the keystroke is sent. */
   only?: "down" | "up";
 }
 
@@ -40,9 +40,9 @@ export interface Background {
   attend(window: string, on: boolean, signal: AbortSignal): Promise<void>;
   /** `count` presses and releases. Every second is a double click, for a window that tells those apart. */
   button(to: Recipient, click: Pointing & { button: Button; count: number }, signal: AbortSignal): Promise<void>;
-  /** One notch. */
+  /** Turns the wheel by one notch. */
   wheel(to: Recipient, turn: Pointing & { direction: Direction }, signal: AbortSignal): Promise<void>;
   key(to: Recipient, stroke: Keystroke, signal: AbortSignal): Promise<void>;
-  /** A chunk, as for `Input.text`. */
+  /** Types one chunk of text, as `Input.text` does. */
   text(to: Recipient, text: string, signal: AbortSignal): Promise<void>;
 }

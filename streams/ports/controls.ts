@@ -10,12 +10,12 @@ export interface ControlInfo {
   /** The number that its dialog knows it by. */
   number: number;
   className: string;
-  /** In screen pixels. */
+  /** The rectangle is in screen pixels. */
   rect: Rect;
   visible: boolean;
   enabled: boolean;
   focused: boolean;
-  /** If asked for. Never a password's. */
+  /** It is there if it was asked for, and never for a password field. */
   text?: string;
   /** If asked for: what the programmer called it, where its toolkit tells. */
   name?: string;
@@ -41,7 +41,7 @@ export type Alteration =
   | { kind: "select_item" | "delete_item" | "select_tab"; index: number }
   | { kind: "check" | "drop_down" | "show"; on: boolean }
   | { kind: "focus" }
-  /** In screen pixels. */
+  /** The rectangle is in screen pixels. */
   | { kind: "move"; rect: Rect }
   /** As a menu item or a toolbar button with this number would send it. */
   | { kind: "command"; number: number };

@@ -85,7 +85,7 @@ export interface Input {
   move(to: Point, signal: AbortSignal): Promise<void>;
   /** Releasing what is not down is harmless, here and in `key`. */
   button(button: Button, down: boolean, signal: AbortSignal): Promise<void>;
-  /** One notch, where the pointer is. */
+  /** Turns the wheel by one notch, where the pointer is. */
   wheel(direction: Direction, signal: AbortSignal): Promise<void>;
   key(key: Key, down: boolean, signal: AbortSignal): Promise<void>;
   /** Down and up in one go. Between two calls, a stall of ours would make the key repeat. */

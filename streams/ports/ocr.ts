@@ -3,9 +3,9 @@ import type { Bitmap } from "./capture.js";
 
 export interface TextLine {
   text: string;
-  /** In screen pixels. */
+  /** The rectangle is in screen pixels. */
   rect: Rect;
-  /** From 0 to 100. */
+  /** How sure the engine is, from 0 to 100. */
   confidence: number;
 }
 
@@ -21,7 +21,7 @@ export interface OcrOptions {
 }
 
 export interface OcrPage {
-  /** In reading order. */
+  /** The lines are in reading order. */
   lines: TextLine[];
   /** Lines for which the time did not suffice. */
   unread: number;

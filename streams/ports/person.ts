@@ -8,7 +8,7 @@ export const LABEL_CHARS = 120;
 export interface Label {
   /** Drawn in white. X11 draws Latin-1 only. */
   text: string;
-  /** The background, as 0xRRGGBB. */
+  /** The colour of the background, as 0xRRGGBB. */
   colour: number;
   /** Its top left corner. Without it: the top right of the primary monitor. */
   at?: Point;

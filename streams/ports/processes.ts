@@ -20,7 +20,7 @@ export interface ProcessInfo {
 }
 
 export interface Processes {
-  /** Those that run now, of all users. */
+  /** Gives the processes that run now, of all users. */
   list(signal: AbortSignal): Promise<ProcessInfo[]>;
   /**
    * Asks it to end (SIGTERM, or closing its windows), or with `force` ends it; callers confirm. One that is gone is

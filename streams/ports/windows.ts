@@ -2,12 +2,12 @@ import type { Observable } from "rxjs";
 import type { Point, Rect } from "../model.js";
 
 export interface WindowInfo {
-  /** Decimal: the X window or the HWND. */
+  /** The number of the X window, or the HWND, in decimal. */
   id: string;
   title: string;
   /** The application's short name, such as `mousepad`: no folder, no `.exe`. */
   app: string;
-  /** 0 if unknown. */
+  /** The id of its process, or 0 if that is not known. */
   pid: number;
   exe?: string;
   /** WM_CLASS's class, or the Win32 class name. */
@@ -44,7 +44,7 @@ export interface WindowList {
 export interface Monitor {
   rect: Rect;
   primary: boolean;
-  /** 1.5 at 150 %. */
+  /** The display's scaling as a factor, so 1.5 at 150 %. */
   scale: number;
 }
 
@@ -71,7 +71,7 @@ export interface CompositorInfo {
 export interface Windows {
   /** The list at subscription and after each change, from OS events. A burst is coalesced. */
   readonly list$: Observable<WindowList>;
-  /** Asks the OS now. */
+  /** Asks the system for its windows now, rather than wait for an event. */
   list(signal: AbortSignal): Promise<WindowList>;
   /** The top-level windows that `list` leaves out. On X11, only those that `setFlag` has hidden. */
   unlisted(signal: AbortSignal): Promise<UnlistedWindow[]>;
@@ -82,11 +82,11 @@ export interface Windows {
   windowAt(point: Point, signal: AbortSignal): Promise<string | null>;
   /** Restores, raises and focuses it, once. */
   activate(id: string, signal: AbortSignal): Promise<void>;
-  /** In the terms of `WindowInfo.rect`. */
+  /** Moves and resizes the window, so that its `WindowInfo.rect` becomes `rect`. */
   setRect(id: string, rect: Rect, signal: AbortSignal): Promise<void>;
   setState(id: string, state: "minimized" | "maximized" | "normal", signal: AbortSignal): Promise<void>;
   setFlag(id: string, flag: "visible" | "enabled", on: boolean, signal: AbortSignal): Promise<void>;
-  /** As its close button does. */
+  /** Asks the window to close, as its close button does. */
   close(id: string, signal: AbortSignal): Promise<void>;
   /** Resolves when its UI thread has answered (at once where it can't be asked); else `unresponsive`. */
   ping(id: string, signal: AbortSignal): Promise<void>;

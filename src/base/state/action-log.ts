@@ -12,7 +12,7 @@ const FILES = ["actions2.jsonl", "actions1.jsonl", "actions.jsonl"] as const;
 /** One line of actions.jsonl. It never holds typed text, keys that spell text, a value or a title. */
 export interface ActionRecord {
   tool: string;
-  /** The client's process. */
+  /** The process id of the client that asked for it. */
   client?: number;
   ok: boolean;
   code?: ErrorCode;
@@ -24,7 +24,7 @@ export interface ActionRecord {
 
 export type LoggedAction = ActionRecord & { at: string };
 
-/** Oldest first. */
+/** Reads the logged actions, the oldest first. */
 export function readActions(stateDir: string): LoggedAction[] {
   const files = FILES.map((name) => join(stateDir, name)).filter(existsSync);
   return files

@@ -13,7 +13,7 @@ import type { Event } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
 import { print } from "../../base/output.js";
 import { PACKAGE_DIR, VERSION } from "../../base/package.js";
-import { failureOf, type Outcome, toOutcome } from "../../client/client.js";
+import { type CallOutcome, failureOf, toOutcome } from "../../client/client.js";
 import { readable } from "../watch.js";
 import { type Scene, setScene } from "./scene.js";
 
@@ -74,7 +74,7 @@ class Demo {
     throw new DeskError("timeout", `The demo's window was not readable within ${READY_S} s. Run \`deskwatch doctor\`.`);
   }
 
-  private async call(name: string, args: Arguments = {}): Promise<Outcome> {
+  private async call(name: string, args: Arguments = {}): Promise<CallOutcome> {
     const outcome = toOutcome(
       (await this.client.callTool({ name, arguments: args }, undefined, { timeout: CALL_MS })) as CallToolResult,
     );

@@ -41,7 +41,7 @@ export async function shotOf(
   return { shot, image: image?.data, x, y: Math.round((rect.y + rect.height / 2 - region.y) * scale) };
 }
 
-/** The others rely on this one. */
+/** The other trials rely on this one. */
 export const ACCESSIBILITY: Trial = {
   name: "accessibility",
   cure: bySystem(

@@ -6,7 +6,7 @@ import { writeFileSync } from "atomically";
 import { readText } from "../../../adapters/read-text.js";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import { readRecord, removeEmptyFolders, writeRecord } from "../../base/files.js";
-import { type Document, type Entry, type Span, splice } from "./document.js";
+import { type Document, type ServerEntry, splice, type TextSpan } from "./document.js";
 import type { Host } from "./hosts.js";
 
 /** Claude Code keeps its projects' history in the same file. */
@@ -14,7 +14,7 @@ const FILE_BYTES = 64 * 2 ** 20;
 const PRIVATE = 0o600;
 
 /** What an installation added. It holds for as long as nobody else changes the file. */
-interface Receipt extends Span {
+interface Receipt extends TextSpan {
   sha256: string;
   /** The file or, if there was none, the topmost folder that had to be made for it. */
   made?: string;
@@ -24,7 +24,7 @@ interface Receipt extends Span {
 const sha256 = (text: string): string => createHash("sha256").update(Buffer.from(text)).digest("hex");
 
 /** The span of `after` that was inserted into `before`, if that is all that tells them apart. */
-function insertion(before: string, after: string): Span | undefined {
+function insertion(before: string, after: string): TextSpan | undefined {
   let start = 0;
   while (start < before.length && before[start] === after[start]) start++;
   const span = { start, end: start + after.length - before.length };
@@ -61,7 +61,7 @@ export class HostFile {
   }
 
   /** Gives false if there is no backup, since the file is of our own making. */
-  register(entry: Entry): boolean {
+  register(entry: ServerEntry): boolean {
     const text = this.document.set(entry);
     // Else it could not be read again, to take the entry out.
     if (Buffer.byteLength(text) > this.maxBytes) {

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Env } from "../../../adapters/session/linux.js";
 import { isRecord } from "../../base/values/coerce.js";
-import type { Document, Entry } from "./document.js";
+import type { Document, ServerEntry } from "./document.js";
 import { jsoncDocument } from "./jsonc.js";
 import { TOML_BYTES, tomlDocument } from "./toml.js";
 
@@ -21,7 +21,7 @@ export interface Host {
   /** A file or folder that shows that the host is installed. */
   trace: string;
   open(text: string, file: string): Document;
-  entry(server: Server): Entry;
+  entry(server: Server): ServerEntry;
   /** Absent where the host reads skills from no folder. */
   skills?: string;
   rejectsBom?: boolean;
@@ -45,7 +45,7 @@ function openCodeContainers(mcp: unknown): string[] {
   return isRecord(servers) && typeof servers.type !== "string" ? ["servers"] : [];
 }
 
-function local({ command, args, env }: Server): Entry {
+function local({ command, args, env }: Server): ServerEntry {
   return { type: "local", command: [command, ...args], ...(env && { environment: env }) };
 }
 

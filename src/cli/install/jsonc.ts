@@ -1,9 +1,9 @@
 /** Edits by offsets, since the parser's own edits reformat neighbours and take their comments along. */
 import { createScanner, getNodeValue, type Node } from "jsonc-parser";
 import { brokenAt, parseObject } from "../../base/config/text.js";
-import { cutOut, type Document, lineEndOf, NAME, type Span, splice } from "./document.js";
+import { cutOut, type Document, lineEndOf, NAME, splice, type TextSpan } from "./document.js";
 
-const spanOf = ({ offset, length }: Node): Span => ({ start: offset, end: offset + length });
+const spanOf = ({ offset, length }: Node): TextSpan => ({ start: offset, end: offset + length });
 
 /** The indentation of the line that an offset lies in. */
 function indentAt(text: string, offset: number): string {
@@ -18,7 +18,7 @@ function isInline(text: string, object: Node): boolean {
 }
 
 /** The comma that follows a node, past any comments. */
-function commaAfter(text: string, node: Node): Span | undefined {
+function commaAfter(text: string, node: Node): TextSpan | undefined {
   const scanner = createScanner(text, true);
   scanner.setPosition(spanOf(node).end);
   scanner.scan();

@@ -1,7 +1,7 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { blankBom, brokenAt } from "../../base/config/text.js";
 import { isRecord } from "../../base/values/coerce.js";
-import { cutOut, type Document, type Entry, lineEndOf, NAME, type Span, splice } from "./document.js";
+import { cutOut, type Document, lineEndOf, NAME, type ServerEntry, splice, type TextSpan } from "./document.js";
 
 /** The parser's tree takes about 80 times the memory of its text. */
 export const TOML_BYTES = 4 * 2 ** 20;
@@ -22,7 +22,7 @@ function toToml(value: unknown): string {
   return isRecord(value) ? `{ ${assignments(value).join(", ")} }` : JSON.stringify(value);
 }
 
-function assignments(table: Entry): string[] {
+function assignments(table: ServerEntry): string[] {
   return Object.entries(table).map(([key, value]) => `${key} = ${toToml(value)}`);
 }
 
@@ -30,7 +30,7 @@ function assignments(table: Entry): string[] {
 export function tomlDocument(text: string, file: string, container: string): Document {
   const program = parse(text, file);
   const eol = lineEndOf(text);
-  const ours: (Span & { isTable: boolean })[] = [];
+  const ours: (TextSpan & { isTable: boolean })[] = [];
   const visit = (node: AST.TOMLTable | AST.TOMLKeyValue, above: unknown[]): void => {
     const path = [...above, ...getStaticTOMLValue(node.key)];
     const isTable = node.type === "TOMLTable";
@@ -40,7 +40,7 @@ export function tomlDocument(text: string, file: string, container: string): Doc
     } else if (isTable) for (const each of node.body) visit(each, path);
   };
   for (const node of program.body[0].body) visit(node, []);
-  const without = (spans: Span[]): string => spans.reduceRight(cutOut, text);
+  const without = (spans: TextSpan[]): string => spans.reduceRight(cutOut, text);
   const servers = getStaticTOMLValue(program)[container];
 
   return {

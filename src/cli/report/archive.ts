@@ -5,10 +5,18 @@ import type { Rect } from "../../../streams/model.js";
 import type { ArchiveChoice } from "../../base/archive-choice.js";
 import type { DaemonClient } from "../../client/client.js";
 import { Archive, itemsOf } from "../../engine/archive/archive.js";
-import { findRoot, listSessions, type Turn } from "../../engine/archive/layout.js";
+import { type ArchivedTurn, findRoot, listSessions } from "../../engine/archive/layout.js";
 import { plural, rectText } from "../../engine/render/lines.js";
 import { readJournal } from "./journal.js";
-import { actionText, type Entry, eventEntry, inOrder, MAX_ENTRIES, stepText, type Timeline } from "./timeline.js";
+import {
+  actionText,
+  eventEntry,
+  inOrder,
+  MAX_ENTRIES,
+  stepText,
+  type Timeline,
+  type TimelineEntry,
+} from "./timeline.js";
 
 const FRAME_WIDTH = 1280;
 /** Older turns go without their frame, so that a browser still opens the file. */
@@ -19,7 +27,7 @@ const MIMO_AFTER_MS = 10 * 60_000;
 const LOOKS = ["shot", "observe", "initial_observe", "wait"];
 
 /** A turn of VISTA's, which has coordinates where ours have steps. */
-function playText({ action, x, y, to_x, to_y, keys, scroll, text_length }: Turn): string {
+function playText({ action, x, y, to_x, to_y, keys, scroll, text_length }: ArchivedTurn): string {
   if (action === "type") return typeof text_length === "number" ? `Typed ${plural(text_length, "character")}` : "Typed";
   if (action === "press" || action === "hotkey") return `Pressed ${Array.isArray(keys) ? keys.join("+") : "keys"}`;
   if (typeof scroll === "number") return `Scrolled ${scroll > 0 ? "up" : "down"} ${Math.abs(scroll)}`;
@@ -27,7 +35,7 @@ function playText({ action, x, y, to_x, to_y, keys, scroll, text_length }: Turn)
   return stepText({ verb: action, app: typeof to_x === "number" ? `${point} to ${to_x}, ${to_y}` : point });
 }
 
-function turnEntry(turn: Turn): Entry {
+function turnEntry(turn: ArchivedTurn): TimelineEntry {
   const { action, steps, diff, pixels, status, active_window } = turn;
   const looked = LOOKS.includes(action);
   const title = looked ? `${action === "wait" ? "Waited, and looked" : "Looked"} at the screen` : playText(turn);
@@ -35,7 +43,7 @@ function turnEntry(turn: Turn): Entry {
     ? actionText(action, itemsOf(steps))
     : { title: status === "not_applied" ? `Tried ${action}` : title, parts: [] };
   const caused = itemsOf(diff).map(({ kind, lines }) => ({
-    kind: kind as Entry["kind"],
+    kind: kind as TimelineEntry["kind"],
     lines: itemsOf(lines).map(String),
   }));
   const drawn = pixels && [pixels.rect ? `~ pixels changed in ${rectText(pixels.rect)}` : "no pixel changed"];
@@ -50,16 +58,16 @@ function turnEntry(turn: Turn): Entry {
 }
 
 /** The pixels that changed, else the point that was aimed at. */
-function markOf({ pixels, region, x, y }: Turn): Rect | undefined {
+function markOf({ pixels, region, x, y }: ArchivedTurn): Rect | undefined {
   const { rect } = pixels ?? {};
   if (rect) return { ...rect, x: rect.x - (region?.x ?? 0), y: rect.y - (region?.y ?? 0) };
   return typeof x === "number" && typeof y === "number" ? { x: x - 12, y: y - 12, width: 24, height: 24 } : undefined;
 }
 
-async function turnEntries(archive: Archive, notes: string[]): Promise<Entry[]> {
+async function turnEntries(archive: Archive, notes: string[]): Promise<TimelineEntry[]> {
   const turns = await archive.history(MAX_ENTRIES);
   const older = archive.turns.keys.length - turns.length;
-  const entries: Entry[] = [];
+  const entries: TimelineEntry[] = [];
   let [frames, bytes, skipped] = [0, 0, 0];
   for (const turn of turns.reverse()) {
     const entry = turnEntry(turn);

@@ -4,7 +4,7 @@ import { type LoggedAction, readActions } from "../../base/state/action-log.js";
 import { type DaemonClient, failureOf } from "../../client/client.js";
 import { eventLines } from "../../engine/render/events.js";
 import { plural } from "../../engine/render/lines.js";
-import { actionText, type Entry, eventEntry, inOrder, type Timeline } from "./timeline.js";
+import { actionText, eventEntry, inOrder, type Timeline, type TimelineEntry } from "./timeline.js";
 
 /** No daemon gave this cursor, so reading starts at the first event. */
 const FROM_THE_START = ["start", ...KINDS.map(() => "0")].join(".");
@@ -64,7 +64,7 @@ export async function journalTimeline(stateDir: string, client: DaemonClient | u
     const start = end - elapsed_ms;
     const named = steps.map((step) => ({ ...step, name: step.ref && nameOf(step.ref, start) }));
     const details = [steps[0]?.app ?? "", `${elapsed_ms} ms`, code && delivered === "no" ? "nothing was sent" : ""];
-    const entry: Entry = { at: start, kind: "action", ...actionText(tool, named), details, failure: code };
+    const entry: TimelineEntry = { at: start, kind: "action", ...actionText(tool, named), details, failure: code };
     return { entry, end, window: steps.at(-1)?.window, acted: steps.length > 0 };
   });
   const entries = spans.map(({ entry }) => entry);

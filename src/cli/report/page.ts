@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { plural } from "../../engine/render/lines.js";
 import { SCRIPT, STYLE } from "./assets.js";
-import type { Entry, EntryKind, Part, Timeline } from "./timeline.js";
+import type { EntryKind, Part, Timeline, TimelineEntry } from "./timeline.js";
 
 const LABELS: Record<EntryKind, string> = {
   action: "Actions",
@@ -66,7 +66,7 @@ function partHtml({ kind, lines }: Part): Markup {
 }
 
 function frameHtml(
-  { picture: { data, width, height }, size, marked }: NonNullable<Entry["frame"]>,
+  { picture: { data, width, height }, size, marked }: NonNullable<TimelineEntry["frame"]>,
   title: string,
 ): Markup {
   const mark =
@@ -75,7 +75,7 @@ function frameHtml(
   return html`<button class="frame" aria-label="Enlarge the frame: ${title}"><img alt="" loading="lazy" width="${width}" height="${height}" src="data:image/webp;base64,${data.toString("base64")}">${mark}</button>`;
 }
 
-function entryHtml({ at, kind, title, details, failure, parts, frame }: Entry, newDay: boolean): Markup {
+function entryHtml({ at, kind, title, details, failure, parts, frame }: TimelineEntry, newDay: boolean): Markup {
   return html`${newDay && html`<li class="day"><h2>${dayOf(at)}</h2></li>`}
 <li class="entry${failure && " failed"}" data-kind="${kind}" tabindex="-1"><time>${timeOf(at)}</time><div class="card"><div class="text">
 <h3>${title} ${failure && html`<span class="failure">${String(failure).replaceAll("_", " ")}</span>`}</h3>
@@ -83,14 +83,14 @@ function entryHtml({ at, kind, title, details, failure, parts, frame }: Entry, n
 ${joined(parts).map(partHtml)}</div>${frame && frameHtml(frame, title)}</div></li>`;
 }
 
-function spanText(entries: Entry[]): string {
+function spanText(entries: TimelineEntry[]): string {
   const times = entries.map(({ at }) => at).filter((at) => !Number.isNaN(at));
   const [first, last] = [times[0], times.at(-1)];
   if (first === undefined || last === undefined) return "nothing yet";
   return `${timeOf(first)} to ${timeOf(last)}${dayOf(first) === dayOf(last) ? "" : ` on ${dayOf(last)}`}`;
 }
 
-function filtersHtml(entries: Entry[]): Markup {
+function filtersHtml(entries: TimelineEntry[]): Markup {
   const count = (kind: string): number =>
     entries.filter((entry) => [entry, ...entry.parts].some((each) => each.kind === kind)).length;
   const chip = (name: string, label: string, total: number): Markup | false =>

@@ -15,7 +15,7 @@ export interface Part {
   lines: string[];
 }
 
-export interface Entry {
+export interface TimelineEntry {
   /** In milliseconds. NaN if a record gives none. */
   at: number;
   kind: EntryKind;
@@ -31,9 +31,9 @@ export interface Entry {
 
 export interface Timeline {
   source: string;
-  /** Oldest first. */
-  entries: Entry[];
-  /** What is missing, and why. */
+  /** The oldest entry comes first. */
+  entries: TimelineEntry[];
+  /** Each says what is missing from the report, and why. */
   notes: string[];
 }
 
@@ -66,7 +66,7 @@ const VERBS = new Map(
   }),
 );
 
-export interface Step {
+export interface LoggedStep {
   verb: string;
   app?: string;
   ref?: string;
@@ -74,20 +74,20 @@ export interface Step {
   name?: string;
 }
 
-export function stepText({ verb, app, ref, role, name }: Step): string {
+export function stepText({ verb, app, ref, role, name }: LoggedStep): string {
   const element = role && `${role} ${name ? `“${name}”` : ref}`;
   return `${VERBS.get(verb) ?? String(verb).replaceAll("_", " ")} ${element ?? app ?? ""}`.trim();
 }
 
 /** An action's title and, where it had several steps, those. */
-export function actionText(tool: string, steps: Step[]): Pick<Entry, "title" | "parts"> {
+export function actionText(tool: string, steps: LoggedStep[]): Pick<TimelineEntry, "title" | "parts"> {
   if (steps.length <= 1) return { title: steps[0] ? stepText(steps[0]) : `Tried ${tool}`, parts: [] };
   const lines = steps.map((step, at) => `${at + 1}. ${stepText(step)}`);
   return { title: `Ran ${plural(steps.length, "step")}`, parts: [{ kind: "action", lines }] };
 }
 
 /** An event that no action accounts for. Of the activity stream only a pause is news: actions have their own entries. */
-export function eventEntry(event: Event): Entry | undefined {
+export function eventEntry(event: Event): TimelineEntry | undefined {
   const entry = { at: Date.parse(event.at), details: [] as string[], parts: [] };
   if (event.kind === "activity")
     return event.state === "paused" ? { ...entry, kind: "action", title: "The person paused all actions" } : undefined;
@@ -116,7 +116,7 @@ export function eventEntry(event: Event): Entry | undefined {
   return lines.length > 0 ? { ...common, title: `Changes in ${window}`, parts: [{ kind: "ui", lines }] } : undefined;
 }
 
-export function inOrder(source: string, entries: Entry[], notes: string[]): Timeline {
+export function inOrder(source: string, entries: TimelineEntry[], notes: string[]): Timeline {
   // An entry without a time stays after the one before it.
   let last = 0;
   const timed = entries.map((entry) => {

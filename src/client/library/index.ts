@@ -47,7 +47,7 @@ export interface Desk {
   readonly mimo$: Observable<EventOf<"mimo">>;
   readonly gaps$: Observable<Gap>;
   watch<K extends Kind = Kind>(options?: WatchOptions<K>): Observable<EventOf<K>>;
-  /** Rejects with a DeskError. */
+  /** Calls a tool. If that fails, it rejects with a DeskError. */
   call<Name extends string>(tool: Name, ...rest: CallParameters<Name>): Promise<CallResult<Name>>;
   /** Cancels the calls and completes the streams. Until then the connection keeps the process alive. */
   close(): void;

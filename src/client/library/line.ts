@@ -1,10 +1,10 @@
 import { abortError, DeskError } from "../../../streams/errors.js";
 import { locate } from "../../base/home.js";
 import type { ClientOptions } from "../../protocol/handshake.js";
-import { DaemonClient, failureOf, type Outcome } from "../client.js";
+import { type CallOutcome, DaemonClient, failureOf } from "../client.js";
 
 /** A tool without a structured result gives its text, and `shot` its line of JSON beside the image. */
-function resultOf(name: string, outcome: Outcome): Record<string, unknown> {
+function resultOf(name: string, outcome: CallOutcome): Record<string, unknown> {
   if (outcome.isError) throw failureOf(outcome);
   const { text, data, image } = outcome;
   return { ...(data ?? (name === "shot" ? JSON.parse(text) : { text })), ...(image && { image }) };

@@ -46,7 +46,7 @@ export interface ActionResult {
   events: Event[];
   cursor: string;
   elapsed_ms: number;
-  /** Under `with_shot`. */
+  /** It is there when the call passed `with_shot`. */
   image?: Image;
 }
 
@@ -88,7 +88,7 @@ export interface CoreTools {
     {
       window: Window;
       elements: Element[];
-      /** Under `since`. */
+      /** They are there when the call passed `since`. */
       changes?: Change[];
       total: number;
       truncated: boolean;
@@ -135,7 +135,7 @@ export interface CoreTools {
       headers?: string[];
       rows?: string[][];
       total_rows?: number;
-      /** Of `rows`, where some are hidden. */
+      /** The number of each of `rows`, where some rows between them are hidden. */
       row_numbers?: number[];
       hidden_rows?: number[];
       hidden_columns?: string[];

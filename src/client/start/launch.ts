@@ -13,7 +13,7 @@ const REPORT_MS = 120_000;
 const LAUNCHER_MS = 15_000;
 
 /** The launcher's one message. `failure` is empty for success. */
-export interface Report {
+export interface LaunchReport {
   failure: string;
   /** The program said nothing in time, and was ended. */
   late: boolean;
@@ -34,11 +34,11 @@ export async function launch(home: Home, command: string[], ms: number = REPORT_
       killSignal: "SIGKILL",
     },
   );
-  let report: Report | undefined;
+  let report: LaunchReport | undefined;
   // Its report ends the wait, and not its exit, in which Node can hang.
   await new Promise<void>((resolve, reject) => {
     launcher.on("error", reject).on("disconnect", resolve);
-    launcher.on("message", (message: Report) => {
+    launcher.on("message", (message: LaunchReport) => {
       report = message;
       launcher.kill("SIGKILL");
     });

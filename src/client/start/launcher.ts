@@ -7,7 +7,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { ALLOCATOR_ENV, HEAP_FLAGS } from "../../../adapters/helper/memory.js";
 import { messageOf } from "../../../streams/errors.js";
-import type { Report } from "./launch.js";
+import type { LaunchReport } from "./launch.js";
 
 const [ms, node = "", ...command] = process.argv.slice(2);
 const args = [...HEAP_FLAGS, ...command];
@@ -29,7 +29,7 @@ async function start(): Promise<{ pid: number; line: Promise<string> }> {
   return { pid: daemon.pid as number, line };
 }
 
-async function watchStart(): Promise<Report> {
+async function watchStart(): Promise<LaunchReport> {
   const { pid, line } = await start();
   let late = false;
   const deadline = setTimeout(() => {
@@ -41,7 +41,7 @@ async function watchStart(): Promise<Report> {
 }
 
 const report = await watchStart().catch(
-  (error): Report => ({ late: false, failure: `The daemon could not be started: ${messageOf(error)}` }),
+  (error): LaunchReport => ({ late: false, failure: `The daemon could not be started: ${messageOf(error)}` }),
 );
 if (process.connected) process.send?.(report, () => process.exit());
 else process.exit();

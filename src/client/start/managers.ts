@@ -20,7 +20,7 @@ export interface Manager {
   define(command: string[]): string;
   register(definition: string): Promise<unknown>;
   unregister(): Promise<unknown>;
-  /** Does nothing if the keeper runs. */
+  /** Starts the keeper, unless it runs already. */
   start(command: string[]): Promise<unknown>;
 }
 

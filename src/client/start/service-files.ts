@@ -9,7 +9,7 @@ export type ManagerName = "task" | "systemd" | "autostart";
 
 export interface Installation {
   manager: ManagerName;
-  /** Runs the keeper. */
+  /** The command line that runs the keeper. */
   command: string[];
 }
 
@@ -28,7 +28,7 @@ export class ServiceFiles {
   readonly installation: string;
   /** Exists from `service stop` until `service start`. */
   readonly stopMark: string;
-  /** The running keeper holds it. */
+  /** The keeper holds a lock on this file for as long as it runs. */
   readonly lock: string;
   /** Names the keeper of the latest logon, for which an older one makes way. */
   readonly claim: string;

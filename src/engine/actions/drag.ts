@@ -4,7 +4,7 @@ import type { Point } from "../../../streams/model.js";
 import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Call } from "../call/call.js";
-import { aim, type PlaceArguments, resolveSpot, type Spot, screenPoint } from "../input/aim.js";
+import { aim, resolveSpot, type Spot, type SpotArguments, screenPoint } from "../input/aim.js";
 import { follow, reach, setButton } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
 import type { Delivery } from "../pipeline/delivery.js";
@@ -64,9 +64,9 @@ async function guardUncovered({ desktop, signal }: Call, window: WindowInfo, poi
 }
 
 export interface Drag {
-  from: PlaceArguments;
+  from: SpotArguments;
   /** With a `window`, the drop must land in that one. */
-  to: PlaceArguments;
+  to: SpotArguments;
   via: Point[];
   button: Button;
   modifiers: Modifier[];
@@ -113,7 +113,7 @@ export async function planDrag(call: Call, drag: Drag): Promise<Plan> {
 }
 
 export interface Strokes {
-  /** Each of two points or more. */
+  /** Each path has two points or more. */
   paths: Point[][];
   button: Button;
   stepPx: number;

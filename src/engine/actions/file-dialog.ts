@@ -97,7 +97,7 @@ async function enter(delivery: Delivery, mirror: Mirror, path: string): Promise<
 /** The application loads or saves the file only once the dialog has gone, and may show that without an event. */
 async function awaitOwner(action: Action, { owner }: WindowInfo): Promise<void> {
   const { core, desktop } = action;
-  action.awaitReaction();
+  action.markBaseline();
   await settleAfter(action, false);
   const mirror = owner === undefined ? undefined : desktop.watcher.mirrors.find(owner);
   await inTime(FIELD_WAIT_MS, core.clock, action.signal, async (signal) =>

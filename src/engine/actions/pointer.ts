@@ -1,7 +1,7 @@
 import type { ElementAction, Role } from "../../../streams/model.js";
 import type { Direction } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";
-import { inMenu, type PlaceArguments, resolveSpot, type Spot } from "../input/aim.js";
+import { inMenu, resolveSpot, type Spot, type SpotArguments } from "../input/aim.js";
 import type { Approach, Press } from "../input/mouse.js";
 import { clickSpot, reach, turnWheel } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
@@ -18,7 +18,7 @@ export function planOn({ window, named, found }: Spot): Pick<Plan, "window" | "n
   return { window, named, element: found?.view };
 }
 
-/** Both routes of a click. */
+/** Gives the two routes that click by input: with the real mouse, and by messages to the window. */
 export function byClick(spot: Spot, press: Press = {}): Pick<Plan, "foreground" | "background"> {
   const { found, window } = spot;
   const opensMenu = found && (inMenu(found) || (OPENS_MENU.has(found.view.role) && !found.view.editable));
@@ -26,7 +26,7 @@ export function byClick(spot: Spot, press: Press = {}): Pick<Plan, "foreground" 
   return byInput(press.natural ? undefined : window, sendings, (delivery) => clickSpot(delivery, spot, press));
 }
 
-export async function planClick(action: Action, args: PlaceArguments & Press): Promise<Plan> {
+export async function planClick(action: Action, args: SpotArguments & Press): Promise<Plan> {
   return planClickOn(action, await resolveSpot(action, args), args);
 }
 
@@ -48,7 +48,7 @@ export function planClickOn(action: Action, spot: Spot, args: Press): Plan {
   };
 }
 
-export async function planMove(call: Call, args: PlaceArguments & Approach): Promise<Plan> {
+export async function planMove(call: Call, args: SpotArguments & Approach): Promise<Plan> {
   const spot = await resolveSpot(call, args);
   return {
     ...planOn(spot),
@@ -61,7 +61,7 @@ export async function planMove(call: Call, args: PlaceArguments & Approach): Pro
 
 export async function planScroll(
   call: Call,
-  args: PlaceArguments & Approach & { direction: Direction; ticks: number; gapMs?: number },
+  args: SpotArguments & Approach & { direction: Direction; ticks: number; gapMs?: number },
 ): Promise<Plan> {
   const spot = await resolveSpot(call, args);
   return {

@@ -7,7 +7,7 @@ import type { Point } from "../../../streams/model.js";
 import type { Direction, InputState } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
-import { isInReach, type PlaceArguments, resolveSpot } from "../input/aim.js";
+import { isInReach, resolveSpot, type SpotArguments } from "../input/aim.js";
 import { reach, turnWheel } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
 import type { Action } from "../pipeline/action.js";
@@ -52,7 +52,7 @@ function guardStillThere(state: InputState, { x, y }: Point): void {
 
 export async function planSeek(
   action: Action,
-  args: PlaceArguments & { direction: Direction; ticks: number },
+  args: SpotArguments & { direction: Direction; ticks: number },
   selector: Selector,
 ): Promise<Plan> {
   const { watcher } = action.desktop;

@@ -6,6 +6,7 @@ import { readText } from "../../../adapters/read-text.js";
 import { abortError, DeskError, messageOf } from "../../../streams/errors.js";
 import { fold, quote } from "../../../streams/text.js";
 import {
+  type ArchivedTurn,
   framePath,
   ifThere,
   isSession,
@@ -14,7 +15,6 @@ import {
   type Root,
   STORAGE_VERSION,
   sessionDir,
-  type Turn,
   turnsOnDisk,
   unlinked,
 } from "./layout.js";
@@ -38,13 +38,13 @@ export function itemsOf<T>(list: T[] | undefined): T[] {
 }
 
 /** What a turn's record tells of the screen. What went away was seen before. */
-function seenIn({ active_window, steps, diff }: Turn): string[] {
+function seenIn({ active_window, steps, diff }: ArchivedTurn): string[] {
   const lines = itemsOf(diff).flatMap((part) => itemsOf(part.lines));
   const all = [active_window?.title, ...itemsOf(steps).map(({ name }) => name), ...lines];
   return all.filter((text): text is string => typeof text === "string" && !text.startsWith("- "));
 }
 
-const TURNS: Format<Turn> = {
+const TURNS: Format<ArchivedTurn> = {
   accepts: ({ turn }) => Number.isSafeInteger(turn),
   key: ({ turn }) => turn,
   text: (turn) => seenIn(turn).join(" "),
@@ -56,10 +56,10 @@ const MEMORIES: Format<Memory> = {
   text: ({ summary, tags }) => `${summary} ${tags.join(" ")}`,
 };
 
-export interface Check {
+export interface ArchiveCheck {
   session_id: string;
   ok: boolean;
-  /** Frames whose hash was checked. */
+  /** How many frames had their hash checked. */
   frames: number;
   /** Left by a write that was cut short before its record. Harmless. */
   unrecorded_frames: number;
@@ -69,7 +69,7 @@ export interface Check {
 
 export class Archive {
   readonly id: string;
-  readonly turns: Ledger<Turn>;
+  readonly turns: Ledger<ArchivedTurn>;
   readonly memories: Ledger<Memory>;
 
   constructor(readonly dir: string) {
@@ -92,7 +92,7 @@ export class Archive {
     return [this.turns.damage, this.memories.damage].filter((each) => each !== undefined);
   }
 
-  async history(limit: number, before = Number.POSITIVE_INFINITY): Promise<Turn[]> {
+  async history(limit: number, before = Number.POSITIVE_INFINITY): Promise<ArchivedTurn[]> {
     return (await this.turns.find({ limit, key: (turn) => turn < before })).map((turn) => this.placed(turn));
   }
 
@@ -146,7 +146,7 @@ export class Archive {
   }
 
   /** Reads every record, and hashes every frame that one names. */
-  async check(signal: AbortSignal, progress: (frames: number) => void): Promise<Check> {
+  async check(signal: AbortSignal, progress: (frames: number) => void): Promise<ArchiveCheck> {
     const problems: string[] = [];
     const sound = new Map<number, unknown>();
     const look = async (turn: number, hash: unknown, whose: string): Promise<void> => {
@@ -179,7 +179,7 @@ export class Archive {
   }
 
   /** A record's own paths are wrong after a move, and are never followed. */
-  private placed(turn: Turn): Turn {
+  private placed(turn: ArchivedTurn): ArchivedTurn {
     return { ...turn, path: join(this.dir, framePath(turn.turn)), relative_path: framePath(turn.turn) };
   }
 

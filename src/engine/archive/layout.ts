@@ -26,7 +26,7 @@ export interface FrameFacts {
 }
 
 /** A line of history.jsonl. Of one that was read, only `turn` is sure to be there and of its type. */
-export interface Turn extends FrameFacts {
+export interface ArchivedTurn extends FrameFacts {
   time: string;
   path: string;
   action: string;
@@ -64,7 +64,7 @@ export async function turnsOnDisk(session: string): Promise<number[]> {
   return (await readdir(join(session, "frames"))).flatMap((name) => FRAME_NAME.exec(name)?.[1] ?? []).map(Number);
 }
 
-/** As Python writes it. */
+/** Gives the time now, in the form in which VISTA's Python writes it. */
 export function timestamp(): string {
   return new Date().toISOString().replace("Z", "000+00:00");
 }
@@ -126,7 +126,7 @@ export async function isSession(dir: string): Promise<boolean> {
   return (await ifThere(lstat(join(dir, "frames"))))?.isDirectory() === true;
 }
 
-/** The latest changed first. */
+/** Gives the sessions' names, beginning with the one that changed last. */
 export async function listSessions(root: Root): Promise<string[]> {
   const found: { id: string; changed: number }[] = [];
   for (const entry of (await ifThere(readdir(root.dir, { withFileTypes: true }))) ?? []) {

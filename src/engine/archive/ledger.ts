@@ -10,7 +10,7 @@ import { fold, safeJson } from "../../../streams/text.js";
 import { PRIVATE } from "./files.js";
 import { ifThere, unlinked } from "./layout.js";
 
-/** Also the longest line. */
+/** The file is read in pieces of this size, so no line may be longer. */
 const CHUNK_BYTES = 2 ** 20;
 /** Searchable text that is held in memory. The records past it are searched on disk. */
 const INDEX_CHARS = 16 * 2 ** 20;
@@ -21,9 +21,9 @@ const NEWLINE = 0x0a;
 export interface Format<T> {
   /** Whether a line's JSON is a record. */
   accepts(value: Partial<T>): boolean;
-  /** What `find` filters by. */
+  /** Gives the number that `find` filters by. */
   key(record: T): number;
-  /** What `find` searches. */
+  /** Gives the text that `find` searches. */
   text(record: T): string;
 }
 
@@ -40,7 +40,7 @@ class Index {
   readonly damaged: number[] = [];
   lines = 0;
   chars = 0;
-  /** Just after the last line break. */
+  /** The offset in the file just after its last line break. */
   end = 0;
   /** A record after that: an editor may leave the last line break out. */
   last: Entry | undefined;
@@ -101,7 +101,7 @@ export class Ledger<T> {
     return found.reverse();
   }
 
-  /** As of the latest call. */
+  /** The keys of all records, as the latest read or write found them. */
   get keys(): number[] {
     const { entries, last } = this.index;
     return [...entries, ...(last ? [last] : [])].map(({ key }) => key);

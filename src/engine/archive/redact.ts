@@ -4,7 +4,7 @@ import type { Change, EventBody } from "../../../streams/model.js";
 import { cut, QUOTE_CHARS } from "../../../streams/text.js";
 import { eventLines } from "../render/events.js";
 import { plural } from "../render/lines.js";
-import type { Turn } from "./layout.js";
+import type { ArchivedTurn } from "./layout.js";
 
 const MAX_LINES = 150;
 /** Past those, this many events still get their first line: a dialog often opens after a long diff. */
@@ -16,7 +16,7 @@ function takesText({ role, states = [] }: Pick<Change, "role" | "states">): bool
 }
 
 export interface Editables {
-  /** Their values are withheld. */
+  /** The values of these fields are withheld. */
   fields: Set<string>;
   /** Their names too: a rich editor's content is elements. */
   content: Set<string>;
@@ -50,7 +50,7 @@ function safeChange(change: Change, editables: Editables): Change {
   return change.states?.includes("password") ? { ...safe, length: undefined } : safe;
 }
 
-export function safeDiff(events: readonly EventBody[], editables: Editables): NonNullable<Turn["diff"]> {
+export function safeDiff(events: readonly EventBody[], editables: Editables): NonNullable<ArchivedTurn["diff"]> {
   let room = MAX_LINES;
   let omitted = 0;
   const parts = events.flatMap((event) => {

@@ -5,11 +5,11 @@ import type { Writer } from "./writer.js";
 /** A connection's archive. Nothing is written, and none of its code is loaded, until one is bound. */
 export interface MemorySlot {
   writer?: Writer;
-  /** The folder of `--workspace`. */
+  /** The folder that the client named with `--workspace`. */
   registered?: string;
-  /** Binding, and letting go. */
+  /** Binding a workspace and letting it go wait for each other here. */
   changes: OneAtATime;
-  /** Why nothing may be written now. */
+  /** Gives the reason, if nothing may be written now. */
   barred(): string | undefined;
   /** Called with what would bind the same session again. */
   announce(place: ArchiveChoice): void;

@@ -11,6 +11,7 @@ import { quote } from "../../../streams/text.js";
 import { Archive, itemsOf, sha256 } from "./archive.js";
 import { diskError, PRIVATE, writeWhole } from "./files.js";
 import {
+  type ArchivedTurn,
   COORDINATE_SPACE,
   type FrameFacts,
   framePath,
@@ -22,7 +23,6 @@ import {
   type Root,
   STORAGE_VERSION,
   sessionDir,
-  type Turn,
   timestamp,
   turnsOnDisk,
   unlinked,
@@ -59,7 +59,7 @@ function digest(memories: Memory[]): string {
 }
 
 export interface WriterOptions {
-  /** Why nothing may be written now. */
+  /** Gives the reason, if nothing may be written now. */
   barred?(): string | undefined;
   /** The session is on disk, and locked. */
   begun?(): void;
@@ -96,7 +96,10 @@ export class Writer {
     return this.unlock !== undefined;
   }
 
-  addTurn({ data, width, height }: Picture, fields: { action: string } & Record<string, unknown>): Promise<Turn> {
+  addTurn(
+    { data, width, height }: Picture,
+    fields: { action: string } & Record<string, unknown>,
+  ): Promise<ArchivedTurn> {
     return this.inTurn(async () => {
       const turn = this.nextTurn;
       if (turn > MAX_TURN)

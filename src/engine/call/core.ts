@@ -13,7 +13,7 @@ import type { Settings } from "../../base/config/settings.js";
 import type { ActionLog } from "../../base/state/action-log.js";
 import type { Serials } from "../../base/state/refs.js";
 import type { Desktops } from "../desktops/desktops.js";
-import type { LazyOcr } from "../desktops/layers.js";
+import type { LazyOcr } from "../desktops/lazy-ocr.js";
 import type { MimoHub } from "../mimo/hub.js";
 import type { Lease } from "../scheduler/lease.js";
 import type { Scheduler } from "../scheduler/scheduler.js";
@@ -33,7 +33,7 @@ export interface CoreOptions {
   /** Why the file's latest edit is not in force. */
   settingsProblem(): string | undefined;
   clients(): number;
-  /** Each client's own process. */
+  /** Gives the process id of each connected client. */
   clientPids(): number[];
 }
 

@@ -8,7 +8,7 @@ import type { Backend, Log } from "../../../streams/ports.js";
 import { first } from "../../../streams/wait.js";
 import type { Watcher } from "../../../streams/watcher.js";
 import type { Hands } from "../scheduler/hands.js";
-import type { Pixels } from "./layers.js";
+import type { TreeSources } from "./tree-sources.js";
 
 /** Each costs a display server and two helpers. */
 export const MAX_ISOLATED = 4;
@@ -24,7 +24,7 @@ export interface Desktop {
   /** The name of an isolated desktop, such as `d1`. Undefined for the person's. */
   name: string | undefined;
   backend: Backend;
-  pixels: Pixels;
+  sources: TreeSources;
   watcher: Watcher;
   hands: Hands;
   causes: Causes;

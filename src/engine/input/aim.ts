@@ -18,7 +18,7 @@ const FLOATING: ReadonlySet<Role> = new Set(["menu", "menuitem", "menubar", "com
 const SCROLL_WAIT_MS = 1000;
 const UNCOVER_WAIT_MS = 1000;
 
-export interface PlaceArguments {
+export interface SpotArguments {
   target?: string;
   x?: number;
   y?: number;
@@ -35,7 +35,7 @@ export interface Spot {
   label: string;
 }
 
-export function checkPlace({ target, x, y }: PlaceArguments, prefix = "", optional = false): void {
+export function checkSpot({ target, x, y }: SpotArguments, prefix = "", optional = false): void {
   const names = `${prefix}target, or both ${prefix}x and ${prefix}y`;
   const given = [x, y].filter((each) => each !== undefined).length;
   if (target !== undefined && given > 0) throw new DeskError("invalid", `Pass either ${names}, not the two.`);
@@ -74,14 +74,14 @@ export async function screenPoint(
   if (!desktop.name && session.settings().abort_corner && inAbortCorner(point, monitors, anyCorner)) {
     throw new DeskError(
       "blocked",
-      `${point.x},${point.y} is the abort corner, where the pointer stops all actions. AimedPoint beside it.`,
+      `${point.x},${point.y} is the abort corner, where the pointer stops all actions. Aim beside it.`,
     );
   }
   return point;
 }
 
 /** Whether the call itself says which window it means: by `window`, or by a ref. */
-export function isNamed({ target, window }: PlaceArguments, found: Found | undefined): boolean {
+export function isNamed({ target, window }: SpotArguments, found: Found | undefined): boolean {
   return window !== undefined || (found !== undefined && target?.trim().split(" ")[0] === found.view.ref);
 }
 
@@ -90,7 +90,7 @@ export function spotOf(found: Found, named = true): Spot {
 }
 
 /** Without a target or a point, the middle of the window. */
-export async function resolveSpot(call: Call, { target, x, y, shot, window }: PlaceArguments): Promise<Spot> {
+export async function resolveSpot(call: Call, { target, x, y, shot, window }: SpotArguments): Promise<Spot> {
   const { watcher } = call.desktop;
   const { shots } = call.core;
   if (target !== undefined) {
@@ -219,7 +219,7 @@ export async function aimBehind(call: Call, { found, point: fixed, label }: Spot
   if (contains(window.client, { x, y })) return { x, y };
   throw new DeskError(
     "invalid",
-    `${label} lies outside the content of ${windowLabel(window)}, and only that takes background input. AimedPoint inside it, or use windows.`,
+    `${label} lies outside the content of ${windowLabel(window)}, and only that takes background input. Aim inside it, or use windows.`,
   );
 }
 

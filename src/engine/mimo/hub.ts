@@ -24,7 +24,7 @@ import type { MimoSignal } from "../../../streams/mimo/signals.js";
 import type { Log } from "../../../streams/ports.js";
 import { Recent } from "../../../streams/recent.js";
 
-/** Calls that watch at once. */
+/** At most this many calls may watch at once. */
 export const MAX_WATCHES = 64;
 /** Sessions that are followed after a call. The one watched longest ago gives way. */
 const MAX_FOLLOWED = 16;

@@ -21,21 +21,21 @@ const message = z
   })
   .catch({});
 
-export type Message = z.output<typeof message>;
+export type MimoMessage = z.output<typeof message>;
 
-export function messagesIn(body: unknown): Message[] {
+export function messagesIn(body: unknown): MimoMessage[] {
   return z.array(message).catch([]).parse(body);
 }
 
-function modelOf({ info }: Message): string | undefined {
+function modelOf({ info }: MimoMessage): string | undefined {
   return info?.model && `${info.model.providerID}/${info.model.modelID}`;
 }
 
-export function lastModel(messages: Message[]): string | undefined {
+export function lastModel(messages: MimoMessage[]): string | undefined {
   return messages.map(modelOf).findLast((model) => model !== undefined);
 }
 
-export function summarise(messages: Message[], count: number): object[] {
+export function summarise(messages: MimoMessage[], count: number): object[] {
   return messages.slice(-count).map((each) => {
     const texts = (each.parts ?? []).flatMap(({ text }) => (text ? cut(text, PART_CHARS) : []));
     return {
@@ -48,7 +48,7 @@ export function summarise(messages: Message[], count: number): object[] {
 }
 
 /** The last thing that the assistant has said from the time `since` on. Its reasoning is no part of that. */
-export function answerIn(messages: Message[], since: number): { text: string; completed: boolean } | undefined {
+export function answerIn(messages: MimoMessage[], since: number): { text: string; completed: boolean } | undefined {
   return messages
     .filter(({ info }) => info?.role === "assistant" && (info.time?.created ?? 0) >= since)
     .map(({ info, parts = [] }) => ({

@@ -10,7 +10,7 @@ export class Action extends CallPart implements Progress {
   private sent: Delivered = "no";
   private sentence?: string;
   private signsBefore?: number;
-  private watcher?: Bystander;
+  private focusWatch?: Bystander;
 
   /** `isLast`: no further step follows in its job, so it must be sure before it says that nothing changed. */
   constructor(
@@ -35,16 +35,16 @@ export class Action extends CallPart implements Progress {
 
   /** It is there from the action's first background input on. */
   get bystander(): Bystander | undefined {
-    return this.watcher;
+    return this.focusWatch;
   }
 
-  /** Whether the desktop has shown any reaction since `awaitReaction`. */
+  /** Whether the desktop has shown any reaction since `markBaseline`. */
   get hasShownEffect(): boolean {
     return this.job.effect?.signs !== this.signsBefore;
   }
 
   /** What has happened so far is no reaction to what is sent next. */
-  awaitReaction(): void {
+  markBaseline(): void {
     this.signsBefore = this.job.effect?.signs;
   }
 
@@ -69,10 +69,10 @@ export class Action extends CallPart implements Progress {
 
   /** The window is about to get background input, to which it may answer by taking the focus. */
   watchFocus(window: WindowInfo): void {
-    this.watcher ??= new Bystander(this, window);
+    this.focusWatch ??= new Bystander(this, window);
   }
 
   close(): void {
-    this.watcher?.stop();
+    this.focusWatch?.stop();
   }
 }

@@ -11,9 +11,9 @@ import type { Deliver, Plan, Route } from "./plan.js";
 
 /** Best first. A pattern that does less than input would is the last resort. */
 function routesFor(call: Call, plan: Plan): Route[] {
-  const byInput = plan.foreground && !whyNoForeground(call) ? "foreground" : "background";
-  if (!plan.patternIsPartial) return plan[byInput] ? ["pattern", byInput] : ["pattern"];
-  return [byInput, "pattern"];
+  const inputRoute = plan.foreground && !whyNoForeground(call) ? "foreground" : "background";
+  if (!plan.patternIsPartial) return plan[inputRoute] ? ["pattern", inputRoute] : ["pattern"];
+  return [inputRoute, "pattern"];
 }
 
 /** Adds to the background route's refusal what would work instead. */
@@ -56,12 +56,14 @@ export async function deliver(action: Action, plan: Plan, asked: Route | "auto" 
   let refusal: DeskError | undefined;
   for (const route of routes) {
     try {
-      const [delivery, work] = [new Delivery(action, { invariant: plan.invariant }), plan[route] as Deliver];
+      const delivery = new Delivery(action, { invariant: plan.invariant });
+      const work = plan[route] as Deliver;
       await (route === "foreground" ? inForeground(delivery, plan.window, work) : work(delivery));
       return route;
     } catch (error) {
       // Only a refusal before anything was sent leaves another route open: else text could be typed twice.
       if (!hasCode(error, "unsupported") || action.delivered !== "no") throw error;
+      // The last refusal is reported, unless the background route came first: its refusal names the cure.
       if (route === "background" && plan.foreground) refusal = withCure(action, plan, error, routes);
       else if (!refusal || routes[0] !== "background") refusal = error;
     }

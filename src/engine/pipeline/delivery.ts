@@ -1,4 +1,4 @@
-/** What lasts for one attempt to deliver an action, by one route. All input is sent through one. */
+/** What lasts for one attempt to deliver an action, by one route. Every click, key and operation is sent through one. */
 
 import type { Point } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";

@@ -70,7 +70,7 @@ export async function guardDesktop(call: Call, window: string | null): Promise<I
   };
 }
 
-/** These keys may be down together. */
+/** Refuses keys that, held down together, make one of the blocked chords. */
 export function guardKeys({ session }: Call, keys: readonly Key[]): void {
   const blocked = blockedAmong(keys, session.settings().blocked_chords);
   if (!blocked) return;

@@ -1,6 +1,6 @@
 /** What lasts for a call's whole turn at the desktop. A job holds one action, or several. */
 
-import type { Spell } from "../../../streams/cause.js";
+import type { JobSpan } from "../../../streams/cause.js";
 import { Effect } from "../../../streams/effect.js";
 import type { Delivered } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
@@ -45,7 +45,7 @@ export class Job extends CallPart {
   readonly deeds: Deed[] = [];
   readonly elements: View[] = [];
   private watching?: Effect;
-  private spell?: Spell;
+  private span?: JobSpan;
   /** The job's effect on the desktops that it has left. */
   private readonly elsewhere: EventBody[] = [];
   private latestWindow?: WindowInfo;
@@ -89,7 +89,7 @@ export class Job extends CallPart {
     if (desktop !== this.desktop) {
       this.elsewhere.push(...this.eventsHere());
       this.stopWatching();
-      [this.watching, this.spell, this.latestWindow] = [undefined, undefined, undefined];
+      [this.watching, this.span, this.latestWindow] = [undefined, undefined, undefined];
       await this.desktop.hands.releaseAll();
       this.desktop = desktop;
       await desktop.hands.releaseAll();
@@ -107,8 +107,8 @@ export class Job extends CallPart {
   watchEffect(pid: number | undefined): Effect {
     this.watching ??= new Effect(this.desktop.watcher);
     this.watching.pid = pid;
-    this.spell ??= this.desktop.causes.begin();
-    this.spell.aimAt(pid);
+    this.span ??= this.desktop.causes.begin();
+    this.span.aimAt(pid);
     return this.watching;
   }
 
@@ -136,6 +136,6 @@ export class Job extends CallPart {
 
   private stopWatching(): void {
     this.watching?.stop();
-    this.spell?.end();
+    this.span?.end();
   }
 }

@@ -1,15 +1,9 @@
-import { DeskError } from "../../../streams/errors.js";
-import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
-import type { View } from "../../../streams/mirror/view.js";
-import { quote } from "../../../streams/text.js";
 import { hidesEffect } from "../pixels/blind.js";
-import { type Findings, type Hunt, search } from "../query/search.js";
-import { parseSelector } from "../query/selector.js";
 import { uncompared } from "../query/unchanged.js";
-import { HINTS_ONLY, refreshAll, scopeOf } from "../windows/look.js";
-import { workingWindow } from "../windows/naming.js";
+import { HINTS_ONLY } from "../windows/look.js";
 import { Action } from "./action.js";
 import { deliver } from "./deliver.js";
+import { expecting } from "./expectation.js";
 import { guardPlan } from "./guards.js";
 import type { Deed, Job, PixelChange } from "./job.js";
 import type { PixelEffect } from "./pixel-effect.js";
@@ -30,21 +24,6 @@ export interface Outcome {
   verification: Verification;
   pixels?: PixelChange;
   fields?: Record<string, unknown>;
-}
-
-/** Looks for `expect` in the working window, in those that opened during the job, and in such windows' titles. */
-function lookFor(job: Job, expect: string, manner: Pick<Hunt, "timeoutMs" | "nearOnly">): Promise<Findings> {
-  const { watcher } = job.desktop;
-  const scope = async (freshness: Freshness): ReturnType<Hunt["scope"]> => {
-    const opened = watcher.mirrors.all.filter((mirror) => job.effect?.opened(mirror)).map(({ window }) => window);
-    const own = [watcher.window(job.window?.id), workingWindow(job)].filter((window) => window !== undefined);
-    const mirrors = scopeOf(job, [...own, ...opened]);
-    await refreshAll(job, mirrors, freshness);
-    return { call: job, mirrors };
-  };
-  const also = ({ view, window }: Mirror): View[] => (view ? [{ ...view, name: window.title }] : []);
-  const sought = { selector: parseSelector(expect), loosely: true, also };
-  return search(job, { sought, scope, wants: "any", freshness: HINTS_ONLY, ...manner });
 }
 
 async function watchPixelsIfNeeded(
@@ -78,11 +57,10 @@ export async function perform(
     // The diff needs a before. A window that hangs can still be moved or closed.
     if (!element) await watcher.mirrors.use(window).ready(HINTS_ONLY, job.signal);
   }
-  // Searching the rows out of view before each action would cost seconds.
-  const before = expect === undefined ? undefined : await lookFor(job, expect, { timeoutMs: 0, nearOnly: true });
+  const expectation = expect === undefined ? undefined : await expecting(job, expect, timeout_s);
 
   job.watchEffect(window?.pid);
-  action.awaitReaction();
+  action.markBaseline();
   const deed: Deed = { verb: plan.verb, app: window?.app, window: window?.id, ref: element?.ref, role: element?.role };
   job.deeds.push(deed);
   if (element) job.elements.push(element);
@@ -99,23 +77,8 @@ export async function perform(
   const settled = await settleAfter(action, !!plan.isPress && answersAlone);
   const settleMs = clock.now() - deliveredAt;
   const isSilent = !action.hasShownEffect && answersAlone;
-  let verification = (await plan.verify?.()) ?? "not_performed";
-  let remark = "";
-  if (expect !== undefined) {
-    const { found, unsearched } = await lookFor(job, expect, { timeoutMs: timeout_s * 1000 });
-    if (found.length === 0) {
-      const miss = unsearched
-        ? `was not seen within ${timeout_s} s in what could be searched of ${unsearched}`
-        : `did not appear within ${timeout_s} s`;
-      throw new DeskError(
-        "unverified",
-        `${plan.summary()}, but ${quote(expect)} ${miss}. See what did change before you repeat it.`,
-      );
-    }
-    if (before?.found.length) verification = "preexisting";
-    else if (found[0]?.far) remark = `; ${quote(expect)} is there, out of view, and may have been before`;
-    else verification = "verified";
-  }
+  const verified = (await plan.verify?.()) ?? "not_performed";
+  const { verification = verified, remark = "" } = (await expectation?.check(plan)) ?? {};
   const seen = await seePixels?.();
   const pixels = seen && { changed: seen.rect !== null, ...(seen.rect && { rect: seen.rect }) };
   if (pixels) job.notePixels(pixels);

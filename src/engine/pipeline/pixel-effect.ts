@@ -10,7 +10,7 @@ import { HINTS_ONLY } from "../windows/look.js";
 import type { Plan } from "./plan.js";
 
 const STILL_MS = 100;
-/** A game never stands still. */
+/** The wait for the pixels to stand still ends after this, since a game's never do. */
 const CAP_MS = 1000;
 
 export interface PixelEffect {
@@ -54,7 +54,7 @@ export async function watchPixels(call: Call, plan: Plan, id: string): Promise<(
       after = next;
     }
     // Settling may have had no time for OCR, and the report should name the new text.
-    if (desktop.pixels.layers.has(id)) await desktop.watcher.mirrors.find(id)?.refresh(HINTS_ONLY, signal);
+    if (desktop.sources.byWindow.has(id)) await desktop.watcher.mirrors.find(id)?.refresh(HINTS_ONLY, signal);
     return { rect: compare(before, after).bounds, still };
   };
 }

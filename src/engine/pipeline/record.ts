@@ -6,7 +6,7 @@ import { type Event, type Rect, windowOf } from "../../../streams/model.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
 import { writerOf } from "../archive/binding.js";
-import type { Turn } from "../archive/layout.js";
+import type { ArchivedTurn } from "../archive/layout.js";
 import { editablesIn, safeDiff, safeName } from "../archive/redact.js";
 import type { Call } from "../call/call.js";
 import { listed } from "../windows/naming.js";
@@ -14,12 +14,12 @@ import { captureScreen } from "../windows/picture.js";
 import type { Job, TurnFields } from "./job.js";
 
 export interface Snapshot {
-  record: Turn;
+  record: ArchivedTurn;
   bitmap: Bitmap;
   timings: { capture: number; window_context: number; archive: number };
 }
 
-export interface Observation {
+export interface ArchivedLook {
   record: object;
   bitmap: Bitmap;
   timings: object;
@@ -62,7 +62,7 @@ export function activeWindow(call: Call): WindowInfo | undefined {
 }
 
 /** The primary monitor as a turn, or only as a picture while nothing may be written. */
-export async function observation(call: Call, action: string): Promise<Observation> {
+export async function observation(call: Call, action: string): Promise<ArchivedLook> {
   const not_archived = call.session.memory.barred();
   if (!not_archived) return snapshot(call, { action });
   const { x, y, width, height } = await primaryMonitor(call);

@@ -28,7 +28,7 @@ export interface Report<T> {
   within?: string;
   cursor: string;
   elapsed_ms: number;
-  /** Where a workspace is bound. */
+  /** The turn that was written to the archive, if the connection has a workspace. */
   archived?: Archived;
 }
 
@@ -75,20 +75,20 @@ async function archive(job: Job, tool: string, events: Event[], status?: string)
   return (await import("./record.js")).recordJob(job, tool, events, status);
 }
 
-/** A step whose arguments have been checked, which takes no desktop. */
-export interface Step<Result> {
+/** A step that is ready to run. Making one checks its arguments, and does not touch the desktop. */
+export interface CheckedStep<Result> {
   /** The new desktop that it needs. That is started before the job's turn. */
   isolation?: Isolation;
   run(job: Job, isLast: boolean): Promise<Result>;
 }
 
 export interface StepOptions extends ActionOptions {
-  /** The arguments that tell its desktop, else that is the working window's. Without them it is the call's own. */
+  /** The arguments that choose the desktop. If they name none, the working window's is used. Without `aim`, the job stays where it is. */
   aim?: Aim;
   isolation?: Isolation;
 }
 
-export function actionStep(planner: Planner, { aim, isolation, ...options }: StepOptions = {}): Step<Outcome> {
+export function actionStep(planner: Planner, { aim, isolation, ...options }: StepOptions = {}): CheckedStep<Outcome> {
   return {
     isolation,
     async run(job, isLast) {
@@ -99,7 +99,7 @@ export function actionStep(planner: Planner, { aim, isolation, ...options }: Ste
 }
 
 /** A step that decides for itself which actions to perform, on the call's own desktop. */
-export function ownStep<Result>(work: (job: Job) => Promise<Result>): Step<Result> {
+export function ownStep<Result>(work: (job: Job) => Promise<Result>): CheckedStep<Result> {
   return { run: (job) => job.enter(job.desktop).then(() => work(job)) };
 }
 
@@ -113,7 +113,7 @@ export interface RunOptions<Result, Whole> {
 export async function runSteps<Result, Whole>(
   call: Call,
   tool: string,
-  steps: readonly Step<Result>[],
+  steps: readonly CheckedStep<Result>[],
   { sumUp, limitMs }: RunOptions<Result, Whole>,
 ): Promise<Report<Whole>> {
   const { scheduler, lease, journal, actionLog, clock, log } = call.core;
@@ -178,7 +178,7 @@ export async function runSteps<Result, Whole>(
 export function runStep<Result>(
   call: Call,
   tool: string,
-  step: Step<Result>,
+  step: CheckedStep<Result>,
   limitMs?: number,
 ): Promise<Report<Result>> {
   return runSteps(call, tool, [step], { sumUp: ([result]) => result as Result, limitMs });

@@ -11,7 +11,7 @@ const KEYS = { key: IGNORES, chord: IGNORES };
 
 interface Traits {
   name: string;
-  /** What is not listed is sent. */
+  /** Says of each kind of input that the toolkit won't take why not. What is not listed is sent. */
   refuses: Partial<Record<Sending, string>>;
   /** Its own dialogs ignore a click that comes just after they have appeared, lest it was meant for something else. */
   wary?: true;

@@ -2,7 +2,7 @@
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap } from "../../../streams/ports.js";
 
-/** Leaves out the grid's lines. */
+/** A cell is read this far inside its edges, which leaves out the grid's lines. */
 const INSET_PX = 1;
 const MARGIN_PX = 8;
 /** A pixel is ink if its brightness differs from the ground's by this part of the most that any does. */

@@ -1,4 +1,4 @@
-/** Reading text from pixels, for the `ocr` tool and for a window's layer. */
+/** Reading text from pixels, for the `ocr` tool and for a window's tree. */
 import { join } from "node:path";
 import { blank, crop } from "../../../adapters/image/bitmap.js";
 import { intersect } from "../../../streams/geometry.js";
@@ -23,14 +23,14 @@ export async function captureClient({ backend }: Desktop, window: WindowInfo, si
 
 /** Where the elements of a window's own tree that `pick` chooses lie now. */
 export async function rectsWhere(
-  { pixels }: Desktop,
+  { sources }: Desktop,
   mirror: Mirror,
   pick: (view: View) => boolean,
   signal: AbortSignal,
 ): Promise<Rect[]> {
   const shown = elementsOf([mirror]).filter(({ view }) => !view.ocr && !view.states.includes("offscreen"));
   const ids = shown.flatMap(({ view }) => (pick(view) ? [view.id] : [])).slice(0, MAX_LOCATED);
-  const places = ids.length > 0 ? await pixels.trees.locate(mirror.window, ids, signal) : [];
+  const places = ids.length > 0 ? await sources.accessibility.locate(mirror.window, ids, signal) : [];
   return places.flatMap((place) => (place ? [place.rect] : []));
 }
 

@@ -15,15 +15,15 @@ import { isWayToWrite, phraseOf, type Sighting, type Sought, sightings } from ".
 /** A page takes about half a second, which is how late a wait may then notice what comes into view. */
 export const ITEMS_PER_PAGE = 400;
 const PAGE = { rows: 100, sheetRows: 30 };
-/** As many as a mirror keeps. */
+/** A search stops at this many matches out of view, which is as many as a mirror keeps. */
 const MAX_MATCHES = 100;
 
 export interface FarSearch {
   call: Call;
   sought: Sought;
-  /** The first match ends it. */
+  /** The search ends at its first match. */
   any: boolean;
-  /** Asked before each page. */
+  /** It is asked before each page of rows, and ends the search by answering false. */
   goesOn(): Promise<boolean>;
 }
 

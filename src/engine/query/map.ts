@@ -1,7 +1,7 @@
 import { isActionable, toElement, type View, walk } from "../../../streams/mirror/view.js";
 import type { Element, Rect } from "../../../streams/model.js";
 import { elementLine, rectText } from "../render/lines.js";
-import type { Row } from "./overview.js";
+import type { OverviewRow } from "./overview.js";
 import { overview } from "./overview.js";
 import { type Candidate, matching } from "./selector.js";
 
@@ -23,7 +23,7 @@ export interface MapQuery {
 }
 
 export interface MapPage {
-  rows: Row[];
+  rows: OverviewRow[];
   total: number;
   /** Elements that would have matched, but are offscreen. */
   offscreen: number;
@@ -32,9 +32,9 @@ export interface MapPage {
   text?: string;
 }
 
-const isOffscreen = ({ view }: Row): boolean => view.states.includes("offscreen");
+const isOffscreen = ({ view }: OverviewRow): boolean => view.states.includes("offscreen");
 
-function fitting(rows: Row[]): Row[] {
+function fitting(rows: OverviewRow[]): OverviewRow[] {
   let bytes = 0;
   return rows.filter(({ view }) => {
     bytes += ELEMENT_BYTES + Buffer.byteLength(view.name) + Buffer.byteLength(view.value ?? "");
@@ -48,8 +48,8 @@ function fitting(rows: Row[]): Row[] {
  */
 function buildPage(root: View, options: MapQuery): MapPage {
   const { query, also, depth = Infinity, limit, offset, includeOffscreen, sumUp, mirror } = options;
-  const all: Row[] = [];
-  const open: Row[] = [];
+  const all: OverviewRow[] = [];
+  const open: OverviewRow[] = [];
   walk(root, (view, _parent, level) => {
     const row = { view, mirror, parent: open[level - 2], order: all.length };
     open[level - 1] = row;
@@ -59,9 +59,9 @@ function buildPage(root: View, options: MapQuery): MapPage {
   const direct = query === undefined ? undefined : new Set(matching(all, query));
   const matches = direct ? all.filter((row) => direct.has(row) || also?.has(row.view.ref)) : all;
   const wanted = includeOffscreen ? matches : matches.filter((row) => !isOffscreen(row));
-  const rank = (row: Row): number => (isOffscreen(row) ? 2 : 0) + (isActionable(row.view) ? 0 : 1);
+  const rank = (row: OverviewRow): number => (isOffscreen(row) ? 2 : 0) + (isActionable(row.view) ? 0 : 1);
   const fitsWhole = offset === 0 && wanted.length <= limit && fitting(wanted).length === wanted.length;
-  const page = (): Row[] =>
+  const page = (): OverviewRow[] =>
     sumUp ? overview(wanted, limit) : wanted.toSorted((a, b) => rank(a) - rank(b)).slice(offset, offset + limit);
   const rows = fitsWhole ? wanted : fitting(page()).sort((a, b) => a.order - b.order);
   return {
@@ -104,8 +104,8 @@ function lineOf(view: View): string {
   return line;
 }
 
-export function mapLines(rows: readonly Row[], rects?: ReadonlyMap<string, Rect>): string[] {
-  const depths = new Map<Row, number>();
+export function mapLines(rows: readonly OverviewRow[], rects?: ReadonlyMap<string, Rect>): string[] {
+  const depths = new Map<OverviewRow, number>();
   const text: string[] = [];
   let offscreen = false;
   for (const row of rows) {
@@ -136,7 +136,7 @@ export function pageText(page: MapPage, rects?: ReadonlyMap<string, Rect>): stri
 }
 
 /** `top`: the ref of the element that the map starts below, if that is not the window. */
-export function mapElements(rows: readonly Row[], top?: string, rects?: ReadonlyMap<string, Rect>): Element[] {
+export function mapElements(rows: readonly OverviewRow[], top?: string, rects?: ReadonlyMap<string, Rect>): Element[] {
   return rows.map(({ view, parent, inside }) => {
     const element = toElement(view, parent?.view.ref ?? top);
     if (inside) element.inside = inside;

@@ -2,8 +2,8 @@ import type { View } from "../../../streams/mirror/view.js";
 import { isActionable } from "../../../streams/mirror/view.js";
 import type { Candidate } from "./selector.js";
 
-export interface Row extends Candidate {
-  parent?: Row;
+export interface OverviewRow extends Candidate {
+  parent?: OverviewRow;
   /** Its place in reading order. */
   order: number;
   /** In an overview: how many elements below it are left out. */
@@ -17,10 +17,11 @@ const rank = (view: View): number => (view.children.length > 0 ? 0 : isActionabl
  * At most `limit` of the rows, level by level, so that every part of a window is named before any is spelt out. Each
  * row that holds more than is shown gets the count as `inside`.
  */
-export function overview(rows: readonly Row[], limit: number): Row[] {
+export function overview(rows: readonly OverviewRow[], limit: number): OverviewRow[] {
   const wanted = new Set(rows);
-  const holderOf = ({ parent }: Row): Row | undefined => (!parent || wanted.has(parent) ? parent : holderOf(parent));
-  const children = new Map<Row | undefined, Row[]>();
+  const holderOf = ({ parent }: OverviewRow): OverviewRow | undefined =>
+    !parent || wanted.has(parent) ? parent : holderOf(parent);
+  const children = new Map<OverviewRow | undefined, OverviewRow[]>();
   for (const row of rows) {
     const holder = holderOf(row);
     children
@@ -29,8 +30,8 @@ export function overview(rows: readonly Row[], limit: number): Row[] {
       ?.push(row);
   }
 
-  const shown = new Set<Row>();
-  for (let level: (Row | undefined)[] = [undefined]; level.length > 0; ) {
+  const shown = new Set<OverviewRow>();
+  for (let level: (OverviewRow | undefined)[] = [undefined]; level.length > 0; ) {
     const groups = level.map((holder) => children.get(holder) ?? []).filter(({ length }) => length > 0);
     level = [];
     for (const [at, group] of groups.sort((a, b) => a.length - b.length).entries()) {

@@ -30,7 +30,7 @@ const TEXTS = { fraction: 0.25, burstMs: 250 };
 export interface Hunt {
   sought: Sought;
   timeoutMs: number;
-  /** Of the first look. */
+  /** How fresh the mirrors must be for the first look. */
   freshness: Freshness;
   /** `gone` waits until nothing matches, `any` until something does, and `all` then wants every match. */
   wants: "gone" | "any" | "all";
@@ -43,7 +43,7 @@ export interface Hunt {
 }
 
 export interface Findings {
-  /** They all lie in the same window. */
+  /** The matches, which all lie in the same window. */
   found: Sighting[];
   /** With nothing found: what was not searched, and the cure. Absence is known only without this. */
   unsearched?: string;
@@ -55,9 +55,9 @@ export const MISS_BY_OCR = "ocr: this is by what OCR read, which may have misrea
 
 /** Why the tree of a window may lack what the window shows. */
 export function blindSpotOf({ desktop }: Call, mirror: Mirror): string | undefined {
-  const layer = desktop.pixels.layers.get(mirror.window.id);
-  const lack = problemOf(mirror)?.message ?? layer?.lack ?? gapOf(mirror);
-  if (lack || layer) return lack;
+  const source = desktop.sources.byWindow.get(mirror.window.id);
+  const lack = problemOf(mirror)?.message ?? source?.lack ?? gapOf(mirror);
+  if (lack || source) return lack;
   if (isBlind(mirror)) return "its tree holds only containers. Pass ocr to map or wait_for, to search its pixels";
   return focusIsDrawn(mirror) ? "the part that has the focus has no elements: pass ocr to map" : undefined;
 }
@@ -139,7 +139,7 @@ class Search {
     // A popup often has no tree of its own, since its items are in its owner's.
     for (const mirror of found.length > 0 ? [] : mirrors.filter(({ window }) => window.kind !== "popup"))
       this.note(mirror, blindSpotOf(call, mirror));
-    const ocr = mirrors.some(({ window }) => call.desktop.pixels.layers.has(window.id));
+    const ocr = mirrors.some(({ window }) => call.desktop.sources.byWindow.has(window.id));
     this.last = found.length > 0 ? { found } : { found, unsearched: this.gaps[0], ocr };
     return this.last;
   }

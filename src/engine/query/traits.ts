@@ -20,7 +20,7 @@ const TRAIT = new RegExp(
 );
 
 export interface Traits {
-  /** Each must hold. */
+  /** An element matches only if it passes all of these. */
   tests: ((view: View) => boolean)[];
   has: State[];
   lacks: State[];

@@ -13,9 +13,9 @@ const notSent = { delivered: "no" } as const;
 export interface JobOptions {
   /** The client, for whom the queue may be reserved. */
   owner?: object;
-  /** In place of MAX_RUN_MS. */
+  /** The job may run for this long, in place of MAX_RUN_MS. */
   limitMs?: number;
-  /** It shows no badge. */
+  /** The job runs without the badge that tells the person of it. */
   unseen?: boolean;
 }
 

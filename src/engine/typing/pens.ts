@@ -126,7 +126,7 @@ export function keyPen(delivery: Delivery, window: WindowInfo): Pen {
 }
 
 export interface Pasting {
-  /** The text stays on the clipboard. */
+  /** The text stays on the clipboard after the paste. */
   leave?: boolean;
   /** Gets a clause for the answer, where something went amiss. */
   remark(clause: string): void;

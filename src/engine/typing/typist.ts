@@ -46,7 +46,7 @@ export class Typist {
   private readonly alike: Found[];
   private readonly remarks = new Set<string>();
   private readBack?: ReadBack;
-  /** Those of the route that typed. */
+  /** The means of mending a field that the route which typed can use. */
   private remedies!: Remedies;
   /** Runs further work as that route did, under its guards. */
   private onRoute: (work: Work) => Promise<void> = (work) => work();
@@ -213,7 +213,7 @@ export class Typist {
     await this.guardKeys(delivery, "Enter was not pressed");
     // That the text has arrived is no sign that Enter has had its effect.
     await this.field?.mirror.refresh(HINTS_ONLY, action.signal);
-    delivery.action.awaitReaction();
+    delivery.action.markBaseline();
     await tap(delivery, { modifiers: [], key: "Enter" });
   }
 }

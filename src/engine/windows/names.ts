@@ -6,7 +6,7 @@ export const Match = { none: 0, partial: 1, exact: 2 } as const;
 /** "Save As…" and "Name:" are the names "Save As" and "Name". */
 const trimmed = (folded: string): string => folded.replace(/(?<=[^\s.:*])\s*(\.\.\.|:|\*)$/, "");
 
-/** Both are folded already. */
+/** Rates how well a name matches the wanted one. Both have been through `fold`. */
 export function matchFolded(name: string, wanted: string): number {
   if (wanted === "") return name === "" ? Match.exact : Match.none;
   if (!name.includes(trimmed(wanted))) return Match.none;

@@ -50,7 +50,7 @@ export function toPng(bitmap: Bitmap, maxWidth = bitmap.rect.width): Promise<Enc
   return encode(bitmap, { ...PNG, maxWidth });
 }
 
-/** At full size, or undefined. */
+/** Encodes the bitmap at its full size. Gives undefined if that takes more than `maxBytes`. */
 export function toPngWithin(bitmap: Bitmap, maxBytes: number, palette = false): Promise<Encoded | undefined> {
   return encodeWithin(bitmap, { ...PNG, maxWidth: bitmap.rect.width, palette }, maxBytes);
 }

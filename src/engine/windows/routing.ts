@@ -79,7 +79,7 @@ function withOneWindow(call: Call, name: string): Desktop | undefined {
   throw new DeskError("ambiguous", message, { data: { candidates } });
 }
 
-/** Undefined once it has ended. */
+/** Gives the desktop that the connection last worked on, or undefined once that has ended. */
 function workingDesktop({ core, session }: Call): Desktop | undefined {
   return core.desktops.named(session.desktop ?? MAIN);
 }

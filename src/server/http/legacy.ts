@@ -64,7 +64,7 @@ class HttpSession {
 }
 
 export class LegacySessions {
-  /** The least recently used first. */
+  /** They are kept in the order of their last use, so the first is the one to give way. */
   private readonly sessions = new Map<string, HttpSession>();
 
   constructor(

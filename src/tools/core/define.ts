@@ -7,7 +7,7 @@ import { MAIN } from "../../engine/desktops/desktops.js";
 import type { Job } from "../../engine/pipeline/job.js";
 import type { ActionOptions, Outcome } from "../../engine/pipeline/perform.js";
 import type { Planner } from "../../engine/pipeline/plan.js";
-import type { Report, Step } from "../../engine/pipeline/run.js";
+import type { CheckedStep, Report } from "../../engine/pipeline/run.js";
 import { actionStep, runSteps } from "../../engine/pipeline/run.js";
 import { QUIET_MS } from "../../engine/pipeline/settling.js";
 import { parseSelector } from "../../engine/query/selector.js";
@@ -31,8 +31,8 @@ export interface StepResult {
 
 /** A tool that can also be one of `steps`. */
 export interface StepTool extends Tool {
-  /** Checks parsed arguments, throwing `invalid`. `among`: it is one of `steps`, whose lines are shorter. */
-  toStep(args: never, among: boolean): Step<StepResult>;
+  /** Checks parsed arguments, throwing `invalid`. `inSteps`: it is one of `steps`, whose lines are shorter. */
+  toStep(args: never, inSteps: boolean): CheckedStep<StepResult>;
 }
 
 export interface ActionTool<Input extends z.ZodObject> extends Omit<Tool<Input>, "run" | "effect"> {
@@ -43,24 +43,24 @@ export interface ActionTool<Input extends z.ZodObject> extends Omit<Tool<Input>,
 }
 
 /** Of one of many steps, the settling is told only where it failed. */
-function outcomeText({ summary, route, settled, settleMs, verification, pixels }: Outcome, isStep: boolean): string {
-  const settling = settled ? !isStep && `settled in ${settleMs} ms` : `still changing after ${settleMs} ms`;
+function outcomeText({ summary, route, settled, settleMs, verification, pixels }: Outcome, inSteps: boolean): string {
+  const settling = settled ? !inSteps && `settled in ${settleMs} ms` : `still changing after ${settleMs} ms`;
   const how = [route, settling, verification !== "not_performed" && verification].filter(Boolean).join(", ");
   const drawn = pixels?.rect ? `\npixels changed in ${rectText(pixels.rect)}` : "\nno pixel changed";
   return `${summary} (${how})${pixels ? drawn : ""}`;
 }
 
-function resultOf(outcome: Outcome, among: boolean): StepResult {
+function resultOf(outcome: Outcome, inSteps: boolean): StepResult {
   const { route, settled, verification, pixels, fields } = outcome;
   const data = { ok: true, route, settled, verification, ...(pixels && { pixels }), ...fields };
-  return { text: outcomeText(outcome, among), data, settled };
+  return { text: outcomeText(outcome, inSteps), data, settled };
 }
 
 /** A job's result, and what is to be said if it has no changes to tell. */
-type Checked = StepResult & { silence?: string };
+type ResultWithSilence = StepResult & { silence?: string };
 
 /** Where the job seems to have changed nothing, looks again for what raised no event. */
-async function checked(job: Job, result: StepResult): Promise<Checked> {
+async function explainSilence(job: Job, result: StepResult): Promise<ResultWithSilence> {
   const { effect, window, core, desktop } = job;
   if (!effect || result.data.pixels !== undefined) return result;
   if (!result.settled) return { ...result, silence: "no change seen yet" };
@@ -98,7 +98,7 @@ function eventsAsShown(call: Call, events: Event[]): Promise<Event[]> {
 
 async function reportReply(
   call: Call,
-  { result, within, cursor, elapsed_ms, ...report }: Report<Checked>,
+  { result, within, cursor, elapsed_ms, ...report }: Report<ResultWithSilence>,
 ): Promise<Reply> {
   const turn = turnOf(report.archived);
   const filed = Object.entries(turn).map(([name, value]) => `${name.replace("_", " ")}: ${value}`);
@@ -125,7 +125,7 @@ async function addShot(call: Call, reply: Reply): Promise<Reply> {
 }
 
 interface Batch {
-  steps: Step<StepResult>[];
+  steps: CheckedStep<StepResult>[];
   /** Makes one result of the steps' results. */
   sumUp(results: StepResult[]): StepResult;
 }
@@ -139,7 +139,7 @@ export async function runChecked(call: Call, tool: string, withShot: boolean, ch
     throw unsent(thrown);
   }
   const report = await runSteps(call, tool, batch.steps, {
-    sumUp: (results, job) => checked(job, batch.sumUp(results)),
+    sumUp: (results, job) => explainSilence(job, batch.sumUp(results)),
   });
   const reply = await reportReply(call, report);
   return withShot ? addShot(call, reply) : reply;
@@ -147,13 +147,13 @@ export async function runChecked(call: Call, tool: string, withShot: boolean, ch
 
 /** A tool that names an action. The queue, guards, settling and the reply are the pipeline's. */
 export function defineAction<Input extends z.ZodObject>({ toPlan, where, ...tool }: ActionTool<Input>): StepTool {
-  const toStep = (args: z.output<Input> & ActionOptions, among: boolean): Step<StepResult> => {
+  const toStep = (args: z.output<Input> & ActionOptions, inSteps: boolean): CheckedStep<StepResult> => {
     const planner = toPlan(args);
     const { route, expect, timeout_s } = args;
     if (expect !== undefined) parseSelector(expect);
     const { isolation, ...aim } = where?.(args) ?? {};
     const step = actionStep(planner, { route, expect, timeout_s, isolation, aim: { ...args, ...aim } });
-    return { isolation, run: async (job, isLast) => resultOf(await step.run(job, isLast), among) };
+    return { isolation, run: async (job, isLast) => resultOf(await step.run(job, isLast), inSteps) };
   };
   return {
     output: actionResult,

@@ -115,7 +115,7 @@ export const clipboard = withReading(
   },
 );
 
-/** Of an isolated desktop. */
+/** The width or height of an isolated desktop. */
 export const side = z.int().refine((pixels) => pixels >= 200 && pixels <= 8192, "Expected 200 to 8192 pixels");
 
 export const launch = defineAction({

@@ -10,7 +10,7 @@ import { planClick, planMove, planScroll } from "../../engine/actions/pointer.js
 import { planPress } from "../../engine/actions/press.js";
 import { planSeek } from "../../engine/actions/seek.js";
 import { checkText, MAX_TYPED_CHARS, planType } from "../../engine/actions/typing.js";
-import { checkPlace } from "../../engine/input/aim.js";
+import { checkSpot } from "../../engine/input/aim.js";
 import { parseSelector } from "../../engine/query/selector.js";
 import {
   actionResult,
@@ -21,7 +21,7 @@ import {
   modifiers,
   natural,
   phrase,
-  place,
+  spotArguments,
   targetArgument,
   toModifiers,
   windowArgument,
@@ -46,7 +46,7 @@ export const click = defineAction({
   name: "click",
   description: "Click an element or a point. Answers with what changed.",
   input: z.object({
-    ...place,
+    ...spotArguments,
     button,
     count: z.int().min(1).max(3).default(1).describe("2 for a double click."),
     modifiers,
@@ -56,10 +56,10 @@ export const click = defineAction({
   }),
   unlisted: ["prefer_invoke"],
   toPlan(args) {
-    checkPlace(args);
+    checkSpot(args);
     const held = toModifiers(args.modifiers);
-    return async (call) => {
-      const plan = await planClick(call, { ...args, modifiers: held });
+    return async (action) => {
+      const plan = await planClick(action, { ...args, modifiers: held });
       return args.prefer_invoke === undefined ? plan : { ...plan, patternIsPartial: !args.prefer_invoke };
     };
   },
@@ -82,7 +82,7 @@ export const type = defineAction({
   }),
   toPlan(args) {
     checkLength(args.text);
-    return (call) => planType(call, args);
+    return (action) => planType(action, args);
   },
 });
 
@@ -96,7 +96,7 @@ export const press = defineAction({
   }),
   toPlan(args) {
     const chords = parseChords(args.keys);
-    return (call) => planPress(call, chords, args);
+    return (action) => planPress(action, chords, args);
   },
 });
 
@@ -114,34 +114,32 @@ export const act = defineAction({
     value: text.optional().describe("The option, text, number, phrase or path."),
     ...inputOptions,
   }),
-  toPlan({ action, target, window, value: given }) {
-    const value = action === "set_value" ? given : given || undefined;
-    if (value === undefined && NEED_VALUE.includes(action)) throw new DeskError("invalid", `${action} needs value.`);
+  toPlan({ action: verb, target, window, value: given }) {
+    const value = verb === "set_value" ? given : given || undefined;
+    if (value === undefined && NEED_VALUE.includes(verb)) throw new DeskError("invalid", `${verb} needs value.`);
     checkLength(value ?? "");
-    const aimless = action === "menu" || action === "choose_file";
+    const aimless = verb === "menu" || verb === "choose_file";
     if (aimless !== (target === undefined)) {
-      throw new DeskError(
-        "invalid",
-        aimless ? `${action} takes no target: value says it all.` : `${action} needs target.`,
-      );
+      throw new DeskError("invalid", aimless ? `${verb} takes no target: value says it all.` : `${verb} needs target.`);
     }
-    if (action === "menu") {
+    if (verb === "menu") {
       const path = parseMenuPath(value as string);
-      return (call) => planMenu(call, path, window);
+      return (action) => planMenu(action, path, window);
     }
-    if (action !== "choose_file") return (call) => planAct(call, { action, target: target as string, window, value });
+    if (verb !== "choose_file")
+      return (action) => planAct(action, { action: verb, target: target as string, window, value });
     checkPath(value as string);
-    return (call) => planChooseFile(call, value as string, window);
+    return (action) => planChooseFile(action, value as string, window);
   },
 });
 
 export const move = defineAction({
   name: "move",
   description: "Hover over an element or a point.",
-  input: z.object({ ...place, natural, ...inputOptions }),
+  input: z.object({ ...spotArguments, natural, ...inputOptions }),
   toPlan(args) {
-    checkPlace(args);
-    return (call) => planMove(call, args);
+    checkSpot(args);
+    return (action) => planMove(action, args);
   },
 });
 
@@ -149,7 +147,7 @@ export const scroll = defineAction({
   name: "scroll",
   description: "Turn the wheel over an element, a point or the window's middle.",
   input: z.object({
-    ...place,
+    ...spotArguments,
     direction: z.enum(["up", "down", "left", "right"]).default("down").describe("Default down."),
     ticks: z.int().min(1).max(20).default(3).describe("Default 3."),
     until: phrase.optional().describe("A selector: go on until it shows, or to the end."),
@@ -161,9 +159,9 @@ export const scroll = defineAction({
     element: element.optional(),
   }),
   toPlan(args) {
-    checkPlace(args, "", true);
+    checkSpot(args, "", true);
     const sought = args.until === undefined ? undefined : parseSelector(args.until);
-    return (call) => (sought ? planSeek(call, args, sought) : planScroll(call, args));
+    return (action) => (sought ? planSeek(action, args, sought) : planScroll(action, args));
   },
 });
 
@@ -173,7 +171,7 @@ export const drag = defineAction({
   name: "drag",
   description: "Drag from target or x, y to to_target or to_x, to_y.",
   input: z.object({
-    ...place,
+    ...spotArguments,
     to_target: targetArgument.optional(),
     to_x: coordinate.optional().describe("Where to drop."),
     to_y: coordinate.optional().describe("With to_x."),
@@ -188,8 +186,8 @@ export const drag = defineAction({
   }),
   toPlan(args) {
     const to = { target: args.to_target, x: args.to_x, y: args.to_y, shot: args.shot, window: args.to_window };
-    checkPlace(args);
-    checkPlace(to, "to_");
+    checkSpot(args);
+    checkSpot(to, "to_");
     const via = args.via.map(([x = 0, y = 0]) => ({ x, y }));
     const gesture = {
       from: args,
@@ -201,6 +199,6 @@ export const drag = defineAction({
       pickupMs: args.pickup_ms,
       dropMs: args.drop_ms,
     };
-    return (call) => planDrag(call, gesture);
+    return (action) => planDrag(action, gesture);
   },
 });

@@ -44,7 +44,7 @@ const input = z.object({
   lang,
 });
 
-/** Fresh rectangles, by ref. */
+/** Asks the application where the elements are now, and gives their rectangles by ref. */
 export async function rectsOf(
   { desktop, signal }: Call,
   mirror: Mirror,
@@ -80,7 +80,7 @@ function changesSince(window: View, top: View, isPart: boolean, query: string | 
 }
 
 function pixelNote({ desktop }: Call, mirror: Mirror): string | false {
-  if (desktop.pixels.layers.has(mirror.window.id))
+  if (desktop.sources.byWindow.has(mirror.window.id))
     return "text marked ocr was read by OCR, which may misread: click it like any element";
   if (mirror.gap) return false;
   if (isBlind(mirror)) return "incomplete: its tree holds only containers. Pass ocr to get its text as elements";
@@ -152,7 +152,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
     args.root === undefined ? undefined : await resolveTarget(call, args.root, { window: mirror?.window.id });
   if (root && root.mirror !== mirror) await root.mirror.ready(freshness, call.signal);
   mirror = root?.mirror ?? (mirror as Mirror);
-  const gaps = args.ocr && (await (await import("../../engine/pixels/layer.js")).layOver(call, mirror, args.lang));
+  const gaps = args.ocr && (await (await import("../../engine/pixels/ocr-source.js")).addOcr(call, mirror, args.lang));
   const unread = gaps ? ocrNotes(gaps, "OCR had ") : [];
   const findings =
     args.query === undefined || args.since !== undefined
@@ -192,7 +192,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
       gap !== undefined ||
       unread.length > 0 ||
       findings?.unsearched !== undefined ||
-      (isBlind(mirror) && !call.desktop.pixels.layers.has(described.id)),
+      (isBlind(mirror) && !call.desktop.sources.byWindow.has(described.id)),
     stale: problem !== undefined,
     cursor,
   };

@@ -10,7 +10,7 @@ import { MAX_TEXT_CHARS, wholeText } from "../../engine/query/text.js";
 import { elementLabel } from "../../engine/render/lines.js";
 
 export class Prose {
-  /** What it lacks, and the cure. */
+  /** Each says what the text lacks, and the cure. */
   readonly gaps = new Set<string>();
   /** It ends where enough had been read, short of the rows that would follow. */
   goesOn = false;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DeskError, toDeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 import { deliveredOf } from "../../engine/pipeline/job.js";
-import type { Step } from "../../engine/pipeline/run.js";
+import type { CheckedStep } from "../../engine/pipeline/run.js";
 import { MAX_RUN_MS } from "../../engine/scheduler/scheduler.js";
 import { parseArguments } from "../kit/arguments.js";
 import { actionResult, phrase, windowArgument, withShot } from "../kit/shapes.js";
@@ -11,7 +11,7 @@ import { runChecked, type StepResult, type StepTool } from "./define.js";
 
 const MAX_STEPS = 50;
 
-type Named = Step<StepResult> & { tool: string };
+type Named = CheckedStep<StepResult> & { tool: string };
 
 function check(
   tools: readonly StepTool[],
@@ -37,7 +37,7 @@ function check(
 const linesOf = (results: StepResult[]): string[] => results.map(({ text }, at) => `${at + 1}. ${text}`);
 
 /** The same steps, each of which tells of its start, and in a failure of those that were done before it. */
-function numbered(steps: Named[]): Step<StepResult>[] {
+function numbered(steps: Named[]): CheckedStep<StepResult>[] {
   const done: StepResult[] = [];
   return steps.map(({ tool, isolation, run }, at) => ({
     isolation,

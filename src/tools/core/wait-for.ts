@@ -128,9 +128,9 @@ async function waitForElement(args: Arguments, asked: Call): Promise<Outcome> {
   const prepare = async (mirror: Mirror, freshness: Freshness): Promise<void> => {
     const read = async (signal: AbortSignal): Promise<void> => {
       await mirror.refresh(freshness, signal);
-      if (!args.ocr || call.desktop.pixels.layers.has(mirror.window.id)) return;
-      const { layOver } = await import("../../engine/pixels/layer.js");
-      await layOver({ ...call, signal }, mirror, args.lang).catch((error) => {
+      if (!args.ocr || call.desktop.sources.byWindow.has(mirror.window.id)) return;
+      const { addOcr } = await import("../../engine/pixels/ocr-source.js");
+      await addOcr({ ...call, signal }, mirror, args.lang).catch((error) => {
         // A window that can't be pictured yet may be in a moment.
         throw hasCode(error, "covered") ? new DeskError("stale", error.message) : error;
       });

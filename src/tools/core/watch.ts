@@ -53,7 +53,7 @@ function eventFilter(call: Call, name: string | undefined): (event: Event) => bo
 
 /** Reads what the watched windows have announced, and re-checks those whose last scan is older than `maxAgeMs`. */
 async function catchUp(call: Call, name: string | undefined, maxAgeMs: number): Promise<void> {
-  const main = everywhere(call).flatMap((there) => {
+  const mirrors = everywhere(call).flatMap((there) => {
     const { watcher } = there.desktop;
     const windows =
       name === undefined
@@ -61,19 +61,19 @@ async function catchUp(call: Call, name: string | undefined, maxAgeMs: number): 
         : windowsNamed(there, name).slice(0, MAX_NAMED_WINDOWS);
     return windows.flatMap((window) => (window && !ignores(call, window) ? [watcher.mirrors.use(window)] : []));
   });
-  await briefly(call, (signal) => main.map((mirror) => mirror.refresh({ maxAgeMs }, signal)));
+  await briefly(call, (signal) => mirrors.map((mirror) => mirror.refresh({ maxAgeMs }, signal)));
 }
 
 async function briefly(call: Call, start: (signal: AbortSignal) => Promise<void>[]): Promise<void> {
   await inTime(CATCH_UP_MS, call.core.clock, call.signal, (signal) => Promise.all(start(signal)));
 }
 
-async function follow(
+async function waitForEvents(
   args: Arguments,
   call: Call,
   read: () => JournalPage,
   accept: (event: Event) => boolean,
-  trees: boolean,
+  needsMirrors: boolean,
 ): Promise<JournalPage> {
   const { journal, clock, desktops } = call.core;
   const started = clock.now();
@@ -83,16 +83,19 @@ async function follow(
   // Changes that raise no event are looked for less and less often, so that a long quiet wait costs next to nothing.
   for (let maxAgeMs = ON_READ.maxAgeMs; ; maxAgeMs = Math.max(WHILE_WAITING.maxAgeMs, (clock.now() - started) / 3)) {
     if (isNews(read())) break;
-    if (trees) {
+    if (needsMirrors) {
       const checked = catchUp(call, args.window, maxAgeMs);
       await first(args.timeout_s > 0 ? merge(checked, arrival) : checked, call.signal);
     }
     const left = deadline - clock.now();
     if (left <= 0 || isNews(read())) break;
     const pause = Math.max(WHILE_WAITING.maxAgeMs, (clock.now() - started) / 3);
-    await first(merge(arrival, timer(trees ? Math.min(left, pause) : left, clock).pipe(map(() => null))), call.signal);
+    await first(
+      merge(arrival, timer(needsMirrors ? Math.min(left, pause) : left, clock).pipe(map(() => null))),
+      call.signal,
+    );
   }
-  const arriving = trees
+  const arriving = needsMirrors
     ? desktops.all.flatMap(({ watcher }) => watcher.mirrors.all).filter((mirror) => mirror.arriving)
     : [];
   if (arriving.length > 0) await briefly(call, (signal) => arriving.map((mirror) => mirror.ready(HINTS_ONLY, signal)));
@@ -121,22 +124,15 @@ async function run(args: Arguments, call: Call): Promise<Reply> {
   const accept = (each: Event): boolean => kinds.includes(each.kind) && inWindow(each);
   const read = (): JournalPage =>
     core.journal.read({ since, kinds, accept, maxEvents: args.max_events, maxBytes: PAGE_BYTES });
+  const needsMirrors = kinds.some((kind) => kind === "ui" || kind === "focus" || kind === "announcement");
+  const wait = (): Promise<JournalPage> => waitForEvents(args, call, read, accept, needsMirrors);
 
   let page = read();
-  if (kinds.every((kind) => kind === "mimo" || kind === "activity"))
-    page = await follow(args, call, read, accept, false);
+  if (kinds.every((kind) => kind === "mimo" || kind === "activity")) page = await wait();
   else {
     try {
       await relistAll(call);
-      page = await mirroring(call, () =>
-        follow(
-          args,
-          call,
-          read,
-          accept,
-          kinds.some((kind) => kind === "ui" || kind === "focus" || kind === "announcement"),
-        ),
-      );
+      page = await mirroring(call, wait);
     } catch (error) {
       // MiMo and activity events need no desktop.
       if (!hasCode(error, "no_desktop") || page.events.length === 0) throw error;

@@ -19,7 +19,7 @@ export const windowArgument = phrase.optional().describe("Id, or part of a title
 export const desktopArgument = phrase.optional().describe("main, or isolated: d1.");
 export const targetArgument = phrase.describe('Ref (e42) or selector (button "Save").');
 
-export const place = {
+export const spotArguments = {
   target: targetArgument.optional(),
   x: coordinate.optional().describe("Pixels of the screen, or of shot."),
   y: coordinate.optional().describe("With x."),

@@ -15,7 +15,7 @@ export interface Reply {
   /** The fields of the tool's `output`. Called only for a `--structured` connection. */
   data?(): Record<string, unknown>;
   image?: Image;
-  /** Further blocks, after those. */
+  /** Further blocks of the result, which follow the text and the image. */
   more?: (string | Image)[];
   /** The image comes before the text. */
   imageFirst?: boolean;

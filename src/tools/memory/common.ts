@@ -5,7 +5,7 @@ import type { Rect } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
 import { COORDINATE_SPACE, SESSION_ID } from "../../engine/archive/layout.js";
 import type { Call } from "../../engine/call/call.js";
-import type { Observation } from "../../engine/pipeline/record.js";
+import type { ArchivedLook } from "../../engine/pipeline/record.js";
 import type { Image, Reply, Tool } from "../kit/tool.js";
 
 /** The longer side of a preview and of a view. */
@@ -63,7 +63,7 @@ export function inside(wanted: Rect | undefined, { width, height }: Rect): Rect 
 /** A new turn as VISTA gives it: its record, then a preview. `before` is a block that comes first. */
 export async function snapshotReply(
   call: Call,
-  { record, bitmap, timings }: Observation,
+  { record, bitmap, timings }: ArchivedLook,
   args: Preview,
   before?: object,
 ): Promise<Reply> {

@@ -19,7 +19,7 @@ export function hearingEscape<Args>(
   };
 }
 
-/** A refusal has sent nothing. */
+/** Refuses a turn, before anything is sent, if the person has called a halt. */
 export async function guardTurn(call: TurnCall): Promise<void> {
   await guardUnqueued(call);
   if (!call.escaped.aborted) return;

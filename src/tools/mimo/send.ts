@@ -26,7 +26,7 @@ import {
   unknownSession,
 } from "./common.js";
 import { guardTurn, hearingEscape, type TurnCall } from "./halting.js";
-import { follow, gather, includePings, type Target, watchFields } from "./watching.js";
+import { follow, gather, includePings, type WatchedSession, watchFields } from "./watching.js";
 
 const TURN_BYTES = 1_000_000;
 const SUBMIT_MS = 30_000;
@@ -50,7 +50,7 @@ const turnArguments = {
   files: z.array(shortText).optional().describe("Paths to attach."),
 };
 
-type Sending = Target & { descriptor: Descriptor } & z.output<z.ZodObject<typeof turnArguments>> & {
+type Sending = WatchedSession & { descriptor: Descriptor } & z.output<z.ZodObject<typeof turnArguments>> & {
     plugins?: string[];
   };
 

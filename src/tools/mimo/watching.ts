@@ -13,14 +13,14 @@ const MAX_BYTES = 512 * 1024;
 
 export const includePings = z.boolean().default(false).describe("List keep-alive pings as events. Default false.");
 
-export interface Target {
-  /** Absent while MiMo doesn't run. */
+export interface WatchedSession {
+  /** Says where MiMo listens. It is absent while MiMo doesn't run. */
   descriptor?: Descriptor;
   session_id: string;
   dir?: string;
 }
 
-export interface Watch extends Target {
+export interface Watch extends WatchedSession {
   /** The time limit that applies. */
   seconds: number;
   idle_timeout_seconds: number;
@@ -35,7 +35,11 @@ export interface Watched {
 }
 
 /** Has the daemon go on reading the session. `joining`: its connection is open, and must not be let go meanwhile. */
-export function follow({ core, session }: Call, { descriptor, session_id, dir }: Target, joining: boolean): void {
+export function follow(
+  { core, session }: Call,
+  { descriptor, session_id, dir }: WatchedSession,
+  joining: boolean,
+): void {
   const { mimo_descriptor, mimo_follow_s } = session.settings();
   const following = { places: placesFor(mimo_descriptor), session: session_id, dir };
   core.mimo.follow({ ...following, joining: joining ? descriptor : undefined }, mimo_follow_s * 1000);

@@ -6,8 +6,8 @@ import type { Call } from "../../../engine/call/call.js";
 import type { Action } from "../../../engine/pipeline/action.js";
 import { looking } from "../../../engine/windows/look.js";
 import type { Tool } from "../../kit/tool.js";
-import { COMMANDS, commandNamed, type Subject } from "./controls/commands.js";
-import type { Placed } from "./controls/driver.js";
+import { COMMANDS, type CommandSubject, commandNamed } from "./controls/commands.js";
+import type { PlacedControl } from "./controls/driver.js";
 import { driverOf, inClient, requireControl } from "./controls/find.js";
 import {
   act,
@@ -27,7 +27,7 @@ import {
   type Use,
   windowArguments,
 } from "./define.js";
-import { byHandle, planIn, requireWindow, type Target, type Wanted } from "./find-window.js";
+import { byHandle, type FoundWindow, planIn, requireWindow, type Wanted } from "./find-window.js";
 import { readKeys } from "./keystrokes.js";
 
 const control = string.describe(
@@ -43,7 +43,7 @@ const clickArguments = {
 
 type Named = Wanted & { control: string };
 
-async function locate(call: Call, args: Named, placed = false): Promise<Placed & { window: Target }> {
+async function locate(call: Call, args: Named, placed = false): Promise<PlacedControl & { window: FoundWindow }> {
   const window = await requireWindow(call, args);
   return { window, control: await requireControl(call, window, args.control, placed) };
 }
@@ -52,7 +52,7 @@ function actOn(
   use: Use,
   args: Named,
   placed: boolean,
-  plan: (action: Action, placed: Placed) => Promise<Draft>,
+  plan: (action: Action, placed: PlacedControl) => Promise<Draft>,
 ): Promise<void> {
   return act(use, async (call) => {
     const found = await locate(call, args, placed);
@@ -63,7 +63,7 @@ function actOn(
 function alter(
   use: Use,
   args: Named,
-  make: (placed: Placed, call: Call) => Alteration | Promise<Alteration>,
+  make: (placed: PlacedControl, call: Call) => Alteration | Promise<Alteration>,
 ): Promise<void> {
   return actOn(use, args, false, async (call, placed) => {
     const alteration = await make(placed, call);
@@ -127,7 +127,7 @@ export const controlTools: Tool[] = [
     otherwise: "result: 0",
     async run(args, use) {
       const command = commandNamed(args.command);
-      const subject = (call: Call, placed: Placed): Subject => ({
+      const subject = (call: Call, placed: PlacedControl): CommandSubject => ({
         control: placed.control,
         extra: args.extra ?? "",
         ask: (question) => driverOf(call).ask(call, placed, question),

@@ -81,7 +81,7 @@ export function plannerOf(draft: Drafter): Planner {
   return async (action) => ({ summary: () => "", ...(await draft(action)), isPress: false });
 }
 
-/** One action, as one job. */
+/** Performs one action, as a job of its own. */
 export async function act(use: Use, draft: Drafter): Promise<void> {
   await runStep(use, use.name, actionStep(plannerOf(draft)));
 }

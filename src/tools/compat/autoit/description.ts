@@ -102,7 +102,7 @@ export function parseDescription(given: string, what: keyof typeof PROPERTIES): 
   return description;
 }
 
-export interface Traits {
+export interface WindowFacts {
   id: string;
   className: string;
   title: string;
@@ -110,7 +110,7 @@ export interface Traits {
 }
 
 /** Applies the properties that windows and controls share, but for CLASS and INSTANCE. */
-export function narrow<T>(all: T[], traitsOf: (item: T) => Traits, description: Description): T[] {
+export function narrow<T>(all: T[], traitsOf: (item: T) => WindowFacts, description: Description): T[] {
   const { HANDLE, X, Y, W, H, REGEXPTITLE, REGEXPCLASS } = description;
   let found = all.filter((item) => {
     const { id, rect } = traitsOf(item);

@@ -16,7 +16,7 @@ export interface Wanted {
   text?: string;
 }
 
-export type Target = WindowInfo & {
+export type FoundWindow = WindowInfo & {
   hidden?: boolean;
   /** The call said which window, rather than take the active one. */
   named: boolean;
@@ -38,7 +38,7 @@ export async function textsIn(call: Call, window: WindowInfo, texts: "all" | "ca
 }
 
 /** In the order of their chances: the active window, the others from the top, then what is hidden or inside them. */
-async function* candidates(call: Call): AsyncGenerator<Omit<Target, "named">[]> {
+async function* candidates(call: Call): AsyncGenerator<Omit<FoundWindow, "named">[]> {
   const { watcher, backend } = call.desktop;
   const { windows, active } = watcher.list;
   yield windows.toSorted((a, b) => Number(b.id === active) - Number(a.id === active));
@@ -56,7 +56,7 @@ async function* candidates(call: Call): AsyncGenerator<Omit<Target, "named">[]> 
   }
 }
 
-async function search(call: Call, description: Description, text: string): Promise<Target | undefined> {
+async function search(call: Call, description: Description, text: string): Promise<FoundWindow | undefined> {
   const { TITLE = "", CLASS, ACTIVE, LAST, INSTANCE = 1, HANDLE, REGEXPTITLE, REGEXPCLASS } = description;
   const { options, last } = memoryOf(call);
   const named = !ACTIVE && Boolean(TITLE || CLASS || HANDLE || REGEXPTITLE || REGEXPCLASS || LAST || text);
@@ -90,7 +90,7 @@ async function search(call: Call, description: Description, text: string): Promi
 }
 
 /** From the watcher's present list. It may be an ignored application's, whose title is blank. */
-export async function findWindow(call: Call, { title, text = "" }: Wanted): Promise<Target | undefined> {
+export async function findWindow(call: Call, { title, text = "" }: Wanted): Promise<FoundWindow | undefined> {
   const description = parseDescription(title, "title") ?? (title || text ? { TITLE: title } : { ACTIVE: true });
   const HANDLE = /^(0x[\da-f]+|\d+)$/i.test(title) ? toHandle(title) : undefined;
   const found = (await search(call, description, text)) ?? (HANDLE ? await search(call, { HANDLE }, text) : undefined);
@@ -108,7 +108,7 @@ export function wantedText({ title, text }: Wanted): string {
   return quote(title) + (text ? ` with the text ${quote(text)}` : "");
 }
 
-export async function requireWindow(call: Call, wanted: Wanted): Promise<Target> {
+export async function requireWindow(call: Call, wanted: Wanted): Promise<FoundWindow> {
   const found = await findWindow(call, wanted);
   if (!found) throw new DeskError("not_found", `No window matches ${wantedText(wanted)} (${openTitles(call)}).`);
   refuseIgnored(call, found);
@@ -116,6 +116,6 @@ export async function requireWindow(call: Call, wanted: Wanted): Promise<Target>
 }
 
 /** The pipeline watches only listed windows. */
-export function planIn({ desktop }: Call, { id, named }: Target): Pick<Plan, "window" | "named"> {
+export function planIn({ desktop }: Call, { id, named }: FoundWindow): Pick<Plan, "window" | "named"> {
   return { window: desktop.watcher.window(id), named };
 }

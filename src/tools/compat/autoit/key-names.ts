@@ -46,7 +46,7 @@ const SPELLINGS: Partial<Record<NamedKey | RareKey, string>> = {
   LaunchApp2: "LAUNCH_APP2",
 };
 
-/** By name in capitals. */
+/** The keys, under their AutoIt names in capitals. */
 export const KEY_NAMES: ReadonlyMap<string, Key> = new Map<string, Key>([
   ...NAMED_KEYS.map((key) => [key.toUpperCase(), key] as const),
   ...Array.from({ length: 10 }, (_, digit) => [`NUMPAD${digit}`, `Numpad${digit}`] as const),

@@ -17,7 +17,7 @@ import { memoryOf, optionsOf, requireInTime } from "./options.js";
 const MS_PER_SPEED = 10;
 const speed = z.int().min(1).max(100).default(10).describe("1 is fastest, 100 takes a second. Default 10.");
 
-/** AutoIt's numbers. 0 is any other. */
+/** AutoIt gives each shape of the pointer a number, and 0 to any that it doesn't know. */
 const CURSORS: Record<CursorShape, number> = {
   progress: 1,
   default: 2,

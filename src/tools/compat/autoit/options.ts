@@ -55,7 +55,7 @@ export function memoryOf({ session }: Call): Memory {
 
 export const optionsOf = (call: Call): Options => memoryOf(call).options;
 
-/** Gives the value that it had. */
+/** Sets an option for this connection, and gives the value that it had before. */
 export function setOption(call: Call, option: string, value: number): number {
   const name = NAMES.find((each) => each.toLowerCase() === option.trim().toLowerCase());
   if (!name) {

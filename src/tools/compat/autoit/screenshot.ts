@@ -53,7 +53,7 @@ async function capture(call: Call, { target, windowTitle, x, y, width, height }:
   return captureScreen(call, [area.x, area.y, area.width, area.height]);
 }
 
-/** A PNG at full size. */
+/** Captures what is framed, as a PNG at full size. */
 async function screenshot(call: Call, framing: Framing): Promise<Buffer> {
   const bitmap = await looking(call, () => capture(call, framing));
   const png = await toPngWithin(bitmap, MAX_BYTES);

@@ -30,11 +30,11 @@ import {
 } from "./define.js";
 import {
   byHandle,
+  type FoundWindow,
   findWindow,
   openTitles,
   planIn,
   requireWindow,
-  type Target,
   textsIn,
   type Wanted,
   wantedText,
@@ -65,7 +65,7 @@ const SHOWN_AS: Record<number, "restore" | "minimize" | "maximize" | null> = {
 };
 
 /** The core's own plan, or for a window that it doesn't list, the bare request. */
-async function planOnWindow(call: Call, target: Target, args: Omit<WindowArguments, "window">): Promise<Draft> {
+async function planOnWindow(call: Call, target: FoundWindow, args: Omit<WindowArguments, "window">): Promise<Draft> {
   const { backend, watcher } = call.desktop;
   const { id, named } = target;
   const { action, ...rect } = args;
@@ -83,7 +83,7 @@ async function planOnWindow(call: Call, target: Target, args: Omit<WindowArgumen
   return { verb: action, pattern: (delivery) => delivery.send(request) };
 }
 
-function planFlag(call: Call, target: Target, flag: "visible" | "enabled", on: boolean): Draft {
+function planFlag(call: Call, target: FoundWindow, flag: "visible" | "enabled", on: boolean): Draft {
   const { windows } = call.desktop.backend;
   const obeyed = async (): Promise<true | undefined> => {
     const hidden = (await windows.unlisted(call.signal)).some(({ id, hidden }) => id === target.id && hidden);
@@ -119,9 +119,9 @@ function activate(use: Use, wanted: Wanted): Promise<void> {
   });
 }
 
-const isActive = (use: Use, found: Target | undefined): boolean => found?.id === use.desktop.watcher.list.active;
+const isActive = (use: Use, found: FoundWindow | undefined): boolean => found?.id === use.desktop.watcher.list.active;
 
-function waitTool(name: string, state: string, holds: (use: Use, found?: Target) => boolean): Tool {
+function waitTool(name: string, state: string, holds: (use: Use, found?: FoundWindow) => boolean): Tool {
   return lookTool({
     name,
     description: `Wait until a window ${state}. Other calls go on meanwhile. A time-out is an error.`,
@@ -236,7 +236,7 @@ export const windowTools: Tool[] = [
     effect: "changes",
     otherwise: FAILED,
     async run(args, use) {
-      let moved: Target | undefined;
+      let moved: FoundWindow | undefined;
       await act(use, async (call) => {
         moved = await requireWindow(call, args);
         return planOnWindow(call, moved, { action: "move", ...resized(moved.rect, args) });

@@ -60,7 +60,7 @@ export function take({ session, core }: Call, id: string): Observation {
   return observationsOf(session).take(id, core.clock.now());
 }
 
-/** By the latest window list. */
+/** Refuses if, by the latest window list, the window is no longer as it was seen. */
 export function requireUnchanged({ desktop }: Call, seen: WindowInfo): void {
   const now = desktop.watcher.window(seen.id);
   if (now && !now.minimized && now.pid === seen.pid && now.exe === seen.exe && sameRect(now.client, seen.client))

@@ -6,21 +6,23 @@ import { quote } from "../../../../../streams/text.js";
 import { nearest } from "../../../../base/values/nearest.js";
 import type { Control } from "./driver.js";
 
-export interface Subject {
+export interface CommandSubject {
   control: Control;
   extra: string;
   ask(question: Question): Promise<string | number>;
 }
 
 /** One either tells something, or names a change. */
-type Command = { tell(subject: Subject): Promise<string | number> } | { change(subject: Subject): Promise<Alteration> };
+type Command =
+  | { tell(subject: CommandSubject): Promise<string | number> }
+  | { change(subject: CommandSubject): Promise<Alteration> };
 
 function wholeNumber(extra: string, least: number): number {
   if (/^\s*(\d{1,9}|0x[\da-f]{1,7})\s*$/i.test(extra) && Number(extra) >= least) return Number(extra);
   throw new DeskError("invalid", `This command takes a number from ${least} on as extra.`);
 }
 
-async function itemAt({ extra, ask }: Subject): Promise<number> {
+async function itemAt({ extra, ask }: CommandSubject): Promise<number> {
   const index = wholeNumber(extra, 0);
   const count = Number(await ask({ kind: "count" }));
   if (index < count) return index;
@@ -28,7 +30,7 @@ async function itemAt({ extra, ask }: Subject): Promise<number> {
 }
 
 /** The whole text first, since the lists' own search takes `Item 1` for the start of `Item 10`. */
-async function itemNamed({ extra: text, ask }: Subject): Promise<number> {
+async function itemNamed({ extra: text, ask }: CommandSubject): Promise<number> {
   for (const exact of [true, false]) {
     const index = Number(await ask({ kind: "find", text, exact }));
     if (index >= 0) return index;

@@ -9,11 +9,11 @@ import type { Action } from "../../../../engine/pipeline/action.js";
 import type { Draft } from "../define.js";
 
 export interface Control extends ControlInfo {
-  /** What else CLASS may call it. */
+  /** A description's CLASS matches this as well as the class name. */
   role?: string;
 }
 
-export interface Placed {
+export interface PlacedControl {
   window: WindowInfo;
   control: Control;
 }
@@ -27,9 +27,9 @@ export interface Click {
 
 export interface Driver {
   list(call: Call, window: WindowInfo, details: Details): Promise<Control[]>;
-  ask(call: Call, placed: Placed, question: Question): Promise<string | number>;
-  alter(action: Action, placed: Placed, alteration: Alteration): Promise<Draft>;
-  click(action: Action, placed: Placed, click: Click): Promise<Draft>;
+  ask(call: Call, placed: PlacedControl, question: Question): Promise<string | number>;
+  alter(action: Action, placed: PlacedControl, alteration: Alteration): Promise<Draft>;
+  click(action: Action, placed: PlacedControl, click: Click): Promise<Draft>;
   /** Without a control, to whatever has the window's focus. */
-  send(action: Action, to: Partial<Placed> & Pick<Placed, "window">, strokes: Stroke[]): Promise<Draft>;
+  send(action: Action, to: Partial<PlacedControl> & Pick<PlacedControl, "window">, strokes: Stroke[]): Promise<Draft>;
 }

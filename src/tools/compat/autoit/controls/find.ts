@@ -4,7 +4,7 @@ import type { Rect } from "../../../../../streams/model.js";
 import type { WindowInfo } from "../../../../../streams/ports.js";
 import { quote } from "../../../../../streams/text.js";
 import type { Call } from "../../../../engine/call/call.js";
-import { type Description, narrow, parseDescription, sameName, type Traits, toHandle } from "../description.js";
+import { type Description, narrow, parseDescription, sameName, toHandle, type WindowFacts } from "../description.js";
 import type { Control, Driver } from "./driver.js";
 import { mirrored } from "./mirrored.js";
 import { native } from "./native.js";
@@ -39,7 +39,11 @@ function pick(controls: Control[], window: WindowInfo, description: Description)
       (CLASSNN === undefined || sameName(classNN, CLASSNN)) &&
       (NAME === undefined || name === NAME),
   );
-  const traits = (each: Control): Traits => ({ ...each, title: each.text ?? "", rect: inClient(window, each.rect) });
+  const traits = (each: Control): WindowFacts => ({
+    ...each,
+    title: each.text ?? "",
+    rect: inClient(window, each.rect),
+  });
   return narrow(fitting, traits, description)[INSTANCE - 1];
 }
 

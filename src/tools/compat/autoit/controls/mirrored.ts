@@ -25,7 +25,7 @@ import { elementLabel, windowLabel } from "../../../../engine/render/lines.js";
 import { type Found, gapOf, problemOf, WHILE_WAITING } from "../../../../engine/windows/look.js";
 import type { Draft } from "../define.js";
 import { toSequence } from "../keystrokes.js";
-import type { Control, Driver, Placed } from "./driver.js";
+import type { Control, Driver, PlacedControl } from "./driver.js";
 import { pointIn } from "./native.js";
 
 const CLASSES: Partial<Record<Role, string>> = {
@@ -54,8 +54,9 @@ const CLASSES: Partial<Record<Role, string>> = {
 const WHOLE: ReadonlySet<Role> = new Set(["combobox", "list", "table", "tree", "menubar", "menu"]);
 const NO_RECT = { x: 0, y: 0, width: 0, height: 0 };
 
-const refOf = ({ control }: Pick<Placed, "control">): string => `e${control.id}`;
-const foundOf = (call: Call, placed: Pick<Placed, "control">): Promise<Found> => resolveTarget(call, refOf(placed));
+const refOf = ({ control }: Pick<PlacedControl, "control">): string => `e${control.id}`;
+const foundOf = (call: Call, placed: Pick<PlacedControl, "control">): Promise<Found> =>
+  resolveTarget(call, refOf(placed));
 const lacks = ({ view }: Found, what: string): DeskError =>
   new DeskError(
     "unsupported",
@@ -91,7 +92,7 @@ async function askField(call: Call, found: Found, question: Question): Promise<s
   return question.kind === "line" ? before.length - 1 : (before.at(-1) ?? "").length;
 }
 
-async function ask(call: Call, placed: Placed, question: Question): Promise<string | number> {
+async function ask(call: Call, placed: PlacedControl, question: Question): Promise<string | number> {
   const found = await foundOf(call, placed);
   const { view } = found;
   if (asksForText(question)) refuseSecret(view);
@@ -118,7 +119,7 @@ async function ask(call: Call, placed: Placed, question: Question): Promise<stri
   }
 }
 
-async function alter(call: Action, placed: Placed, alteration: Alteration): Promise<Draft> {
+async function alter(call: Action, placed: PlacedControl, alteration: Alteration): Promise<Draft> {
   const found = await foundOf(call, placed);
   const { view } = found;
   const plan = (action: Act["action"], value?: string, target = view.ref): Promise<Draft> =>

@@ -27,7 +27,7 @@ import { cut } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
 import type { Call } from "../call/call.js";
 import type { Desktop } from "../desktops/desktops.js";
-import type { Layer } from "../desktops/layers.js";
+import type { TreeSource } from "../desktops/tree-sources.js";
 import type { OcrGaps } from "../render/ocr.js";
 import { OPAQUE } from "./blind.js";
 import { captureClient, isSecret, type OcrSettings, readingFor, readPixels, rectsWhere } from "./reading.js";
@@ -47,8 +47,8 @@ interface Line {
   rect: Rect;
 }
 
-class OcrLayer implements Layer {
-  /** Of the last reading. */
+class OcrSource implements TreeSource {
+  /** What the last reading left unread or dropped. */
   gaps: OcrGaps = { unread: 0, dropped: 0 };
   private lines = new Map<NodeId, Line>();
   private picture: Bitmap | undefined;
@@ -75,7 +75,7 @@ class OcrLayer implements Layer {
   }
 
   async open(window: WindowInfo, signal: AbortSignal): Promise<NodeId> {
-    const own = await this.desktop.pixels.trees.open(window, signal).catch((error) => {
+    const own = await this.desktop.sources.accessibility.open(window, signal).catch((error) => {
       // OCR is also for desktops with no accessibility at all.
       if (!hasCode(error, "no_desktop", "unsupported")) throw error;
     });
@@ -84,7 +84,7 @@ class OcrLayer implements Layer {
   }
 
   async sync(window: string, signal: AbortSignal): Promise<void> {
-    if (this.root && this.root !== ROOT) await this.desktop.pixels.trees.sync(window, signal);
+    if (this.root && this.root !== ROOT) await this.desktop.sources.accessibility.sync(window, signal);
     try {
       await this.look(signal);
     } catch (error) {
@@ -100,7 +100,7 @@ class OcrLayer implements Layer {
     const theirs = ids.filter((id) => !isOurs(id));
     const { nodes, gone, calls }: ReadResult =
       theirs.length > 0
-        ? await this.desktop.pixels.trees.read(window, theirs, options, signal)
+        ? await this.desktop.sources.accessibility.read(window, theirs, options, signal)
         : { nodes: [], gone: [], calls: 0 };
     const leaf = { states: [], actions: [], children: [] };
     for (const id of ids.filter(isOurs)) {
@@ -116,7 +116,7 @@ class OcrLayer implements Layer {
 
   async locate(window: WindowInfo, ids: NodeId[], signal: AbortSignal): Promise<(Place | null)[]> {
     const theirs = ids.filter((id) => !isOurs(id));
-    const places = theirs.length > 0 ? await this.desktop.pixels.trees.locate(window, theirs, signal) : [];
+    const places = theirs.length > 0 ? await this.desktop.sources.accessibility.locate(window, theirs, signal) : [];
     return ids.map((id) => {
       if (!isOurs(id)) return places.shift() ?? null;
       const rect = this.lines.get(id)?.rect;
@@ -125,17 +125,17 @@ class OcrLayer implements Layer {
   }
 
   async text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null> {
-    return isOurs(id) ? null : this.desktop.pixels.trees.text(window, id, maxChars, signal);
+    return isOurs(id) ? null : this.desktop.sources.accessibility.text(window, id, maxChars, signal);
   }
 
   async perform(window: string, id: NodeId, operation: Operation, signal: AbortSignal): Promise<void> {
-    if (!isOurs(id)) return this.desktop.pixels.trees.perform(window, id, operation, signal);
+    if (!isOurs(id)) return this.desktop.sources.accessibility.perform(window, id, operation, signal);
     throw new DeskError("unsupported", "Text that OCR read has no actions. Use click.", { delivered: "no" });
   }
 
   async release(window: string, ids: NodeId[], signal: AbortSignal): Promise<void> {
     const theirs = ids.filter((id) => !isOurs(id));
-    if (theirs.length > 0) await this.desktop.pixels.trees.release(window, theirs, signal);
+    if (theirs.length > 0) await this.desktop.sources.accessibility.release(window, theirs, signal);
   }
 
   private async lookNow(signal: AbortSignal, reading = this.reading): Promise<void> {
@@ -168,21 +168,21 @@ class OcrLayer implements Layer {
 }
 
 /** Adds the window's drawn text to its mirror, from now on. Gives what is left unread. */
-export async function layOver(
+export async function addOcr(
   { core, desktop, session, signal }: Call,
   mirror: Mirror,
   lang?: string,
 ): Promise<OcrGaps> {
-  const { layers } = desktop.pixels;
+  const { byWindow } = desktop.sources;
   const { id } = mirror.window;
   const reading = readingFor(core, session.settings(), lang);
-  const known = layers.get(id);
-  const layer = known instanceof OcrLayer ? known : new OcrLayer(core.ocr, desktop, mirror, reading);
-  await layer.look(signal, reading);
-  if (!layers.has(id) && desktop.watcher.mirrors.find(id) === mirror) {
-    layers.set(id, layer);
+  const known = byWindow.get(id);
+  const source = known instanceof OcrSource ? known : new OcrSource(core.ocr, desktop, mirror, reading);
+  await source.look(signal, reading);
+  if (!byWindow.has(id) && desktop.watcher.mirrors.find(id) === mirror) {
+    byWindow.set(id, source);
     mirror.hint({ kind: "reset" });
   }
   await mirror.refresh({ maxAgeMs: Number.POSITIVE_INFINITY }, signal);
-  return layer.gaps;
+  return source.gaps;
 }
