@@ -35,10 +35,9 @@ const steadyClock: SchedulerLike = {
   schedule: asyncScheduler.schedule.bind(asyncScheduler),
 };
 
-export function createCore(options: CoreOptions): Core {
-  const { log, counters, stateDir, settings } = options;
+export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Core {
+  const { log, counters, stateDir, settings, clock = steadyClock } = options;
   const ocr = lazyOcr({ log, counters, idleMs: () => settings().ocr_idle_s * 1000 });
-  const clock = steadyClock;
   const journal = new Journal(randomInt(36 ** 4, 36 ** 5).toString(36), Date, counters);
   const serials = new Serials(stateDir, log);
   const reads: ReadStats = { nodes_reread: 0, nodes_scanned: 0, calls_reread: 0, calls_scanned: 0 };

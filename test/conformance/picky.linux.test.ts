@@ -20,12 +20,12 @@ describe.each([
     picky = { client: stage.client, window, send: fixture.send };
     return fixture.stop;
   });
-  pickyCases(() => picky, seed);
+  pickyCases(() => picky, { seed });
 });
 
 describe("chromium", () => {
   const page = useLivePage(stage);
   beforeAll(() => page.show(readFileSync(new URL("../fixtures/picky.html", import.meta.url), "utf8")));
   const send = (line: string) => page.value(`obey(${JSON.stringify(line)})`);
-  pickyCases(() => ({ client: stage.client, window: page.window, send }), 2, WAYS_IN_A_PAGE);
+  pickyCases(() => ({ client: stage.client, window: page.window, send }), { seed: 2, ways: WAYS_IN_A_PAGE });
 });

@@ -12,8 +12,6 @@ export interface Picky {
 const HABITS = ["plain", "limit", "digits", "dashes", "upper", "complete", "deaf"] as const;
 type Habit = (typeof HABITS)[number];
 const WAYS = [{ route: "pattern" }, { route: "foreground" }, { route: "background" }, { method: "clipboard" }];
-/** Each habit is met so many times. More find more, and take a second or two each. */
-const ROUNDS = Number(process.env.PICKY_ROUNDS ?? 2);
 
 /** A text that a field of this habit may hold, and texts to type into it. */
 const SAMPLES: Record<Habit, { held: string[]; typed: string[] }> = {
@@ -29,8 +27,11 @@ const SAMPLES: Record<Habit, { held: string[]; typed: string[] }> = {
 const isWithin = (part: string, whole: string) => new RegExp([...part].join(".*")).test(whole);
 const essence = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** `seed` also decides which habit meets which route. A page has no route `pattern` for typing. */
-export function pickyCases(subject: () => Picky, seed: number, ways = WAYS) {
+/**
+ * Each habit is met `rounds` times, or as often as PICKY_ROUNDS says. In a real program a round takes a second or two.
+ * `seed` also decides which habit meets which route. A page has no route `pattern` for typing.
+ */
+export function pickyCases(subject: () => Picky, { seed = 0, rounds = 2, ways = WAYS }) {
   const state = async () => (await subject().send("state")) as { text: string; clicked: string[]; committed: string };
   const call = (tool: string, args: object) => ok(subject().client, tool, { window: subject().window, ...args });
   const prepare = async (habit: Habit, held: string, start = held.length, end = start) => {
@@ -49,7 +50,7 @@ export function pickyCases(subject: () => Picky, seed: number, ways = WAYS) {
       const { client, window } = subject();
       const random = seeded(seed * 7919 + HABITS.indexOf(habit) * 104_729);
       const pick = <T>(from: readonly T[]) => from[Math.floor(random() * from.length)] as T;
-      for (let round = 0; round < ROUNDS; round++) {
+      for (let round = 0; round < Number(process.env.PICKY_ROUNDS ?? rounds); round++) {
         const way = ways[(seed + HABITS.indexOf(habit) + round) % ways.length];
         const [held, text] = [pick(SAMPLES[habit].held), pick(SAMPLES[habit].typed)];
         const how = pick(["at the caret", "over a selection", "with clear"]);
@@ -64,7 +65,8 @@ export function pickyCases(subject: () => Picky, seed: number, ways = WAYS) {
         if (result.isError) {
           expect(result.error.code, story).toBe("unverified");
           expect(result.error.message, story).toContain(`holds ${JSON.stringify(now)}`);
-          expect(clear || end > start ? now === held : isWithin(held, now), story).toBe(true);
+          const replaces = clear ? held !== "" : end > start;
+          expect(replaces ? now === held : isWithin(held, now), story).toBe(true);
           expect(["plain", "complete"], story).not.toContain(habit);
         } else if (result.data.verification === "verified") {
           expect(now, story).toBe(meant);

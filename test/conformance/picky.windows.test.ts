@@ -14,4 +14,4 @@ beforeAll(async () => {
   return fixture.stop;
 });
 
-pickyCases(() => picky, 4);
+pickyCases(() => picky, { seed: 4 });

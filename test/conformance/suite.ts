@@ -28,7 +28,8 @@ export interface Subject {
   desktop?: string;
   /** Opens a second, ordinary window of another process. */
   openOther(title: string): Promise<Speaker & { stop(): Promise<void> }>;
-  kill(pid: number): Promise<void>;
+  /** Absent where there are no processes. */
+  kill?(pid: number): Promise<void>;
 }
 
 const TEXT = "Hello — สวัสดี 你好 🙂 ñ@ß";

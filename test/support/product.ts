@@ -79,6 +79,17 @@ export function follow(child: ChildProcessWithoutNullStreams) {
   return { output, ended };
 }
 
+/** Calls tools through a client, and takes their results apart. */
+export function callerOf(client: Client): Connection["call"] {
+  return async (name, args = {}, requestOptions) => {
+    const outcome = toOutcome(
+      (await client.callTool({ name, arguments: args }, undefined, requestOptions)) as CallToolResult,
+    );
+    const error = outcome.isError && outcome.text.startsWith("{") ? JSON.parse(outcome.text) : undefined;
+    return { ...outcome, data: outcome.data, error };
+  };
+}
+
 /** The built product in a home of its own. The first `connect` or `cli` that needs the daemon starts it. */
 export async function startProduct(options: ProductOptions = {}) {
   const { env, config, command = [process.execPath, CLI], home = mkdtempSync(join(tmpdir(), "deskwatch-")) } = options;
@@ -131,14 +142,7 @@ export async function startProduct(options: ProductOptions = {}) {
       throw new Error(`${cause.message}\n${stderr}`, { cause });
     });
     await client.listTools();
-    const call: Connection["call"] = async (name, args = {}, requestOptions) => {
-      const outcome = toOutcome(
-        (await client.callTool({ name, arguments: args }, undefined, requestOptions)) as CallToolResult,
-      );
-      const error = outcome.isError && outcome.text.startsWith("{") ? JSON.parse(outcome.text) : undefined;
-      return { ...outcome, data: outcome.data, error };
-    };
-    return Object.assign(client, { call, pid: transport.pid as number, stderr: () => stderr });
+    return Object.assign(client, { call: callerOf(client), pid: transport.pid as number, stderr: () => stderr });
   }
 
   return {

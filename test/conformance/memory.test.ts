@@ -1,0 +1,12 @@
+import { MemoryFixture } from "../support/memory/fixture.js";
+import { useMemoryStage } from "../support/memory/stage.js";
+import { conformance } from "./suite.js";
+
+const EXCUSED = { "loses nothing but time when each helper is killed": "A desktop in memory has no processes." };
+
+const stage = useMemoryStage();
+
+conformance(() => {
+  const { client, fixture, desktop } = stage;
+  return { client, fixture, window: fixture.window.id, openOther: async (title) => new MemoryFixture(desktop, title) };
+}, EXCUSED);
