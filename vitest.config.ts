@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./test/support/order.js";
 
 /** Suites that start real programs, against the built product. */
 const real = {
@@ -8,13 +9,18 @@ const real = {
   expect: { poll: { timeout: 40_000, interval: 25 } },
 };
 
-// The ending of a test file's name says what it needs. Projects start in the order of their names.
+// The ending of a test file's name says what it needs.
 const projects = [
   {
     name: "unit",
     include: ["test/**/*.test.ts"],
     exclude: ["test/**/*.{process,linux,mcp,windows,soak}.test.ts"],
     testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Loading the source again for each file would take longer than the tests.
+    isolate: false,
+    setupFiles: ["test/support/mocking.ts"],
+    expect: { poll: { timeout: 10_000, interval: 5 } },
   },
   { ...real, name: "process", include: ["test/**/*.process.test.ts"] },
   { ...real, name: "linux", include: ["test/**/*.linux.test.ts"] },
@@ -39,7 +45,8 @@ const skipped = [
 export default defineConfig({
   test: {
     // Files mostly wait, each on a private desktop. On Windows itself they share the one desktop.
-    maxWorkers: process.platform === "win32" ? 1 : 3,
+    maxWorkers: process.platform === "win32" ? 1 : 4,
+    sequence: { sequencer: LongestFirst },
     projects: projects.map((test) => ({ test: skipped.includes(test.name) ? { ...test, include: [] } : test })),
   },
 });
