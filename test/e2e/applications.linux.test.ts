@@ -75,7 +75,7 @@ it("fills and sends a form in Chromium with one call", async () => {
 });
 
 describe.each(["gtk4", "qt"] as const)("%s", (toolkit) => {
-  it("fills and sends a form with one call, and stops at a step that fails", async () => {
+  it("fills and sends a form with one call", async () => {
     const fixture = await stage.open(toolkit, toolkit);
     const steps = [
       { tool: "type", target: 'textbox "Notes"', text: "one\ntwo" },
@@ -86,13 +86,6 @@ describe.each(["gtk4", "qt"] as const)("%s", (toolkit) => {
     await call("steps", { window: toolkit, steps });
     const filled = { name: TEXT, notes: "one\ntwo", colour: "Green", agree: true, submits: 1 };
     await expect.poll(fixture.state).toMatchObject(filled);
-
-    const [count, locked] = ["Count", "Locked"].map((target) => ({ tool: "click", target }));
-    const unchecked = await refused(stage.client, "steps", { steps: [count, { tool: "press", keys: "ctrl+nokey" }] });
-    expect(unchecked).toMatchObject({ code: "invalid", delivered: "no", completed: 0 });
-    const stopped = await refused(stage.client, "steps", { steps: [count, locked, count] });
-    expect(stopped).toMatchObject({ code: "disabled", delivered: "yes", completed: 1 });
-    await expect.poll(async () => (await fixture.state()).count).toBe(1);
     await fixture.stop();
   });
 });

@@ -1,13 +1,13 @@
-/** What stands between an agent and the desktop. After each refusal the application is asked that nothing came. */
+/** The guards that depend on real devices, windows or processes. test/engine/pipeline/guards.test.ts has the others. */
 import { randomUUID } from "node:crypto";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import sharp from "sharp";
 import { beforeAll, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { StandInMimo } from "../../adapters/mimo/stand-in.js";
 import type { Fixture } from "../support/fixture.js";
 import { CLI, type Connection, startProduct } from "../support/product.js";
-import { elementNamed, ok, refused, waitFor } from "../support/results.js";
+import { ok, refused, waitFor } from "../support/results.js";
 import { useLinuxStage } from "../support/stage.js";
 
 const stage = useLinuxStage();
@@ -29,26 +29,10 @@ async function expectFree(client = stage.client) {
   await expect.poll(async () => (await fixture.state()).count).toBe(1);
 }
 
-it("stops while the pointer is in the corner", async () => {
-  await stage.xdotool("mousemove", 0, 0);
-  await expectBlocked(stage.client, /top left corner/);
-  await stage.xdotool("mousemove", 300, 300);
-  await expectFree();
-});
-
 it("sends no real input while the person holds a key", async () => {
   await stage.xdotool("keydown", "ctrl");
   await expectBlocked(stage.client, /holding Control/, { route: "foreground" });
   await stage.xdotool("keyup", "ctrl");
-});
-
-it("sends none of a press that holds a blocked chord", async () => {
-  expect(await refused(stage.client, "press", { window, keys: "a Super+L" })).toMatchObject({
-    code: "blocked",
-    delivered: "no",
-  });
-  await ok(stage.client, "press", { window, keys: "b" });
-  await expect.poll(async () => (await fixture.state()).keys.map(({ key }) => key)).toEqual(["b"]);
 });
 
 it("stays paused through a restart, and can still look", async () => {
@@ -59,40 +43,6 @@ it("stays paused through a restart, and can still look", async () => {
   expect((await ok(stage.client, "map", { window })).text).toContain('button "Count"');
   await stage.product.cli(["resume"]);
   await expectFree();
-});
-
-it("lets a read-only connection look and list, but not act", async () => {
-  const reader = await stage.product.connect({ args: ["--read-only"] });
-  expect((await ok(reader, "windows")).text).toContain('"Fixture"');
-  expect(await refused(reader, "windows", { action: "close", window })).toMatchObject({ code: "blocked" });
-  expect((await reader.listTools()).tools.map(({ name }) => name)).not.toContain("click");
-  await reader.call("click", { window, target: "Count" }).catch(() => {});
-  await expectFree();
-});
-
-it("acts by pattern alone where real input is forbidden", async () => {
-  const gentle = await stage.product.connect({ env: { DESKWATCH_ALLOW_FOREGROUND: "false" } });
-  await expectBlocked(gentle, /allow_foreground/, { route: "foreground" });
-  await expectFree(gentle);
-});
-
-it("neither reads nor drives an ignored application, and blanks it in a shot", async () => {
-  const { window: shown } = (await ok(stage.client, "map", { window })).data;
-  const canvas = (await elementNamed(stage.client, "Canvas", { window, rects: true })).rect;
-  const wary = await stage.product.connect({ env: { DESKWATCH_IGNORE: shown.app } });
-  await expectBlocked(wary, /ignore/, { window: shown.id });
-  for (const tool of ["map", "read", "shot"]) {
-    expect(await refused(wary, tool, { window: shown.id }), tool).toMatchObject({ code: "blocked" });
-  }
-  await fixture.send("status Top secret");
-  await ok(stage.client, "wait_for", { window, text: "Top secret" });
-  expect((await ok(wary, "watch")).text).not.toContain("Top secret");
-  const colour = async (client: Connection) => {
-    const { image } = await ok(client, "shot", { region: [canvas?.x, canvas?.y, 20, 20], format: "png" });
-    return [...(await sharp(image?.data).raw().toBuffer()).subarray(0, 3)];
-  };
-  expect(await colour(stage.client)).toEqual([0x20, 0x60, 0xc0]);
-  expect(await colour(wary)).not.toEqual([0x20, 0x60, 0xc0]);
 });
 
 it("guards an ignored application's window that is in no list", async () => {
@@ -115,46 +65,6 @@ it("guards an ignored application's window that is in no list", async () => {
   }
   await ok(stage.client, "click", point);
   await expect.poll(async () => (await fixture.state()).count).toBe(1);
-});
-
-it("logs each action, and nothing that was typed", async () => {
-  await ok(stage.client, "type", { window, target: 'textbox "Name"', text: "Confidential" });
-  await refused(stage.client, "click", { window, target: "Locked" });
-  const log = () => readFileSync(join(stage.product.home, "state", "actions.jsonl"), "utf8");
-  const latest = () =>
-    log()
-      .trim()
-      .split("\n")
-      .slice(-2)
-      .map((line) => JSON.parse(line));
-  await expect.poll(latest).toMatchObject([
-    { version: 1, tool: "type", ok: true, delivered: "yes", steps: [{ verb: "type", role: "textbox" }] },
-    { tool: "click", ok: false, code: "disabled", delivered: "no" },
-  ]);
-  expect(log() + stage.product.log()).not.toContain("Confidential");
-});
-
-it("never interleaves two clients' typing", async () => {
-  const clients = [stage.client, await stage.product.connect()];
-  const texts = ["a".repeat(450), "b".repeat(450)];
-  await Promise.all(
-    clients.map((client, at) => ok(client, "type", { window, target: "Notes", text: texts[at], method: "unicode" })),
-  );
-  expect([texts.join(""), texts.toReversed().join("")]).toContain((await fixture.state()).notes);
-});
-
-it("answers busy to the 17th job that would wait, and runs the 16", async () => {
-  const holder = await stage.product.connect();
-  const steps = [{ tool: "wait_for", window, text: "Go on", timeout_s: 30 }];
-  const holding = ok(holder, "steps", { steps });
-  const activity = async () => (await ok(holder, "status")).data.activity;
-  await expect.poll(activity).toMatchObject({ state: "running" });
-  const waiting = Array.from({ length: 16 }, () => ok(stage.client, "click", { window, target: "Count" }));
-  await expect.poll(activity).toMatchObject({ queued: 16 });
-  expect(await refused(holder, "click", { window, target: "Count" })).toMatchObject({ code: "busy", delivered: "no" });
-  await fixture.send("status Go on");
-  await Promise.all([holding, ...waiting]);
-  await expect.poll(async () => (await fixture.state()).count).toBe(16);
 });
 
 it("holds a MiMo turn by the corner, and ends the wait for one by Escape", async () => {

@@ -1,32 +1,25 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { Subject } from "rxjs";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { StandInMimo } from "../../../adapters/mimo/stand-in.js";
-import { settingsSchema } from "../../../src/base/config/settings.js";
-import { sendMessage } from "../../../src/tools/mimo/send.js";
+import { useMemoryStage } from "../../support/memory/stage.js";
+import { callerOf } from "../../support/product.js";
+
+const stage = useMemoryStage({ mimo_follow_s: 0 });
 
 it.each([
-  ["pauses", "blocked", ({ scheduler }) => Object.assign(scheduler, { paused: true })],
-  ["presses Escape", "cancelled", ({ person }) => person.escapes$.next()],
-  ["goes to the corner", "blocked", ({ pointer }) => Object.assign(pointer, { x: 0, y: 0 })],
+  ["pauses", "blocked", () => stage.core.scheduler.pause()],
+  ["presses Escape", "cancelled", () => stage.desktop.person.tap("Escape")],
+  ["goes to the corner", "blocked", () => stage.desktop.person.move({ x: 0, y: 0 })],
 ])("sends no turn if the person %s while the session's history is being read", async (_, code, halt) => {
-  const folder = mkdtempSync(join(tmpdir(), "deskwatch-mimo-"));
-  const mimo = await StandInMimo.start(folder);
-  onTestFinished(async () => {
-    await mimo.close();
-    rmSync(folder, { recursive: true });
-  });
+  const mimo = await StandInMimo.start(stage.home);
+  onTestFinished(() => mimo.close());
   mimo.onTurn = vi.fn();
-  const world = { scheduler: { paused: false }, person: { escapes$: new Subject() }, pointer: { x: 50, y: 50 } };
-  const monitors = async () => [{ primary: true, rect: { x: 0, y: 0, width: 800, height: 600 } }];
-  const desktops = { main: { backend: { input: { state: async () => world }, windows: { monitors } } } };
   // The cursor is taken between the history and the turn.
-  const core = { ...world, desktops, mimo: { cursor: () => halt(world) }, clock: Date, actionLog: { write() {} } };
-  const settings = { ...settingsSchema.parse({}), mimo_follow_s: 0, mimo_descriptor: join(folder, "desktop-api.json") };
-  const args = { session_id: "ses_stand_in", message: "Hi", model: "xiaomi/test" };
-  const call = { core, session: { settings: () => settings }, signal: new AbortController().signal };
-  await expect(sendMessage.run(args, call)).rejects.toMatchObject({ code, delivered: "no" });
+  vi.spyOn(stage.core.mimo, "cursor").mockImplementation(halt);
+  const logged = vi.spyOn(stage.core.actionLog, "write");
+  const client = await stage.connect({ variables: { DESKWATCH_MIMO_DESCRIPTOR: mimo.descriptor } });
+  // This call leaves the clock standing, which would not wait for the stand-in's socket.
+  const turn = { session_id: "ses_stand_in", message: "Hi", model: "xiaomi/test" };
+  expect((await callerOf(client)("mimo_send_message", turn)).error).toMatchObject({ code });
+  expect(logged).toHaveBeenCalledWith(expect.objectContaining({ code, delivered: "no" }));
   expect(mimo.onTurn).not.toHaveBeenCalled();
 });

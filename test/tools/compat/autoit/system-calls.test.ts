@@ -1,11 +1,9 @@
 /** Logging on and shutting down, from the tool's arguments to the system's. Every way into the system is a stand-in. */
-import { asyncScheduler } from "rxjs";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { shutDown as shutDownLinux } from "../../../../adapters/linux/power.js";
 import { startLine } from "../../../../adapters/win32/launch/line.js";
 import { shutDown as shutDownWindows } from "../../../../adapters/win32/power.js";
-import { autoitToolset } from "../../../../src/tools/compat/autoit/index.js";
-import { NEVER_ABORTED } from "../../../../streams/wait.js";
+import { useMemoryStage } from "../../../support/memory/stage.js";
 
 const system = vi.hoisted(() => ({ calls: [] as unknown[][], succeeds: 1 }));
 vi.mock("../../../../adapters/win32/ffi/bind.js", async (original) => {
@@ -24,17 +22,12 @@ vi.mock("node:child_process", () => ({
 vi.mock("../../../../adapters/start-program.js", () => ({
   startProgram: async (program) => ({ ...startLine(program, program.line), ended: Promise.resolve(7), forget() {} }),
 }));
-vi.mock("../../../../src/engine/pipeline/run.js", () => ({
-  actionStep: (planner) => planner,
-  runStep: async (call, _tool, planner) =>
-    (await planner(call)).pattern({ ...call, send: (request) => request(), achieve: (work) => work }),
-}));
+
+const stage = useMemoryStage({ tools: "autoit", allow_shutdown: true, allow_run_as: true });
 
 function use(name, args, shutDown?) {
-  const backend = { processes: { shutDown }, accessibility: { enable: async () => {} }, launchEnv: { A: "1" } };
-  const session = { cwd: process.cwd(), settings: () => ({ allow_shutdown: true, allow_run_as: true }) };
-  const tool = autoitToolset.tools.find((each) => each.name === name);
-  return tool.run(args, { core: { clock: asyncScheduler }, desktop: { backend }, session, signal: NEVER_ABORTED });
+  Object.assign(stage.backend, { processes: { shutDown }, launchEnv: { A: "1" } });
+  return stage.client.call(name, args);
 }
 const on = (platform) => vi.stubGlobal("process", Object.create(process, { platform: { value: platform } }));
 const logon = { user: "ann", domain: "WORK", password: "hunter2", program: '"C:\\a b.exe" /x', showFlag: 6 };
@@ -70,17 +63,22 @@ it.each([
   expect(text).not.toContain("hunter2");
   expect(system.calls[0]).toEqual([
     ...["CreateProcessWithLogonW", "ann", "WORK", "hunter2", profile, null, wide(`${logon.program}\0`), 0x410],
-    ...[environment, process.cwd(), expect.objectContaining({ dwFlags: 1, wShowWindow: 6 }), expect.anything()],
+    ...[environment, stage.home, expect.objectContaining({ dwFlags: 1, wShowWindow: 6 }), expect.anything()],
   ]);
 });
 
 it("says why the system refused, without the credentials", async () => {
   system.succeeds = 0;
-  await expect(use("shutdown", { flags: 1 }, shutDownWindows)).rejects.toThrow("refused the halt (error 5)");
+  const failure = async (...call) => {
+    const { isError, text } = await use(...call);
+    expect(isError, text).toBe(true);
+    return text;
+  };
+  expect(await failure("shutdown", { flags: 1 }, shutDownWindows)).toContain("refused the halt (error 5)");
   on("linux");
-  await expect(use("runAs", { ...logon, logonFlag: 0 })).rejects.toMatchObject({ code: "unsupported" });
+  expect(await failure("runAs", { ...logon, logonFlag: 0 })).toContain("unsupported");
   on("win32");
-  const { message } = await use("runAs", { ...logon, logonFlag: 0 }).catch((error) => error);
+  const message = await failure("runAs", { ...logon, logonFlag: 0 });
   expect(message).toContain("password is wrong");
   expect(message).not.toMatch(/hunter2|ann/);
 });

@@ -1,0 +1,71 @@
+/** Which route an action takes, and how real input gives way to the person. */
+import { interval } from "rxjs";
+import { beforeEach, expect, it } from "vitest";
+import { MemoryFixture } from "../../support/memory/fixture.js";
+import { useMemoryStage } from "../../support/memory/stage.js";
+import { ok, refused } from "../../support/results.js";
+
+const stage = useMemoryStage();
+const window = "Fixture";
+const count = { window, target: 'button "Count"' };
+const state = () => stage.fixture.state();
+const gentle = () => stage.connect({ variables: { DESKWATCH_ALLOW_FOREGROUND: "false" } });
+/** The person's window, which covers the fixture. */
+let editor: MemoryFixture;
+
+beforeEach(() => {
+  editor = new MemoryFixture(stage.desktop, "Editor");
+});
+
+it.each([
+  ["auto", "pattern", "Editor"],
+  ["pattern", "pattern", "Editor"],
+  ["background", "background", "Editor"],
+  ["foreground", "foreground", "Fixture"],
+])("clicks a covered button once by route %s, which is %s, and leaves %s in front", async (route, taken, front) => {
+  expect((await ok(stage.client, "click", { ...count, route })).data.route).toBe(taken);
+  expect([(await state()).count, (await editor.state()).count]).toEqual([1, 0]);
+  expect(stage.desktop.active.info.title).toBe(front);
+});
+
+it("takes real input for an element that has no pattern, unless the call asks for one", async () => {
+  const canvas = { window, target: "Canvas" };
+  const failure = await refused(stage.client, "click", { ...canvas, route: "pattern" });
+  expect(failure).toMatchObject({ code: "unsupported", delivered: "no" });
+  expect((await state()).pointer).toEqual([]);
+  expect((await ok(stage.client, "click", canvas)).data.route).toBe("foreground");
+  expect((await state()).pointer.filter(({ type }) => type === "down")).toHaveLength(1);
+});
+
+it("goes by the background where real input is forbidden", async () => {
+  const { data } = await ok(await gentle(), "press", { window, target: 'textbox "Name"', keys: "a b" });
+  expect([data.route, (await state()).name, stage.desktop.active]).toEqual(["background", "ab", editor.window]);
+});
+
+it("sends nothing in the background to a toolkit that would ignore it, and names what works", async () => {
+  stage.fixture.toolkit = "gtk4";
+  expect(await refused(stage.client, "click", { ...count, route: "background" })).toMatchObject({
+    code: "unsupported",
+    delivered: "no",
+    routes: ["pattern", "foreground"],
+  });
+  expect((await refused(await gentle(), "press", { window, keys: "a" })).message).toContain("allow_foreground");
+  expect(await state()).toMatchObject({ count: 0, keys: [] });
+});
+
+it("holds real input back while the person types, and sends it in their first pause", async () => {
+  const typing = interval(100, stage.clock).subscribe(() => stage.desktop.person.tap("x"));
+  await stage.clock.pass(100);
+  const click = { ...count, route: "foreground" };
+  expect(await refused(stage.client, "click", click)).toMatchObject({ code: "busy", delivered: "no" });
+  await ok(stage.client, "type", { window, target: 'textbox "Name"', text: "Ada" });
+  editor.later(1000, () => typing.unsubscribe());
+  await ok(stage.client, "click", click);
+  expect(await state()).toMatchObject({ count: 1, name: "Ada", keys: [] });
+});
+
+it("fails where what was expected doesn't come, and says that the click was delivered", async () => {
+  const failure = await refused(stage.client, "click", { ...count, expect: "Never shown" });
+  expect(failure).toMatchObject({ delivered: "yes", changed: [expect.stringContaining("Counted 1")] });
+  expect((await state()).count).toBe(1);
+});
