@@ -1,6 +1,9 @@
 import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./test/support/order.js";
 
+/** Suites that run the source in their own process. */
+const source = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 10_000, interval: 5 } } };
+
 /** Suites that start real programs, against the built product. */
 const real = {
   globalSetup: ["test/support/build.ts"],
@@ -12,16 +15,14 @@ const real = {
 // The ending of a test file's name says what it needs.
 const projects = [
   {
+    ...source,
     name: "unit",
     include: ["test/**/*.test.ts"],
-    exclude: ["test/**/*.{process,linux,mcp,windows,soak}.test.ts"],
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    // Loading the source again for each file would take longer than the tests.
+    exclude: ["test/**/*.{mocked,process,linux,mcp,windows,soak}.test.ts"],
+    // The files share their modules. Loading the source again for each would take longer than the tests.
     isolate: false,
-    setupFiles: ["test/support/mocking.ts"],
-    expect: { poll: { timeout: 10_000, interval: 5 } },
   },
+  { ...source, name: "mocked", include: ["test/**/*.mocked.test.ts"] },
   { ...real, name: "process", include: ["test/**/*.process.test.ts"] },
   { ...real, name: "linux", include: ["test/**/*.linux.test.ts"] },
   { ...real, name: "mcp", include: ["test/**/*.mcp.test.ts"], hookTimeout: 600_000 },

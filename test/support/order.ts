@@ -1,7 +1,7 @@
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** Wine's rig is set up beside the first projects. The last ones have short files, which keep every worker busy to the end. */
-const PROJECTS = ["linux", "mcp", "windows", "process", "unit", "soak"];
+const PROJECTS = ["linux", "mcp", "windows", "process", "mocked", "unit", "soak"];
 /** The folders of the files that take longest. */
 const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
 

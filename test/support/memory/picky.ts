@@ -7,6 +7,8 @@ import { Window } from "./window.js";
 
 const LIMIT = 6;
 const SUGGESTION = "yorktown";
+/** It suggests after a pause, as GTK's own completion does. */
+const SUGGEST_MS = 100;
 const WIDTH = 400;
 
 export class MemoryPicky extends Program {
@@ -40,11 +42,7 @@ export class MemoryPicky extends Program {
     },
   };
 
-  /** It suggests a completion `suggestMs` after a change. */
-  constructor(
-    desktop: Desktop,
-    private readonly suggestMs = 0,
-  ) {
+  constructor(desktop: Desktop) {
     super(desktop, "picky");
     const save = button("Save", [0, 40, WIDTH, 60], () => this.clicked.push("Save"));
     const content = [this.field, save, this.banner.with({ hidden: true })];
@@ -56,9 +54,7 @@ export class MemoryPicky extends Program {
     const { field, habit } = this;
     const text = field.value;
     if (habit === "complete" && text && SUGGESTION.startsWith(text) && text !== this.typed) {
-      const suggest = () => field.value === text && field.put(SUGGESTION, text.length, SUGGESTION.length);
-      if (this.suggestMs > 0) this.later(this.suggestMs, suggest);
-      else suggest();
+      this.later(SUGGEST_MS, () => field.value === text && field.put(SUGGESTION, text.length, SUGGESTION.length));
       this.typed = text;
       return;
     }
