@@ -4,9 +4,9 @@ import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { ArchiveChoice } from "../base/archive-choice.js";
 import { resolvePath } from "../base/paths.js";
 import type { MemorySlot } from "../engine/archive/slot.js";
-import type { Core } from "../engine/call/core.js";
 import { whyNoWriting } from "../engine/call/writing.js";
 import { BOUND, type McpHello, say } from "../protocol/handshake.js";
+import type { DaemonCore } from "./core.js";
 
 interface Greeting {
   memory: MemorySlot;
@@ -21,7 +21,7 @@ function askedFor({ options: { workspace, dataDir, session, resume }, cwd }: Mcp
 }
 
 /** Binds what a client's flags name, or what it had before. The archive is let go when the client goes. */
-export async function bindAtHello(socket: Socket, hello: McpHello, core: Core): Promise<Greeting> {
+export async function bindAtHello(socket: Socket, hello: McpHello, core: DaemonCore): Promise<Greeting> {
   const announce = (place: ArchiveChoice): void => {
     greeting.bound = place;
   };

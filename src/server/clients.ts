@@ -2,10 +2,10 @@ import type { Socket } from "node:net";
 import { DeskError } from "../../streams/errors.js";
 import type { Config } from "../base/config/file.js";
 import { applyOverrides, readOverrides, refusedOverrides } from "../base/config/overrides.js";
-import type { Core } from "../engine/call/core.js";
 import { type HelloAnswer, type McpHello, STOPPING, say, turnAway } from "../protocol/handshake.js";
 import { chooseToolsets } from "../tools/toolsets.js";
 import { bindAtHello } from "./archives.js";
+import type { DaemonCore } from "./core.js";
 import type { Connection } from "./mcp/connection.js";
 import { serveSocket } from "./mcp/socket.js";
 
@@ -33,7 +33,7 @@ export class Clients {
   }
 
   /** Welcomes and serves a client, or throws the reason not to. */
-  async add(socket: Socket, hello: McpHello, core: Core): Promise<void> {
+  async add(socket: Socket, hello: McpHello, core: DaemonCore): Promise<void> {
     if (this.count + this.arriving >= MAX_CLIENTS) {
       throw new DeskError("busy", `The daemon has ${MAX_CLIENTS} clients. Close some.`);
     }
@@ -45,7 +45,7 @@ export class Clients {
     }
   }
 
-  private async welcome(socket: Socket, hello: McpHello, core: Core): Promise<void> {
+  private async welcome(socket: Socket, hello: McpHello, core: DaemonCore): Promise<void> {
     const { config } = this;
     const overrides = readOverrides(hello.variables, hello.options, hello.cwd);
     const catalog = await chooseToolsets(overrides.tools ?? config.settings.tools);

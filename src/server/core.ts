@@ -10,13 +10,15 @@ import { History } from "../../streams/mirror/history.js";
 import type { ReadStats } from "../../streams/mirror/reader.js";
 import type { Activity } from "../../streams/model.js";
 import { Person } from "../../streams/person.js";
+import type { Backend } from "../../streams/ports.js";
 import { Recent } from "../../streams/recent.js";
 import { Watcher } from "../../streams/watcher.js";
+import type { Settings } from "../base/config/settings.js";
 import { ActionLog } from "../base/state/action-log.js";
 import { HeldNote } from "../base/state/held-note.js";
 import { isMarkedPaused, markPaused } from "../base/state/pause-mark.js";
 import { Serials } from "../base/state/refs.js";
-import type { Core, CoreOptions } from "../engine/call/core.js";
+import type { Session, SessionOptions } from "../engine/call/session.js";
 import { createSession } from "../engine/call/session.js";
 import { Desktops } from "../engine/desktops/desktops.js";
 import { isIgnored, isIgnoredNotification } from "../engine/desktops/ignore.js";
@@ -27,6 +29,23 @@ import { createMimoHub } from "../engine/mimo/hub.js";
 import { Hands } from "../engine/scheduler/hands.js";
 import { Lease } from "../engine/scheduler/lease.js";
 import { Scheduler } from "../engine/scheduler/scheduler.js";
+import type { ToolCore } from "../tools/kit/call.js";
+
+export interface CoreOptions
+  extends Pick<ToolCore, "log" | "counters" | "stateDir" | "version" | "settingsProblem" | "clients" | "clientPids"> {
+  backend: Backend;
+  /** This desktop's own folder. It holds the note of the keys that are down. */
+  runDir: string;
+  /** Gives the daemon's own settings, as last read from the file. */
+  settings(): Settings;
+}
+
+export interface DaemonCore extends ToolCore {
+  /** Also applies the settings, which the daemon reads again for each connection. */
+  openSession(options: SessionOptions): Session;
+  /** Ends the jobs, releases their keys and stops watching. The backend is the caller's to close afterwards. */
+  close(): Promise<void>;
+}
 
 const REMEMBERED_SHOTS = 256;
 
@@ -36,7 +55,7 @@ const steadyClock: SchedulerLike = {
   schedule: asyncScheduler.schedule.bind(asyncScheduler),
 };
 
-export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Core {
+export function createCore(options: CoreOptions & { clock?: SchedulerLike }): DaemonCore {
   const { log, counters, stateDir, settings, clock = steadyClock } = options;
   const ocr = lazyOcr({ log, counters, idleMs: () => settings().ocr_idle_s * 1000 });
   const journal = new Journal(randomInt(36 ** 4, 36 ** 5).toString(36), Date, counters);

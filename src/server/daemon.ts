@@ -11,7 +11,6 @@ import { Config } from "../base/config/file.js";
 import type { Home } from "../base/home.js";
 import { createLogger, type Level, type Logger } from "../base/log.js";
 import { VERSION } from "../base/package.js";
-import type { Core } from "../engine/call/core.js";
 import { openDoor } from "../protocol/door.js";
 import {
   type ControlRequest,
@@ -24,6 +23,7 @@ import {
   turnAway,
 } from "../protocol/handshake.js";
 import { Clients } from "./clients.js";
+import type { DaemonCore } from "./core.js";
 import { createCore } from "./core.js";
 import { shouldMakeWay } from "./succession.js";
 
@@ -55,7 +55,7 @@ export class Daemon {
   /** Whether `deskwatch stop` ended it, after which the service does not start it again. */
   dismissed = false;
   private readonly clients: Clients;
-  private readonly core: Core;
+  private readonly core: DaemonCore;
   private markClosed = (): void => {};
   private closeDoor = (): void => {};
   private stopping = false;

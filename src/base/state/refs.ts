@@ -10,8 +10,8 @@ const LARGEST_BLOCK = 10_000;
 
 const fileSchema = z.object({ version: z.literal(1), reserved: z.int().nonnegative() });
 
-const SPELL_MS = 20;
-const MAX_SPELLS = 100;
+const BATCH_MS = 20;
+const MAX_BATCHES = 100;
 
 /** Numbers for refs and screenshot ids. None is given twice, not even after a crash: they are reserved on disk first. */
 export class Serials {
@@ -20,7 +20,7 @@ export class Serials {
   private reserved: number;
   private block = FIRST_BLOCK;
   /** The latest numbers, by when they were given out. */
-  private readonly spells: { first: number; until: number }[] = [];
+  private readonly batches: { first: number; until: number }[] = [];
 
   constructor(
     stateDir: string,
@@ -34,17 +34,17 @@ export class Serials {
   next(): number {
     if (this.last === this.reserved) this.reserve();
     const now = performance.now();
-    if (now > (this.spells.at(-1)?.until ?? -1)) {
-      this.spells.push({ first: this.last + 1, until: now + SPELL_MS });
-      if (this.spells.length > MAX_SPELLS) this.spells.shift();
+    if (now > (this.batches.at(-1)?.until ?? -1)) {
+      this.batches.push({ first: this.last + 1, until: now + BATCH_MS });
+      if (this.batches.length > MAX_BATCHES) this.batches.shift();
     }
     return ++this.last;
   }
 
   /** At least so long ago it was given out. Past a few seconds that is not remembered, and this gives Infinity. */
   ageMs(serial: number): number {
-    const spell = this.spells.findLast(({ first }) => first <= serial);
-    return spell ? Math.max(0, performance.now() - spell.until) : Number.POSITIVE_INFINITY;
+    const batch = this.batches.findLast(({ first }) => first <= serial);
+    return batch ? Math.max(0, performance.now() - batch.until) : Number.POSITIVE_INFINITY;
   }
 
   /** Whether this or an earlier daemon may have given it out. */

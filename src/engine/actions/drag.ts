@@ -1,9 +1,10 @@
 /** Moving the pointer with a button down: drags, within a window or between two, and strokes. */
+
 import { DeskError } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { Call, DesktopCall } from "../call/call.js";
 import { aim, resolveSpot, type Spot, type SpotArguments, screenPoint } from "../input/aim.js";
 import { follow, reach, setButton } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
@@ -54,7 +55,7 @@ export async function hold(
 }
 
 /** Only a real window counts, since what is being dragged may be drawn in a popup under the pointer. */
-async function guardUncovered({ desktop, signal }: Call, window: WindowInfo, point: Point): Promise<void> {
+async function guardUncovered({ desktop, signal }: DesktopCall, window: WindowInfo, point: Point): Promise<void> {
   const top = desktop.watcher.window(await desktop.backend.windows.windowAt(point, signal));
   if (!top || top.id === window.id || top.kind === "popup") return;
   throw new DeskError(

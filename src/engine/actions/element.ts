@@ -1,10 +1,11 @@
 /** `act`: an element's own operations, with a real click standing in where it lacks one. */
+
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { Node } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { isNamed, spotOf } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
@@ -49,7 +50,7 @@ const CANDIDATES = 20;
 
 /** Waits until the element is as the action should have left it. One that has gone meanwhile proves nothing. */
 async function becomes(
-  call: Call,
+  call: LookingCall,
   { mirror, view }: Found,
   isDone: (now: View) => boolean,
   what: string,
@@ -75,7 +76,7 @@ interface Option {
 }
 
 /** The options in a list or combo box, those of a closed list too, and in the popups of its window. */
-export function optionsOf(call: Call, { mirror, view }: Found): Option[] {
+export function optionsOf(call: LookingCall, { mirror, view }: Found): Option[] {
   const within = (each: Found["mirror"], id: string | undefined): Option[] => {
     const nodes = id === undefined ? [] : (each.tree?.descendants(id) ?? []);
     const nameOf = (node: Node): string =>
@@ -110,7 +111,7 @@ function pick(options: Option[], { view }: Found, value: string): Option {
 }
 
 /** Picks an option by name. Some combo boxes have options only while they are open. */
-function planChoice(call: Call, found: Found, value: string): Pick<Plan, "pattern" | "foreground" | "verify"> {
+function planChoice(call: LookingCall, found: Found, value: string): Pick<Plan, "pattern" | "foreground" | "verify"> {
   const { mirror, view } = found;
   const isCombo = view.role === "combobox";
   const known = optionsOf(call, found);
@@ -166,7 +167,7 @@ function planChoice(call: Call, found: Found, value: string): Pick<Plan, "patter
   };
 }
 
-async function planOperation(call: Call, found: Found, { action, value }: Act): Promise<Partial<Plan>> {
+async function planOperation(call: LookingCall, found: Found, { action, value }: Act): Promise<Partial<Plan>> {
   const { view } = found;
   const click = byClick(spotOf(found));
   const already: Partial<Plan> = {

@@ -1,10 +1,11 @@
 /** Naming a file in an open or save dialog. */
+
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime, sleep } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import type { Action } from "../pipeline/action.js";
@@ -30,7 +31,7 @@ export function checkPath(path: string): void {
   throw new DeskError("invalid", `value must be a path of up to ${MAX_PATH_CHARS} characters, on one line.`);
 }
 
-async function findDialog(call: Call, name: string | undefined): Promise<Mirror> {
+async function findDialog(call: LookingCall, name: string | undefined): Promise<Mirror> {
   const { watcher } = call.desktop;
   const look = async (): Promise<Mirror | undefined> => {
     const list = await watcher.relist(call.signal);

@@ -1,4 +1,5 @@
 /** The processes that no tool ends: deskwatch's own, and every client's relay and host. */
+
 import { DeskError } from "../../../streams/errors.js";
 import type { ProcessInfo, WindowInfo } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";

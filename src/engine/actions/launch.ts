@@ -5,7 +5,7 @@ import { startProgram } from "../../../adapters/start-program.js";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall, LookingCall } from "../call/call.js";
 import type { Action } from "../pipeline/action.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Plan } from "../pipeline/plan.js";
@@ -31,7 +31,7 @@ interface Started {
 }
 
 export async function startIn(
-  { desktop, session, signal }: Call,
+  { desktop, session, signal }: LookingCall,
   { command, args, cwd = ".", line }: Launch,
 ): Promise<Running> {
   const folder = resolve(session.cwd, cwd);
@@ -41,7 +41,7 @@ export async function startIn(
   return startProgram({ command, args, cwd: folder, env: desktop.backend.launchEnv, path: session.path, line }, signal);
 }
 
-export async function start(call: Call, launch: Launch): Promise<Started> {
+export async function start(call: LookingCall, launch: Launch): Promise<Started> {
   const { core } = call;
   const { pid, ended, forget } = await startIn(call, launch);
   const started: Started = { pid, forget };
@@ -53,7 +53,7 @@ export async function start(call: Call, launch: Launch): Promise<Started> {
 
 /** The program's window: its own or a descendant's, or, where it handed over and ended, the one that then answered. */
 async function windowOf(
-  call: Call,
+  call: DesktopCall,
   started: Started,
   before: Map<string, WindowInfo>,
   wasActive: string | null,

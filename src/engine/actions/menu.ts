@@ -1,11 +1,12 @@
 /** Choosing a menu's item by its path, such as "File > Save As". */
+
 import { DeskError } from "../../../streams/errors.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import { isActionable } from "../../../streams/mirror/view.js";
 import type { Node, WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { spotOf } from "../input/aim.js";
 import { tap } from "../input/keys.js";
 import { clickSpot, reach } from "../input/mouse.js";
@@ -103,7 +104,7 @@ class Descent {
   readonly taken: string[] = [];
 
   constructor(
-    private readonly call: Call,
+    private readonly call: LookingCall,
     private readonly window: WindowInfo,
     private readonly path: string[],
   ) {}
@@ -192,7 +193,7 @@ class Descent {
   }
 }
 
-export async function planMenu(call: Call, path: string[], name: string | undefined): Promise<Plan> {
+export async function planMenu(call: LookingCall, path: string[], name: string | undefined): Promise<Plan> {
   const window = namedOrWorking(call, name);
   const mirror = call.desktop.watcher.mirrors.use(window);
   await mirror.ready(ON_READ, call.signal);

@@ -1,7 +1,8 @@
 /** Telling whether scrolled content has moved, and whether it has moved past rows that were never seen. */
+
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { NodeId } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { elementsOf, type Found } from "../windows/look.js";
 
 /** Elements whose places tell whether anything moved. */
@@ -10,7 +11,7 @@ const LANDMARKS = 40;
 export const isShown = ({ view }: Found): boolean => !view.states.includes("offscreen");
 
 /** Differs once the content has moved, also where it is a tall picture and the tree stays the same. */
-export async function position({ desktop, signal }: Call, mirror: Mirror): Promise<string> {
+export async function position({ desktop, signal }: DesktopCall, mirror: Mirror): Promise<string> {
   const shown = elementsOf([mirror]).filter(isShown);
   const step = Math.ceil(shown.length / LANDMARKS);
   const ids = shown.filter((_, at) => at % step === 0).map(({ view }) => view.id);

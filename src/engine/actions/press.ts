@@ -1,7 +1,7 @@
 /** `press`: chords for a window, or for an element in it. */
 
 import { type Chord, chordText } from "../../../streams/chords.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { isNamed } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
@@ -13,7 +13,7 @@ import { elementLabel, windowLabel } from "../render/lines.js";
 import { frameOf, namedOrWorking, workingWindow } from "../windows/naming.js";
 
 export async function planPress(
-  call: Call,
+  call: LookingCall,
   chords: Chord[],
   args: { target?: string; window?: string },
 ): Promise<Plan> {

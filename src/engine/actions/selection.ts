@@ -1,8 +1,9 @@
 /** Selecting a phrase in a field, so that what is typed next replaces it. */
+
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
@@ -25,7 +26,7 @@ function spelling(text: string, phrase: string, label: string): string {
   throw new DeskError("ambiguous", `${label} holds that phrase ${matches.length} times. Pass a longer one.`, { data });
 }
 
-export async function planSelectText(call: Call, found: Found, phrase: string): Promise<Partial<Plan>> {
+export async function planSelectText(call: LookingCall, found: Found, phrase: string): Promise<Partial<Plan>> {
   const inner = found.view.children.find((child) => child.editable);
   const field = inner && found.view.role === "combobox" ? { ...found, view: inner } : found;
   const { mirror, view } = field;

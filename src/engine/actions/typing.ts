@@ -1,8 +1,9 @@
 /** `type`: which field a text is for, and which routes can put it there. */
+
 import { DeskError } from "../../../streams/errors.js";
 import { focusIn } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { inPage, isNamed } from "../input/aim.js";
 import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
@@ -28,7 +29,7 @@ export function checkText(text: string): void {
 }
 
 /** The field that has the focus, if the window's tree shows one. */
-async function focusedField(call: Call, window: WindowInfo): Promise<Found | undefined> {
+async function focusedField(call: DesktopCall, window: WindowInfo): Promise<Found | undefined> {
   const mirror = call.desktop.watcher.mirrors.use(window);
   await mirror.ready(ON_READ, call.signal);
   const view = mirror.view && focusIn(mirror.view);

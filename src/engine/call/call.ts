@@ -1,15 +1,25 @@
 import type { Desktop } from "../desktops/desktops.js";
-import type { Core } from "./core.js";
+import type { Core, LookingCore } from "./core.js";
 import type { Session } from "./session.js";
 
-/** One request of one connection. */
-export interface Call {
-  core: Core;
+/** Enough to ask one desktop something, and to wait for it. */
+export interface DesktopCall {
+  core: Pick<Core, "clock">;
   /** The desktop that it is about. That is the person's, until its arguments have been looked at. */
   desktop: Desktop;
-  session: Session;
   /** Aborted by MCP cancellation or a closed connection. */
   signal: AbortSignal;
+}
+
+/** Enough to find what a connection's arguments name, as that connection may see it. */
+export interface LookingCall extends DesktopCall {
+  core: LookingCore;
+  session: Session;
+}
+
+/** One request of one connection. A function that needs less takes one of the two types above. */
+export interface Call extends LookingCall {
+  core: Core;
   /** Each corner of the primary monitor stops its actions, and not only the top left one. */
   anyCorner?: boolean;
   /** Tells the client how far the call is, if it asked. The server rate-limits it. */

@@ -1,4 +1,5 @@
 /** Whether a file may be written for a client. Every toolset asks here. */
+
 import { DeskError } from "../../../streams/errors.js";
 import type { Call } from "./call.js";
 

@@ -1,11 +1,12 @@
 /** Where on the screen a pointer action goes. */
+
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { centre, contains, intersect, sameRect } from "../../../streams/geometry.js";
 import { inDocument } from "../../../streams/mirror/view.js";
 import type { Point, Rect, Role } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { Call, DesktopCall, LookingCall } from "../call/call.js";
 import { inAbortCorner } from "../pipeline/guards.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
@@ -124,7 +125,7 @@ interface AimedPoint extends Point {
 }
 
 /** A point of the element that no scrolled container hides, and failing that one inside its window. */
-async function locate(call: Call, found: Found): Promise<{ shown?: AimedPoint; inWindow?: AimedPoint }> {
+async function locate(call: DesktopCall, found: Found): Promise<{ shown?: AimedPoint; inWindow?: AimedPoint }> {
   const { mirror, view } = found;
   const { accessibility } = call.desktop.backend;
   const ancestors = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []).map(({ id }) => id);
@@ -148,11 +149,11 @@ async function locate(call: Call, found: Found): Promise<{ shown?: AimedPoint; i
   };
 }
 
-export async function isInReach(call: Call, found: Found): Promise<boolean> {
+export async function isInReach(call: DesktopCall, found: Found): Promise<boolean> {
   return (await locate(call, found)).shown !== undefined;
 }
 
-async function pointOn(call: Call, found: Found): Promise<AimedPoint> {
+async function pointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
   const { mirror, view } = found;
   let place = await locate(call, found);
   if (place.shown) return place.shown;
@@ -185,7 +186,7 @@ async function pointOn(call: Call, found: Found): Promise<AimedPoint> {
  * A point where a click reaches the element, and nothing that lies over it in its own window. A cover that is on its way
  * out is waited for, and a page is scrolled to bring the element out from under a bar.
  */
-async function freePointOn(call: Call, found: Found): Promise<AimedPoint> {
+async function freePointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
   const { mirror, view } = found;
   let cover: string | undefined;
   const look = async (): Promise<AimedPoint | undefined> => {
@@ -211,7 +212,11 @@ async function freePointOn(call: Call, found: Found): Promise<AimedPoint> {
 }
 
 /** The spot's point in the window that takes messages, whatever covers it. */
-export async function aimBehind(call: Call, { found, point: fixed, label }: Spot, window: WindowInfo): Promise<Point> {
+export async function aimBehind(
+  call: LookingCall,
+  { found, point: fixed, label }: Spot,
+  window: WindowInfo,
+): Promise<Point> {
   if (window.minimized) {
     throw new DeskError("unsupported", `${windowLabel(window)} is minimized, so nothing in it has a place to aim at.`);
   }
@@ -224,7 +229,7 @@ export async function aimBehind(call: Call, { found, point: fixed, label }: Spot
 }
 
 /** The spot's point, from geometry read now, once it is seen that input there reaches the spot's window. */
-export async function aim(call: Call, { found, point: fixed, window, label }: Spot): Promise<Point> {
+export async function aim(call: LookingCall, { found, point: fixed, window, label }: Spot): Promise<Point> {
   const { watcher, backend } = call.desktop;
   if (!window) return fixed as Point;
   const look = async (): Promise<AimedPoint & { id: string | null }> => {

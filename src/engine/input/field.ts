@@ -1,9 +1,10 @@
 /** Reading a field back, and finding the fields to which it may pass the keys on. */
+
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { focusIn, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
 
 /** A field that holds more than this is not read back. */
@@ -24,7 +25,7 @@ export function isTextField({ editable, role }: View): boolean {
 }
 
 /** Null where it can't, or must not, be read. */
-export async function readField({ desktop, signal }: Call, { mirror, view }: Found): Promise<FieldText | null> {
+export async function readField({ desktop, signal }: DesktopCall, { mirror, view }: Found): Promise<FieldText | null> {
   if (view.states.includes("password") || view.role === "terminal") return null;
   if (view.role === "cell" && !view.editable) return null;
   return desktop.backend.accessibility.field(mirror.window.id, view.id, READ_BACK_CHARS, signal);
@@ -56,7 +57,7 @@ export function boxesAmong(followers: Found[], { name, role, multiline }: View):
  * The control that has taken the keyboard from these fields, if any has. A suggestion in a list is none: it is said to
  * have the focus while its field still gets the keys.
  */
-export async function strayedTo({ signal }: Call, mirror: Mirror, fields: Found[]): Promise<View | undefined> {
+export async function strayedTo({ signal }: DesktopCall, mirror: Mirror, fields: Found[]): Promise<View | undefined> {
   await mirror.refresh(HINTS_ONLY, signal);
   const { view: root } = mirror;
   const focused = root && focusIn(root);
@@ -67,7 +68,7 @@ export async function strayedTo({ signal }: Call, mirror: Mirror, fields: Found[
 }
 
 /** Whether the keys go to a spreadsheet's cell: the target, or without one the focus, is a cell of one or the sheet. */
-export function isInSheet({ desktop }: Call, window: WindowInfo, field: Found | undefined): boolean {
+export function isInSheet({ desktop }: DesktopCall, window: WindowInfo, field: Found | undefined): boolean {
   const root = desktop.watcher.mirrors.find(window.id)?.view;
   const aimed = field?.view ?? (root && focusIn(root));
   const path = root && aimed && !isTextField(aimed) ? pathTo(root, aimed.ref) : null;

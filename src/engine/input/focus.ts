@@ -3,7 +3,7 @@
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
 import { focusPaths, inDocument, pathTo } from "../../../streams/mirror/view.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
@@ -15,7 +15,7 @@ import { clickSpot } from "./mouse.js";
 
 const FOCUS_WAIT_MS = 1500;
 
-export async function hasFocus(call: Call, { mirror, view }: Found): Promise<true | undefined> {
+export async function hasFocus(call: DesktopCall, { mirror, view }: Found): Promise<true | undefined> {
   await mirror.refresh(HINTS_ONLY, call.signal);
   await mirror.reread(view.id, call.signal);
   const path = (mirror.view && pathTo(mirror.view, view.ref)) ?? [];
@@ -29,7 +29,7 @@ export async function hasFocus(call: Call, { mirror, view }: Found): Promise<tru
 }
 
 /** Asks the element to take the focus. False if it has no such action. */
-export async function askFocus(call: Call, { mirror, view }: Found): Promise<boolean> {
+export async function askFocus(call: DesktopCall, { mirror, view }: Found): Promise<boolean> {
   try {
     await call.desktop.backend.accessibility.perform(mirror.window.id, view.id, { kind: "focus" }, call.signal);
     return true;

@@ -1,10 +1,11 @@
 /** Finding a point of an element where a click reaches it, and nothing else. */
+
 import { contains } from "../../../streams/geometry.js";
 import { isActionable, type View, walk } from "../../../streams/mirror/view.js";
 import { type Point, type Rect, ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { NodeId } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found } from "../windows/look.js";
 
@@ -27,7 +28,7 @@ const CAPTION_HEIGHTS = 2.5;
 export type Landing = { point: Point } | { /** What lies on top, in words. */ cover: string };
 
 /** The places of the buttons in a row or tab, such as Delete or Close. A click there would not be one on the row. */
-async function innerButtons({ desktop, signal }: Call, { mirror, view }: Found): Promise<Rect[]> {
+async function innerButtons({ desktop, signal }: DesktopCall, { mirror, view }: Found): Promise<Rect[]> {
   if (!ROW_ROLES.has(view.role) && view.role !== "tab") return [];
   const ids: NodeId[] = [];
   walk(view, ({ id, role, name }) => {
@@ -51,7 +52,7 @@ function describeCover({ mirror }: Found, line: NodeId[]): string {
  * tree. `foreign` is the part of `line` that is not among the field's ancestors.
  */
 async function isCaption(
-  call: Call,
+  call: DesktopCall,
   { mirror, view }: Found,
   area: Rect,
   line: NodeId[],
@@ -67,7 +68,7 @@ async function isCaption(
 }
 
 /** `area` is the part of the element that is in view, and `first` the best point in it. */
-export async function landingIn(call: Call, found: Found, area: Rect, first: Point): Promise<Landing> {
+export async function landingIn(call: DesktopCall, found: Found, area: Rect, first: Point): Promise<Landing> {
   const { mirror, view } = found;
   if (view.ocr) return { point: first };
   const { accessibility } = call.desktop.backend;

@@ -4,7 +4,7 @@ import type { Chord } from "../../../streams/chords.js";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 import type { Delivery } from "./delivery.js";
 import type { Deliver, Plan } from "./plan.js";
@@ -23,7 +23,7 @@ export function sendingOf({ modifiers }: Chord): Sending {
 }
 
 /** Refuses, before anything is sent, what the window's toolkit would not take. */
-export async function guardToolkit(call: Call, window: WindowInfo, sendings: readonly Sending[]): Promise<void> {
+export async function guardToolkit(call: DesktopCall, window: WindowInfo, sendings: readonly Sending[]): Promise<void> {
   const { name, refuses } = TOOLKITS[await call.desktop.backend.background.toolkit(window.id, call.signal)];
   const refused = sendings.find((sending) => refuses[sending]);
   if (!refused) return;

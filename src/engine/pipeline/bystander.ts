@@ -1,7 +1,8 @@
 /** What background input does to the rest of the desktop, and no table can foresee. */
+
 import { distinctUntilChanged, filter, map, type Subscription, take } from "rxjs";
 import type { WindowInfo, WindowList } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 import { whyNoForeground } from "./permission.js";
 
@@ -15,7 +16,7 @@ export class Bystander {
   private taken?: { by: WindowInfo; handedBack: Promise<boolean> };
 
   constructor(
-    private readonly call: Call,
+    private readonly call: LookingCall,
     private readonly window: WindowInfo,
   ) {
     const { watcher, backend, name: isolated } = call.desktop;

@@ -1,8 +1,9 @@
 /** Choosing an action's one route. */
+
 import { EMPTY } from "rxjs";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import type { Action } from "./action.js";
 import { Delivery } from "./delivery.js";
 import { guardForeground } from "./guards.js";
@@ -10,14 +11,14 @@ import { foregroundForbidden, whyNoForeground } from "./permission.js";
 import type { Deliver, Plan, Route } from "./plan.js";
 
 /** Best first. A pattern that does less than input would is the last resort. */
-function routesFor(call: Call, plan: Plan): Route[] {
+function routesFor(call: LookingCall, plan: Plan): Route[] {
   const inputRoute = plan.foreground && !whyNoForeground(call) ? "foreground" : "background";
   if (!plan.patternIsPartial) return plan[inputRoute] ? ["pattern", inputRoute] : ["pattern"];
   return [inputRoute, "pattern"];
 }
 
 /** Adds to the background route's refusal what would work instead. */
-function withCure(call: Call, plan: Plan, refusal: DeskError, tried: Route[]): DeskError {
+function withCure(call: LookingCall, plan: Plan, refusal: DeskError, tried: Route[]): DeskError {
   const obstacle = whyNoForeground(call);
   const routes = (["pattern", "foreground"] as const).filter(
     (route) => plan[route] && !tried.includes(route) && !(route === "foreground" && obstacle),

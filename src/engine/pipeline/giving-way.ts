@@ -1,13 +1,14 @@
 /** Real input and a change of focus would mix with the person's own typing, so they wait for a pause in it. */
+
 import { DeskError } from "../../../streams/errors.js";
 import { sleep } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import type { Delivery } from "./delivery.js";
 
 const PATIENCE_MS = 3000;
 
 /** How much longer the person must keep still. Keys that a client holds must not wait, and an isolated desktop has no person. */
-export async function pauseLeftMs({ desktop, session, signal }: Call): Promise<number> {
+export async function pauseLeftMs({ desktop, session, signal }: LookingCall): Promise<number> {
   const pauseMs = session.settings().give_way_ms;
   if (pauseMs === 0 || desktop.name !== undefined || desktop.hands.keepsAny) return 0;
   const idleMs = await desktop.backend.presence.idleMs(signal);

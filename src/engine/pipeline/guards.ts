@@ -6,7 +6,7 @@ import { spanOf } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
 import type { Point } from "../../../streams/model.js";
 import type { InputState, Key, Monitor, WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { Call, LookingCall } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 import { pausedError } from "../scheduler/scheduler.js";
 import { until } from "../windows/look.js";
@@ -40,7 +40,7 @@ function halted(anyCorner = false): DeskError {
 }
 
 /** For work on an isolated desktop, or in MiMo: the corner that counts is the person's, if they have one that can be read now. */
-async function guardPersonsCorner({ core, session, signal }: Call): Promise<void> {
+async function guardPersonsCorner({ core, session, signal }: LookingCall): Promise<void> {
   if (!session.settings().abort_corner) return;
   const { input, windows } = core.desktops.main.backend;
   const seen = await Promise.all([input.state(null, signal), windows.monitors(signal)]).catch((error) => {
@@ -71,7 +71,7 @@ export async function guardDesktop(call: Call, window: string | null): Promise<I
 }
 
 /** Refuses keys that, held down together, make one of the blocked chords. */
-export function guardKeys({ session }: Call, keys: readonly Key[]): void {
+export function guardKeys({ session }: LookingCall, keys: readonly Key[]): void {
   const blocked = blockedAmong(keys, session.settings().blocked_chords);
   if (!blocked) return;
   throw new DeskError(
@@ -81,7 +81,11 @@ export function guardKeys({ session }: Call, keys: readonly Key[]): void {
 }
 
 /** A stray `type` must not run in the terminal that the agent itself lives in. */
-export async function guardHost({ desktop, session, signal }: Call, window: WindowInfo, named: boolean): Promise<void> {
+export async function guardHost(
+  { desktop, session, signal }: LookingCall,
+  window: WindowInfo,
+  named: boolean,
+): Promise<void> {
   if (named || session.pid === undefined) return;
   session.hostPids ??= await desktop.backend.windows.ancestors(session.pid, signal);
   if (!session.hostPids.includes(window.pid)) return;
@@ -108,7 +112,7 @@ export async function guardPlan(call: Call, { window, named = false, element, in
 }
 
 /** Activates the window, once, and waits until it is seen in front. */
-export async function bringToFront(call: Call, window: WindowInfo): Promise<void> {
+export async function bringToFront(call: LookingCall, window: WindowInfo): Promise<void> {
   const { watcher, backend } = call.desktop;
   const frame = frameOf(watcher.list, window);
   const inFront = async (): Promise<true | undefined> => {

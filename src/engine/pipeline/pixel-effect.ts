@@ -1,10 +1,11 @@
 /** What an action did to a window's pixels, where its tree can't tell. */
+
 import { compare } from "../../../adapters/image/bitmap.js";
 import { hasCode } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { captureClient } from "../pixels/reading.js";
 import { HINTS_ONLY } from "../windows/look.js";
 import type { Plan } from "./plan.js";
@@ -20,7 +21,11 @@ export interface PixelEffect {
 }
 
 /** Gives what to call once the desktop has settled. That gives nothing if the window can't be pictured. */
-export async function watchPixels(call: Call, plan: Plan, id: string): Promise<() => Promise<PixelEffect | undefined>> {
+export async function watchPixels(
+  call: DesktopCall,
+  plan: Plan,
+  id: string,
+): Promise<() => Promise<PixelEffect | undefined>> {
   const { core, desktop, signal } = call;
   const take = async (): Promise<Bitmap | undefined> => {
     const window = desktop.watcher.window(id);

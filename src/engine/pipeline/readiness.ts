@@ -1,9 +1,10 @@
 /** Waiting for an element that takes no input yet. */
+
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall, LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
 import { TOOLKITS } from "./toolkits.js";
@@ -14,7 +15,7 @@ const ENABLED_WAIT_MS = 1500;
 const WARY_MS = 600;
 
 /** A Wayland window doesn't tell its toolkit, so it may be one of those. */
-async function isWary({ desktop, signal }: Call, window: WindowInfo): Promise<boolean> {
+async function isWary({ desktop, signal }: DesktopCall, window: WindowInfo): Promise<boolean> {
   try {
     return !!TOOLKITS[await desktop.backend.background.toolkit(window.id, signal)].wary;
   } catch (error) {
@@ -24,7 +25,7 @@ async function isWary({ desktop, signal }: Call, window: WindowInfo): Promise<bo
 }
 
 /** Rejects as `disabled` if the element stays so. */
-export async function awaitReady(call: Call, window: WindowInfo, element: View): Promise<void> {
+export async function awaitReady(call: LookingCall, window: WindowInfo, element: View): Promise<void> {
   const { watcher } = call.desktop;
   const { serials, clock } = call.core;
   const mirror = watcher.mirrors.find(window.id);

@@ -1,4 +1,5 @@
 /** Turning what a call saw or did into a turn of the archive. */
+
 import { lossless } from "../../../adapters/image/frames.js";
 import { toDeskError } from "../../../streams/errors.js";
 import { centre, contains, sameRect } from "../../../streams/geometry.js";
@@ -8,7 +9,7 @@ import { NEVER_ABORTED } from "../../../streams/wait.js";
 import { writerOf } from "../archive/binding.js";
 import type { ArchivedTurn } from "../archive/layout.js";
 import { editablesIn, safeDiff, safeName } from "../archive/redact.js";
-import type { Call } from "../call/call.js";
+import type { Call, DesktopCall, LookingCall } from "../call/call.js";
 import { listed } from "../windows/naming.js";
 import { captureScreen } from "../windows/picture.js";
 import type { Job, TurnFields } from "./job.js";
@@ -38,13 +39,13 @@ export function stopwatch(): () => number {
   };
 }
 
-export async function primaryMonitor({ desktop, signal }: Call): Promise<Rect> {
+export async function primaryMonitor({ desktop, signal }: DesktopCall): Promise<Rect> {
   const monitors = await desktop.backend.windows.monitors(signal);
   return (monitors.find(({ primary }) => primary) ?? monitors[0])?.rect as Rect;
 }
 
 /** VISTA's shape of a window, measured from the primary monitor's corner. */
-export function vistaWindow({ desktop }: Call, window: WindowInfo, primary: Rect): Record<string, unknown> {
+export function vistaWindow({ desktop }: DesktopCall, window: WindowInfo, primary: Rect): Record<string, unknown> {
   const { id, pid, title, rect, minimized } = window;
   return {
     hwnd: Number(id),
@@ -57,12 +58,12 @@ export function vistaWindow({ desktop }: Call, window: WindowInfo, primary: Rect
   };
 }
 
-export function activeWindow(call: Call): WindowInfo | undefined {
+export function activeWindow(call: LookingCall): WindowInfo | undefined {
   return listed(call).find(({ id }) => id === call.desktop.watcher.list.active);
 }
 
 /** The primary monitor as a turn, or only as a picture while nothing may be written. */
-export async function observation(call: Call, action: string): Promise<ArchivedLook> {
+export async function observation(call: LookingCall, action: string): Promise<ArchivedLook> {
   const not_archived = call.session.memory.barred();
   if (!not_archived) return snapshot(call, { action });
   const { x, y, width, height } = await primaryMonitor(call);
@@ -71,7 +72,7 @@ export async function observation(call: Call, action: string): Promise<ArchivedL
 }
 
 /** Archives `picture`, or what the screen shows in an area: by default the primary monitor. */
-async function snapshot(call: Call, fields: TurnFields, picture?: Bitmap | Rect): Promise<Snapshot> {
+async function snapshot(call: LookingCall, fields: TurnFields, picture?: Bitmap | Rect): Promise<Snapshot> {
   const writer = writerOf(call.session.memory);
   const lap = stopwatch();
   const primary = await primaryMonitor(call);

@@ -1,4 +1,5 @@
 /** The one way to the desktop: a list of steps waits for its turn, runs as a job, and is reported on. */
+
 import type { Isolation } from "../../../adapters/isolated.js";
 import type { Delivered } from "../../../streams/errors.js";
 import { abortError, DeskError, hasCode, toDeskError } from "../../../streams/errors.js";

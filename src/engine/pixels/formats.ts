@@ -2,12 +2,13 @@
  * Numbers as a sheet draws them. LibreOffice tells a cell's value without its format: 4529.07 for $4,529.07. So that is
  * read from the pixels, and taken only where its digits are the value's.
  */
+
 import { hasCode } from "../../../streams/errors.js";
 import { intersect, sameRect } from "../../../streams/geometry.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { NodeId } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { agrees } from "../render/agree.js";
 import { type CellPicture, cellPicture, shapesIn, stacked } from "./cells.js";
 import { readingFor } from "./reading.js";
@@ -22,7 +23,7 @@ function looksAsEntered(value: string, picture: CellPicture): boolean {
 }
 
 async function read(
-  { core, desktop, session, signal }: Call,
+  { core, desktop, session, signal }: LookingCall,
   mirror: Mirror,
   cells: View[],
   shown: Map<NodeId, string>,
@@ -58,7 +59,7 @@ async function read(
 }
 
 /** What these `unformatted` cells show. One that can't be seen, or whose reading is not its value, is left out. */
-export async function readFormats(call: Call, mirror: Mirror, cells: View[]): Promise<Map<NodeId, string>> {
+export async function readFormats(call: LookingCall, mirror: Mirror, cells: View[]): Promise<Map<NodeId, string>> {
   const shown = new Map<NodeId, string>();
   await read(call, mirror, cells.slice(0, MAX_CELLS), shown).catch((error) => {
     if (

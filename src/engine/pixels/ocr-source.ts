@@ -25,7 +25,7 @@ import {
 } from "../../../streams/ports.js";
 import { cut } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import type { Desktop } from "../desktops/desktops.js";
 import type { TreeSource } from "../desktops/tree-sources.js";
 import type { OcrGaps } from "../render/ocr.js";
@@ -169,7 +169,7 @@ class OcrSource implements TreeSource {
 
 /** Adds the window's drawn text to its mirror, from now on. Gives what is left unread. */
 export async function addOcr(
-  { core, desktop, session, signal }: Call,
+  { core, desktop, session, signal }: LookingCall,
   mirror: Mirror,
   lang?: string,
 ): Promise<OcrGaps> {

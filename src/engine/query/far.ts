@@ -1,11 +1,12 @@
 /** Searching the rows of a huge container that are out of view, of which the mirror has only the count. */
+
 import type { Page } from "../../../streams/mirror/beyond.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { Grid } from "../../../streams/ports.js";
 import { columnName } from "../../../streams/sheet.js";
 import { cut, QUOTE_CHARS, safeJson } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { runsSpelling } from "./phrase.js";
@@ -19,7 +20,7 @@ const PAGE = { rows: 100, sheetRows: 30 };
 const MAX_MATCHES = 100;
 
 export interface FarSearch {
-  call: Call;
+  call: LookingCall;
   sought: Sought;
   /** The search ends at its first match. */
   any: boolean;

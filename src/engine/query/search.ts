@@ -2,13 +2,14 @@
  * The one search behind waits, `expect`, queries and targets. It sees all that `read` does: the mirror first, then the
  * texts of which that has only the start, and last the rows out of view. It says what it could not search.
  */
+
 import { abortError, hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { Share } from "../../../streams/mirror/share.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { fold, quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall, LookingCall } from "../call/call.js";
 import { focusIsDrawn, isBlind } from "../pixels/blind.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, gapOf, HINTS_ONLY, hugeBelow, problemOf, RESCAN, refreshAll, until } from "../windows/look.js";
@@ -37,7 +38,7 @@ export interface Hunt {
   /** Leaves out the rows out of view. */
   nearOnly?: boolean;
   /** The windows to look in, the foremost first, and the call on their desktop. */
-  scope(freshness: Freshness): Promise<{ call: Call; mirrors: Mirror[] }>;
+  scope(freshness: Freshness): Promise<{ call: LookingCall; mirrors: Mirror[] }>;
   /** Brings one up to date, if `scope` has not. Then the first to show a match ends a look, even while another hangs. */
   prepare?(mirror: Mirror, freshness: Freshness): Promise<void>;
 }
@@ -54,7 +55,7 @@ export interface Findings {
 export const MISS_BY_OCR = "ocr: this is by what OCR read, which may have misread it";
 
 /** Why the tree of a window may lack what the window shows. */
-export function blindSpotOf({ desktop }: Call, mirror: Mirror): string | undefined {
+export function blindSpotOf({ desktop }: DesktopCall, mirror: Mirror): string | undefined {
   const source = desktop.sources.byWindow.get(mirror.window.id);
   const lack = problemOf(mirror)?.message ?? source?.lack ?? gapOf(mirror);
   if (lack || source) return lack;
@@ -102,7 +103,7 @@ class Search {
   last: Findings | undefined;
 
   constructor(
-    { core: { clock } }: Call,
+    { core: { clock } }: LookingCall,
     private readonly hunt: Hunt,
   ) {
     this.texts = new Share(TEXTS.fraction, TEXTS.burstMs, clock);
@@ -149,7 +150,7 @@ class Search {
   }
 
   /** An element that goes while it is read, or an application that hangs, leaves a gap and is no failure. */
-  private async orGap<T>(call: Call, mirror: Mirror, work: Promise<T>): Promise<T | undefined> {
+  private async orGap<T>(call: LookingCall, mirror: Mirror, work: Promise<T>): Promise<T | undefined> {
     return work.catch((error) => {
       if (call.signal.aborted || !hasCode(error, "stale", "unresponsive", "busy", "timeout")) throw error;
       this.note(mirror, error.message);
@@ -157,7 +158,7 @@ class Search {
     });
   }
 
-  private async near(call: Call, mirrors: Mirror[], freshness: Freshness): Promise<Sighting[]> {
+  private async near(call: LookingCall, mirrors: Mirror[], freshness: Freshness): Promise<Sighting[]> {
     const { prepare } = this.hunt;
     const lookIn = async (mirror: Mirror): Promise<Sighting[]> => {
       await prepare?.(mirror, freshness);
@@ -171,7 +172,7 @@ class Search {
     return found;
   }
 
-  private async inMirror(call: Call, mirror: Mirror): Promise<Sighting[]> {
+  private async inMirror(call: LookingCall, mirror: Mirror): Promise<Sighting[]> {
     const { sought, wants } = this.hunt;
     const candidates = candidatesIn(mirror, sought);
     const found = await sightings(call, mirror, candidates, sought);
@@ -206,7 +207,7 @@ class Search {
   }
 
   /** The matches, were these the values of their elements. */
-  private async withValues(call: Call, mirror: Mirror, values: Map<string, string>): Promise<Sighting[]> {
+  private async withValues(call: LookingCall, mirror: Mirror, values: Map<string, string>): Promise<Sighting[]> {
     const candidates = candidatesIn(mirror, this.hunt.sought).map(({ view }) => {
       const value = values.get(view.id);
       return { mirror, own: view, view: value === undefined ? view : ({ ...view, value } satisfies View) };
@@ -219,7 +220,7 @@ class Search {
     return hugeIn(mirror, this.hunt.sought).length > 0;
   }
 
-  private async far(call: Call, mirrors: Mirror[]): Promise<Sighting[]> {
+  private async far(call: LookingCall, mirrors: Mirror[]): Promise<Sighting[]> {
     const { sought, wants } = this.hunt;
     const { clock } = call.core;
     const end = Math.min(clock.now() + FAR_MS, this.started + LATEST_MS);
@@ -245,7 +246,7 @@ class Search {
 }
 
 /** Looks until the hunt has what it wants, or its time is up, and gives what the last whole look found. */
-export async function search(call: Call, hunt: Hunt): Promise<Findings> {
+export async function search(call: LookingCall, hunt: Hunt): Promise<Findings> {
   const own = new Search(call, hunt);
   const look = async (freshness: Freshness): Promise<Findings | undefined> => {
     const findings = await own.look(freshness);

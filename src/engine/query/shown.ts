@@ -1,8 +1,9 @@
 /** Values as the screen shows them, where an application tells them otherwise. The mirror keeps what it tells. */
+
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { Change } from "../../../streams/model.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { plural } from "../render/lines.js";
 import { elementsOf } from "../windows/look.js";
 
@@ -13,7 +14,7 @@ export interface Shown {
   unread: Set<string>;
 }
 
-export async function shownValues(call: Call, mirror: Mirror, views: readonly View[]): Promise<Shown> {
+export async function shownValues(call: LookingCall, mirror: Mirror, views: readonly View[]): Promise<Shown> {
   const cells = views.filter(({ unformatted }) => unformatted);
   const shown: Shown = { values: new Map(), unread: new Set() };
   if (cells.length === 0) return shown;
@@ -31,7 +32,7 @@ export function asShown<T extends { ref: string; value?: string; ocr?: true }>(i
   return value === undefined ? item : { ...item, value, ocr: true };
 }
 
-export async function changesAsShown(call: Call, mirror: Mirror, changes: Change[]): Promise<Change[]> {
+export async function changesAsShown(call: LookingCall, mirror: Mirror, changes: Change[]): Promise<Change[]> {
   const valued = new Map(changes.flatMap(({ ref, value }) => (value ? [[ref, value] as const] : [])));
   const views = valued.size > 0 ? elementsOf([mirror]).map(({ view }) => view) : [];
   const shown = await shownValues(

@@ -1,10 +1,11 @@
 /** What a wait, an `expect`, a query or an action looks for, and which elements are that. */
+
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { type View, walk } from "../../../streams/mirror/view.js";
 import type { NodeId } from "../../../streams/ports.js";
 import { isNumeric } from "../../../streams/sheet.js";
 import { fold } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { agrees } from "../render/agree.js";
 import type { Found } from "../windows/look.js";
 import { isOneLine, runsSpelling } from "./phrase.js";
@@ -77,7 +78,7 @@ type Match<T> = T & Pick<Sighting, "pieces">;
 
 /** Those of `candidates` that are what is sought. They lie in `window`, in reading order. */
 export async function sightings<T extends Candidate>(
-  { desktop, signal }: Call,
+  { desktop, signal }: DesktopCall,
   { window }: Mirror,
   candidates: readonly T[],
   sought: Sought,

@@ -3,7 +3,7 @@ import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall, LookingCall } from "../call/call.js";
 import { elementLabel, elementLine, windowLabel } from "../render/lines.js";
 import { elementsOf, type Found, ON_READ, problemOf, scopeOf } from "../windows/look.js";
 import { likeliest } from "../windows/names.js";
@@ -16,7 +16,7 @@ import { asShown, shownValues } from "./shown.js";
 const SELECTOR_WAIT_MS = 1500;
 const CANDIDATES = 8;
 
-export function findRef(call: Call, ref: string): Found | undefined {
+export function findRef(call: LookingCall, ref: string): Found | undefined {
   for (const mirror of call.desktop.watcher.mirrors.all) {
     const view = mirror.view && pathTo(mirror.view, ref)?.at(-1);
     if (view) return refuseIgnored(call, mirror.window) && { mirror, view };
@@ -24,7 +24,7 @@ export function findRef(call: Call, ref: string): Found | undefined {
   return undefined;
 }
 
-export function lostRef(call: Call, ref: string): DeskError {
+export function lostRef(call: LookingCall, ref: string): DeskError {
   return call.core.serials.issued(Number(ref.slice(1)))
     ? new DeskError("stale", `${ref} is no longer shown. Call map for a current ref.`)
     : new DeskError("not_found", `There is no ${ref}. Call map for refs.`, { data: { candidates: [] } });
@@ -34,7 +34,7 @@ export function lostRef(call: Call, ref: string): DeskError {
  * Whether the element of a ref that no mirror shows is known to have left. It may only have lost its ref: with its
  * window's mirror, or by scrolling out of a huge list.
  */
-export function hasLeft({ core: { serials }, desktop: { watcher }, session }: Call, ref: string): boolean {
+export function hasLeft({ core: { serials }, desktop: { watcher }, session }: LookingCall, ref: string): boolean {
   for (const [id, seen] of session.seen) {
     const path = watcher.window(id) && pathTo(seen, ref);
     if (!path) continue;
@@ -54,7 +54,7 @@ function rowName(root: View | undefined, ref: string): string | undefined {
   return row && firstName(row);
 }
 
-async function byRef(call: Call, ref: string): Promise<Found> {
+async function byRef(call: LookingCall, ref: string): Promise<Found> {
   const { mirror, view } = findRef(call, ref) ?? {};
   if (!mirror || !view) throw lostRef(call, ref);
   call.desktop.watcher.mirrors.use(mirror.window);
@@ -70,7 +70,7 @@ async function byRef(call: Call, ref: string): Promise<Found> {
 }
 
 /** Reads the element itself once more, since its events may not have come. */
-export async function confirm(call: Call, { mirror, view }: Found): Promise<Found> {
+export async function confirm(call: DesktopCall, { mirror, view }: Found): Promise<Found> {
   if (!mirror.problem) await mirror.reread(view.id, call.signal);
   const problem = problemOf(mirror);
   if (problem) throw problem;
@@ -90,7 +90,7 @@ function notFound(selector: Selector, scope: Mirror[], unsearched: string | unde
 }
 
 /** A ref may come with more of its line, and then that must still be true. */
-async function stillSo(call: Call, found: Found, selector: Selector): Promise<Found> {
+async function stillSo(call: LookingCall, found: Found, selector: Selector): Promise<Found> {
   if (select([found], selector).length > 0) return found;
   const view = asShown(found.view, await shownValues(call, found.mirror, [found.view]));
   if (select([{ ...found, view }], selector).length > 0) return found;
@@ -105,7 +105,7 @@ export interface TargetOptions {
 }
 
 /** The one element that a ref or selector means, as it is now. */
-export async function resolveTarget(call: Call, target: string, options: TargetOptions = {}): Promise<Found> {
+export async function resolveTarget(call: LookingCall, target: string, options: TargetOptions = {}): Promise<Found> {
   const selector = parseSelector(target);
   if (selector.ref !== undefined) return stillSo(call, await byRef(call, selector.ref), selector);
 

@@ -1,7 +1,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld, type View } from "../../../streams/mirror/view.js";
 import { NODE_TEXT_CHARS } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 
@@ -21,7 +21,7 @@ export function isPartlyMirrored(view: View): boolean {
 
 /** The element's own text, fetched where the mirror has only its start. With `cutAt` it goes on past that length. */
 export async function wholeText(
-  { desktop, signal }: Call,
+  { desktop, signal }: DesktopCall,
   { mirror, view }: Found,
 ): Promise<{ text: string; cutAt?: number }> {
   if (isSecret(view)) return { text: "" };
@@ -37,7 +37,7 @@ export async function wholeText(
   return isCut ? { text, cutAt: text.length } : { text };
 }
 
-export async function ownText(call: Call, found: Found): Promise<string> {
+export async function ownText(call: DesktopCall, found: Found): Promise<string> {
   return (await wholeText(call, found)).text;
 }
 

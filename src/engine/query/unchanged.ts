@@ -1,13 +1,14 @@
 /** What must be done, and what must be admitted, before saying that a window has not changed. */
+
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall } from "../call/call.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { elementsOf, hugeBelow, RESCAN } from "../windows/look.js";
 import { blindSpotOf } from "./search.js";
 import { isPartlyMirrored } from "./text.js";
 
 /** The part of a window in which a change would show in no view of it, and the cure. */
-export function uncompared(call: Call, mirror: Mirror): string | undefined {
+export function uncompared(call: DesktopCall, mirror: Mirror): string | undefined {
   const blind = blindSpotOf(call, mirror);
   if (blind) return `${windowLabel(mirror.window)}: ${blind}`;
   const [huge] = hugeBelow(mirror.view);
@@ -20,7 +21,11 @@ export function uncompared(call: Call, mirror: Mirror): string | undefined {
  * Scans the windows for changes that raised no event, unless that has been done since the time `since`. Gives what
  * is left unchecked even so.
  */
-export async function lookAgain(call: Call, mirrors: readonly Mirror[], since: number): Promise<string | undefined> {
+export async function lookAgain(
+  call: DesktopCall,
+  mirrors: readonly Mirror[],
+  since: number,
+): Promise<string | undefined> {
   const left = await Promise.all(
     mirrors.map(async (mirror) => {
       const isDue = mirror.scannedAt < since;

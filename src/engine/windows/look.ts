@@ -1,4 +1,5 @@
 /** Looking at mirrored windows: once, or until something holds. */
+
 import { merge, skip, timer } from "rxjs";
 import { DeskError } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
@@ -9,10 +10,11 @@ import { type EventBody, windowOf } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { first, sleep } from "../../../streams/wait.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall, LookingCall } from "../call/call.js";
 import { MAIN } from "../desktops/desktops.js";
 import { isIgnoredNotification } from "../desktops/ignore.js";
 import { ignores, popupsOf } from "./naming.js";
+import type { Copy } from "./routing.js";
 import { type Aim, type Otherwise, routed } from "./routing.js";
 
 /** Many changes raise no event, so a window that is read is scanned again once its last scan is this old. */
@@ -29,7 +31,7 @@ export interface Found {
 }
 
 /** Runs work with mirroring kept up, on every desktop. */
-export async function mirroring<T>({ core }: Call, work: () => Promise<T>): Promise<T> {
+export async function mirroring<T>({ core }: LookingCall, work: () => Promise<T>): Promise<T> {
   const hold = core.desktops.hold();
   try {
     return await work();
@@ -39,16 +41,16 @@ export async function mirroring<T>({ core }: Call, work: () => Promise<T>): Prom
 }
 
 /** Runs a call's work with the window list fresh and mirroring kept up. */
-export async function looking<T>(call: Call, work: () => Promise<T>): Promise<T> {
+export async function looking<T>(call: LookingCall, work: () => Promise<T>): Promise<T> {
   await call.desktop.watcher.relist(call.signal);
   return mirroring(call, work);
 }
 
 /** The same, on the desktop that the arguments mean. */
-export async function lookingAt<T>(
-  call: Call,
+export async function lookingAt<C extends LookingCall, T>(
+  call: C,
   aim: Aim,
-  work: (call: Call) => Promise<T>,
+  work: (call: Copy<C>) => Promise<T>,
   otherwise: Otherwise = "main",
 ): Promise<T> {
   const there = await routed(call, aim, otherwise);
@@ -56,7 +58,7 @@ export async function lookingAt<T>(
 }
 
 /** Whether an event tells of an application that this connection keeps away from. */
-export function ignoresEvent(call: Call, event: EventBody): boolean {
+export function ignoresEvent(call: LookingCall, event: EventBody): boolean {
   const window = windowOf(event);
   if (window)
     return ignores(call, call.core.desktops.named(window.desktop ?? MAIN)?.watcher.window(window.id) ?? window);
@@ -64,7 +66,7 @@ export function ignoresEvent(call: Call, event: EventBody): boolean {
 }
 
 /** The mirrors of the windows and of their open popups, the popups first. */
-export function scopeOf(call: Call, windows: readonly WindowInfo[]): Mirror[] {
+export function scopeOf(call: LookingCall, windows: readonly WindowInfo[]): Mirror[] {
   const { list, mirrors } = call.desktop.watcher;
   const all = windows.flatMap((window) => [...popupsOf(list, window), window]);
   return [...new Set(all.filter((window) => !ignores(call, window)).map((window) => mirrors.use(window)))];
@@ -111,7 +113,7 @@ export function gapOf(mirror: Mirror): string | undefined {
  * a second for the changes that raise no event.
  */
 export async function until<T>(
-  call: Call,
+  call: LookingCall,
   timeoutMs: number,
   look: (freshness: Freshness) => Promise<T | undefined>,
   freshness: Freshness = ON_READ,
@@ -141,6 +143,6 @@ export async function until<T>(
 }
 
 /** Brings the mirrors up to date, side by side, so that a hung application delays only by its own deadline. */
-export async function refreshAll(call: Call, mirrors: readonly Mirror[], freshness: Freshness): Promise<void> {
+export async function refreshAll(call: DesktopCall, mirrors: readonly Mirror[], freshness: Freshness): Promise<void> {
   await Promise.all(mirrors.map((mirror) => mirror.refresh(freshness, call.signal)));
 }

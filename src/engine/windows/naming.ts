@@ -2,7 +2,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import type { WindowInfo, WindowList } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { DesktopCall, LookingCall } from "../call/call.js";
 import { needConnection } from "../call/session.js";
 import { isIgnored } from "../desktops/ignore.js";
 import { windowLine } from "../render/lines.js";
@@ -10,11 +10,11 @@ import { best, likeliest, matchFolded } from "./names.js";
 
 const CANDIDATES = 8;
 
-export function ignores({ session }: Call, window: Parameters<typeof isIgnored>[0]): boolean {
+export function ignores({ session }: LookingCall, window: Parameters<typeof isIgnored>[0]): boolean {
   return isIgnored(window, session.settings().ignore);
 }
 
-export function refuseIgnored(call: Call, window: WindowInfo): WindowInfo {
+export function refuseIgnored(call: LookingCall, window: WindowInfo): WindowInfo {
   if (!ignores(call, window)) return window;
   throw new DeskError(
     "blocked",
@@ -23,7 +23,7 @@ export function refuseIgnored(call: Call, window: WindowInfo): WindowInfo {
 }
 
 /** All that is drawn on the screen now, whether it is listed or not. */
-export async function drawnWindows({ desktop, signal }: Call): Promise<WindowInfo[]> {
+export async function drawnWindows({ desktop, signal }: DesktopCall): Promise<WindowInfo[]> {
   const [list, accessories] = await Promise.all([
     desktop.watcher.relist(signal),
     desktop.backend.windows.accessories(signal),
@@ -32,7 +32,7 @@ export async function drawnWindows({ desktop, signal }: Call): Promise<WindowInf
 }
 
 /** The listed window that a click there would reach. Refuses an ignored application's, listed or not. */
-export async function windowAt(call: Call, point: Point): Promise<WindowInfo | undefined> {
+export async function windowAt(call: LookingCall, point: Point): Promise<WindowInfo | undefined> {
   const { watcher, backend } = call.desktop;
   const id = await backend.windows.windowAt(point, call.signal);
   if (id === null) return undefined;
@@ -42,7 +42,7 @@ export async function windowAt(call: Call, point: Point): Promise<WindowInfo | u
 }
 
 /** The windows that may be listed to this connection. */
-export function listed(call: Call): WindowInfo[] {
+export function listed(call: LookingCall): WindowInfo[] {
   return call.desktop.watcher.list.windows
     .filter(({ kind }) => kind !== "popup")
     .map((window) => (ignores(call, window) ? { ...window, title: "" } : window));
@@ -98,7 +98,7 @@ export function likeness({ title, app }: WindowInfo, wanted: string): number {
 }
 
 /** The windows that an id, or part of a title or application name, could mean. */
-export function windowsNamed(call: Call, name: string): WindowInfo[] {
+export function windowsNamed(call: LookingCall, name: string): WindowInfo[] {
   const { list } = call.desktop.watcher;
   const byId = list.windows.find(({ id }) => id === name.trim());
   if (byId) return [byId];
@@ -112,12 +112,12 @@ export function windowsNamed(call: Call, name: string): WindowInfo[] {
   return roots.length > 0 ? roots : found;
 }
 
-function candidates(call: Call, windows: WindowInfo[]): { data: { candidates: string[] } } {
+function candidates(call: DesktopCall, windows: WindowInfo[]): { data: { candidates: string[] } } {
   const { watcher } = call.desktop;
   return { data: { candidates: windows.slice(0, CANDIDATES).map((window) => windowLine(watcher.describe(window))) } };
 }
 
-export function windowNamed(call: Call, name: string): WindowInfo {
+export function windowNamed(call: LookingCall, name: string): WindowInfo {
   const found = windowsNamed(call, name);
   if (found.length === 1) return refuseIgnored(call, found[0] as WindowInfo);
   if (found.length > 1) {
@@ -129,14 +129,14 @@ export function windowNamed(call: Call, name: string): WindowInfo {
   throw new DeskError("not_found", message, candidates(call, near));
 }
 
-function noWindow(call: Call): DeskError {
+function noWindow(call: LookingCall): DeskError {
   const open = listed(call);
   const message = open.length > 0 ? "No window is active. Pass window." : "No window is open. Open one with launch.";
   return new DeskError("not_found", message, candidates(call, open));
 }
 
 /** The window named, else the active one. */
-export function namedOrActive(call: Call, name: string | undefined): WindowInfo {
+export function namedOrActive(call: LookingCall, name: string | undefined): WindowInfo {
   if (name !== undefined) return windowNamed(call, name);
   const { watcher } = call.desktop;
   const active = watcher.window(watcher.list.active);
@@ -145,7 +145,7 @@ export function namedOrActive(call: Call, name: string | undefined): WindowInfo 
 }
 
 /** The window that this connection works in, or its open dialog; else the active one. */
-export function workingWindow({ desktop: { watcher }, session }: Call): WindowInfo | undefined {
+export function workingWindow({ desktop: { watcher }, session }: LookingCall): WindowInfo | undefined {
   const { list } = watcher;
   const active = watcher.window(list.active);
   const own = session.working.map((id) => watcher.window(id)).find((window) => window !== undefined);
@@ -154,7 +154,7 @@ export function workingWindow({ desktop: { watcher }, session }: Call): WindowIn
   return modalOver(list, own) ?? (activeIsItsDialog ? active : own);
 }
 
-export function namedOrWorking(call: Call, name: string | undefined): WindowInfo {
+export function namedOrWorking(call: LookingCall, name: string | undefined): WindowInfo {
   if (name !== undefined) return windowNamed(call, name);
   if (call.session.working.length === 0) needConnection(call.session, "window", "its id, or part of its title");
   const window = workingWindow(call);
@@ -162,7 +162,7 @@ export function namedOrWorking(call: Call, name: string | undefined): WindowInfo
   return refuseIgnored(call, window);
 }
 
-export function workIn({ desktop: { watcher }, session }: Call, window: WindowInfo): void {
+export function workIn({ desktop: { watcher }, session }: LookingCall, window: WindowInfo): void {
   const frame = frameOf(watcher.list, window);
   session.desktop = window.desktop;
   session.working = [frame, ...ownersOf(watcher.list, frame)].map(({ id }) => id);

@@ -1,11 +1,12 @@
 /** What a picture shows: a window, a region or the screen. */
+
 import { blank } from "../../../adapters/image/bitmap.js";
 import { type Encoded, encode, encodeWithin } from "../../../adapters/image/encode.js";
 import { DeskError } from "../../../streams/errors.js";
 import { intersect, spanOf } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
-import type { Call } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { rectText } from "../render/lines.js";
 import { drawnWindows, ignores, namedOrActive } from "./naming.js";
 
@@ -18,7 +19,7 @@ export interface Framing {
 }
 
 /** Undefined for a region or the screen. */
-export function framedWindow(call: Call, { window, region, screen }: Framing): WindowInfo | undefined {
+export function framedWindow(call: LookingCall, { window, region, screen }: Framing): WindowInfo | undefined {
   if ([window, region, screen || undefined].filter((each) => each !== undefined).length > 1) {
     throw new DeskError("invalid", "Pass only one of window, region and screen.");
   }
@@ -26,7 +27,7 @@ export function framedWindow(call: Call, { window, region, screen }: Framing): W
 }
 
 /** All monitors, or `[x, y, width, height]` of them, with ignored applications and withheld notifications blanked. */
-export async function captureScreen(call: Call, region: number[] | undefined): Promise<Bitmap> {
+export async function captureScreen(call: LookingCall, region: number[] | undefined): Promise<Bitmap> {
   const { backend, watcher } = call.desktop;
   const [monitors, before] = await Promise.all([backend.windows.monitors(call.signal), drawnWindows(call)]);
   const all = spanOf(monitors);

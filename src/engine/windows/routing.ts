@@ -1,8 +1,9 @@
-/** Which desktop a call is about. Nothing further on needs to know that there are others. */
+/** Which desktop a call is about. */
+
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { pathTo } from "../../../streams/mirror/view.js";
 import { fold, quote } from "../../../streams/text.js";
-import type { Call } from "../call/call.js";
+import type { Call, DesktopCall, LookingCall } from "../call/call.js";
 import { type Desktop, MAIN } from "../desktops/desktops.js";
 import { windowLine } from "../render/lines.js";
 import { best } from "./names.js";
@@ -20,17 +21,20 @@ export interface Aim {
 /** For a call that tells none: the person's desktop, or that of the connection's working window. */
 export type Otherwise = "main" | "working";
 
-export function on(call: Call, desktop: Desktop): Call {
+/** A copy of a call. That of a job or an action has none of their own state. */
+export type Copy<C> = Pick<C, keyof C & keyof Call>;
+
+export function on<C extends DesktopCall>(call: C, desktop: Desktop): Copy<C> {
   return { ...call, desktop };
 }
 
 /** The call once for each desktop, the person's first. */
-export function everywhere(call: Call): Call[] {
+export function everywhere<C extends LookingCall>(call: C): Copy<C>[] {
   return call.core.desktops.all.map((desktop) => on(call, desktop));
 }
 
 /** Lists every desktop's windows afresh. While there are isolated ones, the person's may be missing. */
-export async function relistAll({ core: { desktops }, signal }: Call): Promise<void> {
+export async function relistAll({ core: { desktops }, signal }: LookingCall): Promise<void> {
   const { all } = desktops;
   const relist = ({ watcher }: Desktop): Promise<unknown> =>
     watcher.relist(signal).catch((error) => {
@@ -39,7 +43,7 @@ export async function relistAll({ core: { desktops }, signal }: Call): Promise<v
   await Promise.all(all.map(relist));
 }
 
-function named({ core: { desktops } }: Call, name: string): Desktop {
+function named({ core: { desktops } }: LookingCall, name: string): Desktop {
   const desktop = desktops.named(name.trim().toLowerCase());
   if (desktop) return desktop;
   const candidates = desktops.all.map(({ name = MAIN }) => name);
@@ -47,13 +51,13 @@ function named({ core: { desktops } }: Call, name: string): Desktop {
   throw new DeskError("not_found", message, { data: { candidates } });
 }
 
-function withRef({ core: { desktops } }: Call, target = ""): Desktop | undefined {
+function withRef({ core: { desktops } }: LookingCall, target = ""): Desktop | undefined {
   const ref = /^\s*(e\d+)\b/.exec(target)?.[1];
   if (!ref) return undefined;
   return desktops.all.find(({ watcher }) => watcher.mirrors.all.some(({ view }) => view && pathTo(view, ref)));
 }
 
-function withShot({ core: { desktops, shots } }: Call, shot = ""): Desktop | undefined {
+function withShot({ core: { desktops, shots } }: LookingCall, shot = ""): Desktop | undefined {
   const place = shots.get(shot);
   const desktop = place && desktops.named(place.desktop ?? MAIN);
   if (place && !desktop) throw new DeskError("stale", `The desktop of ${shot} has ended. Take a new shot.`);
@@ -61,7 +65,7 @@ function withShot({ core: { desktops, shots } }: Call, shot = ""): Desktop | und
 }
 
 /** The desktops on which a window's id or name matches best. */
-export function withWindow(call: Call, name: string): Desktop[] {
+export function withWindow(call: LookingCall, name: string): Desktop[] {
   const found = call.core.desktops.all.flatMap((desktop) =>
     windowsNamed(on(call, desktop), name).map((window) => ({ desktop, window })),
   );
@@ -69,7 +73,7 @@ export function withWindow(call: Call, name: string): Desktop[] {
   return [...new Set(winners.map(({ desktop }) => desktop))];
 }
 
-function withOneWindow(call: Call, name: string): Desktop | undefined {
+function withOneWindow(call: LookingCall, name: string): Desktop | undefined {
   const desktops = withWindow(call, name);
   if (desktops.length <= 1) return desktops[0];
   const candidates = desktops.flatMap((desktop) =>
@@ -80,11 +84,11 @@ function withOneWindow(call: Call, name: string): Desktop | undefined {
 }
 
 /** Gives the desktop that the connection last worked on, or undefined once that has ended. */
-function workingDesktop({ core, session }: Call): Desktop | undefined {
+function workingDesktop({ core, session }: LookingCall): Desktop | undefined {
   return core.desktops.named(session.desktop ?? MAIN);
 }
 
-export async function desktopFor(call: Call, aim: Aim, otherwise: Otherwise): Promise<Desktop> {
+export async function desktopFor(call: LookingCall, aim: Aim, otherwise: Otherwise): Promise<Desktop> {
   const { main, isolated } = call.core.desktops;
   const { desktop: name, target, root, shot, window } = aim;
   if (name !== undefined) return named(call, name);
@@ -102,6 +106,6 @@ export async function desktopFor(call: Call, aim: Aim, otherwise: Otherwise): Pr
   throw new DeskError("stale", message);
 }
 
-export async function routed(call: Call, aim: Aim, otherwise: Otherwise): Promise<Call> {
+export async function routed<C extends LookingCall>(call: C, aim: Aim, otherwise: Otherwise): Promise<Copy<C>> {
   return on(call, await desktopFor(call, aim, otherwise));
 }

@@ -3,8 +3,8 @@ import { asyncScheduler, Subject, Subscription } from "rxjs";
 import { type Delivered, DeskError, toDeskError } from "../../../streams/errors.js";
 import { cut, quote } from "../../../streams/text.js";
 import { nearest } from "../../base/values/nearest.js";
-import type { Call } from "../../engine/call/call.js";
 import { parseArguments } from "../../tools/kit/arguments.js";
+import type { ToolCall } from "../../tools/kit/call.js";
 import { failureReply, toResult } from "../../tools/kit/result.js";
 import type { Reply, Tool } from "../../tools/kit/tool.js";
 import type { Connection } from "./connection.js";
@@ -52,7 +52,7 @@ export class Calls {
   }
 
   /** Gives `work` its signal and its progress, within the bound on calls in flight. */
-  async run<T>(context: ServerContext, work: (call: Call) => Promise<T>): Promise<T> {
+  async run<T>(context: ServerContext, work: (call: ToolCall) => Promise<T>): Promise<T> {
     const { core, session } = this.connection;
     if (this.inFlight >= CALLS_IN_FLIGHT) {
       throw new DeskError("busy", `This connection has ${CALLS_IN_FLIGHT} calls in flight. Wait for one to end.`);
@@ -114,7 +114,7 @@ export class Calls {
   }
 }
 
-function failure(tool: Tool | undefined, error: DeskError, session: Call["session"]): CallToolResult {
+function failure(tool: Tool | undefined, error: DeskError, session: ToolCall["session"]): CallToolResult {
   const shape = (each: DeskError): Reply => tool?.fail?.(each, session) ?? failureReply(each);
   try {
     return toResult(shape(error), false);

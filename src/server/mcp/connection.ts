@@ -1,10 +1,10 @@
-import type { Core } from "../../engine/call/core.js";
 import type { Session } from "../../engine/call/session.js";
 import type { Catalog } from "../../tools/toolsets.js";
+import type { DaemonCore } from "../core.js";
 
 /** One client, whatever carries its messages. */
 export interface Connection {
-  core: Core;
+  core: DaemonCore;
   session: Session;
   catalog: Catalog;
   structured: boolean;

@@ -17,6 +17,7 @@ import { storyLines } from "../../engine/render/events.js";
 import { rectText } from "../../engine/render/lines.js";
 import { workingWindow } from "../../engine/windows/naming.js";
 import { type Aim, on, routed } from "../../engine/windows/routing.js";
+import type { ToolCall } from "../kit/call.js";
 import { actionResult, withShot } from "../kit/shapes.js";
 import type { Reply, Tool } from "../kit/tool.js";
 import { shot, turnOf } from "./shot.js";
@@ -111,7 +112,7 @@ async function reportReply(
 }
 
 /** Of the working window, which may now be a dialog. The action has happened, so no failure here may hide that. */
-async function addShot(call: Call, reply: Reply): Promise<Reply> {
+async function addShot(call: ToolCall, reply: Reply): Promise<Reply> {
   try {
     const window = workingWindow(await routed(call, {}, "working"));
     const { text, image } = await shot.run(
@@ -131,7 +132,7 @@ interface Batch {
 }
 
 /** Runs steps whose arguments are checked first: a failure there has delivered nothing. */
-export async function runChecked(call: Call, tool: string, withShot: boolean, check: () => Batch): Promise<Reply> {
+export async function runChecked(call: ToolCall, tool: string, withShot: boolean, check: () => Batch): Promise<Reply> {
   let batch: Batch;
   try {
     batch = check();

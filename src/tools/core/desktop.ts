@@ -1,4 +1,5 @@
 /** Windows, the clipboard and starting programs. */
+
 import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
 import type { Window } from "../../../streams/model.js";

@@ -1,4 +1,5 @@
 /** The `ocr` tool's work. */
+
 import { intersect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";

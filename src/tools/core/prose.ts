@@ -1,4 +1,5 @@
 /** `read` of anything but a table: all the text in and below an element, a line each, and a table's row on one. */
+
 import type { Page } from "../../../streams/mirror/beyond.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { pathTo, type View } from "../../../streams/mirror/view.js";

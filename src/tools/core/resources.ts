@@ -3,10 +3,10 @@ import { toFocusEvent } from "../../../streams/focus.js";
 import { type Event, KINDS, windowOf } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
 import type { Call } from "../../engine/call/call.js";
-import type { Core } from "../../engine/call/core.js";
 import { HINTS_ONLY, ignoresEvent, looking } from "../../engine/windows/look.js";
 import { ignores } from "../../engine/windows/naming.js";
 import { parseArguments } from "../kit/arguments.js";
+import type { ToolCore } from "../kit/call.js";
 import type { Resource } from "../kit/tool.js";
 import { listWindows } from "./desktop.js";
 import { map } from "./map.js";
@@ -15,7 +15,7 @@ const RECENT_EVENTS = 100;
 const RECENT_BYTES = 2 ** 20;
 
 /** The events that matter to a resource. A subscriber to trees keeps them mirrored. */
-function updates(matters: (event: Event) => boolean, needsTrees: boolean): (core: Core) => Observable<unknown> {
+function updates(matters: (event: Event) => boolean, needsTrees: boolean): (core: ToolCore) => Observable<unknown> {
   return ({ journal, desktops }) =>
     defer(() => {
       const hold = needsTrees ? desktops.hold() : undefined;

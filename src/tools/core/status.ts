@@ -5,6 +5,7 @@ import type { Call } from "../../engine/call/call.js";
 import { plural, rectText, windowLine } from "../../engine/render/lines.js";
 import { listed } from "../../engine/windows/naming.js";
 import { everywhere } from "../../engine/windows/routing.js";
+import type { ToolCall } from "../kit/call.js";
 import { rect, window } from "../kit/shapes.js";
 import { defineTool, type Reply } from "../kit/tool.js";
 
@@ -30,7 +31,7 @@ async function isolatedOf(call: Call): Promise<Isolated> {
   return { name, ...(await desktopOf(call)), windows: listed(call).length, helpers: backend.helpers() };
 }
 
-async function run(_args: unknown, call: Call): Promise<Reply> {
+async function run(_args: unknown, call: ToolCall): Promise<Reply> {
   const { core, desktop, session } = call;
   const { watcher, backend } = desktop;
   const { scheduler } = core;

@@ -1,4 +1,5 @@
 /** `read` of a table or list: rows under their headers. */
+
 import type { Tree } from "../../../streams/mirror/tree.js";
 import type { Grid, Node } from "../../../streams/ports.js";
 import { columnName, isNumeric } from "../../../streams/sheet.js";

@@ -1,8 +1,7 @@
 import type { Observable } from "rxjs";
 import type { z } from "zod";
-import type { Call } from "../../engine/call/call.js";
-import type { Core } from "../../engine/call/core.js";
 import type { Session } from "../../engine/call/session.js";
+import type { ToolCall, ToolCore } from "./call.js";
 
 export interface Image {
   data: Buffer;
@@ -36,7 +35,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   output?: z.ZodObject;
   /** `changes`: not listed under `--read-only`. `both`: listed, and the scheduler refuses the changing uses. */
   effect: "reads" | "changes" | "both";
-  run(args: z.output<Input>, call: Call): Promise<Reply>;
+  run(args: z.output<Input>, call: ToolCall): Promise<Reply>;
   /** The toolset's own shape for a failure, bad arguments included. The default is `{ok: false, code, message}`. */
   fail?(error: Error, session: Session): Reply;
 }
@@ -50,9 +49,9 @@ export interface Resource {
   name: string;
   description: string;
   mimeType: string;
-  read(call: Call): Promise<string | Buffer>;
+  read(call: ToolCall): Promise<string | Buffer>;
   /** Emits when `read` would give something new. Subscribing keeps up whatever watching that takes. */
-  updates?(core: Core): Observable<unknown>;
+  updates?(core: ToolCore): Observable<unknown>;
 }
 
 /** The resources whose URIs start as `uriTemplate` does before its first brace. */
@@ -61,7 +60,7 @@ export interface Template {
   name: string;
   description: string;
   mimeType?: string;
-  read(uri: string, call: Call): Promise<{ mimeType: string; content: string | Buffer }>;
+  read(uri: string, call: ToolCall): Promise<{ mimeType: string; content: string | Buffer }>;
 }
 
 /** A text that a host offers its user, to send to the model as their message. */

@@ -1,4 +1,5 @@
 /** What the `memory` and `vista` toolsets share: VISTA's argument types, and its shapes of results and failures. */
+
 import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";

@@ -1,4 +1,5 @@
 /** Binding a session, and reading and writing its text. */
+
 import { z } from "zod";
 import { abortError, DeskError, messageOf } from "../../../streams/errors.js";
 import { expandHome } from "../../base/paths.js";

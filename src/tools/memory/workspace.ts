@@ -1,4 +1,5 @@
 /** An archive holds screenshots, so a client can't have one written just anywhere. */
+
 import { realpath } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import { DeskError } from "../../../streams/errors.js";

@@ -1,4 +1,5 @@
 /** What all `mimo_*` tools share: how they find MiMo, take arguments and answer. */
+
 import { z } from "zod";
 import { type Descriptor, placesFor, readDescriptor } from "../../../adapters/mimo/descriptor.js";
 import type { Answer } from "../../../adapters/mimo/http.js";

@@ -1,17 +1,18 @@
 /** A turn takes no place in the queue, but MiMo acts on it, so whatever holds an action holds a turn. */
+
 import { DeskError } from "../../../streams/errors.js";
-import type { Call } from "../../engine/call/call.js";
 import { guardUnqueued } from "../../engine/pipeline/guards.js";
+import type { ToolCall } from "../kit/call.js";
 import type { Reply } from "../kit/tool.js";
 
-export interface TurnCall extends Call {
+export interface TurnCall extends ToolCall {
   /** Aborts at the person's first Escape since the call began. */
   escaped: AbortSignal;
 }
 
 export function hearingEscape<Args>(
   run: (args: Args, call: TurnCall) => Promise<Reply>,
-): (args: Args, call: Call) => Promise<Reply> {
+): (args: Args, call: ToolCall) => Promise<Reply> {
   return (args, call) => {
     const key = new AbortController();
     const hearing = call.core.person.escapes$.subscribe(() => key.abort());

@@ -1,4 +1,5 @@
 /** A window's picture, as mimo-desktop's tools take it. */
+
 import { crop, isOneColour } from "../../../adapters/image/bitmap.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";

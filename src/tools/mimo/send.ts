@@ -1,4 +1,5 @@
 /** Starting a turn. It is submitted once: after a doubt, only the caller may try again. */
+
 import { filter, ReplaySubject, race, Subject, switchMap, tap, timeout, timer } from "rxjs";
 import { z } from "zod";
 import type { Descriptor } from "../../../adapters/mimo/descriptor.js";

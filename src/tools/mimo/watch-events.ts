@@ -5,6 +5,7 @@ import type { JournalPage } from "../../../streams/journal.js";
 import { isEvent, type MimoEvent, type MimoSignal } from "../../../streams/mimo/signals.js";
 import { Turn } from "../../../streams/mimo/turn.js";
 import type { Call } from "../../engine/call/call.js";
+import type { ToolCall } from "../kit/call.js";
 import type { Reply } from "../kit/tool.js";
 import { clamped, defineMimoTool, dir, findMimo, reply, sessionId, shortText, unknownSession } from "./common.js";
 import { gather, includePings, seemsUnknown, watchFields } from "./watching.js";
@@ -37,7 +38,7 @@ function toSignals({ events }: JournalPage): MimoEvent[] {
   );
 }
 
-async function run(args: z.output<typeof input>, call: Call): Promise<Reply> {
+async function run(args: z.output<typeof input>, call: ToolCall): Promise<Reply> {
   const { mimo } = call.core;
   const { session_id, since } = args;
   // A MiMo that has gone may still have left events to give.

@@ -1,4 +1,3 @@
-/** What the two tools that watch a session share. */
 import { map, type Observable } from "rxjs";
 import { z } from "zod";
 import { type Descriptor, placesFor } from "../../../adapters/mimo/descriptor.js";
@@ -6,7 +5,7 @@ import { type Collection, type CollectOptions, collect } from "../../../streams/
 import type { MimoSignal } from "../../../streams/mimo/signals.js";
 import type { Turn } from "../../../streams/mimo/turn.js";
 import { first } from "../../../streams/wait.js";
-import type { Call } from "../../engine/call/call.js";
+import type { ToolCall } from "../kit/call.js";
 import { type Kept, keep, report } from "./report.js";
 
 const MAX_BYTES = 512 * 1024;
@@ -36,7 +35,7 @@ export interface Watched {
 
 /** Has the daemon go on reading the session. `joining`: its connection is open, and must not be let go meanwhile. */
 export function follow(
-  { core, session }: Call,
+  { core, session }: ToolCall,
   { descriptor, session_id, dir }: WatchedSession,
   joining: boolean,
 ): void {
@@ -51,7 +50,7 @@ export function seemsUnknown({ items, reason }: Collection<Kept>): boolean {
 }
 
 export function gather(
-  call: Call,
+  call: ToolCall,
   watch: Watch,
   source: Observable<MimoSignal>,
   options: Pick<CollectOptions<Kept>, "stopOnClosed" | "makesRoom" | "endsWith" | "stop$">,

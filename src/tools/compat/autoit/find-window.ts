@@ -1,4 +1,5 @@
 /** Which window a title and a text mean. */
+
 import { DeskError, hasCode } from "../../../../streams/errors.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";

@@ -1,4 +1,5 @@
 /** AutoIt's options, and what else it remembers between calls. Each client has its own. */
+
 import { DeskError } from "../../../../streams/errors.js";
 import { quote } from "../../../../streams/text.js";
 import { nearest } from "../../../base/values/nearest.js";

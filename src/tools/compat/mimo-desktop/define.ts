@@ -1,4 +1,5 @@
 /** The original's shapes of arguments, results and failures. */
+
 import { z } from "zod";
 import { DeskError, type ErrorCode, toDeskError } from "../../../../streams/errors.js";
 import type { WindowInfo } from "../../../../streams/ports.js";

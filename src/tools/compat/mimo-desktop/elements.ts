@@ -1,4 +1,5 @@
 /** The tools that take an element of the latest `desktop_inspect`. */
+
 import { z } from "zod";
 import { DeskError } from "../../../../streams/errors.js";
 import { planOn } from "../../../engine/actions/pointer.js";

@@ -1,4 +1,5 @@
 /** Clicks, keys, text, the wheel and a window's place. */
+
 import { z } from "zod";
 import { parseChords } from "../../../../streams/chords.js";
 import { DeskError } from "../../../../streams/errors.js";

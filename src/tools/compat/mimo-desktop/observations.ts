@@ -1,4 +1,5 @@
 /** An observation ties one action to a window as the agent saw it. */
+
 import { randomUUID } from "node:crypto";
 import { DeskError } from "../../../../streams/errors.js";
 import { sameRect } from "../../../../streams/geometry.js";

@@ -1,4 +1,5 @@
 /** The mirror's elements, as the original lists UI Automation's. */
+
 import { DeskError } from "../../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../../streams/mirror/mirror.js";
 import type { View } from "../../../../streams/mirror/view.js";

@@ -1,4 +1,5 @@
 /** VISTA's one input tool, as plans of the core. */
+
 import { z } from "zod";
 import { DeskError, unsent } from "../../../../streams/errors.js";
 import { contains } from "../../../../streams/geometry.js";

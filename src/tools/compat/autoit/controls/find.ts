@@ -1,4 +1,5 @@
 /** Which control of a window an id, a ClassNN, a text or a description means. */
+
 import { DeskError } from "../../../../../streams/errors.js";
 import type { Rect } from "../../../../../streams/model.js";
 import type { WindowInfo } from "../../../../../streams/ports.js";
