@@ -3,7 +3,7 @@ import type { Rect } from "../../streams/model.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Application } from "./application.js";
 import { PROPERTIES, ROOT_PATH } from "./bus.js";
-import type { Toolkit } from "./toolkit.js";
+import type { Profile } from "./profiles/profile.js";
 import { has, including, R, S, type StateSet } from "./vocabulary.js";
 
 /** An application's name on the bus, and a path within it. */
@@ -51,8 +51,8 @@ export class Accessible {
     private readonly facts?: Facts,
   ) {}
 
-  get toolkit(): Toolkit {
-    return this.app.toolkit;
+  get profile(): Profile {
+    return this.app.profile;
   }
 
   call<T>(face: Interface, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
@@ -155,7 +155,7 @@ export class Accessible {
     return this.follow(await this.call(face, member, signature, ...body));
   }
 
-  /** In the toolkit's own pixels: on the screen, but in GTK 4 within the window. Undefined if it has no area. */
+  /** Its area in the toolkit's own pixels and coordinates, or undefined if it has none. */
   async extents(): Promise<Rect | undefined> {
     const [x = 0, y = 0, width = 0, height = 0] =
       (await this.call<number[]>("Component", "GetExtents", "u", this.coords)) ?? [];
@@ -169,12 +169,12 @@ export class Accessible {
   /** GTK's combo box doesn't say whether it is open. In GTK 3 its menu does, in GTK 4 its button. */
   private async asCombo(states: StateSet): Promise<StateSet> {
     const part = (await (await this.child(0))?.states()) ?? [];
-    const open = has(part, this.toolkit === "gtk4" ? S.pressed : S.showing);
+    const open = has(part, this.profile.combo === "button" ? S.pressed : S.showing);
     return including(states, S.expandable, ...(open ? [S.expanded] : []));
   }
 
   private get coords(): number {
-    return this.toolkit === "gtk4" ? WINDOW_COORDS : SCREEN_COORDS;
+    return this.profile.windowCoordinates ? WINDOW_COORDS : SCREEN_COORDS;
   }
 
   private follow(reference: Reference | undefined): Accessible | undefined {

@@ -4,7 +4,8 @@ import { DeskError, hasCode } from "../../streams/errors.js";
 import { type Link, PROPERTIES, ROOT_PATH } from "./bus.js";
 import { Peer } from "./peer.js";
 import { CallQueue, type Send } from "./queue.js";
-import { isBridged, type Toolkit, toolkitOf } from "./toolkit.js";
+import { profileOf } from "./profiles/index.js";
+import type { Profile } from "./profiles/profile.js";
 
 /** After this long without an answer to a request, see whether the application is answering others. */
 const MODAL_SUSPECTED_MS = 100;
@@ -19,9 +20,8 @@ type Line = Pick<Peer, "invoke">;
 
 /** One program on the accessibility bus. */
 export class Application {
-  toolkit: Toolkit = "atk";
-  /** GTK 3 itself, whose trees are no larger than its widgets are many. */
-  isGtk3 = false;
+  /** The default one, until `meet` has learnt the toolkit. */
+  profile: Profile = profileOf();
   met = false;
   private meeting?: Promise<void>;
   /** For reads: the application's own socket, where it has one. */
@@ -98,9 +98,8 @@ export class Application {
     const get = (name: string): Promise<string | undefined> =>
       this.ask({ path: ROOT_PATH, interface: PROPERTIES, member: "Get", signature: "ss", body: [APPLICATION, name] });
     const [name, version] = await Promise.all([get("ToolkitName"), get("Version")]);
-    this.toolkit = toolkitOf(name, version);
-    this.isGtk3 = this.toolkit === "atk" && name === "gtk";
-    if (isBridged(this.toolkit)) {
+    this.profile = profileOf(name, version);
+    if (this.profile.ownSocket) {
       const address = await this.ask({ path: ROOT_PATH, interface: APPLICATION, member: "GetApplicationBusAddress" });
       // Only a local socket: other kinds of address name a host to reach or a program to run.
       this.socket = /^unix:path=(\/[^,;]+)/.exec(String(address))?.[1];

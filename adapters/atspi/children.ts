@@ -1,7 +1,7 @@
 /** Lists an element's children. Of a huge container, only those in view. */
 import type { Rect, Role } from "../../streams/model.js";
 import type { Accessible, Basics, Listing } from "./accessible.js";
-import { refine } from "./gtk4.js";
+import { refine } from "./raw-children.js";
 import { range } from "./range.js";
 import { SHEET_COLUMNS, type SheetMemory, usedCells } from "./sheet.js";
 import { COLLECTIONS, has, R, S } from "./vocabulary.js";
@@ -11,8 +11,8 @@ const MAX_CELLS = 500;
 /** A page's table is read whole up to this many rows; any other list up to that many items. */
 const MAX_ROWS = 1000;
 const MAX_ITEMS = 5000;
-/** Chromium lists children in quadratic time, and is frozen meanwhile: half a second for these, 20 s for 20,000. */
-const MAX_BROWSER_CHILDREN = 3000;
+/** A toolkit that lists slowly is asked for no more children of any element than this. */
+const MAX_SLOW_CHILDREN = 3000;
 const MAX_ROWS_IN_VIEW = 150;
 const MAX_COLUMNS_IN_VIEW = 30;
 /** Where to feel for a table's first cell: pixels from its corner, past headers of any usual size. */
@@ -32,8 +32,8 @@ export interface Container {
 export async function listChildren(container: Container): Promise<Listing> {
   const { element, role, basics, options } = container;
   const virtual = has(basics.states, S.managesDescendants);
-  const inBrowser = element.toolkit === "chromium";
-  if (!virtual && !COLLECTIONS.includes(role) && !inBrowser) return all(element, role);
+  const { listsSlowly } = element.profile;
+  if (!virtual && !COLLECTIONS.includes(role) && !listsSlowly) return all(element, role);
 
   const count = await element.childCount();
   // A sheet's count may have overflowed.
@@ -41,7 +41,7 @@ export async function listChildren(container: Container): Promise<Listing> {
   if (virtual && over(options ? MAX_ITEMS : MAX_CELLS) && (await element.offers("Table"))) {
     return cellsInView(container);
   }
-  if (over(role === "table" ? MAX_ROWS : inBrowser && !options ? MAX_BROWSER_CHILDREN : MAX_ITEMS)) {
+  if (over(role === "table" ? MAX_ROWS : listsSlowly && !options ? MAX_SLOW_CHILDREN : MAX_ITEMS)) {
     const view = await container.view();
     return { children: view ? await itemsInView(element, count, view) : [], rows: count };
   }
@@ -55,14 +55,13 @@ export async function childrenBetween(
   from: number,
   to: number,
 ): Promise<Accessible[] | null> {
-  // GTK 4 keeps a few spare rows, with the data that they had last.
-  if (has(states, S.managesDescendants) || element.toolkit === "gtk4") return null;
+  if (has(states, S.managesDescendants) || element.profile.recyclesRows) return null;
   return present(range(from, Math.min(to, await element.childCount())).map((index) => element.child(index)));
 }
 
 async function all(element: Accessible, role: Role): Promise<Listing> {
   const children = await element.children();
-  return element.toolkit === "gtk4" ? refine(element, role, children) : { children };
+  return element.profile.rawChildren ? refine(element, role, children) : { children };
 }
 
 async function present(asked: Promise<Accessible | undefined>[]): Promise<Accessible[]> {
@@ -99,8 +98,8 @@ async function cellsInView({ element: table, ...container }: Container): Promise
 }
 
 export function headersOf(table: Accessible, columns: number[]): Promise<Accessible | undefined>[] {
-  if (table.toolkit !== "qt") return columns.map((column) => table.find("Table", "GetColumnHeader", "i", column));
-  // Asked for a header, Qt makes a new element each time. Its first children are lasting ones, maybe after a corner.
+  if (!table.profile.remakesHeaders) return columns.map((column) => table.find("Table", "GetColumnHeader", "i", column));
+  // The table's first children are headers that last, maybe after a corner.
   return [...columns, (columns.at(-1) ?? 0) + 1].map(async (index) => {
     const child = await table.child(index);
     return (await child?.role()) === R.tableColumnHeader ? child : undefined;
@@ -123,8 +122,7 @@ async function placeOf(
 async function itemsInView(list: Accessible, count: number, view: Rect): Promise<Accessible[]> {
   /** The first item that reaches below `y`. */
   const firstBelow = async (y: number): Promise<number> => {
-    // GTK 3 gives no place for what is out of view.
-    if (list.toolkit === "atk") return (await (await list.at(view.x + (view.width >> 1), y))?.index()) ?? -1;
+    if (list.profile.placesOnlyInView) return (await (await list.at(view.x + (view.width >> 1), y))?.index()) ?? -1;
     let [low, high] = [0, count - 1];
     while (low < high) {
       const middle = (low + high) >>> 1;

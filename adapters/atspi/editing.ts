@@ -28,9 +28,8 @@ export async function selectionOf(field: Accessible): Promise<{ length: number; 
 
 export async function focus(element: Accessible, { states }: Basics): Promise<boolean> {
   if (!has(states, S.focusable)) return has(states, S.focused);
-  // A GTK 3 entry selects all its text as it takes the focus.
-  const was =
-    element.toolkit === "atk" && has(states, S.editable) && !has(states, S.multiLine) && (await selectionOf(element));
+  const losesSelection = element.profile.selectsOnFocus && has(states, S.editable) && !has(states, S.multiLine);
+  const was = losesSelection && (await selectionOf(element));
   if (!(await element.request("Component", "GrabFocus"))) return false;
   if (was) await element.request("Text", "SetCaretOffset", "i", was.end);
   if (was && was.start < was.end) await element.request("Text", "AddSelection", "ii", was.start, was.end);
@@ -60,7 +59,7 @@ export async function insertText(field: Accessible, basics: Basics, text: string
 
   if (end > start && !(await field.request("EditableText", "DeleteText", "ii", start, end))) return false;
   if (text === "") return true;
-  const units = field.toolkit === "qt" ? text.length : Buffer.byteLength(text);
+  const units = field.profile.countsUtf16 ? text.length : Buffer.byteLength(text);
   // A field that gave up its selection has changed, even if it refuses the text. Reading it back shows that.
   if (!(await field.request("EditableText", "InsertText", "isi", start, text, units))) return end > start;
   await placeCaret(field, length - end);
@@ -77,7 +76,7 @@ export async function selectText(field: Accessible, phrase: string, left = { par
       if (left.parts-- > 0 && (await selectText(part, phrase, left))) return true;
     return false;
   }
-  const count = (part: string): number => (field.toolkit === "qt" ? part.length : [...part].length);
+  const count = (part: string): number => (field.profile.countsUtf16 ? part.length : [...part].length);
   const start = count(text.slice(0, at));
   const ends = [start, start + count(phrase)];
   const selections = (await field.call<number>("Text", "GetNSelections")) ?? 0;
@@ -85,7 +84,7 @@ export async function selectText(field: Accessible, phrase: string, left = { par
   else await field.request("Text", "AddSelection", "ii", ...ends);
   // GTK 4 answers that it failed when it has not.
   const now = await selectionOf(field);
-  return field.toolkit === "chromium" || (now.start === ends[0] && now.end === ends[1]);
+  return field.profile.misreportsSelection || (now.start === ends[0] && now.end === ends[1]);
 }
 
 export async function setNumber(range: Accessible, text: string): Promise<boolean> {

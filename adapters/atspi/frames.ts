@@ -65,7 +65,7 @@ async function fitOf({ window, claimed, inOthers }: Search, frame: Accessible): 
   const area = extents && scaled(extents, scaleOf(window, extents));
   // Qt and Chromium give the client area, GTK 3 adds the decorations, and GTK 4 knows only its size.
   const sized = [window.client, window.rect, contentOf(window)].filter((rect) => near(area, rect, "width", "height"));
-  const knowsPlace = frame.toolkit !== "gtk4" && !window.wayland;
+  const knowsPlace = !frame.profile.windowCoordinates && !window.wayland;
   const placed = knowsPlace && sized.some((rect) => near(area, rect, "x", "y"));
   const titled = !popup && basics.name.trim() === window.title.trim();
   const free = !claimed.has(frame.id);
@@ -73,8 +73,8 @@ async function fitOf({ window, claimed, inOthers }: Search, frame: Accessible): 
     const content = placed && has(basics.states, S.visible) ? await frame.child(0) : undefined;
     // A drop-down list or a menu bar's menu is read where it belongs, in its owner's tree.
     if (!content || inOthers(frame.id) || inOthers(content.id)) return 0;
-    // GTK 3 puts a submenu's items right under the item that opens it.
-    const opener = frame.toolkit === "atk" ? await (await content.child(0))?.parent() : undefined;
+    // A merged submenu's items are right under the item that opens it.
+    const opener = frame.profile.mergesSubmenus ? await (await content.child(0))?.parent() : undefined;
     if (opener && inOthers(opener.id)) return 0;
   }
   // A window that has only just opened must not be given a look-alike's frame.

@@ -48,8 +48,8 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
     asked.get(element.id) ?? (asked.set(element.id, element.extents()).get(element.id) as Promise<Rect | undefined>);
   const [frame] = await Promise.all([root, ...elements].map(extents));
   const scale = frame ? scaleOf(window, frame) : 1;
-  const isGtk4 = root.toolkit === "gtk4";
-  const base = isGtk4
+  const { windowCoordinates, hostsForeignPanes } = root.profile;
+  const base = windowCoordinates
     ? contentOf(window)
     : window.wayland && frame
       ? await surfaceOf(window, root, frame)
@@ -57,8 +57,8 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
   const place = async (element: Accessible): Promise<Place | null> => {
     const told = await extents(element);
     if (!told) return null;
-    const area = root.app.isGtk3 ? await withoutSlip(told, lineage(element), extents) : told;
-    const line = isGtk4 && popups.length > 0 ? await Promise.all(lineage(element).map(extents)) : [];
+    const area = hostsForeignPanes ? await withoutSlip(told, lineage(element), extents) : told;
+    const line = windowCoordinates && popups.length > 0 ? await Promise.all(lineage(element).map(extents)) : [];
     const popover = line.map((each) => each && popoverOrigin(scaled(each, scale), popups, scale)).find(Boolean);
     const origin = popover ?? base;
     const rect = scaled(area, scale);

@@ -16,7 +16,7 @@ async function cellText(cell: Accessible | undefined, depth = MAX_DEPTH): Promis
   const basics = await cell?.basics();
   if (!cell || !basics) return "";
   const role = roleOf(basics.role, basics.states);
-  const shown = cell.toolkit === "atk" && role === "cell" ? await textOf(cell, basics, CELL_CHARS) : null;
+  const shown = cell.profile.wordsInText && role === "cell" ? await textOf(cell, basics, CELL_CHARS) : null;
   const { name, value } = await contentOf(cell, role, basics, false);
   // Only the label beside it may tell that a nameless field holds a password.
   if (role === "textbox" && !name) return "";
@@ -37,7 +37,7 @@ async function listRows(list: Accessible, from: number, count: number): Promise<
   };
 }
 
-/** Qt gives the cells of hidden rows and columns too, but no place for them. */
+/** Finds the rows and columns in which no cell has a place. */
 async function hiddenAmong(cells: (Accessible | undefined)[][]): Promise<Grid["hidden"]> {
   const places = await Promise.all(cells.map((row) => Promise.all(row.map((cell) => cell?.extents()))));
   const shown = places.filter((row) => row.some(Boolean));
@@ -49,8 +49,7 @@ async function hiddenAmong(cells: (Accessible | undefined)[][]): Promise<Grid["h
 
 export async function gridOf(table: Accessible, from: number, count: number): Promise<Grid | null> {
   const basics = await table.basics();
-  // GTK 4 makes only the rows near the view.
-  if (!basics || table.toolkit === "gtk4") return null;
+  if (!basics || table.profile.recyclesRows) return null;
   if (!(await table.offers("Table"))) {
     return roleOf(basics.role, basics.states) === "list" ? listRows(table, from, count) : null;
   }
@@ -65,8 +64,7 @@ export async function gridOf(table: Accessible, from: number, count: number): Pr
   const texts = (cells: (Accessible | undefined)[]): Promise<string[]> =>
     Promise.all(cells.map((cell) => cellText(cell)));
 
-  // A page counts its row of headers among the rows.
-  const top = table.toolkit === "chromium" && height > 0 ? await cellsOf(0) : [];
+  const top = table.profile.headersInFirstRow && height > 0 ? await cellsOf(0) : [];
   const topRoles = await Promise.all(top.map(async (cell) => roleOf((await cell?.role()) ?? 0, [])));
   const skip = topRoles.includes("columnheader") ? 1 : 0;
   const titles = skip ? top : (await Promise.all(headersOf(table, columns))).filter(Boolean).slice(0, columns.length);
@@ -75,7 +73,7 @@ export async function gridOf(table: Accessible, from: number, count: number): Pr
   const [headers, rows, hidden] = await Promise.all([
     texts(titles),
     Promise.all(cells.map(texts)),
-    table.toolkit === "qt" && roleOf(basics.role, basics.states) === "table" ? hiddenAmong(cells) : undefined,
+    table.profile.givesHiddenCells && roleOf(basics.role, basics.states) === "table" ? hiddenAmong(cells) : undefined,
   ]);
   return {
     headers,

@@ -93,12 +93,10 @@ export class Hinter {
       return;
     }
     if (setting?.role === "scrollbar" && detail === "accessible-value") {
-      // Qt puts a scroll bar into a container of its own.
-      const depth = tree.root.toolkit === "qt" ? 1 : 0;
+      const depth = tree.root.profile.wrapsScrollBars ? 1 : 0;
       this.push(tree, tree.ancestors(id)[depth], true);
     }
-    // GTK 4 tells nothing of the pages that a tab swaps.
-    if (setting?.role === "tab" && detail === "selected" && tree.root.toolkit === "gtk4")
+    if (setting?.role === "tab" && detail === "selected" && tree.root.profile.swapsPagesSilently)
       this.push(tree, tree.root.id, true);
     this.push(tree, id, SWEEPING.test(member) || SWEEPING.test(detail));
     if (detail === "defunct" || detail === "accessible-parent" || detail === "visible") this.push(tree, parent);

@@ -60,9 +60,8 @@ export function toSignal(message: Message): Signal | undefined {
   return signal;
 }
 
-function rulesFor({ name, toolkit }: Application): string[] {
-  // A change of bounds is all that GTK 4 tells of a widget that is added or removed.
-  const members = toolkit === "gtk4" ? [...MEMBERS, "BoundsChanged"] : MEMBERS;
+function rulesFor({ name, profile }: Application): string[] {
+  const members = profile.signalsOnlyBounds ? [...MEMBERS, "BoundsChanged"] : MEMBERS;
   const kinds = [...members.map((member) => `Object',member='${member}`), "Window", "Document"];
   return kinds.map((kind) => `type='signal',sender='${name}',interface='${EVENT}${kind}'`);
 }

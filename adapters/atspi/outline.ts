@@ -33,7 +33,7 @@ export type Outline = Map<NodeId, Facts>;
 
 /** Undefined where asking each element is the better way. A browser's tree may be too large for one call. */
 export async function outlineOf({ app }: Accessible): Promise<Outline | undefined> {
-  if (!app.isGtk3 || tooSlow.has(app)) return undefined;
+  if (!app.profile.givesOutline || tooSlow.has(app)) return undefined;
   const listing = { path: ROOT_PATH, interface: "org.a11y.atspi.Accessible", member: "GetChildren" };
   const windows = await app.ask<Reference[]>(listing);
   if (!windows || windows.length > MAX_WINDOWS) return undefined;

@@ -5,12 +5,9 @@ import type { Operation } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { focus, insertText, selectText, setNumber, setText } from "./editing.js";
 import { scrollIntoView, scrollToMiddle } from "./scroll.js";
-import type { Toolkit } from "./toolkit.js";
 import { has, isDisabled, R, ROWS, roleOf, S } from "./vocabulary.js";
 
 const MAX_ACTIONS = 32;
-/** These show a button pressed for so long before they click it, and lose a second press meanwhile. */
-const PRESS_MS: Partial<Record<Toolkit, number>> = { qt: 110, gtk4: 260 };
 
 /** Actions' names, best first. Never an action by its place: a GTK 4 text view's first one deletes a line. */
 const CLICK = ["click", "press", "jump", "open", "showmenu", "toggle", "check", "uncheck", "activate", "select"];
@@ -78,7 +75,7 @@ async function act({ element, role, page }: Target, wanted: string[]): Promise<b
   // In a page, this is the name of the action of an element that has none. It is accepted, and does nothing.
   const name = wanted.find((candidate) => names.includes(candidate) && !(page && candidate === "dodefault"));
   if (!name || !(await element.request("Action", "DoAction", "i", names.indexOf(name)))) return false;
-  const pressMs = PRESS_MS[element.toolkit];
+  const { pressMs } = element.profile;
   if (pressMs && (role === "button" || name === "click") && name !== "toggle") await delay(pressMs);
   return true;
 }
@@ -86,17 +83,16 @@ async function act({ element, role, page }: Target, wanted: string[]): Promise<b
 async function invoke(target: Target): Promise<boolean> {
   const { element, role, combo } = target;
   if (combo && role !== "button") return select(target);
-  // To activate a field is to press Enter in it, and Qt's action on a row turns its selection over.
-  if (role === "textbox" || role === "spinbutton" || (element.toolkit === "qt" && ROWS.includes(role))) return false;
+  // To activate a field is to press Enter in it.
+  if (role === "textbox" || role === "spinbutton" || (element.profile.rowActionSelects && ROWS.includes(role))) return false;
   return act(target, role === "tab" || role === "menuitem" ? [...CLICK, "dodefault"] : CLICK);
 }
 
 async function toggle(target: Target): Promise<boolean> {
   const { element, basics, role } = target;
-  if (ROWS.includes(role)) return element.toolkit !== "qt" && act(target, ["toggle"]);
+  if (ROWS.includes(role)) return !element.profile.rowActionSelects && act(target, ["toggle"]);
   const marked = basics.role === R.toggleButton || basics.role === R.checkMenuItem;
-  // GTK 4 doesn't tell its toggle buttons from the others, nor Qt its menus' items.
-  const unmarked = role === (element.toolkit === "gtk4" ? "button" : element.toolkit === "qt" && "menuitem");
+  const unmarked = role === element.profile.unmarkedToggle;
   return act(target, marked || unmarked || role === "checkbox" || role === "switch" ? TOGGLE : ["toggle"]);
 }
 
@@ -104,8 +100,8 @@ async function unfold(target: Target, open: boolean): Promise<boolean> {
   const { element, basics, role } = target;
   if (!has(basics.states, S.expandable)) return false;
   if (has(basics.states, S.expanded) === open) return true;
-  if (element.toolkit === "qt" && ROWS.includes(role)) return false;
-  const button = element.toolkit === "gtk4" && role === "combobox" && (await element.child(0));
+  if (element.profile.rowActionSelects && ROWS.includes(role)) return false;
+  const button = element.profile.combo === "button" && role === "combobox" && (await element.child(0));
   return act(button ? { element: button, basics, role: "button" } : target, UNFOLD);
 }
 
@@ -113,19 +109,13 @@ async function select(target: Target): Promise<boolean> {
   const { element, basics, role, combo } = target;
   if (role === "radio" || (role === "menuitem" && !combo)) return has(basics.states, S.checked) || act(target, CHOOSE);
   if (!combo && role !== "tab" && !ROWS.includes(role)) return false;
-  switch (element.toolkit) {
-    case "chromium":
-      return (
-        has(basics.states, S.selected) || ((role === "tab" || has(basics.states, S.selectable)) && act(target, CHOOSE))
-      );
-    case "qt":
-      // Qt would only mark the option in the list, and leave the combo box as it is.
-      return !combo && (has(basics.states, S.selected) || act(target, CHOOSE));
-    case "gtk4":
-      return !combo && selectInParent(target);
-    case "atk":
-      return combo ? combo.request("Selection", "SelectChild", "i", await element.index()) : selectInParent(target);
+  const { selectsBy, inertOptions } = element.profile;
+  if (combo && inertOptions) return false;
+  if (selectsBy === "parent") {
+    return combo ? combo.request("Selection", "SelectChild", "i", await element.index()) : selectInParent(target);
   }
+  const selectable = selectsBy === "action" || role === "tab" || has(basics.states, S.selectable);
+  return has(basics.states, S.selected) || (selectable && act(target, CHOOSE));
 }
 
 async function selectInParent(target: Target): Promise<boolean> {

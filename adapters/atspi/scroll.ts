@@ -33,13 +33,13 @@ export async function scrollToMiddle(element: Accessible, page: Accessible | und
 
 /** The element that holds the value of this scroll area's vertical bar. */
 export async function verticalBar(area: Accessible): Promise<Accessible | undefined> {
-  const qt = area.toolkit === "qt";
-  if (qt ? (await area.childCount()) > MAX_PARTS : (await area.role()) !== R.scrollPane) return undefined;
+  const { wrapsScrollBars, scrollValueInChild } = area.profile;
+  if (wrapsScrollBars ? (await area.childCount()) > MAX_PARTS : (await area.role()) !== R.scrollPane) return undefined;
   for (const part of await area.children()) {
-    const bar = qt ? await part.child(0) : part;
+    const bar = wrapsScrollBars ? await part.child(0) : part;
     const [role, extents] = await Promise.all([bar?.role(), bar?.extents()]);
     if (role === R.scrollBar && extents && extents.height > extents.width) {
-      return area.toolkit === "gtk4" ? part.child(0) : bar;
+      return scrollValueInChild ? part.child(0) : bar;
     }
   }
   return undefined;
@@ -51,8 +51,8 @@ async function centre(element: Accessible, bar: Accessible, view: Rect): Promise
   const moveTo = (value: number): Promise<boolean> => bar.setNumber(Math.min(Math.max(Math.round(value), least), most));
 
   let area = await element.extents();
-  // GTK 3 gives no place for what is out of view, so look page by page.
-  const pages = element.toolkit === "atk" ? Math.min((most - least) / view.height + 1, MAX_PAGES) : 0;
+  // An element that has no place while it is out of view is looked for page by page.
+  const pages = element.profile.placesOnlyInView ? Math.min((most - least) / view.height + 1, MAX_PAGES) : 0;
   for (let page = 0; !area && page < pages; page++) {
     await moveTo(least + page * view.height);
     area = await element.extents();

@@ -3,7 +3,7 @@ import type { Rect, Role } from "../../streams/model.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { overlap } from "./geometry.js";
-import { isTopPage } from "./gtk4.js";
+import { isTopPage } from "./raw-children.js";
 import type { Setting, Tree } from "./tree.js";
 import { COLLECTIONS, has, MENUS, S } from "./vocabulary.js";
 
@@ -29,22 +29,21 @@ export function sightOf(reading: Reading, subject: Subject): Sight | Promise<Sig
   const { element, role, basics, above } = subject;
   if (above?.hidden) return "hidden";
   const [visible, showing] = [has(basics.states, S.visible), has(basics.states, S.showing)];
-  switch (element.toolkit) {
-    case "chromium":
+  switch (element.profile.sight) {
+    case "exact":
       return !visible ? "hidden" : showing ? "shown" : "offscreen";
-    case "atk":
+    case "showing":
       // LibreOffice keeps a second menu bar, with no height.
       if (showing)
         return role === "menubar" ? reading.extents(element.id).then((area) => (area ? "shown" : "hidden")) : "shown";
-      // "Visible" is also said of closed menus and other tabs' pages.
       return visible && above?.scrolls && role !== "scrollbar" && role !== "menu" ? "offscreen" : "hidden";
-    case "qt":
+    case "unclipped":
       // A cell that is merely scrolled out has a place. One of a hidden row or column has none.
       if (!visible && above?.role === "table")
         return reading.extents(element.id).then((area) => (area ? "offscreen" : "hidden"));
       if (!visible) return above && COLLECTIONS.includes(above.role) ? "offscreen" : "hidden";
       return showing ? measure(reading, subject) : "offscreen";
-    case "gtk4":
+    case "visible":
       if (!visible) return "hidden";
       return above?.scrolls || role === "group" ? measure(reading, subject) : "shown";
   }
@@ -66,8 +65,9 @@ export async function viewOf({ tree, extents }: Reading, id: NodeId): Promise<Re
 async function measure(reading: Reading, { element, role }: Subject): Promise<Sight> {
   const [area, view] = await Promise.all([reading.extents(element.id), viewOf(reading, element.id)]);
   if (area) return view ? "shown" : "offscreen";
-  if (role === "scrollbar" || (role === "columnheader" && element.toolkit === "qt")) return "hidden";
-  if (role !== "group" || element.toolkit !== "gtk4") return "shown";
+  const { givesHiddenCells, rawChildren } = element.profile;
+  if (role === "scrollbar" || (role === "columnheader" && givesHiddenCells)) return "hidden";
+  if (role !== "group" || !rawChildren) return "shown";
   const isPage = !(await element.offers("Component"));
   return isPage && (await isTopPage(element)) ? "shown" : "hidden";
 }

@@ -17,7 +17,7 @@ const STATES = { active: 1, iconified: 15, modal: 16 };
 /** alert, colour chooser, dialog, file chooser, font chooser */
 const DIALOGS = [2, 9, 16, 19, 22];
 const FRAME = 23;
-/** GTK 4 calls its windows fillers, and later panels. Elsewhere a bare `window` is a menu or a tooltip. */
+/** These roles are a menu's or a tooltip's, unless the element has a title and its toolkit's windows lack a role. */
 const POPUPS = [33, 41, 64, 69];
 const EVENT = "type='signal',interface='org.a11y.atspi.Event.";
 const RULES = [
@@ -36,10 +36,11 @@ export interface Frame extends Toplevel {
 
 async function describe(element: Accessible, pid: number, className: string): Promise<Frame[]> {
   const [basics, area] = await Promise.all([element.basics(), element.extents()]);
-  if (!basics || !area || !has(basics.states, element.toolkit === "gtk4" ? S.visible : S.showing)) return [];
+  const { sight, windowsLackRole } = element.profile;
+  if (!basics || !area || !has(basics.states, sight === "visible" ? S.visible : S.showing)) return [];
   const { role, states, name: title } = basics;
   const dialog = DIALOGS.includes(role);
-  if (!dialog && role !== FRAME && (element.toolkit !== "gtk4" || (POPUPS.includes(role) && title === ""))) return [];
+  if (!dialog && role !== FRAME && (!windowsLackRole || (POPUPS.includes(role) && title === ""))) return [];
   const rect = { ...area, x: 0, y: 0 };
   const minimized = has(states, STATES.iconified);
   const flags = { active: has(states, STATES.active), modal: has(states, STATES.modal), dialog, minimized };

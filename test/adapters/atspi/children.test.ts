@@ -1,5 +1,7 @@
 import { expect, it } from "vitest";
 import { listChildren } from "../../../adapters/atspi/children.js";
+import { ATK } from "../../../adapters/atspi/profiles/atk.js";
+import { CHROMIUM } from "../../../adapters/atspi/profiles/chromium.js";
 import { including, S } from "../../../adapters/atspi/vocabulary.js";
 
 const ROW_PX = 20;
@@ -7,14 +9,14 @@ const TOP_ROW = 100;
 const VIEW = { x: 0, y: TOP_ROW * ROW_PX, width: 200, height: 5 * ROW_PX };
 
 /** One column of `count` rows, of which five are in view. */
-function list(count, { role, toolkit = "atk", virtual = false, options = false }) {
+function list(count, { role, profile = ATK, virtual = false, options = false }) {
   const row = (id) => ({
     id,
     index: async () => id,
     extents: async () => ({ ...VIEW, y: id * ROW_PX, height: ROW_PX }),
   });
   const element = {
-    toolkit,
+    profile,
     childCount: async () => count,
     children: async () => Array.from({ length: count }, (_, at) => row(at)),
     child: async (at) => row(at),
@@ -30,10 +32,10 @@ function list(count, { role, toolkit = "atk", virtual = false, options = false }
 
 it.each([
   ["cells made on demand", 500, { role: "table", virtual: true }],
-  ["rows of a page's table", 1000, { role: "table", toolkit: "chromium" }],
-  ["children in a browser", 3000, { role: "group", toolkit: "chromium" }],
+  ["rows of a page's table", 1000, { role: "table", profile: CHROMIUM }],
+  ["children in a browser", 3000, { role: "group", profile: CHROMIUM }],
   ["items of a list", 5000, { role: "list" }],
-  ["options in a browser", 5000, { role: "list", toolkit: "chromium", options: true }],
+  ["options in a browser", 5000, { role: "list", profile: CHROMIUM, options: true }],
   ["options made on demand", 5000, { role: "list", virtual: true, options: true }],
 ])("gives all %s up to %i, and past that those in view with the total", async (_, limit, kind) => {
   const [at, past] = [await list(limit, kind), await list(limit + 1, kind)];

@@ -1,4 +1,4 @@
-/** GTK 4 calls everything visible. What is really on top shows only in a hit test. */
+/** Mends the children of a toolkit that lists them raw and calls them all visible. Only a hit test shows what is on top. */
 import type { Rect, Role } from "../../streams/model.js";
 import { type Accessible, type Listing, MAX_DEPTH } from "./accessible.js";
 import { overlap } from "./geometry.js";

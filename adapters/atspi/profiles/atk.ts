@@ -1,0 +1,15 @@
+import type { Profile } from "./profile.js";
+
+/** All that is built on ATK or behaves like it, and has no profile of its own: Gecko and Java, for example. */
+export const ATK: Profile = {
+  ownSocket: true,
+  sight: "showing",
+  hitTest: "lowest",
+  placesOnlyInView: true,
+  mergesSubmenus: true,
+  nestsCells: true,
+  combo: "selection",
+  wordsInText: true,
+  selectsBy: "parent",
+  selectsOnFocus: true,
+};

@@ -1,0 +1,18 @@
+import type { Profile } from "./profile.js";
+
+/** Electron applications have this profile too. */
+export const CHROMIUM: Profile = {
+  ownSocket: true,
+  wakesLate: true,
+  sight: "exact",
+  hitTest: "inPages",
+  listsSlowly: true,
+  textInChildren: true,
+  headersInFirstRow: true,
+  combo: "list",
+  misreportsSelection: true,
+  padsLastLine: true,
+  staleNumberText: true,
+  singlePrecision: true,
+  selectsBy: "actionIfSelectable",
+};

@@ -1,0 +1,14 @@
+import { ATK } from "./atk.js";
+import { CHROMIUM } from "./chromium.js";
+import { GTK3 } from "./gtk3.js";
+import { GTK4 } from "./gtk4.js";
+import type { Profile } from "./profile.js";
+import { QT } from "./qt.js";
+
+/** Picks the profile by the toolkit's name and version, as an application gives them. */
+export function profileOf(name = "", version = ""): Profile {
+  if (/^qt$/i.test(name)) return QT;
+  if (/^chrom/i.test(name)) return CHROMIUM;
+  if (/^gtk$/i.test(name) && !/^[23]\./.test(version)) return GTK4;
+  return name === "gtk" ? GTK3 : ATK;
+}

@@ -1,0 +1,18 @@
+import type { Profile } from "./profile.js";
+
+export const QT: Profile = {
+  sight: "unclipped",
+  hitTest: "lowest",
+  remakesHeaders: true,
+  givesHiddenCells: true,
+  wrapsScrollBars: true,
+  combo: "name",
+  shortcutsInNames: true,
+  pressedIsNotChecked: true,
+  countsUtf16: true,
+  selectsBy: "action",
+  inertOptions: true,
+  rowActionSelects: true,
+  unmarkedToggle: "menuitem",
+  pressMs: 110,
+};
