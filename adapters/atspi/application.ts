@@ -3,9 +3,9 @@ import type { Message } from "dbus-native";
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { type Link, PROPERTIES, ROOT_PATH } from "./bus.js";
 import { Peer } from "./peer.js";
-import { CallQueue, type Send } from "./queue.js";
 import { profileOf } from "./profiles/index.js";
 import type { Profile } from "./profiles/profile.js";
+import { CallQueue, type Send } from "./queue.js";
 
 /** After this long without an answer to a request, see whether the application is answering others. */
 const MODAL_SUSPECTED_MS = 100;

@@ -1,8 +1,8 @@
 /** Lists an element's children. Of a huge container, only those in view. */
 import type { Rect, Role } from "../../streams/model.js";
 import type { Accessible, Basics, Listing } from "./accessible.js";
-import { refine } from "./raw-children.js";
 import { range } from "./range.js";
+import { refine } from "./raw-children.js";
 import { SHEET_COLUMNS, type SheetMemory, usedCells } from "./sheet.js";
 import { COLLECTIONS, has, R, S } from "./vocabulary.js";
 
@@ -98,7 +98,8 @@ async function cellsInView({ element: table, ...container }: Container): Promise
 }
 
 export function headersOf(table: Accessible, columns: number[]): Promise<Accessible | undefined>[] {
-  if (!table.profile.remakesHeaders) return columns.map((column) => table.find("Table", "GetColumnHeader", "i", column));
+  if (!table.profile.remakesHeaders)
+    return columns.map((column) => table.find("Table", "GetColumnHeader", "i", column));
   // The table's first children are headers that last, maybe after a corner.
   return [...columns, (columns.at(-1) ?? 0) + 1].map(async (index) => {
     const child = await table.child(index);

@@ -38,9 +38,8 @@ export function tidy(text = ""): string {
 }
 
 export function ownName(element: Accessible, role: Role, name: string): string {
-  // Qt appends the shortcut.
-  if (element.toolkit === "qt" && role === "menuitem") return tidy(name.split("\t")[0]);
-  if (element.toolkit !== "gtk4" || role === "text" || role === "window") return tidy(name);
+  if (element.profile.shortcutsInNames && role === "menuitem") return tidy(name.split("\t")[0]);
+  if (!element.profile.inventsNames || role === "text" || role === "window") return tidy(name);
   if (LIBRARY_CLASS.test(name) || (role === "group" && ANY_CLASS.test(name))) return "";
   // A dialog's button is named once by itself, with its mnemonic, and once by its label.
   const whole = tidy(name);
@@ -71,7 +70,7 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
   if (RANGES.includes(role)) return { ...named, value: await numberOf(element) };
 
   const length = (await lengthOf(element)) ?? 0;
-  if (element.toolkit === "gtk4" && !has(basics.states, S.multiLine) && !unmarked) return { ...named, length };
+  if (element.profile.unmarkedPasswords && !has(basics.states, S.multiLine) && !unmarked) return { ...named, length };
   const text = length > 0 ? await readText(element, length, NODE_TEXT_CHARS + 1) : "";
   const value = cut(text, NODE_TEXT_CHARS);
   return value === text ? { ...named, value } : { ...named, value, length: Math.max(length, text.length) };
@@ -94,16 +93,13 @@ function isSecret(role: Role, basics: Basics, name: string): boolean {
 
 async function nameOf(element: Accessible, role: Role, basics: Basics): Promise<Content> {
   const name = ownName(element, role, basics.name);
-  // GTK 4 calls each of a notebook's tabs "Tab", and an expander nothing.
-  if (
-    element.toolkit === "gtk4" &&
-    (role === "tab" || (!name && role === "button" && has(basics.states, S.expandable)))
-  ) {
+  const isBareExpander = !name && role === "button" && has(basics.states, S.expandable);
+  if (element.profile.namesOnInnerLabels && (role === "tab" || isBareExpander)) {
     return { name: (await shownLabel(element)) ?? name };
   }
   if (name) return { name };
-  if (element.toolkit === "atk" && PROSE.includes(basics.role) && role !== "textbox") {
-    return { name: tidy(await slice(element, (await lengthOf(element)) ?? 0, NODE_TEXT_CHARS)) };
+  if (element.profile.wordsInText && PROSE.includes(basics.role) && role !== "textbox") {
+    return { name: await ownText(element) };
   }
   if (!LABELLED.includes(role) && !PRESSED.includes(role)) return { name };
   const labelled = await labelOf(element);
@@ -127,17 +123,22 @@ async function labelOf(element: Accessible): Promise<Content> {
 /** GTK 3 and Qt give the choice as the name, unless the application has set one. */
 async function comboContent(combo: Accessible, basics: Basics): Promise<Content> {
   const name = ownName(combo, "combobox", basics.name);
-  const value = combo.toolkit === "qt" ? name : await choiceOf(combo);
+  const value = combo.profile.combo === "name" ? name : await choiceOf(combo);
   const named = name && name !== value ? { name } : await labelOf(combo);
   return { ...named, value };
 }
 
 async function choiceOf(combo: Accessible): Promise<string | undefined> {
-  if (combo.toolkit === "gtk4") return shownLabel(combo);
-  const chooser = combo.toolkit === "chromium" ? await combo.child(0) : combo;
+  if (combo.profile.combo === "button") return shownLabel(combo);
+  const inList = combo.profile.combo === "list";
+  const chooser = inList ? await combo.child(0) : combo;
   const chosen = await chooser?.find("Selection", "GetSelectedChild", "i", 0);
   if (chosen) return tidy(await chosen.name());
-  return combo.toolkit === "chromium" ? tidy(await slice(combo, (await lengthOf(combo)) ?? 0, NODE_TEXT_CHARS)) : "";
+  return inList ? ownText(combo) : "";
+}
+
+async function ownText(element: Accessible): Promise<string> {
+  return tidy(await slice(element, (await lengthOf(element)) ?? 0, NODE_TEXT_CHARS));
 }
 
 async function shownLabel(control: Accessible): Promise<string | undefined> {
@@ -157,11 +158,10 @@ async function shownLabel(control: Accessible): Promise<string | undefined> {
 async function numberOf(element: Accessible): Promise<string | undefined> {
   const value = await element.get<number>("Value", "CurrentValue");
   if (typeof value !== "number") return undefined;
-  // Chromium keeps single precision: 0.1 arrives as 0.10000000149.
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(element.toolkit === "chromium" ? 7 : 12)));
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(element.profile.singlePrecision ? 7 : 12)));
 }
 
-/** In the toolkit's units: UTF-16 in Qt, else code points. */
+/** Gives the length of an element's text in the toolkit's units. */
 export function lengthOf(element: Accessible): Promise<number | undefined> {
   return element.get("Text", "CharacterCount");
 }

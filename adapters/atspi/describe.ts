@@ -13,7 +13,7 @@ const WAKE_MS = 10_000;
 
 /** What lies inside these is their own machinery, or a copy of their text. */
 const LEAVES: readonly Role[] = ["textbox", "spinbutton", "slider", "scrollbar", "progressbar", "terminal"];
-/** The same in a page, once they have a name. */
+/** In a page the same holds for these, once they have a name. */
 const PAGE_LEAVES: readonly Role[] = ["button", "checkbox", "radio", "switch", "text"];
 
 export interface Description {
@@ -77,39 +77,36 @@ function rootRole({ window }: Tree, basics: Basics): Role {
 }
 
 /** The role, given where the element stands. */
-function roleIn({ toolkit }: Accessible, basics: Basics, above?: Setting): Role {
+function roleIn({ profile }: Accessible, basics: Basics, above?: Setting): Role {
   const role = roleOf(basics.role, basics.states);
-  if (toolkit === "gtk4" && basics.name === "GtkFileChooserWidget") return "dialog";
+  if (profile.inventsNames && basics.name === "GtkFileChooserWidget") return "dialog";
   if (above?.combo && role === "menu") return "list";
   if (above?.combo && (role === "menuitem" || role === "cell")) return "listitem";
-  // GTK 3 makes a cell of each thing drawn in a cell, and gives each the states of the whole.
-  if (toolkit === "atk" && basics.role === R.tableCell && above?.role === "treeitem") return "cell";
-  // A page's label only holds its text and its control.
-  if (toolkit === "chromium" && basics.role === R.label && !basics.name) return "group";
-  // GTK 3 makes one element of a submenu and the item that opens it.
-  return toolkit === "atk" && basics.role === R.menu && above && MENUS.includes(above.role) ? "menuitem" : role;
+  if (profile.nestsCells && basics.role === R.tableCell && above?.role === "treeitem") return "cell";
+  if (profile.textInChildren && basics.role === R.label && !basics.name) return "group";
+  return profile.mergesSubmenus && basics.role === R.menu && above && MENUS.includes(above.role) ? "menuitem" : role;
 }
 
 function settingOf({ element, role, basics, above }: Subject, sight: Sight): Setting {
-  const { toolkit } = element;
+  const { profile } = element;
   const scroller = basics.role === R.scrollPane || basics.role === R.viewport || role === "document";
   const otherPage = role === "tab" && !has(basics.states, S.selected);
   const ends = MENUS.includes(role) || role === "combobox" || otherPage;
   return {
     role,
     hidden: sight === "hidden",
-    // GTK 4 says so only of the outermost widget.
-    disabled: isDisabled(basics.states) || (toolkit === "gtk4" && above?.disabled === true),
+    disabled: isDisabled(basics.states) || (profile.disablesOnlyOutermost === true && above?.disabled === true),
     scrolls: !ends && (scroller || COLLECTIONS.includes(role) || above?.scrolls === true),
-    clips: scroller || (toolkit === "qt" && role === "group"),
+    clips: scroller || (profile.sight === "unclipped" && role === "group"),
     combo: role === "combobox" ? element.id : above?.combo,
   };
 }
 
 function isLeaf({ element, role, basics }: Subject): boolean {
-  if (element.toolkit === "gtk4" && role === "textbox") return false;
-  if (LEAVES.includes(role) || (isField(role, basics) && element.toolkit === "chromium")) return true;
-  return element.toolkit === "chromium" && basics.name !== "" && basics.role !== R.label && PAGE_LEAVES.includes(role);
+  const { rawChildren, textInChildren } = element.profile;
+  if (LEAVES.includes(role)) return !(rawChildren && role === "textbox");
+  if (!textInChildren) return false;
+  return isField(role, basics) || (basics.name !== "" && basics.role !== R.label && PAGE_LEAVES.includes(role));
 }
 
 function statesOf(
@@ -121,7 +118,8 @@ function statesOf(
   const holds: Partial<Record<State, boolean>> = {
     focused: has(states, S.focused),
     disabled: setting.disabled,
-    checked: has(states, S.checked) || (role === "button" && element.toolkit !== "qt" && has(states, S.pressed)),
+    checked:
+      has(states, S.checked) || (role === "button" && !element.profile.pressedIsNotChecked && has(states, S.pressed)),
     selected: has(states, S.selected),
     expanded: has(states, S.expanded),
     collapsed: has(states, S.expandable) && !has(states, S.expanded),
@@ -132,7 +130,7 @@ function statesOf(
 }
 
 async function isWaking({ root, window, openedAt }: Tree): Promise<boolean> {
-  if (root.toolkit !== "chromium" || window.kind !== "normal" || performance.now() - openedAt > WAKE_MS) return false;
+  if (!root.profile.wakesLate || window.kind !== "normal" || performance.now() - openedAt > WAKE_MS) return false;
   const [page] = await root.related(RELATION.embeds);
   return !page || ((await page.childCount()) === 0 && !(await page.name()));
 }

@@ -16,23 +16,21 @@ export async function fieldOf(element: Accessible, basics: Basics, maxChars: num
     selectionOf(element),
     element.attributes(),
   ]);
-  const inChromium = element.toolkit === "chromium";
-  // Chromium may go on giving a number field's earlier text, and an empty spin button has none to give.
+  const { staleNumberText, padsLastLine, countsUtf16, misreportsSelection } = element.profile;
   const isSpin = basics.role === R.spinButton && !soundsSecret(basics.name);
+  // An empty spin button has no text to give.
   const isEmpty = isSpin && shown === null && (await lengthOf(element)) === 0;
-  const told = (isSpin && inChromium ? valuetext : undefined) ?? (isEmpty ? "" : shown);
+  const told = (isSpin && staleNumberText ? valuetext : undefined) ?? (isEmpty ? "" : shown);
   if (told === null || told.length >= maxChars) return null;
   const rough = end > start ? "some" : "none";
   if (!PLAIN_TAGS.includes(tag)) return { text: told, selected: rough, rich: true };
 
-  // Chromium may add a line break to hold the caret in an empty last line. The caret never stands behind that one.
-  const isPadded = inChromium && told.endsWith("\n") && end < [...told].length;
+  const isPadded = padsLastLine && told.endsWith("\n") && end < [...told].length;
   // Qt has separators of its own.
   const text = (isPadded ? told.slice(0, -1) : told).replace(/[\u2028\u2029]/g, "\n");
   const toUnits = (offset: number): number =>
-    element.toolkit === "qt" ? Math.min(offset, text.length) : [...text].slice(0, offset).join("").length;
+    countsUtf16 ? Math.min(offset, text.length) : [...text].slice(0, offset).join("").length;
   const selected = { start: toUnits(start), end: toUnits(end) };
-  // Chromium miscounts the ends of a selection that lie behind a character of two units, such as an emoji.
-  const miscounted = inChromium && end > start && /[\ud800-\udfff]/.test(text.slice(0, selected.end + 1));
+  const miscounted = misreportsSelection && end > start && /[\ud800-\udfff]/.test(text.slice(0, selected.end + 1));
   return { text, selected: miscounted ? rough : selected, ...(!has(basics.states, S.multiLine) && { oneLine: true }) };
 }

@@ -27,9 +27,9 @@ interface Probe {
   point: Point;
 }
 
-/** The outermost document around an element of Chromium's. */
+/** Finds the outermost document around an element, in a toolkit that has a hit test for pages. */
 export function pageOf(tree: Tree, element: Accessible): Accessible | undefined {
-  if (element.toolkit !== "chromium") return undefined;
+  if (element.profile.hitTest !== "inPages") return undefined;
   const id = tree.ancestors(element.id).findLast((each) => tree.get(each)?.setting?.role === "document");
   return id === undefined ? undefined : element.others.element(id);
 }
@@ -44,8 +44,8 @@ export async function hit(locating: Locating, tree: Tree, element: Accessible, p
   const lineage = [element.id, ...tree.ancestors(element.id)];
   // The browser's own bars have no hit test that can be trusted, and a menu lies over all else.
   const inMenu = lineage.some((id) => MENUS.includes(tree.get(id)?.setting?.role as Role));
-  if (element.toolkit === "chromium" || inMenu) return [];
-  if (element.toolkit !== "gtk4") return drawnOver(probe);
+  if (element.profile.hitTest === "inPages" || inMenu) return [];
+  if (element.profile.hitTest === "lowest") return drawnOver(probe);
   // GTK 4 names the container where it has not listed the widget, and doesn't search its popovers.
   const line = locating.popups.length > 0 ? [] : await (await askerOf(probe, tree.root))();
   return lineage.includes(line[0] as NodeId) ? [] : line;

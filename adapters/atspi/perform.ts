@@ -84,7 +84,8 @@ async function invoke(target: Target): Promise<boolean> {
   const { element, role, combo } = target;
   if (combo && role !== "button") return select(target);
   // To activate a field is to press Enter in it.
-  if (role === "textbox" || role === "spinbutton" || (element.profile.rowActionSelects && ROWS.includes(role))) return false;
+  if (role === "textbox" || role === "spinbutton" || (element.profile.rowActionSelects && ROWS.includes(role)))
+    return false;
   return act(target, role === "tab" || role === "menuitem" ? [...CLICK, "dodefault"] : CLICK);
 }
 
