@@ -12,6 +12,7 @@ import { fetchString } from "../com/variants.js";
 import { focusBehind, topLevelOf } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { clip, MAX_TEXT_CHARS, statesOf, valueFields, withNewlines } from "../tree.js";
+import { profileOf } from "./profiles.js";
 import { hasAria, inBrowser, roleOf } from "./roles.js";
 
 const { IUIAutomationTextPattern, IUIAutomationTextRange, IUIAutomationTextRangeArray } = COM;
@@ -163,8 +164,7 @@ export async function describe(
     }),
     actions: (Object.keys(offered) as ElementAction[]).filter((action) => offered[action]),
     ...(element.string("AutomationId") && { automationId: clip(element.string("AutomationId")) }),
-    // WPF raises neither Click nor a command for Toggle and Select.
-    ...(element.string("FrameworkId") === "WPF" &&
+    ...(profileOf(element).patternsSkipClick &&
       !offered.invoke &&
       (offered.toggle || offered.select) && { needsPointer: true }),
     ...(editable && { editable: true }),

@@ -33,11 +33,6 @@ export async function wordingOf(
   return clip(parts.filter(Boolean).join(" "));
 }
 
-/** The data grids of WPF and XAML scroll to each cell that is asked for. */
-export function scrollsToGive(grid: Element): boolean {
-  return ["WPF", "XAML"].includes(grid.string("FrameworkId"));
-}
-
 export async function gridOf(
   turn: Turn,
   client: Client,

@@ -1,6 +1,7 @@
 import type { Role } from "../../../streams/model.js";
 import type { Element } from "../com/element.js";
 import type { ControlType } from "../com/ids.js";
+import { profileOf } from "./profiles.js";
 
 /** HeadingLevel_None, which mingw-w64's headers lack. The nine levels follow it. */
 const NO_HEADING_LEVEL = 80050;
@@ -66,7 +67,7 @@ const BY_ARIA = new Map<string, Role>([
 ]);
 
 export function inBrowser(element: Element): boolean {
-  return ["Chrome", "Gecko"].includes(element.string("FrameworkId"));
+  return profileOf(element).showsPages === true;
 }
 
 export function hasAria(element: Element, property: "busy" | "multiline"): boolean {

@@ -15,9 +15,10 @@ import { isPage, Pages } from "./chromium.js";
 import { contentOf, type Description, describe, isAtomic, isSecret, nameOf, unlessStale } from "./describe.js";
 import { ancestorsOf, Entries, type Entry } from "./entries.js";
 import { fieldOf } from "./field.js";
-import { gridOf, scrollsToGive } from "./grid.js";
+import { gridOf } from "./grid.js";
 import { hit } from "./hit.js";
 import { operate } from "./operations.js";
+import { profileOf } from "./profiles.js";
 import { type Surroundings, Watcher } from "./watcher.js";
 
 /** How long what a listing told about a child is trusted, if no event says otherwise. */
@@ -235,7 +236,7 @@ export class AutomationTree implements Tree {
       ...description,
       children,
       ...(rows !== undefined && { rows }),
-      ...(rows !== undefined && scrollsToGive(element) && { scrollsToRead: true }),
+      ...(rows !== undefined && profileOf(element).scrollsToGiveCells && { scrollsToRead: true }),
       ...(textLimitOf(entry) && { textLimit: textLimitOf(entry) }),
       ...(this.isHidden(entry, description) && { hidden: true }),
       ...(this.pages.loading(element, children.length === 0) && { loading: true }),
