@@ -107,6 +107,11 @@ export class Accessible {
     return (await this.call<Record<string, string>>("Accessible", "GetAttributes")) ?? {};
   }
 
+  /** `end` must lie within the text: GTK 4 gives nothing for -1, and GTK 3 reads past a label's text. */
+  async textUpTo(end: number): Promise<string> {
+    return end > 0 ? ((await this.call<string>("Text", "GetText", "ii", 0, end)) ?? "") : "";
+  }
+
   async offers(face: Interface): Promise<boolean> {
     return (await this.call<string[]>("Accessible", "GetInterfaces"))?.includes(PREFIX + face) ?? false;
   }

@@ -16,6 +16,8 @@ export const DAEMON = {
   path: "/org/freedesktop/DBus",
   interface: "org.freedesktop.DBus",
 };
+/** This rule matches the signal that a name has lost its owner. */
+export const DEPARTURES = `type='signal',sender='${DAEMON.destination}',member='NameOwnerChanged',arg2=''`;
 const LAUNCHER = { destination: "org.a11y.Bus", path: "/org/a11y/bus" };
 
 /** `direct` leaves the greeting to us: the library's own throws where nobody can catch it. */
@@ -37,6 +39,17 @@ export async function askService<T>(link: Link, message: Message): Promise<T> {
     const cure = "Check that at-spi2-core is installed, then log out and in again.";
     throw new DeskError("unsupported", `${message.destination} failed (${messageOf(cause)}). ${cure}`, { cause });
   }
+}
+
+/** Has the bus pass on the signals that fit `rule`, or stop that. */
+export function match(link: Link, member: "AddMatch" | "RemoveMatch", rule: string): Promise<unknown> {
+  return askService(link, { ...DAEMON, member, signature: "s", body: [rule] });
+}
+
+/** Has applications send this kind of event, or stop that. */
+export function register(link: Link, member: "RegisterEvent" | "DeregisterEvent", event: string): Promise<unknown> {
+  const registry = { destination: REGISTRY, path: "/org/a11y/atspi/registry", interface: REGISTRY };
+  return askService(link, { ...registry, member, signature: "s", body: [event] });
 }
 
 async function join(busAddress: string, what: string): Promise<Link> {

@@ -83,7 +83,7 @@ export async function textOf(element: Accessible, basics: Basics, maxChars: numb
   const length = (await element.offers("Text")) ? await lengthOf(element) : undefined;
   if (length === undefined) return role === "text" ? cut(basics.name, maxChars) : null;
   if (isField(role, basics)) return cut(await readText(element, length, maxChars), maxChars);
-  const text = (await slice(element, length, maxChars)).replaceAll(EMBEDDED, "");
+  const text = (await element.textUpTo(Math.min(length, maxChars))).replaceAll(EMBEDDED, "");
   return text || role === "text" || role === "terminal" ? cut(text, maxChars) : null;
 }
 
@@ -105,8 +105,8 @@ async function nameOf(element: Accessible, role: Role, basics: Basics): Promise<
   const labelled = await labelOf(element);
   if (labelled.name) return labelled;
   if (isField(role, basics)) {
-    const attributes = await element.call<Record<string, string>>("Accessible", "GetAttributes");
-    const placeholder = tidy(attributes?.["placeholder-text"] ?? attributes?.placeholder);
+    const attributes = await element.attributes();
+    const placeholder = tidy(attributes["placeholder-text"] ?? attributes.placeholder);
     if (placeholder) return { name: placeholder };
   }
   // A GTK 3 slider's description is its value.
@@ -138,7 +138,7 @@ async function choiceOf(combo: Accessible): Promise<string | undefined> {
 }
 
 async function ownText(element: Accessible): Promise<string> {
-  return tidy(await slice(element, (await lengthOf(element)) ?? 0, NODE_TEXT_CHARS));
+  return tidy(await element.textUpTo(Math.min((await lengthOf(element)) ?? 0, NODE_TEXT_CHARS)));
 }
 
 async function shownLabel(control: Accessible): Promise<string | undefined> {
@@ -166,12 +166,6 @@ export function lengthOf(element: Accessible): Promise<number | undefined> {
   return element.get("Text", "CharacterCount");
 }
 
-/** Always with a true end: GTK 4 gives nothing for -1, and GTK 3 reads past a label's text. */
-async function slice(element: Accessible, length: number, max: number): Promise<string> {
-  if (length <= 0) return "";
-  return (await element.call<string>("Text", "GetText", "ii", 0, Math.min(length, max))) ?? "";
-}
-
 /** A field's text. In a rich editor that includes the text of its paragraphs and links. */
 async function readText(
   element: Accessible,
@@ -179,7 +173,7 @@ async function readText(
   max: number,
   left = { parts: MAX_EMBEDDED },
 ): Promise<string> {
-  const [head = "", ...tails] = (await slice(element, length, max)).split(EMBEDDED);
+  const [head = "", ...tails] = (await element.textUpTo(Math.min(length, max))).split(EMBEDDED);
   let text = head;
   for (const child of tails.length > 0 ? await element.children() : []) {
     if (tails.length === 0 || text.length >= max || left.parts-- <= 0) break;

@@ -68,8 +68,7 @@ export async function insertText(field: Accessible, basics: Basics, text: string
 
 /** A rich editor keeps its text in paragraphs and links, so the phrase is looked for in those too. */
 export async function selectText(field: Accessible, phrase: string, left = { parts: MAX_PARTS }): Promise<boolean> {
-  const length = (await lengthOf(field)) ?? 0;
-  const text = length > 0 ? ((await field.call<string>("Text", "GetText", "ii", 0, length)) ?? "") : "";
+  const text = await field.textUpTo((await lengthOf(field)) ?? 0);
   const at = text.indexOf(phrase);
   if (at < 0) {
     for (const part of await field.children())

@@ -1,4 +1,4 @@
-import { boundingBox, sameRect } from "../../streams/geometry.js";
+import { boundingBox, intersect, sameRect } from "../../streams/geometry.js";
 import type { Point, Rect } from "../../streams/model.js";
 import type { Place, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
@@ -8,16 +8,9 @@ const POPOVER_MARGIN_PX = 16;
 /** How many levels from the window down are searched for a pane that is out of place. */
 const SLIP_DEPTH = 5;
 
-export function overlap(a: Rect, b: Rect): Rect | undefined {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  const width = Math.min(a.x + a.width, b.x + b.width) - x;
-  const height = Math.min(a.y + a.height, b.y + b.height) - y;
-  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
-}
-
 /** The window without the manager's decorations and without its own shadow. */
 export function contentOf(window: WindowInfo): Rect {
-  return overlap(window.rect, window.client) ?? window.client;
+  return intersect(window.rect, window.client) ?? window.client;
 }
 
 /** Toolkits count in their own pixels, and don't say how large those are. Scales come in quarters. */

@@ -4,18 +4,15 @@ import type { Message } from "dbus-native";
 import { DeskError, messageOf } from "../../streams/errors.js";
 import type { OpenAdapter } from "../../streams/ports.js";
 import { AtspiAccessibility } from "./accessibility.js";
-import { askService, DAEMON, hangUp, joinAccessibilityBus, REGISTRY } from "./bus.js";
+import { DAEMON, DEPARTURES, hangUp, joinAccessibilityBus, match, REGISTRY } from "./bus.js";
 import { overhear } from "./notifications.js";
-
-/** Names that lose their owner. */
-const DEPARTURES = `type='signal',sender='${DAEMON.destination}',member='NameOwnerChanged',arg2=''`;
 
 export const open: OpenAdapter<"accessibility"> = async (context) => {
   // With inlining, V8 compiles for longer during a first scan than that scan gains, and takes a core from the application.
   setFlagsFromString("--no-turbo-inlining");
   const env = { ...process.env };
   const bus = await joinAccessibilityBus(env);
-  await askService(bus, { ...DAEMON, member: "AddMatch", signature: "s", body: [DEPARTURES] }).catch((error) => {
+  await match(bus, "AddMatch", DEPARTURES).catch((error) => {
     hangUp(bus);
     throw error;
   });

@@ -3,7 +3,7 @@ import { type Message, messageType } from "dbus-native";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Application } from "./application.js";
-import { askService, DAEMON, type Link, REGISTRY } from "./bus.js";
+import { type Link, match, register } from "./bus.js";
 
 const EVENT = "org.a11y.atspi.Event.";
 /** Not all of `object:`: an animation sends hundreds of `bounds-changed` a second. */
@@ -82,27 +82,18 @@ export class Listener {
   }
 
   private async apply(wanted: Set<Application>): Promise<void> {
-    const { heard } = this;
-    const match = (member: string, apps: Set<Application>, but: Set<Application>): Message[] =>
-      [...apps]
-        .flatMap((app) => (but.has(app) ? [] : rulesFor(app)))
-        .map((rule) => ({ ...DAEMON, member, signature: "s", body: [rule] }));
-    const register = (member: string): Message[] =>
-      WANTED.map((event) => {
-        const registry = { destination: REGISTRY, path: "/org/a11y/atspi/registry", interface: REGISTRY };
-        return { ...registry, member, signature: "s", body: [event] };
-      });
-    const starts = [
-      ...match("AddMatch", wanted, heard),
-      ...(heard.size === 0 && wanted.size > 0 ? register("RegisterEvent") : []),
-    ];
-    const ends = [
-      ...match("RemoveMatch", heard, wanted),
-      ...(heard.size > 0 && wanted.size === 0 ? register("DeregisterEvent") : []),
-    ];
-    await Promise.all(starts.map((message) => askService(this.bus, message)));
+    const { bus, heard } = this;
+    const rules = (apps: Set<Application>, but: Set<Application>): string[] =>
+      [...apps].filter((app) => !but.has(app)).flatMap(rulesFor);
+    await Promise.all([
+      ...rules(wanted, heard).map((rule) => match(bus, "AddMatch", rule)),
+      ...(heard.size === 0 && wanted.size > 0 ? WANTED.map((event) => register(bus, "RegisterEvent", event)) : []),
+    ]);
     this.heard = wanted;
     // The bus has already dropped the rules about an application that left.
-    await Promise.allSettled(ends.map((message) => askService(this.bus, message)));
+    await Promise.allSettled([
+      ...rules(heard, wanted).map((rule) => match(bus, "RemoveMatch", rule)),
+      ...(heard.size > 0 && wanted.size === 0 ? WANTED.map((event) => register(bus, "DeregisterEvent", event)) : []),
+    ]);
   }
 }

@@ -14,15 +14,12 @@ const MAX_PARTS = 60;
 const MAX_CHARS = 2000;
 const MAX_CLIMB = 10;
 
-const attributesOf = async (element: Accessible): Promise<Record<string, string>> =>
-  (await element.call<Record<string, string>>("Accessible", "GetAttributes")) ?? {};
-
 /** Its text and that of what is embedded in it. Fields are left out: what they hold may be the person's. */
 async function wording(element: Accessible, left: { parts: number }): Promise<string> {
   const [basics, length = 0] = await Promise.all([element.basics(), lengthOf(element)]);
   if (!basics || left.parts-- <= 0 || has(basics.states, S.editable) || basics.role === R.password) return "";
   if (length === 0) return basics.name;
-  const text = (await element.call<string>("Text", "GetText", "ii", 0, Math.min(length, MAX_CHARS))) ?? "";
+  const text = await element.textUpTo(Math.min(length, MAX_CHARS));
   const [head = "", ...tails] = text.split(EMBEDDED);
   const children = tails.length > 0 ? (await element.children()).slice(0, MAX_PARTS) : [];
   const roles = await Promise.all(children.map((child) => child.role()));
@@ -66,14 +63,14 @@ export class LiveRegions {
   }
 
   private async ask(changed: Accessible, isText: boolean, window: string): Promise<void> {
-    let [element, attributes] = [changed, await attributesOf(changed)];
+    let [element, attributes] = [changed, await changed.attributes()];
     if (!["polite", "assertive"].includes(attributes["container-live"] ?? "")) return;
     // A text is told of by its parent.
     if (!isText && (await changed.role()) === R.static) return;
     // An atomic region is spoken whole.
     for (let up = 0; attributes["container-atomic"] === "true" && !attributes.live && up < MAX_CLIMB; up++) {
       element = (await element.parent()) ?? element;
-      attributes = await attributesOf(element);
+      attributes = await element.attributes();
     }
     this.queue.push({ source: "live_region", text: await wording(element, { parts: MAX_PARTS }), window });
   }

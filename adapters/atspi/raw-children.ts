@@ -1,7 +1,8 @@
 /** Mends the children of a toolkit that lists them raw and calls them all visible. Only a hit test shows what is on top. */
+
+import { intersect } from "../../streams/geometry.js";
 import type { Rect, Role } from "../../streams/model.js";
 import { type Accessible, type Listing, MAX_DEPTH } from "./accessible.js";
-import { overlap } from "./geometry.js";
 import { verticalBar } from "./scroll.js";
 import { isDisabled, R } from "./vocabulary.js";
 
@@ -52,7 +53,7 @@ async function isOnTop(container: Accessible, child: Accessible, area: Rect): Pr
 async function uncover(element: Accessible, point: Rect, depth: number): Promise<void> {
   const enter = async (child: Accessible): Promise<void> => {
     const area = await child.extents();
-    if (area && overlap(area, point)) await uncover(child, point, depth - 1);
+    if (area && intersect(area, point)) await uncover(child, point, depth - 1);
   };
   if (depth > 0) await Promise.all((await element.children()).map(enter));
 }
@@ -62,14 +63,14 @@ async function withoutSpares(list: Accessible, rows: Accessible[]): Promise<List
   const [view, ...areas] = await Promise.all([list, ...rows].map((element) => element.extents()));
   const inOrder = (area: Rect | undefined, index: number): boolean => {
     const before = areas[index - 1];
-    return area !== undefined && (!before || (area.y >= before.y && !overlap(area, before)));
+    return area !== undefined && (!before || (area.y >= before.y && !intersect(area, before)));
   };
   if (!view || areas.every(inOrder)) return { children: rows };
 
   const shown = await Promise.all(
     rows.map((row, index) => {
-      const area = areas[index] && overlap(areas[index], view);
-      return area !== undefined && isOnTop(list, row, area);
+      const area = areas[index] && intersect(areas[index], view);
+      return area && isOnTop(list, row, area);
     }),
   );
   const children = rows.filter((_, index) => shown[index]);

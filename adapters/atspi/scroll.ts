@@ -1,8 +1,8 @@
 /** Brings an element into view. Only browsers do that on request: elsewhere its scroll bars are moved. */
 import { setTimeout as delay } from "node:timers/promises";
+import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import { type Accessible, SCREEN_COORDS } from "./accessible.js";
-import { overlap } from "./geometry.js";
 import { R } from "./vocabulary.js";
 
 const SCROLL_ANYWHERE = 6;
@@ -61,7 +61,7 @@ async function centre(element: Accessible, bar: Accessible, view: Rect): Promise
     if (pages > 0) await moveTo(start);
     return false;
   }
-  if (overlap(area, view)?.height === area.height) return true;
+  if (intersect(area, view)?.height === area.height) return true;
 
   const margin = Math.max(0, (view.height - area.height) / 2);
   if (!(await moveTo((await get("CurrentValue")) + area.y - view.y - margin))) return false;

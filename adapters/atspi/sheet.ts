@@ -74,8 +74,8 @@ export class SheetCell extends Accessible {
 
   /** As the input line has it, without its number format. Of a formula, the result. */
   text(): Promise<string> {
-    this.shown ??= this.get<number>("Text", "CharacterCount").then(async (length) =>
-      length ? ((await this.call<string>("Text", "GetText", "ii", 0, Math.min(length, NODE_TEXT_CHARS))) ?? "") : "",
+    this.shown ??= this.get<number>("Text", "CharacterCount").then((length = 0) =>
+      this.textUpTo(Math.min(length, NODE_TEXT_CHARS)),
     );
     return this.shown;
   }

@@ -1,8 +1,9 @@
 /** Whether an element is in view, scrolled out or not displayed. Each toolkit tells that in its own way, or not at all. */
+
+import { intersect } from "../../streams/geometry.js";
 import type { Rect, Role } from "../../streams/model.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
-import { overlap } from "./geometry.js";
 import { isTopPage } from "./raw-children.js";
 import type { Setting, Tree } from "./tree.js";
 import { COLLECTIONS, has, MENUS, S } from "./vocabulary.js";
@@ -59,7 +60,7 @@ export async function viewOf({ tree, extents }: Reading, id: NodeId): Promise<Re
     if (node === id || setting?.clips) clippers.push(node);
   }
   const [area, ...clips] = await Promise.all(clippers.map(extents));
-  return clips.reduce((view, clip) => (view && clip ? overlap(view, clip) : view), area);
+  return clips.reduce((view, clip) => (view && clip ? (intersect(view, clip) ?? undefined) : view), area);
 }
 
 async function measure(reading: Reading, { element, role }: Subject): Promise<Sight> {

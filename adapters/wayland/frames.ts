@@ -6,7 +6,7 @@ import { DeskError } from "../../streams/errors.js";
 import type { AdapterContext, NodeId } from "../../streams/ports.js";
 import type { Accessible } from "../atspi/accessible.js";
 import { Applications } from "../atspi/applications.js";
-import { askService, DAEMON, hangUp, joinAccessibilityBus, type Link, REGISTRY, ROOT_PATH } from "../atspi/bus.js";
+import { DEPARTURES, hangUp, joinAccessibilityBus, type Link, match, ROOT_PATH, register } from "../atspi/bus.js";
 import { toSignal } from "../atspi/listener.js";
 import { has, S } from "../atspi/vocabulary.js";
 import type { Compositor, Toplevel } from "./compositor.js";
@@ -61,7 +61,7 @@ export class Frames {
     const bus = await joinAccessibilityBus(process.env);
     bus.connection.on("close", () => fail(new DeskError("interrupted", "The accessibility bus has ended. Try again.")));
     const frames = new Frames(bus);
-    await frames.match(`type='signal',sender='${DAEMON.destination}',member='NameOwnerChanged',arg2=''`);
+    await match(bus, "AddMatch", DEPARTURES);
     return frames;
   }
 
@@ -93,12 +93,9 @@ export class Frames {
 
   /** The list of windows where no compositor gives one. Nothing tells their order but which is active. */
   async listen(name: string): Promise<Compositor> {
-    const registry = { destination: REGISTRY, path: "/org/a11y/atspi/registry", interface: REGISTRY };
     await Promise.all([
-      ...RULES.map((rule) => this.match(rule)),
-      ...EVENTS.map((event) =>
-        askService(this.bus, { ...registry, member: "RegisterEvent", signature: "s", body: [event] }),
-      ),
+      ...RULES.map((rule) => match(this.bus, "AddMatch", rule)),
+      ...EVENTS.map((event) => register(this.bus, "RegisterEvent", event)),
     ]);
     const list = async (): Promise<Toplevel[]> => {
       await this.refresh();
@@ -111,10 +108,6 @@ export class Frames {
     this.bus.connection.removeAllListeners("close");
     this.apps.close();
     hangUp(this.bus);
-  }
-
-  private match(rule: string): Promise<unknown> {
-    return askService(this.bus, { ...DAEMON, member: "AddMatch", signature: "s", body: [rule] });
   }
 
   private read(root: Accessible, pid: number): Promise<unknown> {
