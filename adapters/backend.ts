@@ -31,7 +31,7 @@ const ADAPTERS: Partial<Record<NodeJS.Platform, [string, string]>> = {
 /** What is ours alone, and what switches accessibility off. Windows ignores the case of names. */
 const WITHHELD = /^(DESKWATCH_.*|MCP_AUTH_TOKEN|MALLOC_(ARENA_MAX|MMAP_THRESHOLD_)|NO_AT_BRIDGE)$/i;
 
-/** For Qt, Chromium and Firefox. GTK is on unless switched off, and on Windows all answer when asked. */
+/** These switch accessibility on in Qt, Chromium and Firefox. GTK is on unless switched off, and on Windows all answer when asked. */
 const LINUX_ACCESSIBILITY = {
   QT_ACCESSIBILITY: "1",
   QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1",

@@ -28,7 +28,7 @@ export interface Senses {
   /** The screen may have been locked or unlocked. */
   lockHints$: Observable<unknown>;
   isLocked(): Promise<boolean>;
-  /** Since anybody's last input. */
+  /** Gives the time since anybody's last input. */
   idleMs(): Promise<number>;
   /** When we last sent input, by `performance.now`. */
   sentAt(): number;

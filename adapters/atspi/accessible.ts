@@ -59,7 +59,7 @@ export class Accessible {
     return this.app.ask({ path: this.path, interface: PREFIX + face, member, signature, body });
   }
 
-  /** One at a time: `GetAll` crashes Qt. */
+  /** Asks for one property at a time, since `GetAll` crashes Qt. */
   get<T>(face: Interface, property: string): Promise<T | undefined> {
     const body = [PREFIX + face, property];
     return this.app.ask({ path: this.path, interface: PROPERTIES, member: "Get", signature: "ss", body });
@@ -75,7 +75,7 @@ export class Accessible {
     return this.app.request({ path: this.path, interface: PROPERTIES, member: "Set", signature: "ssv", body });
   }
 
-  /** Undefined if the element is gone. */
+  /** Gives undefined if the element is gone. */
   async basics(): Promise<Basics | undefined> {
     if (!this.app.met) await this.app.meet();
     const [role, states, name = ""] = await Promise.all([this.role(), this.states(), this.name()]);
@@ -120,7 +120,7 @@ export class Accessible {
     return this.facts?.children?.length ?? (await this.get<number>("Accessible", "ChildCount")) ?? 0;
   }
 
-  /** All of them: ask `childCount` first where they may be very many. */
+  /** Gives all of them, so ask `childCount` first where they may be very many. */
   async children(): Promise<Accessible[]> {
     if (this.facts?.children) return this.facts.children.map((id) => this.others.element(id));
     const references = (await this.call<Reference[]>("Accessible", "GetChildren")) ?? [];
@@ -136,7 +136,7 @@ export class Accessible {
     return this.follow(await this.get("Accessible", "Parent"));
   }
 
-  /** Itself, then its ancestors below the application. */
+  /** Yields the element, then its ancestors below the application. */
   async *lineage(): AsyncGenerator<Accessible> {
     let at: Accessible | undefined = this;
     for (let depth = 0; at && at.path !== ROOT_PATH && depth < MAX_DEPTH; depth++) {
@@ -160,7 +160,7 @@ export class Accessible {
     return this.follow(await this.call(face, member, signature, ...body));
   }
 
-  /** Its area in the toolkit's own pixels and coordinates, or undefined if it has none. */
+  /** Gives its area in the toolkit's own pixels and coordinates, or undefined if it has none. */
   async extents(): Promise<Rect | undefined> {
     const [x = 0, y = 0, width = 0, height = 0] =
       (await this.call<number[]>("Component", "GetExtents", "u", this.coords)) ?? [];

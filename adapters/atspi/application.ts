@@ -20,11 +20,11 @@ type Line = Pick<Peer, "invoke">;
 
 /** One program on the accessibility bus. */
 export class Application {
-  /** The default one, until `meet` has learnt the toolkit. */
+  /** It is the default profile until `meet` has learnt the toolkit. */
   profile: Profile = profileOf();
   met = false;
   private meeting?: Promise<void>;
-  /** For reads: the application's own socket, where it has one. */
+  /** Reads go through the application's own socket, where it has one. */
   private link: Line;
   private socket?: string;
   /** Connections that have carried a request, each with the windows that were open before it. */

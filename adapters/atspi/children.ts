@@ -48,7 +48,7 @@ export async function listChildren(container: Container): Promise<Listing> {
   return count > 0 ? all(element, role) : { children: [] };
 }
 
-/** As `Accessibility.children`. Asked one by one, a browser answers others in between. */
+/** Implements `Accessibility.children`. Asked one by one, a browser answers others in between. */
 export async function childrenBetween(
   element: Accessible,
   { states }: Basics,
@@ -80,12 +80,14 @@ async function cellsInView({ element: table, ...container }: Container): Promise
   if (columns >= SHEET_COLUMNS) return { children: await usedCells(table, view, container.sheetMemory()), rows };
   const depths = [...PROBES.y, view.height - 3];
   const hits = await present(PROBES.x.flatMap((x) => depths.map((y) => table.at(view.x + x, view.y + y))));
-  const places = (await Promise.all(hits.map((cell) => placeOf(table, cell)))).filter((place) => place !== undefined);
+  const positions = (await Promise.all(hits.map((cell) => positionOf(table, cell)))).filter(
+    (position) => position !== undefined,
+  );
   const least = (key: "row" | "column" | "height", otherwise: number): number =>
-    places.length > 0 ? Math.min(...places.map((place) => place[key])) : otherwise;
+    positions.length > 0 ? Math.min(...positions.map((position) => position[key])) : otherwise;
 
   const top = least("row", 0);
-  const bottom = Math.max(top + Math.ceil(view.height / least("height", 1)), ...places.map(({ row }) => row + 1));
+  const bottom = Math.max(top + Math.ceil(view.height / least("height", 1)), ...positions.map(({ row }) => row + 1));
   const left = columns > MAX_COLUMNS_IN_VIEW ? least("column", 0) : 0;
   const across = range(left, Math.min(columns, left + MAX_COLUMNS_IN_VIEW));
   const children = await present([
@@ -107,7 +109,7 @@ export function headersOf(table: Accessible, columns: number[]): Promise<Accessi
   });
 }
 
-async function placeOf(
+async function positionOf(
   table: Accessible,
   cell: Accessible,
 ): Promise<{ row: number; column: number; height: number } | undefined> {

@@ -76,7 +76,7 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
   return value === text ? { ...named, value } : { ...named, value, length: Math.max(length, text.length) };
 }
 
-/** As `Accessibility.text`. */
+/** Implements `Accessibility.text`. */
 export async function textOf(element: Accessible, basics: Basics, maxChars: number): Promise<string | null> {
   const role = roleOf(basics.role, basics.states);
   if (isSecret(role, basics, (await nameOf(element, role, basics)).name)) return null;

@@ -9,7 +9,7 @@ import { has, R, S } from "./vocabulary.js";
 /** A browser tells each element's tag. Any other element that takes text is a rich editor. */
 const PLAIN_TAGS = [undefined, "input", "textarea"];
 
-/** As `Accessibility.field`. */
+/** Implements `Accessibility.field`. */
 export async function fieldOf(element: Accessible, basics: Basics, maxChars: number): Promise<FieldText | null> {
   const [shown, { start, end }, { tag, valuetext }] = await Promise.all([
     textOf(element, basics, maxChars),

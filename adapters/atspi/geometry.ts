@@ -30,7 +30,7 @@ export interface Locating {
   root: Accessible;
   /** The application's open popup windows. */
   popups: WindowInfo[];
-  /** Outermost last. */
+  /** Gives the element and its ancestors, the outermost last. */
   lineage(element: Accessible): Accessible[];
 }
 

@@ -34,7 +34,7 @@ export function pageOf(tree: Tree, element: Accessible): Accessible | undefined 
   return id === undefined ? undefined : element.others.element(id);
 }
 
-/** As `Accessibility.hit`. */
+/** Implements `Accessibility.hit`. */
 export async function hit(locating: Locating, tree: Tree, element: Accessible, point: Point): Promise<NodeId[]> {
   const probe = { locating, tree, element, point };
   const { setting } = tree.get(element.id) ?? {};

@@ -9,7 +9,7 @@ import { has, R, S } from "./vocabulary.js";
 
 /** Changed elements that may wait to be asked. A page that is being built changes many more, and announces none. */
 const MAX_WAITING = 50;
-/** Of one announcement. */
+/** One announcement is put together from at most this many elements. */
 const MAX_PARTS = 60;
 const MAX_CHARS = 2000;
 const MAX_CLIMB = 10;

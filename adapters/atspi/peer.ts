@@ -21,7 +21,7 @@ const LITTLE_ENDIAN = "l".charCodeAt(0);
 /** D-Bus's own limit. */
 const MAX_MESSAGE_BYTES = 2 ** 27;
 
-/** As the library reports it. */
+/** This is how dbus-native reports a closed connection. */
 const CLOSED = { code: "ECONNCLOSED" };
 
 type Answered = (error: { dbusName?: string; code?: string } | null, ...values: unknown[]) => void;

@@ -1,6 +1,6 @@
 /**
  * Spreadsheets. One claims a million rows whatever it holds, and makes a new element each time that it is asked for a
- * cell. So a cell goes by its place, which keeps its ref alive, and blank ones are asked as little as can be.
+ * cell. So a cell goes by its position, which keeps its ref alive, and blank ones are asked as little as can be.
  */
 import type { Rect } from "../../streams/model.js";
 import { GRID_CELLS, GRID_COLUMNS, type Grid, NODE_TEXT_CHARS, type NodeId } from "../../streams/ports.js";
@@ -17,14 +17,15 @@ const USUAL_COLUMNS = 30;
 const SWEEP_MS = 30_000;
 const EDGE_PX = 2;
 
-interface Place {
+/** A cell's row and column, counted from 0. */
+interface Position {
   row: number;
   column: number;
 }
 
-const addressOf = ({ row, column }: Place): string => `${columnName(column)}${row + 1}`;
+const addressOf = ({ row, column }: Position): string => `${columnName(column)}${row + 1}`;
 
-function placeOf(address = ""): Place | undefined {
+function positionOf(address = ""): Position | undefined {
   const [, letters, number] = /\b([A-Z]{1,3})(\d+)\b/.exec(address) ?? [];
   const column = [...(letters ?? "")].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
   return letters ? { row: Number(number) - 1, column } : undefined;
@@ -36,16 +37,16 @@ export class SheetCell extends Accessible {
 
   constructor(
     private readonly sheet: Accessible,
-    private readonly place: Place,
+    private readonly position: Position,
   ) {
-    super(sheet.others, sheet.app, `${sheet.id}#${addressOf(place)}`, "");
+    super(sheet.others, sheet.app, `${sheet.id}#${addressOf(position)}`, "");
   }
 
-  /** Undefined for the id of any other element. */
+  /** Gives undefined for the id of any other element. */
   static withId(id: NodeId, others: Accessible["others"]): SheetCell | undefined {
     const mark = id.indexOf("#");
-    const place = mark < 0 ? undefined : placeOf(id.slice(mark));
-    return place && new SheetCell(others.element(id.slice(0, mark)), place);
+    const position = mark < 0 ? undefined : positionOf(id.slice(mark));
+    return position && new SheetCell(others.element(id.slice(0, mark)), position);
   }
 
   override async call<T>(...question: Parameters<Accessible["call"]>): Promise<T | undefined> {
@@ -65,7 +66,7 @@ export class SheetCell extends Accessible {
   }
 
   override async name(): Promise<string> {
-    return addressOf(this.place);
+    return addressOf(this.position);
   }
 
   override async children(): Promise<Accessible[]> {
@@ -81,7 +82,7 @@ export class SheetCell extends Accessible {
   }
 
   private element(): Promise<Accessible | undefined> {
-    this.made ??= this.sheet.find("Table", "GetAccessibleAt", "ii", this.place.row, this.place.column);
+    this.made ??= this.sheet.find("Table", "GetAccessibleAt", "ii", this.position.row, this.position.column);
     return this.made;
   }
 }
@@ -91,31 +92,31 @@ export interface SheetMemory {
   /** The first and last cell in view at the last sweep through all of them, and its time. */
   view?: string;
   sweptAt: number;
-  listed: Place[];
+  listed: Position[];
   /** The application's elements for the cells that sent the latest signals. */
   stirred: NodeId[];
 }
 
-function placesIn(first: Place, last: Place): Place[] {
+function positionsIn(first: Position, last: Position): Position[] {
   return range(first.row, last.row + 1).flatMap((row) =>
     range(first.column, last.column + 1).map((column) => ({ row, column })),
   );
 }
 
-const moved = ({ row, column }: Place, down: number, across: number): Place => ({
+const moved = ({ row, column }: Position, down: number, across: number): Position => ({
   row: row + down,
   column: column + across,
 });
-const around = (place: Place): Place[] => placesIn(moved(place, -1, -1), moved(place, 1, 1));
+const around = (position: Position): Position[] => positionsIn(moved(position, -1, -1), moved(position, 1, 1));
 
-async function placeAt(sheet: Accessible, x: number, y: number): Promise<Place | undefined> {
-  return placeOf(await (await sheet.at(x, y))?.name());
+async function positionAt(sheet: Accessible, x: number, y: number): Promise<Position | undefined> {
+  return positionOf(await (await sheet.at(x, y))?.name());
 }
 
-async function cornersOf(sheet: Accessible, { x, y, width, height }: Rect): Promise<[Place, Place]> {
+async function cornersOf(sheet: Accessible, { x, y, width, height }: Rect): Promise<[Position, Position]> {
   const [first = { row: 0, column: 0 }, last] = await Promise.all([
-    placeAt(sheet, x + EDGE_PX, y + EDGE_PX),
-    placeAt(sheet, x + width - EDGE_PX, y + height - EDGE_PX),
+    positionAt(sheet, x + EDGE_PX, y + EDGE_PX),
+    positionAt(sheet, x + width - EDGE_PX, y + height - EDGE_PX),
   ]);
   const most = moved(first, IN_VIEW.rows - 1, IN_VIEW.columns - 1);
   const { row, column } = last ?? most;
@@ -133,28 +134,28 @@ export async function usedCells(sheet: Accessible, view: Rect, memory: SheetMemo
   ]);
   const corners = addressOf(first) + addressOf(last);
   const sweeps = corners !== memory.view || performance.now() - memory.sweptAt > SWEEP_MS;
-  const inView = placesIn(first, last);
-  const cells = new Map(inView.map((place) => [addressOf(place), new SheetCell(sheet, place)]));
+  const inView = positionsIn(first, last);
+  const cells = new Map(inView.map((position) => [addressOf(position), new SheetCell(sheet, position)]));
   const texts = new Map<string, string>();
-  const spread = async (place: Place): Promise<void> => {
-    const address = addressOf(place);
+  const spread = async (position: Position): Promise<void> => {
+    const address = addressOf(position);
     const cell = cells.get(address);
     if (!cell || texts.has(address)) return;
     texts.set(address, "");
     texts.set(address, await cell.text());
-    if (texts.get(address)) await Promise.all(around(place).map(spread));
+    if (texts.get(address)) await Promise.all(around(position).map(spread));
   };
-  const stirred = names.flatMap((name) => placeOf(name) ?? []);
+  const stirred = names.flatMap((name) => positionOf(name) ?? []);
   await Promise.all((sweeps ? inView : [...memory.listed, ...stirred.flatMap(around)]).map(spread));
   if (sweeps) Object.assign(memory, { view: corners, sweptAt: performance.now() });
 
   const wanted = new Set([first, ...stirred.slice(-1)].map(addressOf));
   memory.listed = inView.filter(
-    (place) =>
-      wanted.has(addressOf(place)) ||
-      [place, moved(place, 0, -1), moved(place, -1, 0)].some((each) => texts.get(addressOf(each))),
+    (position) =>
+      wanted.has(addressOf(position)) ||
+      [position, moved(position, 0, -1), moved(position, -1, 0)].some((each) => texts.get(addressOf(each))),
   );
-  return memory.listed.flatMap((place) => cells.get(addressOf(place)) ?? []);
+  return memory.listed.flatMap((position) => cells.get(addressOf(position)) ?? []);
 }
 
 /**
@@ -185,7 +186,7 @@ async function scrollBarsOf(sheet: Accessible): Promise<Accessible[]> {
 }
 
 /** `size` is all that the sheet claims to have. */
-export async function sheetRows(sheet: Accessible, size: Place, from: number, count: number): Promise<Grid> {
+export async function sheetRows(sheet: Accessible, size: Position, from: number, count: number): Promise<Grid> {
   const [view = { x: 0, y: 0, width: 0, height: 0 }, bars] = await Promise.all([sheet.extents(), scrollBarsOf(sheet)]);
   const [first, last] = await cornersOf(sheet, view);
   const [down = size.row, across] = await Promise.all([
@@ -204,8 +205,8 @@ export async function sheetRows(sheet: Accessible, size: Place, from: number, co
   const used = isLast ? texts.slice(0, texts.findLastIndex((cells) => cells.some(Boolean)) + 1) : texts;
   const usedWidth = Math.max(0, ...used.map((cells) => cells.findLastIndex(Boolean) + 1));
   // The first cell in view is shown, so a cell in line with it is hidden only by its own row or column.
-  const hiddenAmong = async (length: number, placeOf: (at: number) => Place): Promise<number[]> => {
-    const states = await Promise.all(range(0, length).map((at) => new SheetCell(sheet, placeOf(at)).states()));
+  const hiddenAmong = async (length: number, positionOf: (at: number) => Position): Promise<number[]> => {
+    const states = await Promise.all(range(0, length).map((at) => new SheetCell(sheet, positionOf(at)).states()));
     return range(0, length).filter((at) => !has(states[at] ?? [], S.visible));
   };
   const [rows, hiddenColumns] = await Promise.all([

@@ -22,7 +22,7 @@ export interface Entry {
   /** Its reading has begun, so a change from now on needs a hint. */
   asked?: true;
   setting?: Setting;
-  /** Of a spreadsheet, whose cells send no signals under the ids that they have here. */
+  /** It is set for a spreadsheet, whose cells send no signals under the ids that they have here. */
   sheet?: SheetMemory;
 }
 
@@ -58,7 +58,7 @@ export class Tree {
     return entry.sheet;
   }
 
-  /** Nearest first. */
+  /** The nearest comes first. */
   ancestors(id: NodeId): NodeId[] {
     const line = new Set<NodeId>();
     for (let at = this.get(id)?.parent; at && !line.has(at); at = this.get(at)?.parent) line.add(at);

@@ -18,7 +18,7 @@ const HELPER_LIMITS = {
   cancelMs: 1000,
   /** The pause before a restart doubles from the first to the second. */
   restartMs: [50, 5000],
-  /** The same for an adapter that refused to open. */
+  /** The pause doubles between these for an adapter that refused to open. */
   retryMs: [500, 30_000],
   /** A helper that served this long starts the back-off anew. */
   stableMs: 5000,

@@ -57,7 +57,7 @@ async function readTurn(request: IncomingMessage): Promise<Turn | undefined> {
 }
 
 export class StandInMimo {
-  /** Its one session. */
+  /** The stand-in has only this session. */
   readonly session = "ses_stand_in";
   readonly token = randomBytes(32).toString("hex");
   /** The open event streams. */

@@ -12,7 +12,7 @@ const FAINT = 16;
 const MAX_WIDTH_PX = 30_000;
 
 export interface Strip {
-  /** In the picture's own pixels. */
+  /** The box is in the picture's own pixels. */
   box: Rect;
   /** A byte a pixel, 255 for the background. The same text gives the same bytes wherever it stands. */
   grey: Uint8Array;

@@ -7,8 +7,8 @@ import { promisify } from "node:util";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import { prepareEnvironment } from "./environment.js";
-import { Keeper } from "./keeper.js";
-import { findPrograms, type Program } from "./programs.js";
+import { findPrograms, type ProgramName } from "./programs.js";
+import { Reaper } from "./reaper.js";
 
 const START_DEADLINE_MS = 60_000;
 const START_POLL_MS = 20;
@@ -48,33 +48,33 @@ export async function startPrivateDesktop(options: PrivateDesktopOptions = {}): 
   const programs = findPrograms(options.gamescope ? { gamescope: "gamescope", Xwayland: "xwayland" } : {});
   // Not TMPDIR: a socket's path is limited to 107 bytes, and a bus address can't hold every character.
   const dir = mkdtempSync("/tmp/deskwatch-");
-  const keeper = new Keeper(dir);
+  const reaper = new Reaper(dir);
   try {
     const env = prepareEnvironment(dir, options.env);
-    const site: Site = { programs, dir, env, keeper, exits: new Map() };
+    const site: Site = { programs, dir, env, reaper, exits: new Map() };
     const pids = await startParts(site, options);
     return {
       env,
       dir,
       pids,
-      adopt: (pid) => keeper.adopt(pid),
+      adopt: (pid) => reaper.adopt(pid),
       ended: site.exits.get(pids.xServer) as Promise<unknown>,
       spawn: (command, args = [], more = {}) =>
-        keeper.spawn(command, args, { stdio: "ignore", ...more, env: { ...env, ...more.env } }),
-      stop: () => keeper.stop(),
+        reaper.spawn(command, args, { stdio: "ignore", ...more, env: { ...env, ...more.env } }),
+      stop: () => reaper.stop(),
     };
   } catch (error) {
-    await keeper.stop();
+    await reaper.stop();
     throw error;
   }
 }
 
 interface Site {
-  programs: Record<Program, string>;
+  programs: Record<ProgramName, string>;
   dir: string;
   env: Record<string, string>;
-  keeper: Keeper;
-  /** Of the parts, by pid. */
+  reaper: Reaper;
+  /** Each promise resolves when the part of the desktop with that pid has ended. */
   exits: Map<number | undefined, Promise<unknown>>;
 }
 
@@ -134,14 +134,14 @@ async function startParts(site: Site, options: PrivateDesktopOptions): Promise<P
 }
 
 async function startPart(
-  { programs, dir, env, keeper, exits }: Site,
-  name: Program,
+  { programs, dir, env, reaper, exits }: Site,
+  name: ProgramName,
   args: string[],
   ready: () => boolean | Promise<boolean>,
 ): Promise<number> {
   const log = join(dir, `${name}.log`);
   const files = [join(dir, `${name}.out`), log].map((file) => openSync(file, "w"));
-  const child = keeper.spawn(programs[name], args, { env, stdio: ["ignore", ...files] });
+  const child = reaper.spawn(programs[name], args, { env, stdio: ["ignore", ...files] });
   for (const file of files) closeSync(file);
   let problem = "";
   child.on("error", (error) => {

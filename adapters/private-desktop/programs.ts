@@ -10,7 +10,7 @@ const DEBIAN_PACKAGES = {
   "at-spi2-registryd": "at-spi2-core",
   openbox: "openbox",
 };
-export type Program = keyof typeof DEBIAN_PACKAGES | "gamescope";
+export type ProgramName = keyof typeof DEBIAN_PACKAGES | "gamescope";
 
 /** Where distributions keep AT-SPI's programs. */
 const LIBEXEC = ["/usr/libexec", "/usr/lib/at-spi2-core", "/usr/libexec/at-spi2", "/usr/lib"];
@@ -21,11 +21,11 @@ export function locateProgram(name: string): string | undefined {
 }
 
 /** The path of each program, `more` giving further ones with their packages. The error lists all missing packages. */
-export function findPrograms(more: Record<string, string> = {}): Record<Program, string> {
+export function findPrograms(more: Record<string, string> = {}): Record<ProgramName, string> {
   const wanted: Record<string, string> = { ...DEBIAN_PACKAGES, ...more };
   const found = Object.keys(wanted).map((name) => [name, locateProgram(name)] as const);
   const missing = found.filter(([, file]) => !file).map(([name]) => name);
-  if (missing.length === 0) return Object.fromEntries(found) as Record<Program, string>;
+  if (missing.length === 0) return Object.fromEntries(found) as Record<ProgramName, string>;
   const packages = [...new Set(missing.map((name) => wanted[name]))];
   throw new DeskError(
     "unsupported",

@@ -83,7 +83,7 @@ export class Lanes {
     });
   }
 
-  /** For freeing things: never refused. Resolves when they have been freed, which a hung application puts off. */
+  /** Runs work that frees things, and is never refused. Resolves when they have been freed, which a hung application puts off. */
   tidy(key: string, work: (turn: Turn) => void): Promise<void> {
     return new Promise((resolve) => {
       const turn = new Turn(NEVER_ABORTED, () => this.giveUp(key));

@@ -80,7 +80,7 @@ export class Frames {
     });
   }
 
-  /** As last read. */
+  /** Gives the frames as they were last read. */
   get all(): Frame[] {
     return [...this.known.values()].flat();
   }

@@ -53,7 +53,7 @@ function call(bus: Link, member: string, ...body: string[]): Promise<unknown> {
   );
 }
 
-/** Undefined where KWin doesn't run. */
+/** Gives undefined where KWin doesn't run. */
 export async function openKwin({ fail }: AdapterContext): Promise<Compositor | undefined> {
   const bus = await joinSessionBus(process.env);
   if (!(await answered(bus.invoke({ ...DAEMON, member: "NameHasOwner", signature: "s", body: [KWIN] })))) {

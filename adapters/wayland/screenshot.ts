@@ -34,7 +34,7 @@ export const SPECTACLE: Camera = {
   }),
 };
 
-/** One pixel for each logical one. */
+/** The picture has one pixel for each logical one. */
 export async function screenshot(camera: Camera, wanted: Rect, screen: Rect, signal: AbortSignal): Promise<Bitmap> {
   const folder = await mkdtemp(join(process.env.XDG_RUNTIME_DIR ?? tmpdir(), "deskwatch-shot-"));
   try {

@@ -21,7 +21,7 @@ interface Container {
   app_id?: string | null;
   window?: number | null;
   window_properties?: { class?: string };
-  /** With borders, without the title bar. `window_rect` is relative to it. */
+  /** It includes the borders, but not the title bar. `window_rect` is relative to it. */
   rect: Rect;
   window_rect: Rect;
   deco_rect: Rect;

@@ -23,7 +23,7 @@ export interface Entry {
   isX: boolean;
 }
 
-/** The same after a helper's restart. */
+/** A window keeps its id when the helper restarts. */
 function idOf(key: string): string {
   return String(FIRST_ID + createHash("sha256").update(key).digest().readUInt32LE());
 }

@@ -26,7 +26,7 @@ export function startTime(pid: number): bigint | undefined {
   });
 }
 
-/** All processes, by pid. */
+/** Lists all processes by pid. */
 export function snapshotProcesses(): Map<number, { parent: number; name: string }> {
   return scoped((scope) => {
     const found = new Map<number, { parent: number; name: string }>();

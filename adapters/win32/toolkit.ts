@@ -12,7 +12,7 @@ const CLASSES: [Toolkit, RegExp][] = [
   ],
 ];
 
-/** By the class of a top-level window. */
+/** Tells the toolkit by the class of a top-level window. */
 export function toolkitOf(className: string): Toolkit {
   return CLASSES.find(([, pattern]) => pattern.test(className))?.[0] ?? "win32";
 }

@@ -7,7 +7,7 @@ export interface Traits {
   title: string;
   style: number;
   exStyle: number;
-  /** Its shorter side, in pixels. */
+  /** This is the length of the window's shorter side, in pixels. */
   thickness: number;
   active: boolean;
   /** It belongs to the process of the active window. */

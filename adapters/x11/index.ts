@@ -23,7 +23,7 @@ function fail(error: unknown): never {
   throw toDeskError(error);
 }
 
-/** For a read: an abort ends the wait for it. */
+/** Runs a read. An abort ends the wait for it. */
 async function read<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   if (signal.aborted) throw abortError(signal);
   return first(work(), signal).catch(fail);

@@ -30,11 +30,11 @@ type WindowType = (typeof MENUS)[number] | (typeof FURNITURE)[number] | "DIALOG"
 
 export interface XWindow {
   info: WindowInfo;
-  /** Its frame, or itself. */
+  /** This is the window's frame, or the window itself if it has none. */
   top: number;
   viewable: boolean;
   fullscreen: boolean;
-  /** False for panels, tooltips and the like. */
+  /** It is false for panels, tooltips and the like. */
   listable: boolean;
   isBackground: boolean;
 }

@@ -26,7 +26,7 @@ export class SelectionReader {
 
   constructor(private readonly x: Connection) {}
 
-  /** Undefined if the owner won't tell. */
+  /** Gives undefined if the owner won't tell. */
   async targets(): Promise<number[] | undefined> {
     const list = await this.fetch(this.x.atoms.TARGETS, TARGETS_BYTES);
     return typeof list === "string" ? undefined : wordsOf(list.data);

@@ -15,7 +15,7 @@ export interface Entry {
   element: Element;
   parent: Entry | undefined;
   children: NodeId[];
-  /** As it was last given out, if it was. */
+  /** This is how the node was last given out, if it was. */
   given?: Pick<Node, "role" | "states" | "rows">;
   foreknown?: Foreknown;
   /** How often in a row reading these ran out of time. `whole` is its text as `read` asks for it, beyond a scan's bound. */
@@ -82,7 +82,7 @@ export class Entries {
   }
 }
 
-/** Nearest first. */
+/** The nearest comes first. */
 export function ancestorsOf(entry: Entry): Entry[] {
   const ancestors: Entry[] = [];
   for (let above = entry.parent; above; above = above.parent) ancestors.push(above);

@@ -22,7 +22,7 @@ async function lineAt(turn: Turn, client: Client, entries: Entries, point: Point
   return [];
 }
 
-/** As `Accessibility.hit`. */
+/** Implements `Accessibility.hit`. */
 export async function hit(turn: Turn, client: Client, entries: Entries, entry: Entry, point: Point): Promise<NodeId[]> {
   const ask = async (): Promise<NodeId[]> => (await lineAt(turn, client, entries, point).catch(unlessStale)) ?? [];
   const above = ancestorsOf(entry);

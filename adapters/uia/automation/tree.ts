@@ -54,7 +54,7 @@ export class AutomationTree implements Tree {
   readonly watcher: Watcher;
   private readonly entries = new Entries();
   private readonly pages: Pages;
-  /** For what window messages do better. Its nodes are the rows of huge classic lists. */
+  /** It does what window messages do better. Its nodes are the rows of huge classic lists. */
   private readonly classic: ClassicTree;
 
   constructor(

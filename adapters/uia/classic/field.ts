@@ -8,7 +8,7 @@ import { C } from "./declarations.js";
 /** EM_GETSEL's answer has 16 bits for each end. */
 export const MAX_SELECTION_END = 0xffff;
 
-/** As the control counts. Undefined if an end lies past MAX_SELECTION_END. */
+/** Gives the ends as the control counts them, or undefined if an end lies past MAX_SELECTION_END. */
 export async function selectionOf(turn: Turn, hwnd: number): Promise<{ start: number; end: number } | undefined> {
   const ends = (await send(turn, hwnd, C.EM_GETSEL)) | 0;
   return ends === -1 ? undefined : { start: ends & MAX_SELECTION_END, end: ends >>> 16 };

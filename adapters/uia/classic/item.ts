@@ -34,7 +34,7 @@ export interface Item extends Pick<Node, "rows"> {
   edit?: number;
   /** Each gets the operation's text or value. */
   does?: Partial<Record<Operation["kind"], ((text: string) => unknown) | false>>;
-  /** Its rows by number, in view or not. Null if they can't be had. */
+  /** Gives its rows by number, in view or not, or null if they can't be had. */
   grid?(from: number, count: number): Promise<Grid | null>;
   /** It has child windows worth listing besides its parts. */
   holdsWindows?: boolean;

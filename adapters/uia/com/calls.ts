@@ -16,7 +16,7 @@ function mapValues<T, R>(record: Readonly<Record<string, T>>, make: (value: T) =
 export const GUID = mapValues(declarations.guids, guidBytes) as Record<keyof typeof declarations.guids, Buffer>;
 
 export interface Method {
-  /** Only for what never leaves this process. */
+  /** A direct call blocks, so it is only for what never leaves this process. */
   (self: bigint, ...args: unknown[]): number;
   async(self: bigint, ...args: unknown[]): Promise<number>;
 }

@@ -88,7 +88,7 @@ export class Element {
     return !failed(IUIAutomationElementArray.get_Length(out[0], length)) && length[0] === 0;
   }
 
-  /** The same element with fresh properties. */
+  /** Gives the same element with fresh properties. */
   async update(turn: Turn, request: bigint): Promise<Element | null> {
     const pointer = await fetch(turn, methods.BuildUpdatedCache, this.pointer, request);
     return pointer ? new Element(pointer) : null;

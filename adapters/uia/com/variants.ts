@@ -11,7 +11,7 @@ const ARRAY_TYPES: Record<number, string> = { [C.VT_ARRAY | C.VT_I4]: "int32", [
 
 export const emptyVariant = (): Buffer => Buffer.alloc(koffi.sizeof("VARIANT"));
 
-/** To be passed by value. */
+/** Makes a VARIANT that is to be passed by value. */
 export const integerVariant = (value: number): object => ({ vt: C.VT_I4, llVal: value });
 
 export function stringAt(bstr: bigint | null): string {

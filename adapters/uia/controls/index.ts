@@ -14,7 +14,7 @@ import { alter } from "./alter.js";
 import { ask, isField, isSecret, rawText } from "./ask.js";
 import { user32 } from "./declarations.js";
 
-/** Of all controls of one window together. */
+/** This bounds the text of all controls of one window together. */
 const MAX_LISTED_CHARS = 4_000_000;
 
 const controlAt = (turn: Turn, hwnd: number): Control => ({ turn, hwnd, style: styleOf(hwnd), label: "" });

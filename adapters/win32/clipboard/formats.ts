@@ -13,7 +13,7 @@ const PERMISSIONS = ["CanIncludeInClipboardHistory", "CanUploadToCloudClipboard"
 
 const formatOf = (name: string): number => user32.RegisterClipboardFormatW(name);
 
-/** At most `maxBytes` of a format. This waits for its owner, if that has yet to render it. */
+/** Reads at most `maxBytes` of a format. This waits for its owner, if that has yet to render it. */
 export function read(format: number, maxBytes: number): Buffer | undefined {
   const handle = user32.GetClipboardData(format);
   if (!handle) return undefined;

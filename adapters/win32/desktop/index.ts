@@ -8,7 +8,7 @@ import { DeskError } from "../../../streams/errors.js";
 const script = (name: string): string => fileURLToPath(new URL(`./${name}.js`, import.meta.url));
 
 export interface DesktopObject {
-  /** With it, `onDesktop` leads there. */
+  /** Given this environment, `onDesktop` starts a process on the desktop. */
   env: NodeJS.ProcessEnv;
   ended: Promise<unknown>;
   stop(): Promise<void>;

@@ -17,7 +17,7 @@ export interface Declarations {
   headers: readonly string[];
   constants?: Readonly<Record<string, number>>;
   structs?: Structs;
-  /** By DLL, then by name. */
+  /** Signatures are listed by DLL, then by name. */
   functions?: Readonly<Record<string, Readonly<Record<string, Signature>>>>;
   /** By C name, such as `IID_IUnknown`, in the form `00000000-0000-0000-c000-000000000046`. */
   guids?: Readonly<Record<string, string>>;

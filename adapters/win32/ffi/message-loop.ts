@@ -40,7 +40,7 @@ export const Phase = { running: 0, stopping: 1, stopped: 2 } as const;
 export interface ThreadData {
   /** An event that is set after each command. */
   wake: number;
-  /** One shared Phase. */
+  /** It holds one Phase, which both threads share. */
   phase: Int32Array;
 }
 

@@ -22,7 +22,7 @@ export class Scope {
   }
 }
 
-/** For synchronous work. */
+/** Runs synchronous work, and then frees what it put into the scope. */
 export function scoped<T>(work: (scope: Scope) => T): T {
   const scope = new Scope();
   try {

@@ -35,7 +35,7 @@ export interface WinEvent {
 export interface WinEventFilter {
   /** First and last event, inclusive. */
   ranges: readonly (readonly [number, number])[];
-  /** Only this process's events. */
+  /** If it is given, only the events of that process are heard. */
   pid?: number;
   /** Only events about a top-level window itself, or about a window that is gone. */
   topLevel?: boolean;

@@ -6,7 +6,7 @@ import type { Program } from "../../program.js";
 import { pathOf } from "../../session/environment.js";
 import { quoteArgument } from "../quote-argument.js";
 
-/** In the order of their search. */
+/** Extensions are tried in this order. */
 const EXTENSIONS = [".com", ".exe", ".bat", ".cmd", ".lnk"];
 const hasExtension = (file: string): boolean => EXTENSIONS.includes(win32.extname(file).toLowerCase());
 /** cmd.exe reads a batch file's arguments, and a shortcut may lead to a batch file. */

@@ -26,14 +26,14 @@ function groupExists(group: number): boolean {
 }
 
 /** Ends the programs started through it, with their descendants, and removes a folder: even if this process is killed. */
-export class Keeper {
+export class Reaper {
   private readonly shell: ChildProcess;
   private readonly ended: Promise<unknown>;
   private groups: number[] = [];
   private stopping = false;
 
   constructor(dir: string) {
-    this.shell = spawn("/bin/sh", ["-c", SCRIPT, "keeper", dir], {
+    this.shell = spawn("/bin/sh", ["-c", SCRIPT, "reaper", dir], {
       detached: true,
       stdio: ["pipe", "ignore", "ignore"],
     });
