@@ -32,7 +32,6 @@ import { hit, pageOf } from "./hit.js";
 import { Listener, toSignal } from "./listener.js";
 import { LiveRegions } from "./live.js";
 import { perform } from "./perform.js";
-import { rehearse } from "./rehearse.js";
 import { Tree } from "./tree.js";
 import { walk } from "./walk.js";
 
@@ -68,7 +67,6 @@ export class AtspiAccessibility implements Accessibility {
       this.hinter.take(signal);
       this.live.take(signal);
     });
-    rehearse(this.apps, () => this.trees.size > 0).catch(() => {});
   }
 
   enable(signal: AbortSignal): Promise<void> {

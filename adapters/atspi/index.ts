@@ -1,5 +1,4 @@
 /** Accessibility trees on Linux: AT-SPI, spoken as plain D-Bus calls. */
-import { setFlagsFromString } from "node:v8";
 import type { Message } from "dbus-native";
 import { DeskError, messageOf } from "../../streams/errors.js";
 import type { OpenAdapter } from "../../streams/ports.js";
@@ -8,8 +7,6 @@ import { DAEMON, DEPARTURES, hangUp, joinAccessibilityBus, match, REGISTRY } fro
 import { overhear } from "./notifications.js";
 
 export const open: OpenAdapter<"accessibility"> = async (context) => {
-  // With inlining, V8 compiles for longer during a first scan than that scan gains, and takes a core from the application.
-  setFlagsFromString("--no-turbo-inlining");
   const env = { ...process.env };
   const bus = await joinAccessibilityBus(env);
   await match(bus, "AddMatch", DEPARTURES).catch((error) => {

@@ -36,7 +36,7 @@ export class Tree {
   private readonly entries = new Map<NodeId, Entry>();
 
   constructor(
-    readonly window: Pick<WindowInfo, "id" | "kind">,
+    readonly window: WindowInfo,
     readonly root: Accessible,
   ) {
     this.entries.set(root.id, { children: [], asked: true });
