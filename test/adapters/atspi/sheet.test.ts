@@ -1,6 +1,8 @@
 /** Against a stand-in that, like LibreOffice Calc, makes a new element each time that it is asked for a cell. */
+
 import { expect, it } from "vitest";
 import { Accessible } from "../../../adapters/atspi/accessible.js";
+import { GTK3 } from "../../../adapters/atspi/profiles/gtk3.js";
 import { SheetCell, sheetRows, usedCells } from "../../../adapters/atspi/sheet.js";
 import { including, R, S } from "../../../adapters/atspi/vocabulary.js";
 
@@ -27,7 +29,9 @@ function sheetOf(content: Record<string, string>, { bars = {} as Record<string, 
     if (member === "GetText") return content[address];
     return body[1] === "Name" ? address : (content[address]?.length ?? 0);
   };
-  const others = { element: (id: string) => new Accessible(others, { ask } as never, id, id.slice(id.indexOf("/"))) };
+  const others = {
+    element: (id: string) => new Accessible(others, { ask, profile: GTK3 } as never, id, id.slice(id.indexOf("/"))),
+  };
   return { sheet: others.element(":1.1/sheet"), made, make, others };
 }
 
