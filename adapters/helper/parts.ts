@@ -4,7 +4,7 @@
  */
 import { collect, SLACK_BYTES } from "./memory.js";
 
-/** More than a 1440p picture. Smaller parts cost more in collections than they save. */
+/** A part holds more than a 1440p picture. Smaller parts cost more in collections than they save. */
 const PART_BYTES = 12 * 2 ** 20;
 
 export interface Part {
