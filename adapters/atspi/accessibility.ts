@@ -32,7 +32,6 @@ import { hit, pageOf } from "./hit.js";
 import { Listener, toSignal } from "./listener.js";
 import { LiveRegions } from "./live.js";
 import { perform } from "./perform.js";
-import { rehearse } from "./rehearse.js";
 import { Tree } from "./tree.js";
 import { walk } from "./walk.js";
 
@@ -68,7 +67,6 @@ export class AtspiAccessibility implements Accessibility {
       this.hinter.take(signal);
       this.live.take(signal);
     });
-    rehearse(this.apps, () => this.trees.size > 0).catch(() => {});
   }
 
   enable(signal: AbortSignal): Promise<void> {
@@ -85,7 +83,7 @@ export class AtspiAccessibility implements Accessibility {
     if (this.trees.get(window.id)?.root.id !== root.id) this.trees.set(window.id, new Tree(window, root));
     await first(this.listener.update(), signal);
     // After the barrier the application knows that we listen. Chromium builds its tree once asked for attributes.
-    await first(Promise.all([root.app.barrier(), root.call("Accessible", "GetAttributes")]), signal);
+    await first(Promise.all([root.app.barrier(), root.attributes()]), signal);
     return root.id;
   }
 

@@ -3,7 +3,7 @@ import type { Rect } from "../../streams/model.js";
 import type { NodeId } from "../../streams/ports.js";
 import type { Application } from "./application.js";
 import { PROPERTIES, ROOT_PATH } from "./bus.js";
-import type { Toolkit } from "./toolkit.js";
+import type { Profile } from "./profiles/profile.js";
 import { has, including, R, S, type StateSet } from "./vocabulary.js";
 
 /** An application's name on the bus, and a path within it. */
@@ -51,15 +51,15 @@ export class Accessible {
     private readonly facts?: Facts,
   ) {}
 
-  get toolkit(): Toolkit {
-    return this.app.toolkit;
+  get profile(): Profile {
+    return this.app.profile;
   }
 
   call<T>(face: Interface, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
     return this.app.ask({ path: this.path, interface: PREFIX + face, member, signature, body });
   }
 
-  /** One at a time: `GetAll` crashes Qt. */
+  /** Asks for one property at a time, since `GetAll` crashes Qt. */
   get<T>(face: Interface, property: string): Promise<T | undefined> {
     const body = [PREFIX + face, property];
     return this.app.ask({ path: this.path, interface: PROPERTIES, member: "Get", signature: "ss", body });
@@ -75,7 +75,7 @@ export class Accessible {
     return this.app.request({ path: this.path, interface: PROPERTIES, member: "Set", signature: "ssv", body });
   }
 
-  /** Undefined if the element is gone. */
+  /** Gives undefined if the element is gone. */
   async basics(): Promise<Basics | undefined> {
     if (!this.app.met) await this.app.meet();
     const [role, states, name = ""] = await Promise.all([this.role(), this.states(), this.name()]);
@@ -107,6 +107,11 @@ export class Accessible {
     return (await this.call<Record<string, string>>("Accessible", "GetAttributes")) ?? {};
   }
 
+  /** `end` must lie within the text: GTK 4 gives nothing for -1, and GTK 3 reads past a label's text. */
+  async textUpTo(end: number): Promise<string> {
+    return end > 0 ? ((await this.call<string>("Text", "GetText", "ii", 0, end)) ?? "") : "";
+  }
+
   async offers(face: Interface): Promise<boolean> {
     return (await this.call<string[]>("Accessible", "GetInterfaces"))?.includes(PREFIX + face) ?? false;
   }
@@ -115,7 +120,7 @@ export class Accessible {
     return this.facts?.children?.length ?? (await this.get<number>("Accessible", "ChildCount")) ?? 0;
   }
 
-  /** All of them: ask `childCount` first where they may be very many. */
+  /** Gives all of them, so ask `childCount` first where they may be very many. */
   async children(): Promise<Accessible[]> {
     if (this.facts?.children) return this.facts.children.map((id) => this.others.element(id));
     const references = (await this.call<Reference[]>("Accessible", "GetChildren")) ?? [];
@@ -131,7 +136,7 @@ export class Accessible {
     return this.follow(await this.get("Accessible", "Parent"));
   }
 
-  /** Itself, then its ancestors below the application. */
+  /** Yields the element, then its ancestors below the application. */
   async *lineage(): AsyncGenerator<Accessible> {
     let at: Accessible | undefined = this;
     for (let depth = 0; at && at.path !== ROOT_PATH && depth < MAX_DEPTH; depth++) {
@@ -155,7 +160,7 @@ export class Accessible {
     return this.follow(await this.call(face, member, signature, ...body));
   }
 
-  /** In the toolkit's own pixels: on the screen, but in GTK 4 within the window. Undefined if it has no area. */
+  /** Gives its area in the toolkit's own pixels and coordinates, or undefined if it has none. */
   async extents(): Promise<Rect | undefined> {
     const [x = 0, y = 0, width = 0, height = 0] =
       (await this.call<number[]>("Component", "GetExtents", "u", this.coords)) ?? [];
@@ -169,12 +174,12 @@ export class Accessible {
   /** GTK's combo box doesn't say whether it is open. In GTK 3 its menu does, in GTK 4 its button. */
   private async asCombo(states: StateSet): Promise<StateSet> {
     const part = (await (await this.child(0))?.states()) ?? [];
-    const open = has(part, this.toolkit === "gtk4" ? S.pressed : S.showing);
+    const open = has(part, this.profile.combo === "button" ? S.pressed : S.showing);
     return including(states, S.expandable, ...(open ? [S.expanded] : []));
   }
 
   private get coords(): number {
-    return this.toolkit === "gtk4" ? WINDOW_COORDS : SCREEN_COORDS;
+    return this.profile.windowCoordinates ? WINDOW_COORDS : SCREEN_COORDS;
   }
 
   private follow(reference: Reference | undefined): Accessible | undefined {

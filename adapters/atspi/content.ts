@@ -38,9 +38,8 @@ export function tidy(text = ""): string {
 }
 
 export function ownName(element: Accessible, role: Role, name: string): string {
-  // Qt appends the shortcut.
-  if (element.toolkit === "qt" && role === "menuitem") return tidy(name.split("\t")[0]);
-  if (element.toolkit !== "gtk4" || role === "text" || role === "window") return tidy(name);
+  if (element.profile.shortcutsInNames && role === "menuitem") return tidy(name.split("\t")[0]);
+  if (!element.profile.inventsNames || role === "text" || role === "window") return tidy(name);
   if (LIBRARY_CLASS.test(name) || (role === "group" && ANY_CLASS.test(name))) return "";
   // A dialog's button is named once by itself, with its mnemonic, and once by its label.
   const whole = tidy(name);
@@ -71,20 +70,20 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
   if (RANGES.includes(role)) return { ...named, value: await numberOf(element) };
 
   const length = (await lengthOf(element)) ?? 0;
-  if (element.toolkit === "gtk4" && !has(basics.states, S.multiLine) && !unmarked) return { ...named, length };
+  if (element.profile.unmarkedPasswords && !has(basics.states, S.multiLine) && !unmarked) return { ...named, length };
   const text = length > 0 ? await readText(element, length, NODE_TEXT_CHARS + 1) : "";
   const value = cut(text, NODE_TEXT_CHARS);
   return value === text ? { ...named, value } : { ...named, value, length: Math.max(length, text.length) };
 }
 
-/** As `Accessibility.text`. */
+/** Implements `Accessibility.text`. */
 export async function textOf(element: Accessible, basics: Basics, maxChars: number): Promise<string | null> {
   const role = roleOf(basics.role, basics.states);
   if (isSecret(role, basics, (await nameOf(element, role, basics)).name)) return null;
   const length = (await element.offers("Text")) ? await lengthOf(element) : undefined;
   if (length === undefined) return role === "text" ? cut(basics.name, maxChars) : null;
   if (isField(role, basics)) return cut(await readText(element, length, maxChars), maxChars);
-  const text = (await slice(element, length, maxChars)).replaceAll(EMBEDDED, "");
+  const text = (await element.textUpTo(Math.min(length, maxChars))).replaceAll(EMBEDDED, "");
   return text || role === "text" || role === "terminal" ? cut(text, maxChars) : null;
 }
 
@@ -94,23 +93,20 @@ function isSecret(role: Role, basics: Basics, name: string): boolean {
 
 async function nameOf(element: Accessible, role: Role, basics: Basics): Promise<Content> {
   const name = ownName(element, role, basics.name);
-  // GTK 4 calls each of a notebook's tabs "Tab", and an expander nothing.
-  if (
-    element.toolkit === "gtk4" &&
-    (role === "tab" || (!name && role === "button" && has(basics.states, S.expandable)))
-  ) {
+  const isBareExpander = !name && role === "button" && has(basics.states, S.expandable);
+  if (element.profile.namesOnInnerLabels && (role === "tab" || isBareExpander)) {
     return { name: (await shownLabel(element)) ?? name };
   }
   if (name) return { name };
-  if (element.toolkit === "atk" && PROSE.includes(basics.role) && role !== "textbox") {
-    return { name: tidy(await slice(element, (await lengthOf(element)) ?? 0, NODE_TEXT_CHARS)) };
+  if (element.profile.wordsInText && PROSE.includes(basics.role) && role !== "textbox") {
+    return { name: await ownText(element) };
   }
   if (!LABELLED.includes(role) && !PRESSED.includes(role)) return { name };
   const labelled = await labelOf(element);
   if (labelled.name) return labelled;
   if (isField(role, basics)) {
-    const attributes = await element.call<Record<string, string>>("Accessible", "GetAttributes");
-    const placeholder = tidy(attributes?.["placeholder-text"] ?? attributes?.placeholder);
+    const attributes = await element.attributes();
+    const placeholder = tidy(attributes["placeholder-text"] ?? attributes.placeholder);
     if (placeholder) return { name: placeholder };
   }
   // A GTK 3 slider's description is its value.
@@ -127,17 +123,22 @@ async function labelOf(element: Accessible): Promise<Content> {
 /** GTK 3 and Qt give the choice as the name, unless the application has set one. */
 async function comboContent(combo: Accessible, basics: Basics): Promise<Content> {
   const name = ownName(combo, "combobox", basics.name);
-  const value = combo.toolkit === "qt" ? name : await choiceOf(combo);
+  const value = combo.profile.combo === "name" ? name : await choiceOf(combo);
   const named = name && name !== value ? { name } : await labelOf(combo);
   return { ...named, value };
 }
 
 async function choiceOf(combo: Accessible): Promise<string | undefined> {
-  if (combo.toolkit === "gtk4") return shownLabel(combo);
-  const chooser = combo.toolkit === "chromium" ? await combo.child(0) : combo;
+  if (combo.profile.combo === "button") return shownLabel(combo);
+  const inList = combo.profile.combo === "list";
+  const chooser = inList ? await combo.child(0) : combo;
   const chosen = await chooser?.find("Selection", "GetSelectedChild", "i", 0);
   if (chosen) return tidy(await chosen.name());
-  return combo.toolkit === "chromium" ? tidy(await slice(combo, (await lengthOf(combo)) ?? 0, NODE_TEXT_CHARS)) : "";
+  return inList ? ownText(combo) : "";
+}
+
+async function ownText(element: Accessible): Promise<string> {
+  return tidy(await element.textUpTo(Math.min((await lengthOf(element)) ?? 0, NODE_TEXT_CHARS)));
 }
 
 async function shownLabel(control: Accessible): Promise<string | undefined> {
@@ -157,19 +158,12 @@ async function shownLabel(control: Accessible): Promise<string | undefined> {
 async function numberOf(element: Accessible): Promise<string | undefined> {
   const value = await element.get<number>("Value", "CurrentValue");
   if (typeof value !== "number") return undefined;
-  // Chromium keeps single precision: 0.1 arrives as 0.10000000149.
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(element.toolkit === "chromium" ? 7 : 12)));
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(element.profile.singlePrecision ? 7 : 12)));
 }
 
-/** In the toolkit's units: UTF-16 in Qt, else code points. */
+/** Gives the length of an element's text in the toolkit's units. */
 export function lengthOf(element: Accessible): Promise<number | undefined> {
   return element.get("Text", "CharacterCount");
-}
-
-/** Always with a true end: GTK 4 gives nothing for -1, and GTK 3 reads past a label's text. */
-async function slice(element: Accessible, length: number, max: number): Promise<string> {
-  if (length <= 0) return "";
-  return (await element.call<string>("Text", "GetText", "ii", 0, Math.min(length, max))) ?? "";
 }
 
 /** A field's text. In a rich editor that includes the text of its paragraphs and links. */
@@ -179,7 +173,7 @@ async function readText(
   max: number,
   left = { parts: MAX_EMBEDDED },
 ): Promise<string> {
-  const [head = "", ...tails] = (await slice(element, length, max)).split(EMBEDDED);
+  const [head = "", ...tails] = (await element.textUpTo(Math.min(length, max))).split(EMBEDDED);
   let text = head;
   for (const child of tails.length > 0 ? await element.children() : []) {
     if (tails.length === 0 || text.length >= max || left.parts-- <= 0) break;

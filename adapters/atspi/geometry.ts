@@ -1,4 +1,4 @@
-import { boundingBox, sameRect } from "../../streams/geometry.js";
+import { boundingBox, intersect, sameRect } from "../../streams/geometry.js";
 import type { Point, Rect } from "../../streams/model.js";
 import type { Place, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
@@ -8,16 +8,9 @@ const POPOVER_MARGIN_PX = 16;
 /** How many levels from the window down are searched for a pane that is out of place. */
 const SLIP_DEPTH = 5;
 
-export function overlap(a: Rect, b: Rect): Rect | undefined {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  const width = Math.min(a.x + a.width, b.x + b.width) - x;
-  const height = Math.min(a.y + a.height, b.y + b.height) - y;
-  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
-}
-
 /** The window without the manager's decorations and without its own shadow. */
 export function contentOf(window: WindowInfo): Rect {
-  return overlap(window.rect, window.client) ?? window.client;
+  return intersect(window.rect, window.client) ?? window.client;
 }
 
 /** Toolkits count in their own pixels, and don't say how large those are. Scales come in quarters. */
@@ -37,7 +30,7 @@ export interface Locating {
   root: Accessible;
   /** The application's open popup windows. */
   popups: WindowInfo[];
-  /** Outermost last. */
+  /** Gives the element and its ancestors, the outermost last. */
   lineage(element: Accessible): Accessible[];
 }
 
@@ -48,8 +41,8 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
     asked.get(element.id) ?? (asked.set(element.id, element.extents()).get(element.id) as Promise<Rect | undefined>);
   const [frame] = await Promise.all([root, ...elements].map(extents));
   const scale = frame ? scaleOf(window, frame) : 1;
-  const isGtk4 = root.toolkit === "gtk4";
-  const base = isGtk4
+  const { windowCoordinates, hostsForeignPanes } = root.profile;
+  const base = windowCoordinates
     ? contentOf(window)
     : window.wayland && frame
       ? await surfaceOf(window, root, frame)
@@ -57,8 +50,8 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
   const place = async (element: Accessible): Promise<Place | null> => {
     const told = await extents(element);
     if (!told) return null;
-    const area = root.app.isGtk3 ? await withoutSlip(told, lineage(element), extents) : told;
-    const line = isGtk4 && popups.length > 0 ? await Promise.all(lineage(element).map(extents)) : [];
+    const area = hostsForeignPanes ? await withoutSlip(told, lineage(element), extents) : told;
+    const line = windowCoordinates && popups.length > 0 ? await Promise.all(lineage(element).map(extents)) : [];
     const popover = line.map((each) => each && popoverOrigin(scaled(each, scale), popups, scale)).find(Boolean);
     const origin = popover ?? base;
     const rect = scaled(area, scale);

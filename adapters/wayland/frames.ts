@@ -6,7 +6,7 @@ import { DeskError } from "../../streams/errors.js";
 import type { AdapterContext, NodeId } from "../../streams/ports.js";
 import type { Accessible } from "../atspi/accessible.js";
 import { Applications } from "../atspi/applications.js";
-import { askService, DAEMON, hangUp, joinAccessibilityBus, type Link, REGISTRY, ROOT_PATH } from "../atspi/bus.js";
+import { DEPARTURES, hangUp, joinAccessibilityBus, type Link, match, ROOT_PATH, register } from "../atspi/bus.js";
 import { toSignal } from "../atspi/listener.js";
 import { has, S } from "../atspi/vocabulary.js";
 import type { Compositor, Toplevel } from "./compositor.js";
@@ -17,7 +17,7 @@ const STATES = { active: 1, iconified: 15, modal: 16 };
 /** alert, colour chooser, dialog, file chooser, font chooser */
 const DIALOGS = [2, 9, 16, 19, 22];
 const FRAME = 23;
-/** GTK 4 calls its windows fillers, and later panels. Elsewhere a bare `window` is a menu or a tooltip. */
+/** These roles are a menu's or a tooltip's, unless the element has a title and its toolkit's windows lack a role. */
 const POPUPS = [33, 41, 64, 69];
 const EVENT = "type='signal',interface='org.a11y.atspi.Event.";
 const RULES = [
@@ -36,10 +36,11 @@ export interface Frame extends Toplevel {
 
 async function describe(element: Accessible, pid: number, className: string): Promise<Frame[]> {
   const [basics, area] = await Promise.all([element.basics(), element.extents()]);
-  if (!basics || !area || !has(basics.states, element.toolkit === "gtk4" ? S.visible : S.showing)) return [];
+  const { sight, windowsLackRole } = element.profile;
+  if (!basics || !area || !has(basics.states, sight === "visible" ? S.visible : S.showing)) return [];
   const { role, states, name: title } = basics;
   const dialog = DIALOGS.includes(role);
-  if (!dialog && role !== FRAME && (element.toolkit !== "gtk4" || (POPUPS.includes(role) && title === ""))) return [];
+  if (!dialog && role !== FRAME && (!windowsLackRole || (POPUPS.includes(role) && title === ""))) return [];
   const rect = { ...area, x: 0, y: 0 };
   const minimized = has(states, STATES.iconified);
   const flags = { active: has(states, STATES.active), modal: has(states, STATES.modal), dialog, minimized };
@@ -60,7 +61,7 @@ export class Frames {
     const bus = await joinAccessibilityBus(process.env);
     bus.connection.on("close", () => fail(new DeskError("interrupted", "The accessibility bus has ended. Try again.")));
     const frames = new Frames(bus);
-    await frames.match(`type='signal',sender='${DAEMON.destination}',member='NameOwnerChanged',arg2=''`);
+    await match(bus, "AddMatch", DEPARTURES);
     return frames;
   }
 
@@ -79,7 +80,7 @@ export class Frames {
     });
   }
 
-  /** As last read. */
+  /** Gives the frames as they were last read. */
   get all(): Frame[] {
     return [...this.known.values()].flat();
   }
@@ -92,12 +93,9 @@ export class Frames {
 
   /** The list of windows where no compositor gives one. Nothing tells their order but which is active. */
   async listen(name: string): Promise<Compositor> {
-    const registry = { destination: REGISTRY, path: "/org/a11y/atspi/registry", interface: REGISTRY };
     await Promise.all([
-      ...RULES.map((rule) => this.match(rule)),
-      ...EVENTS.map((event) =>
-        askService(this.bus, { ...registry, member: "RegisterEvent", signature: "s", body: [event] }),
-      ),
+      ...RULES.map((rule) => match(this.bus, "AddMatch", rule)),
+      ...EVENTS.map((event) => register(this.bus, "RegisterEvent", event)),
     ]);
     const list = async (): Promise<Toplevel[]> => {
       await this.refresh();
@@ -110,10 +108,6 @@ export class Frames {
     this.bus.connection.removeAllListeners("close");
     this.apps.close();
     hangUp(this.bus);
-  }
-
-  private match(rule: string): Promise<unknown> {
-    return askService(this.bus, { ...DAEMON, member: "AddMatch", signature: "s", body: [rule] });
   }
 
   private read(root: Accessible, pid: number): Promise<unknown> {
