@@ -1,4 +1,4 @@
-/** Asks for applications' signals, and takes their text out. */
+/** Subscribes to AT-SPI's signals and discards their text, except an announcement's. `AtspiAccessibility` receives them. */
 import { type Message, messageType } from "dbus-native";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { NodeId } from "../../streams/ports.js";

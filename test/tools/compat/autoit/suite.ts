@@ -378,7 +378,9 @@ export function describeShared(platform: Platform, scene: ReturnType<typeof useA
     const paused = await refusal("controlClick", click);
     await stage.product.cli(["resume"]);
     expect(paused).toContain("paused");
-    expect(await refusal("mouseMove", { x: 0, y: 0 })).toContain("abort corner");
+    expect(await refusal("mouseMove", { x: 0, y: 0 })).toContain(
+      "abort corner, where the pointer stops all actions. Aim beside it.",
+    );
     await say("controlFocus", { title, control: controls.name });
     await say("send", { text: "hunter2" });
     await expectState({ count: 0, agree: false, name: "hunter2" });
