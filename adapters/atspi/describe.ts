@@ -23,7 +23,7 @@ export interface Description {
   labels?: NodeId[];
 }
 
-/** Undefined if it is gone. */
+/** Reads what a node says of an element. Gives undefined if the element is gone. */
 export async function describe(reading: Reading, element: Accessible): Promise<Description | undefined> {
   const basics = await element.basics();
   if (!basics) return undefined;

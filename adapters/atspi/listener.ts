@@ -38,7 +38,7 @@ export interface Signal {
   app: string;
   source: NodeId;
   member: string;
-  /** Which state or property. */
+  /** Names the state or property that has changed. */
   detail: string;
   /** The words of an announcement. */
   spoken?: string;
@@ -66,7 +66,7 @@ function rulesFor({ name, profile }: Application): string[] {
   return kinds.map((kind) => `type='signal',sender='${name}',interface='${EVENT}${kind}'`);
 }
 
-/** Programs send events only while some window is open, and the bus passes on only those of its application. */
+/** Registers for events only while a window is mirrored, and has the bus pass on only those of its application. */
 export class Listener {
   private heard = new Set<Application>();
   private readonly updates = new OneAtATime();
@@ -76,7 +76,7 @@ export class Listener {
     private readonly wanted: () => Application[],
   ) {}
 
-  /** Catches up with `wanted`. */
+  /** Subscribes and unsubscribes, until just the signals in `wanted` come. */
   update(): Promise<void> {
     return this.updates.run(() => this.apply(new Set(this.wanted())));
   }

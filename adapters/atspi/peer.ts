@@ -18,7 +18,7 @@ const PATH = fieldStart(1, "o");
 const REPLY_SERIAL = fieldStart(5, "u");
 const SIGNATURE = fieldStart(8, "g");
 const LITTLE_ENDIAN = "l".charCodeAt(0);
-/** D-Bus's own limit. */
+/** D-Bus itself allows no longer message. */
 const MAX_MESSAGE_BYTES = 2 ** 27;
 
 /** This is how dbus-native reports a closed connection. */

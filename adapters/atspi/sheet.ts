@@ -9,7 +9,7 @@ import { Accessible } from "./accessible.js";
 import { range } from "./range.js";
 import { has, R, S } from "./vocabulary.js";
 
-/** No other table is this wide. */
+/** A table with this many columns is a spreadsheet, since no other is so wide. */
 export const SHEET_COLUMNS = 256;
 const IN_VIEW = { rows: 100, columns: 40 };
 /** The columns that are read of a sheet that doesn't tell how far its data goes. */

@@ -14,7 +14,7 @@ export type Sight = "shown" | "offscreen" | "hidden";
 export interface Reading {
   tree: Tree;
   readUnmarked: boolean;
-  /** Asked once per read. */
+  /** Gives an element's rectangle, for which the application is asked only once in a read. */
   extents(id: NodeId): Promise<Rect | undefined>;
 }
 

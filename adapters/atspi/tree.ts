@@ -58,7 +58,7 @@ export class Tree {
     return entry.sheet;
   }
 
-  /** The nearest comes first. */
+  /** Gives a node's ancestors, the nearest first. */
   ancestors(id: NodeId): NodeId[] {
     const line = new Set<NodeId>();
     for (let at = this.get(id)?.parent; at && !line.has(at); at = this.get(at)?.parent) line.add(at);

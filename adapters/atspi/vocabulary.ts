@@ -51,7 +51,7 @@ export const MENUS: readonly Role[] = ["menubar", "menu", "menuitem"];
 export const COLLECTIONS: readonly Role[] = ["table", "tree", "list"];
 export const ROWS: readonly Role[] = ["listitem", "treeitem", "row", "cell"];
 
-/** Bits, in two words of 32. */
+/** AT-SPI gives an element's states as bits, in two words of 32. */
 export type StateSet = number[];
 
 export function has(states: StateSet, state: number): boolean {

@@ -8,7 +8,7 @@ export interface EncodeOptions {
   maxWidth: number;
   format: "jpeg" | "png";
   quality: number;
-  /** A PNG of 256 colours. */
+  /** A PNG is reduced to 256 colours. */
   palette?: boolean;
   /** Boxes to draw, in screen pixels. A label is letters and digits. */
   marks: { label: string; rect: Rect }[];
@@ -40,7 +40,7 @@ function marksSvg(marks: EncodeOptions["marks"], origin: Rect, width: number, he
   );
 }
 
-/** Shrinks, never enlarges. */
+/** Gives the picture's size within `maxWidth`. It is never enlarged. */
 function sizeOf(rect: Rect, { maxWidth }: EncodeOptions): Pick<Rect, "width" | "height"> {
   const width = Math.min(rect.width, maxWidth);
   return { width, height: Math.max(1, Math.round((rect.height * width) / rect.width)) };
@@ -63,7 +63,7 @@ export async function encode(bitmap: Bitmap, options: EncodeOptions): Promise<En
   return { data: await image.toBuffer(), width, height };
 }
 
-/** Every `step`th row, from the first. */
+/** Keeps every `step`th row, beginning with the first. */
 function thinned({ rect, data }: Bitmap, step: number): Bitmap {
   const [height, row] = [Math.ceil(rect.height / step), rect.width * 3];
   const rows = new Uint8Array(height * row);

@@ -34,7 +34,7 @@ export function descriptorPlaces(
   return [...new Set(roots)].flatMap((root) => FOLDERS.map((folder) => join(root, folder, DESCRIPTOR_NAME)));
 }
 
-/** Where to look, given the setting. */
+/** Gives the paths at which to look for MiMo's descriptor, given the setting. */
 export function placesFor(configured: string | undefined): string[] {
   return configured ? [configured] : descriptorPlaces();
 }

@@ -65,7 +65,7 @@ export async function refusal({ token }: Descriptor, response: IncomingMessage):
 }
 
 export interface Question {
-  /** Makes it a POST. */
+  /** The body, which makes the request a POST. */
   json?: string;
   ms?: number;
   /** A success's body is not read. */

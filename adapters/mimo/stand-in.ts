@@ -38,10 +38,10 @@ function frame(type: string, fields: object = {}): string {
   return `event: ${type}\ndata: ${JSON.stringify(type === "meta" ? fields : { type, ...fields })}\n\n`;
 }
 
-export type Turn = { message: string; model: string } & Record<string, unknown>;
+export type PostedTurn = { message: string; model: string } & Record<string, unknown>;
 
-/** Undefined unless it is valid. */
-async function readTurn(request: IncomingMessage): Promise<Turn | undefined> {
+/** Reads the turn that was posted. Gives undefined unless it is valid. */
+async function readTurn(request: IncomingMessage): Promise<PostedTurn | undefined> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
@@ -62,12 +62,12 @@ export class StandInMimo {
   readonly token = randomBytes(32).toString("hex");
   /** The open event streams. */
   readonly streams = new Set<ServerResponse>();
-  /** False has it answer 503. */
+  /** While this is false, it answers 503. */
   ready = true;
   /** While true, a new turn gets 409. */
   busy = false;
   /** What it does with a turn that it has accepted. */
-  onTurn = ({ message }: Turn): Promise<void> => this.playTurn({ message });
+  onTurn = ({ message }: PostedTurn): Promise<void> => this.playTurn({ message });
   private readonly server = createServer((request, response) => this.route(request, response));
   private readonly messages: object[] = [];
   private updated = Date.now();

@@ -44,7 +44,7 @@ async function startWorker(files: [code: string, file: string][]): Promise<Worke
   }
 }
 
-/** Tesseract, one call at a time. */
+/** Runs Tesseract, one call at a time. */
 export class Engine implements Ocr {
   private readonly known = new Recent<string, Reading>(REMEMBERED_LINES);
   private readonly calls = new OneAtATime();

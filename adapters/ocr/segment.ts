@@ -13,7 +13,7 @@ const RULE_PX = 20;
 const MAX_TEXT_PX = 110;
 /** Lower blobs are dots, dashes and accents: they join a line, and never begin one. */
 const MIN_TEXT_PX = 6;
-/** A photograph has no end of blobs. */
+/** No more blobs than this are looked at, since a photograph has no end of them. */
 const MAX_BLOBS = 60_000;
 
 /** A blob with no edge this strong is a piece of a pale border. */

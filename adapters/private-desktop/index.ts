@@ -15,7 +15,7 @@ const START_POLL_MS = 20;
 const LOG_TAIL_CHARS = 500;
 
 export interface PrivateDesktopOptions {
-  /** 1920 × 1080 by default. */
+  /** The screen's size is 1920 × 1080 by default. */
   width?: number;
   height?: number;
   /** False leaves `org.a11y.Status.IsEnabled` off, as most desktops have it. The AT-SPI bus runs either way. */

@@ -12,7 +12,7 @@ export const TEST_WINDOW = fileURLToPath(new URL("main.js", import.meta.url));
 
 /** A window of our own, in a process of its own: for `doctor`, which must touch no other. */
 export class TestWindow {
-  /** No other window has it. */
+  /** The title is random, so that no other window has it. */
   readonly title = `deskwatch test window ${randomInt(1e5, 1e6)}`;
   private readonly child: ChildProcess;
   private readonly ended: Promise<Reply>;

@@ -114,7 +114,7 @@ export function focusBehind(window: number): number {
   return focus !== window && topLevelOf(focus) === window ? focus : 0;
 }
 
-/** Null for what has no area. */
+/** Gives the rectangle, or null if it has no area. */
 export const unlessEmpty = (rect: Rect): Rect | null => (rect.width > 0 && rect.height > 0 ? rect : null);
 
 export const rectOf = (hwnd: number): Rect | null => unlessEmpty(outerRect(hwnd));

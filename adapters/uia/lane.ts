@@ -7,7 +7,7 @@ const MAX_WAITING = 64;
 
 /** One task's sole use of its application. */
 export class Turn {
-  /** Calls made to the application. */
+  /** Counts the calls made to the application. */
   calls = 0;
   /** A request to change something has gone out. */
   sent = false;
@@ -56,7 +56,7 @@ interface Task {
 }
 
 interface Lane {
-  /** The first is running. */
+  /** The first of them is running, and the others wait. */
   tasks: Task[];
   stuck: boolean;
 }

@@ -9,7 +9,7 @@ import { KEEPING_MS, KEPT_BYTES, KEPT_FORMATS, PASTE_QUIET_MS, tooLong } from ".
 import { pipe } from "./socket.js";
 import type { Wire } from "./wire.js";
 
-/** The best first. */
+/** Text is asked for in these forms, the best first. */
 const TEXT_TYPES = ["text/plain;charset=utf-8", "UTF8_STRING", "text/plain"];
 const SECRET = "x-kde-passwordManagerHint";
 const UTF8_BYTES_PER_UNIT = 3;

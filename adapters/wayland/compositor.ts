@@ -32,9 +32,9 @@ export interface Arranging {
 
 export interface Compositor {
   name: string;
-  /** The list may have changed. */
+  /** Emits when the list of windows may have changed. */
   changes$: Observable<unknown>;
-  /** Topmost first. */
+  /** Gives all windows, the topmost first. */
   list(): Promise<Toplevel[]>;
   /** Without this, windows have a size and no place. */
   arranging?: Arranging;

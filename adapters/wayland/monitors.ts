@@ -2,7 +2,7 @@ import type { Monitor } from "../../streams/ports.js";
 import type { Wire } from "./wire.js";
 
 const CURRENT_MODE = 1;
-/** The first with `release`. */
+/** This is the first version of wl_output that has `release`. */
 const OUTPUT_VERSION = 3;
 
 /** Reads the monitors in the compositor's logical pixels, which are those of its windows and its pointer too. */

@@ -22,7 +22,7 @@ export interface WaylandSession {
   keyboard?: VirtualKeyboard;
   clipboard?: DataControl;
   camera?: Camera;
-  /** Xwayland. */
+  /** The ports of Xwayland, where it runs. */
   x11?: Awaited<ReturnType<typeof openX11>>["ports"];
   /** What it can't do, with the cause and what to do instead. */
   lacks: Partial<Record<Ability, string>>;

@@ -51,7 +51,7 @@ export function pipe(): [read: number, write: number] {
   return [...ends] as [number, number];
 }
 
-/** A file that has no name. */
+/** Opens a file that has no name, and gives its descriptor. */
 export function memoryFile(): number {
   return checked(memfdCreate("deskwatch", 1), "memfd_create");
 }

@@ -56,7 +56,7 @@ export class WindowLister {
     throw new DeskError("stale", "That window has closed. Call windows to see what is open.", { delivered: "no" });
   }
 
-  /** Topmost first. */
+  /** Gives all windows, the topmost first, and the active one. */
   async entries(): Promise<{ entries: Entry[]; active?: Entry }> {
     const [toplevels, xList] = await Promise.all([this.compositor.list(), this.x11?.list(NEVER_ABORTED)]);
     const unpaired = new Set(xList?.windows);

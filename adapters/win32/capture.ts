@@ -26,12 +26,12 @@ import { isBlank, type Pixels, roomFor, type Size, stretchLeft, toRgb } from "./
 import { requireDesktopShown } from "./session.js";
 import { showThumbnail } from "./thumbnail.js";
 
-/** Three 8K monitors. */
+/** No capture is larger than this, which is enough for three 8K monitors. */
 const MAX_PIXELS = 100_000_000;
 /** A window that is slower than this to answer is not asked to draw itself. */
 const PING_MS = 500;
 
-/** A black bitmap to draw on. */
+/** Makes a black bitmap to draw on. */
 function createCanvas(scope: Scope, { width, height }: Size): { dc: number; pixels(): Pixels } {
   if (!(width > 0 && height > 0 && width * height <= MAX_PIXELS)) {
     throw new DeskError("invalid", `${width} × ${height} pixels can't be captured. Ask for a region of the screen.`);

@@ -4,7 +4,7 @@ import { lastError } from "./ffi/bind.js";
 import { scoped } from "./ffi/scope.js";
 import { openProcess } from "./processes.js";
 
-/** Room for a label and its SID. */
+/** This is room enough for an integrity label and its SID. */
 const TOKEN_INFO_BYTES = 128;
 
 /** An integrity label's SID has one subauthority, which is the level. */

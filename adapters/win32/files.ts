@@ -15,7 +15,7 @@ const { IShellLinkW: LINK, IPersistFile: FILE } = interfaces;
 
 type Out = [bigint | null];
 
-/** True if the COM method succeeded. */
+/** Calls a COM method, and tells whether it succeeded. */
 function call(self: bigint, [slot, signature]: readonly [number, Signature], ...args: unknown[]): boolean {
   const address: bigint = koffi.decode(koffi.decode(self, POINTER), slot * POINTER.size, POINTER);
   return Number(bindAddress(address, signature)(self, ...args)) < 0x80000000;

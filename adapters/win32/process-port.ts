@@ -29,7 +29,7 @@ function usageOf(pid: number): Pick<ProcessInfo, "cpuSeconds" | "memoryBytes"> {
 /** Room for a UNICODE_STRING and the longest command line, which follows it. */
 const answer = Buffer.alloc(2 ** 16 + C["sizeof(UNICODE_STRING)"]);
 
-/** Windows tells it from 8.1 on. */
+/** Gives a process's command line, which Windows tells from version 8.1 on. */
 function commandLineOf(pid: number): string | undefined {
   return scoped((scope) => {
     const handle = openProcess(scope, pid);

@@ -6,7 +6,7 @@ import type { Modifier } from "../../streams/ports.js";
 import { type Connection, windowNumber } from "./connection.js";
 import type { Keyboard, KeySink } from "./keyboard.js";
 import { keysymsOfKey } from "./keysyms.js";
-import { Layout, type Stroke } from "./layout.js";
+import { type Keying, Layout } from "./layout.js";
 import { ping } from "./ping.js";
 import { BUTTONS, WHEEL } from "./pointer.js";
 import { SpareKeys } from "./spare-keys.js";
@@ -65,7 +65,7 @@ export function xBackground(x: Connection, tracker: Tracker, keyboard: Keyboard)
   /** Each event states its own modifiers and group, so what the person holds or has locked doesn't count. */
   const sinkFor = (window: number, held: Modifier[] = [], only?: Keystroke["only"]): KeySink => ({
     read: () => SpareKeys.read(x),
-    send(layout: Layout, strokes: Stroke[]): Promise<void> {
+    send(layout: Layout, strokes: Keying[]): Promise<void> {
       const names = [...(only === "up" ? [] : ["KeyPress"]), ...(only === "down" ? [] : ["KeyRelease"])];
       const events = strokes.flatMap(({ code, modifiers, group }) => {
         const buttons = modifiers | layout.maskFor(held) | (group << GROUP_SHIFT);

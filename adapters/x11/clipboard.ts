@@ -27,7 +27,7 @@ const PASTE_QUIET_CAP_MS = 1000;
 const UTF8_BYTES_PER_UNIT = 3;
 const HINT_BYTES = 64;
 
-/** The best first. */
+/** Text is asked for in these forms, the best first. */
 const TEXT_TARGETS = ["UTF8_STRING", "text/plain;charset=utf-8", "STRING", "text/plain", "TEXT"] as const;
 /** Targets that are no data: some are commands, and some name resources that die with their owner. */
 const NOT_DATA = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INCR|INSERT_\w+|PIXMAP|BITMAP|DRAWABLE|COLORMAP)$/;

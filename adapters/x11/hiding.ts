@@ -42,7 +42,7 @@ export class Hiding {
     this.hidden.add(window);
   }
 
-  /** Nobody else could bring them back. */
+  /** Shows all the windows that we have hidden, since nobody else could bring them back. */
   async showAll(): Promise<void> {
     await Promise.allSettled([...this.hidden].map((window) => this.x.ask("MapWindow", window)));
   }

@@ -2,7 +2,7 @@ import { abortError, type Delivered, DeskError, toDeskError } from "../../stream
 import type { Key } from "../../streams/ports.js";
 import { type Connection, windowNumber } from "./connection.js";
 import { canonical, keysymOfCharacter, keysymsOfKey } from "./keysyms.js";
-import type { Layout, Stroke } from "./layout.js";
+import type { Keying, Layout } from "./layout.js";
 import { catchUp, ping } from "./ping.js";
 import { SpareKeys, VOID_KEYCODE } from "./spare-keys.js";
 import { type Tracker, unlessGone } from "./tracker.js";
@@ -19,7 +19,7 @@ const isFunction = (keysym: number): boolean => keysym >= FIRST_FUNCTION_KEYSYM 
 /** Where keystrokes go: through the server's keyboard, or straight to a window. */
 export interface KeySink {
   read(): Promise<SpareKeys>;
-  send(layout: Layout, strokes: Stroke[]): Promise<void>;
+  send(layout: Layout, strokes: Keying[]): Promise<void>;
 }
 
 /** The longest start of `keysyms` that one remapping serves, what it lacks, and the borrowed keys that it uses. */
@@ -70,10 +70,10 @@ export class Keyboard {
     [keysym, shifted]: [number, number],
     read: KeySink["read"],
     window?: number,
-  ): Promise<{ layout: Layout; stroke: Stroke }> {
+  ): Promise<{ layout: Layout; stroke: Keying }> {
     let spare = await read();
     // A key that was borrowed for text has strangers on its other levels, which would show with Shift.
-    const find = ({ layout, borrowed }: SpareKeys): Stroke | undefined => {
+    const find = ({ layout, borrowed }: SpareKeys): Keying | undefined => {
       const fits = layout.map.keys.filter(
         (each) => !borrowed.includes(each) || (each.keysyms[0] === keysym && each.keysyms[1] === shifted),
       );
@@ -156,7 +156,7 @@ export class Keyboard {
   /** Sends all in one go, so that nothing can stop it while a lock is lifted or a key is down. */
   private async send(
     layout: Layout,
-    strokes: Stroke[],
+    strokes: Keying[],
     { release, unlock }: { release: boolean; unlock: boolean },
     signal: AbortSignal,
   ): Promise<void> {

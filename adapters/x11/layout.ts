@@ -10,7 +10,7 @@ const CONTROL = 4;
 const TWO_LEVEL = 1;
 
 /** How to get a keysym: this key, in this group, with these modifiers and no lock but Num Lock. */
-export interface Stroke {
+export interface Keying {
   code: number;
   group: number;
   modifiers: number;
@@ -62,15 +62,15 @@ export class Layout {
   }
 
   /** The keycodes to hold for a stroke, apart from modifiers that are down already. */
-  keysFor({ modifiers }: Stroke): number[] {
+  keysFor({ modifiers }: Keying): number[] {
     const needed = modifiers & ~this.state.baseMods;
     const names = [...(needed & this.altGr ? ["ISO_Level3_Shift"] : []), ...(needed & SHIFT ? ["Shift_L"] : [])];
     return names.flatMap((name) => this.modifierKey(name) ?? []);
   }
 
   /** The best stroke for each keysym that `keys` give: in the active group if it can be, and without AltGr. */
-  strokes(keys: XKey[] = this.map.keys): Map<number, Stroke> {
-    const strokes = new Map<number, Stroke>();
+  strokes(keys: XKey[] = this.map.keys): Map<number, Keying> {
+    const strokes = new Map<number, Keying>();
     const groups = Math.max(...this.map.keys.map((key) => key.groupInfo & 0xf));
     for (const group of new Set([this.state.group, ...Array(groups).keys()])) {
       for (const choices of [this.choices.slice(0, 2), this.choices.slice(2)]) {

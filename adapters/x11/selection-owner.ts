@@ -12,7 +12,7 @@ const PART_WAIT_MS = 10_000;
 const MAX_TRANSFERS = 32;
 const DELETED = 1;
 
-/** Formats by their target. */
+/** What a selection offers: each format under the atom of its target. */
 export type Content = Map<number, Format>;
 
 /** Holds the clipboard, and hands its content to those who ask. */

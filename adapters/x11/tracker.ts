@@ -97,7 +97,7 @@ export class Tracker {
     return focus > LAST_SPECIAL_FOCUS ? ((await this.x.topOf(focus).catch(unlessGone)) ?? 0) : 0;
   }
 
-  /** Topmost first. */
+  /** Reads all windows, and gives the topmost first. */
   private async scan(): Promise<{ found: XWindow[]; managed: boolean }> {
     const { x } = this;
     const [managed, clients, { children }] = await Promise.all([

@@ -7,7 +7,7 @@ declare module "x11" {
   export type Callback<T> = (error: Error | null | undefined, value: T) => unknown;
 
   export interface Property {
-    /** 0 if there is no such property. */
+    /** It is 0 if there is no such property. */
     type: number;
     format: number;
     bytesAfter: number;

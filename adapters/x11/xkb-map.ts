@@ -21,14 +21,14 @@ export interface XKey {
   /** The low four bits count its groups. */
   groupInfo: number;
   width: number;
-  /** `width` for each group. */
+  /** It holds `width` keysyms for each group. */
   keysyms: number[];
 }
 
 export interface XkbMap {
   device: number;
   types: KeyType[];
-  /** Every keycode, in order. */
+  /** There is one for every keycode, in order. */
   keys: XKey[];
 }
 

@@ -1,6 +1,6 @@
 /** Lists an element's children: in one call, or for a huge list by stepping through the rows in view. */
 import { COM, fetch } from "../com/calls.js";
-import { type Client, SMALL_TYPES, type Step } from "../com/client.js";
+import { type Client, type Neighbour, SMALL_TYPES } from "../com/client.js";
 import { Element } from "../com/element.js";
 import type { ControlType } from "../com/ids.js";
 import type { Turn } from "../lane.js";
@@ -84,7 +84,11 @@ export async function listInView(turn: Turn, client: Client, parent: Element, re
   const patience = Math.min(MAX_MISSES, MISSES + (parent.number("GridColumnCount") ?? 0));
   let steps = 0;
   let ended = false;
-  const walk = async (from: Element | null, step: Step, enough: (met: Element[]) => boolean): Promise<Element[]> => {
+  const walk = async (
+    from: Element | null,
+    step: Neighbour,
+    enough: (met: Element[]) => boolean,
+  ): Promise<Element[]> => {
     const met: Element[] = [];
     let next = from;
     while (next && steps++ < MAX_STEPS && !enough(met)) {

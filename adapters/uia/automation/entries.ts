@@ -82,7 +82,7 @@ export class Entries {
   }
 }
 
-/** The nearest comes first. */
+/** Gives an entry's ancestors, the nearest first. */
 export function ancestorsOf(entry: Entry): Entry[] {
   const ancestors: Entry[] = [];
   for (let above = entry.parent; above; above = above.parent) ancestors.push(above);

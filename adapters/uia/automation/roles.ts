@@ -6,7 +6,7 @@ import { profileOf } from "./profiles.js";
 /** HeadingLevel_None, which mingw-w64's headers lack. The nine levels follow it. */
 const NO_HEADING_LEVEL = 80050;
 
-/** The rest are groups. */
+/** A control type that is not listed here is a group. */
 const BY_TYPE: Partial<Record<ControlType, Role>> = {
   AppBar: "toolbar",
   Button: "button",

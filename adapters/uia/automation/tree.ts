@@ -19,7 +19,7 @@ import { gridOf } from "./grid.js";
 import { hit } from "./hit.js";
 import { operate } from "./operations.js";
 import { profileOf } from "./profiles.js";
-import { type Surroundings, Watcher } from "./watcher.js";
+import { type Surroundings, WindowListener } from "./window-listener.js";
 
 /** How long what a listing told about a child is trusted, if no event says otherwise. */
 const FOREKNOWN_MS = 3000;
@@ -51,7 +51,7 @@ async function counted<T>(turn: Turn, entry: Entry, part: Part, read: () => Prom
 
 export class AutomationTree implements Tree {
   readonly root: NodeId;
-  readonly watcher: Watcher;
+  readonly watcher: WindowListener;
   private readonly entries = new Entries();
   private readonly pages: Pages;
   /** It does what window messages do better. Its nodes are the rows of huge classic lists. */
@@ -64,7 +64,7 @@ export class AutomationTree implements Tree {
     private readonly isDialog: boolean,
   ) {
     this.root = root.id || `${around.hwnd}`;
-    this.watcher = new Watcher(around, this.entries, this.entries.hold(turn, this.root, root, undefined));
+    this.watcher = new WindowListener(around, this.entries, this.entries.hold(turn, this.root, root, undefined));
     this.pages = new Pages(around.hwnd);
     this.classic = new ClassicTree(around.hwnd, isDialog, () => {});
   }

@@ -43,7 +43,7 @@ export interface Item extends Pick<Node, "rows"> {
 }
 
 export interface Part extends Item {
-  /** Unique within the control. */
+  /** No other part of the control has this key. */
   key: string;
   place?(): Promise<Rect | null> | Rect | null;
 }

@@ -22,11 +22,11 @@ export const KINDS = {
   menu: { classes: /^#32768$/, read: readOpenMenu },
 } satisfies Record<string, { classes: RegExp; read: Reader; labelled?: true }>;
 
-export type Kind = keyof typeof KINDS;
+export type ControlKind = keyof typeof KINDS;
 
-export function kindOf(hwnd: number): Kind | undefined {
+export function kindOf(hwnd: number): ControlKind | undefined {
   const name = classOf(hwnd);
-  return (Object.keys(KINDS) as Kind[]).find((kind) => KINDS[kind].classes.test(name));
+  return (Object.keys(KINDS) as ControlKind[]).find((kind) => KINDS[kind].classes.test(name));
 }
 
 export function hasClassicControls(hwnd: number): boolean {

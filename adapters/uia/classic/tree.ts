@@ -12,7 +12,7 @@ import { clip, disabled, type Hinter, stale, statesOf, type Tree, unsupported, v
 import { fieldOf } from "./field.js";
 import { windowOver } from "./hit.js";
 import { type Control, each, type Item, overlaps, type Part } from "./item.js";
-import { KINDS, type Kind, kindOf } from "./kinds.js";
+import { type ControlKind, KINDS, kindOf } from "./kinds.js";
 import { menuBarOf } from "./menus.js";
 import { readStatic, readUnknown } from "./simple.js";
 
@@ -258,6 +258,6 @@ export class ClassicTree implements Tree {
   }
 }
 
-function isLabelled(kind: Kind | undefined): boolean {
+function isLabelled(kind: ControlKind | undefined): boolean {
   return kind !== undefined && "labelled" in KINDS[kind];
 }

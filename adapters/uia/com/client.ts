@@ -55,7 +55,7 @@ export const SMALL_TYPES: readonly ControlType[] = [
   "TabItem",
 ];
 
-export type Step = "Parent" | "FirstChild" | "NextSibling" | "PreviousSibling";
+export type Neighbour = "Parent" | "FirstChild" | "NextSibling" | "PreviousSibling";
 
 export class Client {
   readonly requests: Record<keyof typeof REQUESTS, bigint>;
@@ -128,8 +128,8 @@ export class Client {
     return pointer ? new Element(pointer) : null;
   }
 
-  /** A neighbour in the control view. */
-  async step(turn: Turn, from: Element, step: Step, request: bigint): Promise<Element | null> {
+  /** Gives an element's neighbour in the control view. */
+  async step(turn: Turn, from: Element, step: Neighbour, request: bigint): Promise<Element | null> {
     const call = IUIAutomationTreeWalker[`Get${step}ElementBuildCache`];
     const pointer = this.walker && (await fetch(turn, call, this.walker, from.pointer, request));
     return pointer ? new Element(pointer) : null;

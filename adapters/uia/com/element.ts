@@ -42,7 +42,7 @@ export class Element {
     return typeof value === "number" && Number.isFinite(value) ? value : undefined;
   }
 
-  /** Empty if the provider gives none. */
+  /** Gives the runtime id, which is empty if the provider has none. */
   get id(): string {
     const parts = this.get("RuntimeId");
     return Array.isArray(parts) ? parts.join(".") : "";
@@ -59,7 +59,7 @@ export class Element {
     return TYPE_NAMES.get(this.number("ControlType") ?? 0) ?? "Custom";
   }
 
-  /** 0 unless it is a window of its own. */
+  /** Gives the element's window handle, or 0 unless it is a window of its own. */
   get hwnd(): number {
     return this.number("NativeWindowHandle") ?? 0;
   }

@@ -2,7 +2,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import { C } from "../classic/declarations.js";
 import type { Control } from "../classic/item.js";
-import { type Kind, kindOf } from "../classic/kinds.js";
+import { type ControlKind, kindOf } from "../classic/kinds.js";
 import { M } from "./declarations.js";
 
 const LIST = {
@@ -33,7 +33,7 @@ const COMBO: Messages = {
 };
 
 /** To another class the same number may be a quite different message. */
-export function requireKind({ hwnd }: Control, what: string, ...kinds: Kind[]): Kind {
+export function requireKind({ hwnd }: Control, what: string, ...kinds: ControlKind[]): ControlKind {
   const kind = kindOf(hwnd);
   if (kind && kinds.includes(kind)) return kind;
   throw new DeskError("unsupported", `This control is not ${what}. Pick another, or use the mouse and keys.`, {

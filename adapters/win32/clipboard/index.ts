@@ -34,7 +34,7 @@ function requireFitting(text: string): void {
 }
 
 export class Win32Clipboard {
-  /** Started at first use. */
+  /** The thread is started when it is first used. */
   private thread?: MessageThread<Command, Notice>;
   private readonly unanswered: ((reply: Reply) => void)[] = [];
   /** Who has taken the lent text. Windows tells us of the first only. */

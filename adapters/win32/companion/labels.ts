@@ -22,7 +22,7 @@ const EX_STYLE =
 interface Shown extends Veiled {
   text: string;
   scale: number;
-  /** The text's, within the window. */
+  /** The text's rectangle within the window. */
   box: Edges;
 }
 
@@ -78,7 +78,7 @@ export class Labels {
     for (const hwnd of this.veiled.splice(0)) windows.SetWindowPos(hwnd, C.HWND_TOPMOST, 0, 0, 0, 0, flags);
   }
 
-  /** False for a window that is no label. */
+  /** Paints a label. Gives false for a window that is none. */
   paint(hwnd: number): boolean {
     const shown = this.shown.get(hwnd);
     if (!shown) return false;

@@ -1,6 +1,6 @@
 import koffi from "koffi";
 
-/** A copy of native memory. */
+/** Copies native memory into a buffer of our own. */
 export function copyOut(address: bigint | null, size: number): ArrayBuffer {
   return koffi.view(address, size).slice(0);
 }

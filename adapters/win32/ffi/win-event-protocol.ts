@@ -33,7 +33,7 @@ export interface WinEvent {
 }
 
 export interface WinEventFilter {
-  /** First and last event, inclusive. */
+  /** Each range names its first and its last event. */
   ranges: readonly (readonly [number, number])[];
   /** If it is given, only the events of that process are heard. */
   pid?: number;
@@ -44,7 +44,7 @@ export interface WinEventFilter {
 export interface WinEventBatch {
   /** Each distinct event once, in the order of their last occurrence. None is about the caret or the pointer. */
   events: WinEvent[];
-  /** Repeats that were left out. */
+  /** Counts the repeats that were left out. */
   merged: number;
   /** Events that found the batch full. If there are any, anything may have changed. */
   dropped: number;

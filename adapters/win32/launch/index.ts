@@ -8,7 +8,7 @@ import { first } from "../../../streams/wait.js";
 import type { Program, Running } from "../../program.js";
 import { withoutHost } from "../../session/environment.js";
 import { onDesktop } from "../desktop/index.js";
-import type { Outcome } from "./shell.js";
+import type { ShellOutcome } from "./shell.js";
 
 const SHELL = fileURLToPath(new URL("./shell.js", import.meta.url));
 const START_MS = 20_000;
@@ -38,7 +38,7 @@ export async function startThroughShell(program: Program, signal: AbortSignal): 
   try {
     shell.send(program, () => {});
     const answers = race(
-      fromEvent(shell, "message", (outcome: Outcome) => outcome),
+      fromEvent(shell, "message", (outcome: ShellOutcome) => outcome),
       fromEvent(shell, "disconnect").pipe(map(died)),
     );
     const outcome = await first(answers.pipe(timeout({ first: START_MS, with: () => throwError(late) })), signal);

@@ -11,7 +11,7 @@ import { toCommand } from "./command.js";
 import { userEnvironment } from "./environment.js";
 import { startLine } from "./line.js";
 
-export type Outcome = { pid: number } | { failure: string } | { refusal: string; code: ErrorCode };
+export type ShellOutcome = { pid: number } | { failure: string } | { refusal: string; code: ErrorCode };
 
 /** Longer than `launch` waits for a window. */
 const WATCH_MS = 35_000;
@@ -33,7 +33,7 @@ function isFile(path: string): boolean {
 }
 
 /** The handle is 0 where a program that was running already has taken the request. */
-function start(asked: Program): { outcome: Outcome; handle?: number } {
+function start(asked: Program): { outcome: ShellOutcome; handle?: number } {
   const program = { ...asked, env: userEnvironment() };
   // The shell gives a program this process's environment, so what the daemon put there makes way.
   for (const name of Object.keys(withoutHost(process.env))) delete process.env[name];

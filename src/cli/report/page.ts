@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { plural } from "../../engine/render/lines.js";
 import { SCRIPT, STYLE } from "./assets.js";
-import type { EntryKind, Part, Timeline, TimelineEntry } from "./timeline.js";
+import type { EntryKind, Timeline, TimelineEntry, TimelinePart } from "./timeline.js";
 
 const LABELS: Record<EntryKind, string> = {
   action: "Actions",
@@ -45,8 +45,8 @@ const dayOf = (at: number): string => new Date(at).toLocaleDateString("en-GB", {
 const timeOf = (at: number): string => (Number.isNaN(at) ? "" : new Date(at).toTimeString().slice(0, 8));
 
 /** One part for each run of a kind, so that a burst of small diffs folds too. */
-function joined(parts: Part[]): Part[] {
-  const runs: Part[] = [];
+function joined(parts: TimelinePart[]): TimelinePart[] {
+  const runs: TimelinePart[] = [];
   for (const { kind, lines } of parts.filter((part) => part.lines.length > 0)) {
     if (runs.at(-1)?.kind === kind) runs.at(-1)?.lines.push(...lines);
     else runs.push({ kind, lines: [...lines] });
@@ -54,7 +54,7 @@ function joined(parts: Part[]): Part[] {
   return runs;
 }
 
-function partHtml({ kind, lines }: Part): Markup {
+function partHtml({ kind, lines }: TimelinePart): Markup {
   const rows = lines.map(
     (line) => html`<div class="${MARKS.get(line.charAt(0))}">${line.replace(WINDOW_ID, "")}</div>`,
   );

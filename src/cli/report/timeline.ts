@@ -10,7 +10,7 @@ export const MAX_ENTRIES = 5000;
 export type EntryKind = Exclude<Kind, "activity"> | "action" | "look" | "memory";
 
 /** Lines as results give them: `+` added, `-` removed, `~` changed. */
-export interface Part {
+export interface TimelinePart {
   kind: EntryKind;
   lines: string[];
 }
@@ -24,7 +24,7 @@ export interface TimelineEntry {
   details: string[];
   /** The code with which it failed or was refused. */
   failure?: string;
-  parts: Part[];
+  parts: TimelinePart[];
   /** `marked`: in the frame's own pixels, of which the picture may have fewer. */
   frame?: { picture: Picture; size: Pick<Rect, "width" | "height">; marked?: Rect };
 }

@@ -18,7 +18,7 @@ import {
   turnsOnDisk,
   unlinked,
 } from "./layout.js";
-import { type Format, Ledger } from "./ledger.js";
+import { Ledger, type LedgerFormat } from "./ledger.js";
 
 const MAX_PROBLEMS = 50;
 const MATCHES_PER_TURN = 5;
@@ -44,13 +44,13 @@ function seenIn({ active_window, steps, diff }: ArchivedTurn): string[] {
   return all.filter((text): text is string => typeof text === "string" && !text.startsWith("- "));
 }
 
-const TURNS: Format<ArchivedTurn> = {
+const TURNS: LedgerFormat<ArchivedTurn> = {
   accepts: ({ turn }) => Number.isSafeInteger(turn),
   key: ({ turn }) => turn,
   text: (turn) => seenIn(turn).join(" "),
 };
 
-const MEMORIES: Format<Memory> = {
+const MEMORIES: LedgerFormat<Memory> = {
   accepts: ({ summary, tags }) => typeof summary === "string" && Array.isArray(tags),
   key: () => 0,
   text: ({ summary, tags }) => `${summary} ${tags.join(" ")}`,

@@ -18,7 +18,7 @@ const BLOCK_BYTES = 2 ** 16;
 const MAX_LINES = 2_000_000;
 const NEWLINE = 0x0a;
 
-export interface Format<T> {
+export interface LedgerFormat<T> {
   /** Whether a line's JSON is a record. */
   accepts(value: Partial<T>): boolean;
   /** Gives the number that `find` filters by. */
@@ -81,7 +81,7 @@ export class Ledger<T> {
 
   constructor(
     private readonly file: string,
-    private readonly format: Format<T>,
+    private readonly format: LedgerFormat<T>,
   ) {}
 
   /** The last `limit` records that fit, oldest first. */

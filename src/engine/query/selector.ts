@@ -9,7 +9,7 @@ import { containerAround } from "./rows.js";
 import { parseTraits, QUOTED, STATE_WORDS, type Traits, textsIn } from "./traits.js";
 
 /** One way to read a selector. All that it gives must hold. */
-export interface Reading {
+export interface Interpretation {
   role?: Role;
   /** It has been through `fold`, so case and accents are gone. */
   name?: string;
@@ -24,7 +24,7 @@ export interface Selector {
   source: string;
   ref?: string;
   /** In the order in which they are tried. */
-  readings: Reading[];
+  readings: Interpretation[];
   /** It may also mean `inner` within `container`, if no name holds all of it. */
   chain?: { container: Selector; inner: Selector };
 }
@@ -69,7 +69,7 @@ export function parseSelector(text: string): Selector {
 }
 
 /** Reads `text` as a line of the map goes on after its role. Undefined unless all of it is understood. */
-function readLine(role: Role | undefined, text: string, afterRef: boolean): Reading[] | undefined {
+function readLine(role: Role | undefined, text: string, afterRef: boolean): Interpretation[] | undefined {
   const [, name, cut, rest = text] = NAMED.exec(text) ?? [];
   const traits = parseTraits(rest, afterRef);
   if (!traits || !name) return traits && [{ role, traits }];
@@ -99,7 +99,7 @@ function parseOne(source: string): Selector {
   const unquoted = [{ role, name: fold(rest) }, ...(traits ? [{ role, name: fold(name), traits }] : [])];
   if (ref && role) return { source, ref, readings: unquoted };
 
-  const whole: Reading = { name: fold(source) };
+  const whole: Interpretation = { name: fold(source) };
   // Without a role, words such as "selected" at the end of a text are only text.
   if (!role) return { source, readings: traits?.values ? [whole, ...unquoted.slice(1)] : [whole] };
   if (rest !== "") return { source, readings: [whole, ...(printed ?? unquoted)] };
@@ -116,28 +116,28 @@ export function foldedText(view: View): { name: string; value: string } {
 }
 
 /** How well a folded name or value fits the reading's name. */
-function nameMatch(own: string, { name, quoted }: Reading): number {
+function nameMatch(own: string, { name, quoted }: Interpretation): number {
   if (name === undefined) return Match.exact;
   if (quoted === "start") return own.startsWith(name) ? Match.exact : Match.none;
   const match = matchFolded(own, name);
   return match === Match.partial && (quoted || !holdsPhrase(own, name)) ? Match.none : match;
 }
 
-function isIn({ view, mirror }: Candidate, state: State, { ofRow }: Reading): boolean {
+function isIn({ view, mirror }: Candidate, state: State, { ofRow }: Interpretation): boolean {
   if (view.states.includes(state) || (state === "focused" && view.holdsFocus)) return true;
   const row = ofRow && mirror?.tree?.ancestors(view.id).find(({ role }) => role === "row");
   return !!row && row.states.includes(state);
 }
 
-function hasTraits(candidate: Candidate, reading: Reading): boolean {
+function hasTraits(candidate: Candidate, reading: Interpretation): boolean {
   const { tests = [], has = [] } = reading.traits ?? {};
   return tests.every((test) => test(candidate.view)) && has.every((state) => isIn(candidate, state, reading));
 }
 
-const lacksStates = (candidate: Candidate, reading: Reading): boolean =>
+const lacksStates = (candidate: Candidate, reading: Interpretation): boolean =>
   !reading.traits?.lacks.some((state) => isIn(candidate, state, reading));
 
-function score(candidate: Candidate, reading: Reading, prefer: (view: View) => boolean): number {
+function score(candidate: Candidate, reading: Interpretation, prefer: (view: View) => boolean): number {
   const { view } = candidate;
   if (reading.role && view.role !== reading.role) return 0;
   const own = foldedText(view).name;
@@ -149,7 +149,7 @@ function score(candidate: Candidate, reading: Reading, prefer: (view: View) => b
 /** What lies in the containers that a selector means. An element with nothing inside it stands for its row. */
 function within<T extends Candidate>(candidates: readonly T[], container: Selector): T[] {
   const isRow = container.ref === undefined && container.readings.some(({ role, name }) => role === "row" && name);
-  const byAnyCell = container.readings.map((each): Reading => ({ ...each, role: undefined, ofRow: true }));
+  const byAnyCell = container.readings.map((each): Interpretation => ({ ...each, role: undefined, ofRow: true }));
   const containers = select(candidates, isRow ? { ...container, readings: byAnyCell } : container);
   const standsIn = ({ view }: T): boolean => isRow || view.children.length === 0;
   if (containers.filter(standsIn).length > MAX_STAND_INS) {

@@ -4,7 +4,7 @@ import { Subscription } from "rxjs";
 import sharp from "sharp";
 import { beforeEach, expect, it, vi } from "vitest";
 import { describe } from "../../../adapters/uia/automation/describe.js";
-import { Watcher } from "../../../adapters/uia/automation/watcher.js";
+import { WindowListener } from "../../../adapters/uia/automation/window-listener.js";
 import { Element } from "../../../adapters/uia/com/element.js";
 import { TYPE } from "../../../adapters/uia/com/ids.js";
 import { capture } from "../../../adapters/win32/capture.js";
@@ -249,7 +249,7 @@ it("follows the focus in a window that is not in front, where UI Automation tell
   };
   const hinted: number[] = [];
   const around = { hwnd: FRAME, hint: (id) => id && hinted.push(id) };
-  const watcher = new Watcher(around, { ofWindow: (id) => ({ id, given: {} }) }, null);
+  const watcher = new WindowListener(around, { ofWindow: (id) => ({ id, given: {} }) }, null);
   for (const hwnd of [ONE, ONE, TWO]) {
     focus(hwnd);
     await watcher.catchUp({ calls: 0 });

@@ -67,7 +67,7 @@ interface Stray {
   inside: boolean;
 }
 
-export class Watcher {
+export class WindowListener {
   /** Calls made since the last read, to find where events came from. */
   calls = 0;
   /** The node that was last known to have the focus. */
@@ -91,7 +91,7 @@ export class Watcher {
     private readonly root: Entry,
   ) {}
 
-  /** Repeatable. */
+  /** Starts listening to the window. It may be called again. */
   async listen(): Promise<void> {
     if (!this.subscription) await this.subscribe();
   }
