@@ -42,7 +42,7 @@ export async function hold(
   let took = 0;
   await hands.holding(modifiers, delivery.signal, async () => {
     await setButton(delivery, button, true);
-    delivery.tell("The button was let go on the way.");
+    delivery.tell(delivery.action.howFar ?? "The button was let go on the way.");
     await sleep(pickupMs, clock, delivery.signal);
     const started = clock.now();
     await follow(delivery, path, ms, check);

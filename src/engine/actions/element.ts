@@ -144,7 +144,8 @@ function planChoice(call: LookingCall, found: Found, value: string): Pick<Plan, 
         chosen = await opened(() => true);
         await operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
       } catch (error) {
-        await close();
+        // A list that is left open is a change that the caller must know of, so then something counts as delivered.
+        await close().catch(() => delivery.send(async () => {}));
         throw error;
       }
       await close();

@@ -7,7 +7,7 @@ import type { Point, Rect, Role } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import type { Call, DesktopCall, LookingCall } from "../call/call.js";
-import { inAbortCorner } from "../pipeline/guards.js";
+import { stopsActions } from "../pipeline/guards.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, refreshAll, scopeOf, until } from "../windows/look.js";
@@ -45,11 +45,8 @@ export function checkSpot({ target, x, y }: SpotArguments, prefix = "", optional
 }
 
 /** A point of the screen, or of the screenshot `shot`, as a point of the screen. */
-export async function screenPoint(
-  { core, desktop, session, signal, anyCorner }: Call,
-  given: Point,
-  shot?: string,
-): Promise<Point> {
+export async function screenPoint(call: Call, given: Point, shot?: string): Promise<Point> {
+  const { core, desktop, signal } = call;
   let point = { x: Math.round(given.x), y: Math.round(given.y) };
   if (shot !== undefined) {
     const place = core.shots.get(shot);
@@ -72,7 +69,7 @@ export async function screenPoint(
   if (!monitors.some(({ rect }) => contains(rect, point))) {
     throw new DeskError("invalid", `${point.x},${point.y} is on no monitor. status lists the monitors.`);
   }
-  if (!desktop.name && session.settings().abort_corner && inAbortCorner(point, monitors, anyCorner)) {
+  if (stopsActions(call, point, monitors)) {
     throw new DeskError(
       "blocked",
       `${point.x},${point.y} is the abort corner, where the pointer stops all actions. Aim beside it.`,

@@ -4,7 +4,7 @@ import type { Point } from "../../../streams/model.js";
 import type { Button, Direction, Modifier } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Delivery } from "../pipeline/delivery.js";
-import { guardUnderWay, inAbortCorner } from "../pipeline/guards.js";
+import { guardUnderWay, stopsActions } from "../pipeline/guards.js";
 import type { Spot } from "./aim.js";
 import { aim, aimBehind } from "./aim.js";
 import { naturalMs, naturalPath, straightPath } from "./path.js";
@@ -27,7 +27,7 @@ export async function follow(
     const early = started + (ms * (step + 1)) / path.length - clock.now();
     if (early > 0) await sleep(early, clock, delivery.signal);
     if (step % STEPS_PER_GUARD === STEPS_PER_GUARD - 1) await Promise.all([guardUnderWay(delivery), check?.(point)]);
-    if (!inAbortCorner(point, monitors, delivery.anyCorner)) await backend.input.move(point, delivery.signal);
+    if (!stopsActions(delivery, point, monitors)) await backend.input.move(point, delivery.signal);
   }
 }
 

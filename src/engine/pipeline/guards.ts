@@ -21,7 +21,7 @@ const CORNER_PX = 1;
 const ACTIVATION_MS = 1500;
 
 /** The top left of the primary monitor, and of all monitors together. With `anyCorner`, all four of the primary. */
-export function inAbortCorner(point: Point, monitors: readonly Monitor[], anyCorner = false): boolean {
+function inAbortCorner(point: Point, monitors: readonly Monitor[], anyCorner = false): boolean {
   const atEnd = (at: number, start: number, length: number): boolean => at === start || at === start + length - 1;
   const cornered = ({ primary, rect }: Monitor): boolean =>
     primary && atEnd(point.x, rect.x, rect.width) && atEnd(point.y, rect.y, rect.height);
@@ -30,6 +30,15 @@ export function inAbortCorner(point: Point, monitors: readonly Monitor[], anyCor
   return corners.some(
     ({ x, y }) => point.x >= x && point.x <= x + CORNER_PX && point.y >= y && point.y <= y + CORNER_PX,
   );
+}
+
+/** Whether the pointer at this point of the call's desktop would stop all actions. */
+export function stopsActions(
+  { desktop, session, anyCorner }: Call,
+  point: Point,
+  monitors: readonly Monitor[],
+): boolean {
+  return !desktop.name && session.settings().abort_corner && inAbortCorner(point, monitors, anyCorner);
 }
 
 function halted(anyCorner = false): DeskError {
@@ -54,14 +63,13 @@ async function guardPersonsCorner({ core, session, signal }: LookingCall): Promi
  * leaves out what we hold ourselves.
  */
 export async function guardDesktop(call: Call, window: string | null): Promise<InputState> {
-  const { desktop, session, signal, anyCorner } = call;
+  const { desktop, signal, anyCorner } = call;
   const [state, monitors] = await Promise.all([
     desktop.backend.input.state(window, signal),
     desktop.backend.windows.monitors(signal),
   ]);
   if (desktop.name) await guardPersonsCorner(call);
-  else if (session.settings().abort_corner && inAbortCorner(state.pointer, monitors, anyCorner))
-    throw halted(anyCorner);
+  else if (stopsActions(call, state.pointer, monitors)) throw halted(anyCorner);
   const ours = desktop.hands.keys.map(modifierOf);
   return {
     ...state,

@@ -174,20 +174,20 @@ export function defineAction<Input extends z.ZodObject>({ toPlan, where, ...tool
 export function defineLook<Input extends z.ZodObject>(
   tool: Omit<Tool<Input>, "run" | "effect"> & {
     check?(args: z.output<Input>): void;
-    look(args: z.output<Input>, call: Call): Promise<StepResult>;
+    look(args: z.output<Input>, call: Call, inSteps: boolean): Promise<StepResult>;
   },
 ): StepTool {
   const { check, look, ...rest } = tool;
-  const toStep = (args: z.output<Input>): { run(call: Call): Promise<StepResult> } => {
+  const toStep = (args: z.output<Input>, inSteps: boolean): { run(call: Call): Promise<StepResult> } => {
     check?.(args);
-    return { run: (call) => look(args, call) };
+    return { run: (call) => look(args, call, inSteps) };
   };
   return {
     ...rest,
     effect: "reads",
     toStep,
     async run(args, call) {
-      const { text, data } = await toStep(args as z.output<Input>).run(call);
+      const { text, data } = await toStep(args as z.output<Input>, false).run(call);
       return { text, data: () => data };
     },
   };

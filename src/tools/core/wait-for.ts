@@ -73,10 +73,10 @@ function asDialog(mirror: Mirror): View[] {
 
 const isDialog = ({ window, view }: Mirror): boolean => window.kind === "dialog" || view?.role === "dialog";
 
-/** The map of a dialog that this connection has not seen. As one of `steps`, the job's diff tells of it. */
+/** The map of a dialog that this connection has not seen. */
 async function newDialog(call: Call, window: WindowInfo | undefined): Promise<Reply | undefined> {
   const { session, desktop } = call;
-  if (!window || "record" in call || session.seen.has(window.id) || ignores(call, window)) return undefined;
+  if (!window || session.seen.has(window.id) || ignores(call, window)) return undefined;
   if (window.kind !== "dialog" && desktop.watcher.mirrors.find(window.id)?.view?.role !== "dialog") return undefined;
   // It was there, so the wait has succeeded even if it can't be read.
   return mapWhole(window.id, call).catch(() => undefined);
@@ -167,7 +167,7 @@ async function viewsOf(call: Call, { mirror, view, pieces = [] }: Sighting): Pro
   return views.map((each) => asShown(each, shown));
 }
 
-async function wait(args: Arguments, asked: Call): Promise<StepResult> {
+async function wait(args: Arguments, asked: Call, inSteps: boolean): Promise<StepResult> {
   const { clock } = asked.core;
   const started = clock.now();
   const isForWindow = args.target === undefined && args.text === undefined;
@@ -182,7 +182,8 @@ async function wait(args: Arguments, asked: Call): Promise<StepResult> {
 
   const where = window && call.desktop.watcher.describe(window);
   const [view, ...others] = sighting ? await viewsOf(call, sighting) : [];
-  const content = view ? undefined : await newDialog(call, window);
+  // Among steps, the job's diff tells of a new dialog.
+  const content = view || inSteps ? undefined : await newDialog(call, window);
   const lines = [
     `${matched ? args.state : "not matched"} after ${elapsed_ms} ms`,
     noWindow && `no window matches ${quote(args.window ?? "")}: call windows to see what is open`,
@@ -230,11 +231,11 @@ export const waitFor = defineLook({
     if (name === undefined) throw new DeskError("invalid", "Pass what to wait for: target, text or window.");
     if (state === "checked") throw new DeskError("invalid", "A window can't be checked. Pass a target too.");
   },
-  async look(args, call) {
+  async look(args, call, inSteps) {
     await relistAll(call);
     // A window that is named may yet open on any desktop.
     const desktop = args.window === undefined ? await desktopFor(call, args, "working") : undefined;
     const there = desktop ? on(call, desktop) : call;
-    return mirroring(call, () => wait({ ...args, text: args.text || undefined }, there));
+    return mirroring(call, () => wait({ ...args, text: args.text || undefined }, there, inSteps));
   },
 });

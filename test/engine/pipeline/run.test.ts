@@ -58,3 +58,11 @@ it("answers busy to the 17th job that would wait, and runs the 16", async () => 
   await Promise.all([holding, ...waiting]);
   expect((await state()).count).toBe(16);
 });
+
+it("gives a new dialog's map from a wait of its own, and leaves it to the diff among steps", async () => {
+  await stage.fixture.send("dialog");
+  const wait = { window: "Question" };
+  const { data } = await ok(stage.client, "steps", { steps: [{ tool: "wait_for", ...wait }] });
+  expect(data.results).toEqual([expect.not.objectContaining({ elements: expect.anything() })]);
+  expect((await ok(await stage.connect(), "wait_for", wait)).text).toContain('button "Cancel"');
+});
