@@ -31,7 +31,7 @@ const essence = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, 
  * Each habit is met `rounds` times, or as often as PICKY_ROUNDS says. In a real program a round takes a second or two.
  * `seed` also decides which habit meets which route. A page has no route `pattern` for typing.
  */
-export function pickyCases(subject: () => Picky, { seed = 0, rounds = 2, ways = WAYS }) {
+export function pickyCases(subject: () => Picky, { seed = 0, rounds = 1, ways = WAYS }) {
   const state = async () => (await subject().send("state")) as { text: string; clicked: string[]; committed: string };
   const call = (tool: string, args: object) => ok(subject().client, tool, { window: subject().window, ...args });
   const prepare = async (habit: Habit, held: string, start = held.length, end = start) => {

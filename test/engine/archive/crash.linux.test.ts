@@ -22,7 +22,9 @@ async function emptySession() {
 
 /** Runs a writer to its end, and gives what it said. `onLine` may kill it. */
 async function run([command, ...args]: string[], onLine = (_said: object[], _kill: () => void) => {}) {
-  const child = spawn(command, args, { stdio: ["ignore", "pipe", "inherit"] });
+  // Reading extra certificates would be a third of each writer's life.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+  const child = spawn(command, args, { env, stdio: ["ignore", "pipe", "inherit"] });
   const said = [];
   createInterface({ input: child.stdout }).on("line", (line) => {
     said.push(JSON.parse(line));
