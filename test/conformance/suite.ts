@@ -26,6 +26,8 @@ export interface Subject {
   window: string;
   /** The isolated desktop that it is on. */
   desktop?: string;
+  /** Of the pointer's moves that wait for it, its toolkit reports only the last. So it may miss a drag's waypoint. */
+  mergesMoves?: boolean;
   /** Opens a second, ordinary window of another process. */
   openOther(title: string): Promise<Speaker & { stop(): Promise<void> }>;
   /** Absent where there are no processes. */
@@ -80,7 +82,7 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
       const { data } = await call("click", { target: 'button "Count"', route, expect: `Counted ${count + 1}` });
       expect(data).toMatchObject({ route, verification: "verified" });
       expect(changesIn(data.events)).toContainEqual(expect.objectContaining({ name: `Counted ${count + 1}` }));
-      await expect.poll(async () => (await state()).count).toBe(count + 1);
+      expect((await state()).count).toBe(count + 1);
     }
   });
 
@@ -133,7 +135,7 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
       const { data } = await call("type", { target: 'textbox "Name"', text: TEXT, clear: true, method });
       expect(data.verification).toBe("verified");
       await call("type", { text: method, method });
-      await expect.poll(async () => (await state()).name).toBe(TEXT + method);
+      expect((await state()).name).toBe(TEXT + method);
     }
   });
 
@@ -205,9 +207,10 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
       { type: "down", button: 1, x: 10, y: 10, shift: false },
       { type: "up", button: 1, x: 150, y: 90 },
     ]);
-    // A busy toolkit reports only some of the moves, so the waypoint itself may be left out.
     const [down, up] = ["down", "up"].map((edge) => pointer.findLastIndex(({ type }) => type === edge));
     expect(pointer.slice(down, up).filter((at) => at.y !== 10 && at.x !== 150)).toEqual([]);
+    if (!subject().mergesMoves)
+      expect(pointer).toContainEqual(expect.objectContaining({ type: "move", x: 150, y: 10 }));
   });
 
   must("leaves no button down after a cancelled drag", async () => {
@@ -391,7 +394,7 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
       await subject().kill(pid);
       await expect.poll(async () => (await helpers())[at].pid).not.toBe(pid);
       await ok(client, "click", { target: ref, route: "foreground", expect: `Counted ${at + 1}` });
-      await expect.poll(async () => (await state()).count).toBe(at + 1);
+      expect((await state()).count).toBe(at + 1);
     }
   });
 

@@ -28,7 +28,7 @@ describe("Headless sway with GTK 3", () => {
     const { client, window, fixture } = subject;
     const text = `${String.fromCodePoint(...Array.from({ length: 100 }, (_, at) => 0x4e00 + at))} ~|a`;
     await ok(client, "type", { window, target: 'textbox "Name"', text, method: "unicode" });
-    await expect.poll(async () => (await fixture.state()).name).toBe(text);
+    expect((await fixture.state()).name).toBe(text);
     await ok(client, "press", { window, keys: "ctrl+a ñ" });
     await expect.poll(fixture.state).toMatchObject({ name: "ñ" });
   });

@@ -52,16 +52,17 @@ it.each(TOOLKITS)("gives %s's own pixels when it is in view, covered or partly o
   expect([inView.rect, count(inView, CANVAS)]).toEqual([rect, canvas]);
 
   await cover();
-  // A busy browser draws its frame first, and its page at a time that nothing tells.
   const whole = async () => {
     const shot = await rig.capture.window(id, signal);
     expect(count(shot, COVER)).toBe(0);
     return count(shot, CANVAS) === canvas && shot;
   };
-  await Promise.all([until(whole), until(whole)]);
+  // A busy browser draws its frame first, and its page at a time that nothing tells.
+  const take = toolkit === "chromium" ? () => until(whole) : whole;
+  expect(await Promise.all([take(), take()])).toMatchObject([{ rect }, { rect }]);
   await rig.windows.setRect(id, { ...rect, x: 1100 }, signal);
   await until(async () => (await rig.find(toolkit)).rect.x === 1100);
-  expect((await until(whole)).rect.x).toBe(1100);
+  expect(await take()).toMatchObject({ rect: { x: 1100 } });
   expect(await isRedirected(id)).toBe(redirected);
 });
 

@@ -50,7 +50,7 @@ describe("a window without a tree", () => {
       expect: "Rockets launched: 2",
       timeout_s: 25,
     });
-    await expect.poll(async () => (await canvas.state()).count).toBe(2);
+    expect((await canvas.state()).count).toBe(2);
     expect(data).toMatchObject({ route: "foreground", verification: "verified", pixels: { changed: true } });
     expect(changesIn(data.events)).toMatchObject([
       { op: "removed", ref: found[3].ref },

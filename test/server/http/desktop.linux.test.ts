@@ -30,7 +30,7 @@ describe.each([
     const { call, subscribe, updated } = await connect(http.url);
     await subscribe("deskwatch://map");
     await call("type", { window: "Fixture", target: "Name", text: "añ 日本 🙂" });
-    await expect.poll(async () => (await app.state()).name).toBe("añ 日本 🙂");
+    expect((await app.state()).name).toBe("añ 日本 🙂");
     updated.mockClear();
     await app.send("status Changed");
     await expect.poll(() => updated.mock.lastCall?.[0].params.uri).toBe("deskwatch://map");

@@ -109,7 +109,7 @@ export async function holdBack(scene: Scene): Promise<void> {
     expect(await refused(client, "click", click)).toMatchObject({ code: "busy", delivered: "no" });
     await ok(client, "type", { window: "Form", target: "Name", text: "Ada" });
   });
-  await expect.poll(() => form.state()).toMatchObject({ count: 0, name: "Ada" });
+  expect(await form.state()).toMatchObject({ count: 0, name: "Ada" });
 }
 
 /** Real input goes through once the person stops. Our own does not hold it up. */

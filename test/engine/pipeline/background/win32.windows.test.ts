@@ -48,7 +48,7 @@ it("types into the field that an inactive window last had the focus in", async (
   await whileTyping(scene, async () => {
     await ok(stage.client, "type", { window: "Form", route: "background", text: "Ada" });
   });
-  await expect.poll(async () => (await scene.form.state()).name).toBe("Ada");
+  expect((await scene.form.state()).name).toBe("Ada");
 });
 
 it("fills and sends a covered form while the person types", () => fillCoveredForm(scene));

@@ -103,7 +103,7 @@ describe("GTK 4", () => {
   it("is still worked by pattern where real input is forbidden", async () => {
     await ok(gentle, "type", { window: "Form", target: "Name", text: "Ada" });
     await ok(gentle, "click", { window: "Form", target: "Item 2" });
-    await expect.poll(() => scene.form.state()).toMatchObject({ name: "Ada" });
+    expect(await scene.form.state()).toMatchObject({ name: "Ada" });
   });
 });
 
