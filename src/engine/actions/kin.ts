@@ -7,7 +7,7 @@ import { windowLabel } from "../render/lines.js";
 
 /** Node running a script of ours. That also finds a relay between two daemons, and another daemon with its own. */
 const OURS =
-  /(bin[\\/]deskwatch|dist[\\/](src[\\/](cli[\\/]main|(daemon|service)[\\/][\w-]+)|adapters[\\/](helper[\\/]main|win32[\\/](desktop|launch)[\\/]\w+))\.js)("|\s|$)/i;
+  /(bin[\\/]deskwatch|dist[\\/](src[\\/](cli[\\/]main|server[\\/]deskwatch-daemon|client[\\/]start[\\/]launcher|(daemon|service)[\\/][\w-]+)|adapters[\\/](helper[\\/]main|win32[\\/](desktop|launch)[\\/]\w+))\.js)("|\s|$)/i;
 const NODE = /^node(js)?[\d.-]*(\.exe)?$/i;
 
 /** They have started most programs, and outlive the closing of any of their windows. */

@@ -14,6 +14,8 @@ const all = [
   [8, 7, "python.exe", "python client.py"],
   [9, 0, "node.exe", `${NODE} ${OURS}\\src\\service\\deskwatch-service.js`],
   [10, 1, "notepad.exe", `notepad ${OURS}\\src\\cli\\main.js`],
+  [11, 0, "node.exe", `${NODE} ${OURS}\\src\\server\\deskwatch-daemon.js`],
+  [12, 0, "node.exe", `${NODE} C:\\shop\\dist\\src\\server\\index.js`],
 ].map(([pid, parent, name, commandLine]) => ({ pid, parent, name, exe: name, commandLine }));
 all.push({ pid: process.pid, parent: 0, name: "node.exe", exe: "node.exe" });
 
@@ -27,7 +29,7 @@ const call = { desktop: { backend }, core: { desktops, ocr: { status: () => [] }
 
 it("spares hosts with their renderers and consoles, but not what else they have started", async () => {
   const kin = await kinAmong(call, all);
-  expect(all.map(({ pid }) => pid).filter((pid) => !kin.has(pid))).toEqual([6, 10]);
+  expect(all.map(({ pid }) => pid).filter((pid) => !kin.has(pid))).toEqual([6, 10, 12]);
 });
 
 it("lets a host's dialogs and the shell's windows be closed", async () => {
