@@ -11,7 +11,9 @@ function loadedWith(entry: string) {
       else if (!name.startsWith("node:")) packages.push(name);
     }
   }
-  return { files: [...files], packages };
+  // The checkout's own path may hold any word.
+  const project = new URL("../../..", import.meta.url).href;
+  return { files: [...files].map((file) => file.replace(project, "/")), packages };
 }
 
 it("starts `serve` without loading any package", () => {
