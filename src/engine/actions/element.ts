@@ -134,21 +134,21 @@ function planChoice(call: LookingCall, found: Found, value: string): Pick<Plan, 
   return {
     pattern: async (delivery) => {
       if (chosen) return operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
-      const close = (): Promise<void> =>
-        operate(delivery.preparing(), found, { kind: "collapse" }).catch((error) => {
-          if (!hasCode(error, "unsupported", "stale")) throw error;
-        });
       // GTK 4's options take only a click. Opened and closed again, the box is as it was, so that route is still free.
-      await operate(delivery.preparing(), found, { kind: "expand" });
+      const prepare = (kind: "expand" | "collapse"): Promise<void> => operate(delivery.preparing(), found, { kind });
+      // A request that fails without a refusal may yet open the list.
+      await prepare("expand").catch((error) => delivery.send(() => Promise.reject(error)));
       try {
         chosen = await opened(() => true);
         await operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
       } catch (error) {
-        // A list that is left open is a change that the caller must know of, so then something counts as delivered.
-        await close().catch(() => delivery.send(async () => {}));
+        // A list that stays open counts as delivered, unless a click is still to choose from it.
+        await prepare("collapse").catch(() => hasCode(error, "unsupported") || delivery.send(async () => {}));
         throw error;
       }
-      await close();
+      await prepare("collapse").catch((error) => {
+        if (!hasCode(error, "unsupported", "stale")) throw error;
+      });
     },
     foreground: async (delivery) => {
       if (isCombo && !view.states.includes("expanded")) await clickSpot(delivery, spotOf(found));
