@@ -143,7 +143,9 @@ function planChoice(call: LookingCall, found: Found, value: string): Pick<Plan, 
         await operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
       } catch (error) {
         // A list that stays open counts as delivered, unless a click is still to choose from it.
-        await prepare("collapse").catch(() => hasCode(error, "unsupported") || delivery.send(async () => {}));
+        await prepare("collapse").catch(async () => {
+          if (!hasCode(error, "unsupported")) await delivery.send(async () => {});
+        });
         throw error;
       }
       await prepare("collapse").catch((error) => {
