@@ -67,7 +67,9 @@ it.each(["gtk3", "gtk4", "qt"])("knows the owner of a modal dialog of %s", async
 
 it.each(TOOLKITS)("lists a context menu of %s as a popup", async (toolkit) => {
   const { lists } = follow();
-  const { id } = await start(toolkit);
+  const { app } = await start(toolkit);
+  // A page drops the keys that come before it has been drawn, and this waits until one arrives.
+  const id = await rig.focusName(app);
   const popup = () => lists.at(-1).windows.find((window) => window.kind === "popup");
   await rig.press("ContextMenu");
   await expect.poll(popup).toMatchObject({ owner: id });
