@@ -48,12 +48,17 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
     isRoot ? isWaking(tree) : role === "document" && sight !== "hidden" && has(basics.states, S.busy),
   ]);
 
+  const focused = has(basics.states, S.focused) && !(await isOnlyHighlighted(subject));
   const option = options && role === "listitem";
   const node: Node = {
     id,
     role,
     name: content.name,
-    states: statesOf(subject, setting, { password: content.secret === true, offscreen: sight === "offscreen" }),
+    states: statesOf(subject, setting, {
+      focused,
+      password: content.secret === true,
+      offscreen: sight === "offscreen",
+    }),
     actions: option ? ["select"] : actionsOf(role, basics.role, basics.states),
     children: listing.children.map((child) => child.id),
   };
@@ -67,6 +72,13 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   if (role === "textbox" && has(basics.states, S.multiLine)) node.multiline = true;
   if (loading) node.loading = true;
   return { node, setting, children: listing.children, labels: content.labels };
+}
+
+/** A tool bar that takes the focus itself says so while one of its buttons has it. */
+async function isOnlyHighlighted({ element, role, above }: Subject): Promise<boolean> {
+  if (!element.profile.highlightsAsFocus || role !== "button" || above?.role !== "toolbar") return false;
+  const bar = await (await element.parent())?.states();
+  return !!bar && has(bar, S.focusable) && !has(bar, S.focused);
 }
 
 /** Qt gives a plain widget no window's role. */
@@ -116,7 +128,6 @@ function statesOf(
 ): State[] {
   const { states } = basics;
   const holds: Partial<Record<State, boolean>> = {
-    focused: has(states, S.focused),
     disabled: setting.disabled,
     checked:
       has(states, S.checked) || (role === "button" && !element.profile.pressedIsNotChecked && has(states, S.pressed)),

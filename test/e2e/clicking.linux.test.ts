@@ -169,6 +169,14 @@ describe("in Calc", () => {
     }
   });
 
+  it("types into a cell after a tool bar's button has run its action", async () => {
+    await call("click", { target: '"Italic"', route: "pattern" });
+    await waitFor(stage.client, { window, target: '"Italic"', state: "checked" });
+    await call("type", { target: 'cell "D2"', text: "42", submit: true });
+    await call("click", { target: 'cell "D2"' });
+    expect(await copied()).toBe("42");
+  });
+
   it("goes to the cell whose address is typed into the Name Box", async () => {
     await call("type", { target: nameBox, text: "F255", clear: true, submit: true });
     expect(await copied()).toBe("at F255");

@@ -83,6 +83,8 @@ export interface Profile {
   disablesOnlyOutermost?: true;
   /** A button's state `pressed` doesn't mean that it is switched on. */
   pressedIsNotChecked?: true;
+  /** A tool bar's button may go on saying that it has the focus once its action has run, as LibreOffice's do. */
+  highlightsAsFocus?: true;
   /** A password field can't be told from any other field of one line. */
   unmarkedPasswords?: true;
   /** It counts text in UTF-16 units. Others count code points, and the bytes of a text that is inserted. */
