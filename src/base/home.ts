@@ -1,7 +1,8 @@
 /** Which daemon an environment means, and where its files are. */
+import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { join } from "node:path";
+import { join, win32 } from "node:path";
 import {
   desktopOf,
   type Env,
@@ -123,6 +124,16 @@ function inOneFolder(home: string, env: Env, desktop: string | undefined): Home 
   };
 }
 
+/**
+ * On Windows a file has the rights of its folder, and only the user's profile is known to be private. So the secret of
+ * a home that lies elsewhere is kept in the profile, in a folder named after that home.
+ */
+export function windowsRunDir(profile: string, home: string): string {
+  const path = home.toLowerCase();
+  if (path.startsWith(win32.join(profile, "\\").toLowerCase())) return win32.join(home, "run");
+  return win32.join(profile, ".deskwatch", `run-${createHash("sha256").update(path).digest("hex").slice(0, 16)}`);
+}
+
 export function locate(inherited: Env = process.env, sources: Sources = SOURCES): Home {
   // The commands that a client runs get their environment from here.
   const given = Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^MCP_AUTH_TOKEN$/i.test(name)));
@@ -131,7 +142,9 @@ export function locate(inherited: Env = process.env, sources: Sources = SOURCES)
   const own = home ? { ...given, DESKWATCH_HOME: home } : given;
   if (process.platform === "win32") {
     const user = userInfo();
-    return inOneFolder(home ?? join(user.homedir, ".deskwatch"), completeWindowsEnv(own, user), "windows");
+    const folder = home ?? join(user.homedir, ".deskwatch");
+    const runDir = windowsRunDir(user.homedir, folder);
+    return { ...inOneFolder(folder, completeWindowsEnv(own, user), "windows"), runDir };
   }
   if (home) return inOneFolder(home, own, desktopOf(own));
 

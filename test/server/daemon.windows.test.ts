@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { type Product, startProduct } from "../support/product.js";
 import { startWindows, type WindowsRig } from "../support/windows.js";
+import { runDirOf } from "../support/wine/product.js";
 
 let rig: WindowsRig;
 let product: Product;
@@ -23,11 +24,13 @@ afterAll(async () => {
   await rig?.stop();
 });
 
-const door = () => JSON.parse(readFileSync(join(home, "run", "door.json"), "utf8"));
+const door = () => JSON.parse(readFileSync(join(runDirOf(rig, home), "door.json"), "utf8"));
 
 it("elects one daemon, on a pipe with a random name, and replaces it when it is killed", async () => {
   const clients = await Promise.all([product.connect(), product.connect(), product.connect()]);
   const first = door();
+  // Under Wine the home lies outside the profile, as a folder that others can read may.
+  expect(existsSync(join(home, "run"))).toBe(!rig.wine);
   expect(first.address).toMatch(/^\\\\\.\\pipe\\deskwatch-[0-9a-f]{48}$/);
   for (const client of clients)
     expect((await client.call("status")).data.daemon).toMatchObject({ pid: first.pid, clients: 3 });

@@ -40,6 +40,8 @@ export interface ProductOptions {
   command?: string[];
   /** An empty folder, in place of a new one. */
   home?: string;
+  /** Where the daemon leaves its door, if that is not in the home. */
+  runDir?: string;
 }
 
 export interface Result {
@@ -154,7 +156,8 @@ export async function startProduct(options: ProductOptions = {}) {
     /** The daemon's log so far. */
     log: () => readFileSync(join(home, "logs", "deskwatch.log"), "utf8"),
     /** The pid of the daemon that last opened its door. */
-    daemonPid: (): number => JSON.parse(readFileSync(join(home, "run", "door.json"), "utf8")).pid,
+    daemonPid: (): number =>
+      JSON.parse(readFileSync(join(options.runDir ?? join(home, "run"), "door.json"), "utf8")).pid,
     /** Closes the clients, stops the daemon and removes the home. */
     async stop() {
       await Promise.all(clients.map((client) => client.close()));

@@ -1,8 +1,16 @@
 import { mkdtempSync } from "node:fs";
+import { userInfo } from "node:os";
 import { join } from "node:path";
 import { vi } from "vitest";
+import { windowsRunDir } from "../../../src/base/home.js";
 import { type Connection, type Product, type ProductOptions, startProduct } from "../product.js";
 import type { WindowsRig } from "../windows.js";
+
+/** The run folder of a home, both as paths of this machine. */
+export function runDirOf(rig: WindowsRig, home: string): string {
+  const { username, homedir } = userInfo();
+  return rig.local(windowsRunDir(rig.wine ? `C:\\users\\${username}` : homedir, rig.path(home)));
+}
 
 /**
  * The whole product (relay, daemon and helpers) on Windows Node, with a home whose path has a space and non-Latin
@@ -19,6 +27,7 @@ export function startWindowsProduct(
   return startProduct({
     ...options,
     home,
+    runDir: runDirOf(rig, home),
     command: [...around, command, ...args],
     env: { ...(rig.wine && env), DESKWATCH_HOME: rig.path(home), ...options.env },
   });
