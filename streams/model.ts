@@ -78,11 +78,23 @@ export const STATES = [
   "focused",
   "disabled",
   "checked",
+  "mixed",
   "selected",
+  "active",
+  "current",
   "expanded",
   "collapsed",
+  "haspopup",
+  "multiple",
+  "sorted",
+  "ascending",
+  "descending",
+  "required",
+  "invalid",
   "readonly",
   "password",
+  "struck",
+  "clickable",
   "offscreen",
 ] as const;
 export type State = (typeof STATES)[number];
@@ -90,10 +102,30 @@ export type State = (typeof STATES)[number];
 /** What an element offers. `focus` and `scroll_into_view` can be tried on any element, and are not listed. */
 export type ElementAction = "invoke" | "toggle" | "expand" | "collapse" | "select" | "set_value";
 
+/** What decides the next step, besides an element's value and states. */
+export interface Facts {
+  /** A heading's level, from 1. */
+  level?: number;
+  /** The ends of a slider's or spin button's range. */
+  min?: number;
+  max?: number;
+  /** A slider's value in the application's words, such as "Warm" for 3. */
+  text?: string;
+  /** Why a field is `invalid`. */
+  error?: string;
+  /** How a field for a date or time gives and takes its value, such as YYYY-MM-DD. */
+  format?: string;
+}
+
 export interface Element {
   ref: string;
   role: Role;
   name: string;
+  /** What an element without a name may be, as far as anything tells. */
+  hint?: string;
+  facts?: Facts;
+  /** A link's address, where it was asked for. */
+  url?: string;
   value?: string;
   /** The value's length, where the value is withheld or cut. */
   length?: number;
@@ -112,6 +144,8 @@ export interface Change {
   ref: string;
   role: Role;
   name: string;
+  hint?: string;
+  facts?: Facts;
   value?: string;
   length?: number;
   states?: readonly State[];
@@ -120,7 +154,7 @@ export interface Change {
   index?: number;
   ocr?: true;
   /** What differs, as it was. Of an editable value only the `length` is told. */
-  was?: { name?: string; value?: string; length?: number; states?: readonly State[] };
+  was?: { name?: string; hint?: string; facts?: Facts; value?: string; length?: number; states?: readonly State[] };
 }
 
 export type ActivityState = "queued" | "running" | "done" | "error" | "waiting_for_focus" | "idle" | "paused";

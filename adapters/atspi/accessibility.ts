@@ -83,7 +83,7 @@ export class AtspiAccessibility implements Accessibility {
     if (this.trees.get(window.id)?.root.id !== root.id) this.trees.set(window.id, new Tree(window, root));
     await first(this.listener.update(), signal);
     // After the barrier the application knows that we listen. Chromium builds its tree once asked for attributes.
-    await first(Promise.all([root.app.barrier(), root.attributes()]), signal);
+    await first(Promise.all([root.app.barrier(), root.call("Accessible", "GetAttributes")]), signal);
     return root.id;
   }
 

@@ -9,7 +9,10 @@ import { has, including, R, S, type StateSet } from "./vocabulary.js";
 /** An application's name on the bus, and a path within it. */
 export type Reference = [string, string];
 
-type Interface = "Accessible" | "Action" | "Component" | "EditableText" | "Selection" | "Table" | "Text" | "Value";
+type Interface =
+  "Accessible" | "Action" | "Component" | "EditableText" | "Hyperlink" | "Selection" | "Table" | "Text" | "Value";
+
+export type Attributes = Record<string, string | undefined>;
 
 const PREFIX = "org.a11y.atspi.";
 export const MAX_DEPTH = 64;
@@ -43,6 +46,8 @@ export interface Listing {
 
 /** An element in an application. A question that it refuses gives undefined. */
 export class Accessible {
+  private asked?: Promise<Attributes>;
+
   constructor(
     readonly others: { element(id: NodeId): Accessible },
     readonly app: Application,
@@ -103,8 +108,17 @@ export class Accessible {
     return this.facts ? Promise.resolve(this.facts.description) : this.get("Accessible", "Description");
   }
 
-  async attributes(): Promise<Record<string, string>> {
-    return (await this.call<Record<string, string>>("Accessible", "GetAttributes")) ?? {};
+  /** They are asked for once in the life of this object, which is one read or one operation. */
+  attributes(): Promise<Attributes> {
+    this.asked ??= this.call<Attributes>("Accessible", "GetAttributes").then((answer) => answer ?? {});
+    return this.asked;
+  }
+
+  /** The style of its text at this offset, and the offset at which that ends. */
+  async styleAt(offset: number): Promise<{ struck: boolean; end: number }> {
+    const [style, , end = 0] =
+      (await this.call<[Attributes, number, number]>("Text", "GetAttributeRun", "ib", offset, true)) ?? [];
+    return { struck: style?.strikethrough === "true" || !!style?.["text-line-through-style"], end };
   }
 
   /** `end` must lie within the text: GTK 4 gives nothing for -1, and GTK 3 reads past a label's text. */
@@ -162,13 +176,16 @@ export class Accessible {
 
   /** Gives its area in the toolkit's own pixels and coordinates, or undefined if it has none. */
   async extents(): Promise<Rect | undefined> {
-    const [x = 0, y = 0, width = 0, height = 0] =
-      (await this.call<number[]>("Component", "GetExtents", "u", this.coords)) ?? [];
+    const [x = 0, y = 0, width = 0, height = 0] = (await this.box()) ?? [];
     return width > 0 && height > 0 && x > NOWHERE && y > NOWHERE ? { x, y, width, height } : undefined;
   }
 
   at(x: number, y: number): Promise<Accessible | undefined> {
     return this.find("Component", "GetAccessibleAtPoint", "iiu", x, y, this.coords);
+  }
+
+  protected box(): Promise<number[] | undefined> {
+    return this.call("Component", "GetExtents", "u", this.coords);
   }
 
   /** GTK's combo box doesn't say whether it is open. In GTK 3 its menu does, in GTK 4 its button. */
@@ -178,7 +195,7 @@ export class Accessible {
     return including(states, S.expandable, ...(open ? [S.expanded] : []));
   }
 
-  private get coords(): number {
+  protected get coords(): number {
     return this.profile.windowCoordinates ? WINDOW_COORDS : SCREEN_COORDS;
   }
 

@@ -4,6 +4,7 @@ import { Application } from "./application.js";
 import { askService, DAEMON, type Link, REGISTRY, ROOT_PATH } from "./bus.js";
 import type { Outline } from "./outline.js";
 import { SheetCell } from "./sheet.js";
+import { Span } from "./spans.js";
 
 /** The programs on the bus, by their names there. Each is held until it leaves. */
 export class Applications {
@@ -14,8 +15,8 @@ export class Applications {
 
   /** A node's id is its application's name followed by its path. What it leads to also answers from `outline`. */
   element(id: NodeId, outline?: Outline): Accessible {
-    const cell = SheetCell.withId(id, this);
-    if (cell) return cell;
+    const madeUp = SheetCell.withId(id, this) ?? Span.withId(id, this);
+    if (madeUp) return madeUp;
     const split = id.indexOf("/");
     const name = id.slice(0, split);
     const app = this.known.get(name) ?? new Application(this.bus, name);

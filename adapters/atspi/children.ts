@@ -4,6 +4,7 @@ import type { Accessible, Basics, Listing } from "./accessible.js";
 import { range } from "./range.js";
 import { refine } from "./raw-children.js";
 import { SHEET_COLUMNS, type SheetMemory, usedCells } from "./sheet.js";
+import { withSpans } from "./spans.js";
 import { COLLECTIONS, has, R, S } from "./vocabulary.js";
 
 /** A table that makes its cells on demand is read whole up to this many. */
@@ -24,6 +25,8 @@ export interface Container {
   basics: Basics;
   /** A combo box's list, whose options are wanted while it is closed. */
   options: boolean;
+  /** It is a browser's page, or lies in one. */
+  inPage: boolean;
   /** The part of it that can be seen. */
   view(): Promise<Rect | undefined>;
   sheetMemory(): SheetMemory;
@@ -33,7 +36,7 @@ export async function listChildren(container: Container): Promise<Listing> {
   const { element, role, basics, options } = container;
   const virtual = has(basics.states, S.managesDescendants);
   const { listsSlowly } = element.profile;
-  if (!virtual && !COLLECTIONS.includes(role) && !listsSlowly) return all(element, role);
+  if (!virtual && !COLLECTIONS.includes(role) && !listsSlowly) return all(container);
 
   const count = await element.childCount();
   // A sheet's count may have overflowed.
@@ -45,7 +48,7 @@ export async function listChildren(container: Container): Promise<Listing> {
     const view = await container.view();
     return { children: view ? await itemsInView(element, count, view) : [], rows: count };
   }
-  return count > 0 ? all(element, role) : { children: [] };
+  return count > 0 ? all(container) : { children: [] };
 }
 
 /** Implements `Accessibility.children`. Asked one by one, a browser answers others in between. */
@@ -59,8 +62,9 @@ export async function childrenBetween(
   return present(range(from, Math.min(to, await element.childCount())).map((index) => element.child(index)));
 }
 
-async function all(element: Accessible, role: Role): Promise<Listing> {
+async function all({ element, role, inPage }: Container): Promise<Listing> {
   const children = await element.children();
+  if (inPage && element.profile.lacksTextElements) return { children: await withSpans(element, children) };
   return element.profile.rawChildren ? refine(element, role, children) : { children };
 }
 

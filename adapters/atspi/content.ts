@@ -5,10 +5,9 @@ import { isNumeric } from "../../streams/sheet.js";
 import { cut, soundsSecret } from "../../streams/text.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { SheetCell } from "./sheet.js";
+import { EMBEDDED } from "./spans.js";
 import { has, isEditable, R, RELATION, roleOf, S } from "./vocabulary.js";
 
-/** Stands in a text for a child element. */
-export const EMBEDDED = "\ufffc";
 const MAX_EMBEDDED = 2000;
 const MAX_LABELS = 4;
 /** How many parts of a GTK 4 control are searched for the label that it shows. */
@@ -51,7 +50,7 @@ export function isField(role: Role, { states }: Basics): boolean {
   return role === "textbox" || (role === "combobox" && has(states, S.editable));
 }
 
-export interface Content extends Pick<Node, "name" | "value" | "length" | "unformatted"> {
+export interface Content extends Pick<Node, "name" | "caption" | "value" | "length" | "unformatted"> {
   secret?: boolean;
   /** The elements that gave the name. */
   labels?: NodeId[];
@@ -66,8 +65,8 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
   const named = await nameOf(element, role, basics);
   if (role === "terminal") return { ...named, length: await lengthOf(element) };
   if (!isField(role, basics) && !RANGES.includes(role)) return named;
-  if (isSecret(role, basics, named.name)) return { ...named, secret: true };
-  if (RANGES.includes(role)) return { ...named, value: await numberOf(element) };
+  if (isSecret(role, basics, named.name || named.caption)) return { ...named, secret: true };
+  if (RANGES.includes(role)) return { ...named, value: await numberOf(element, role, basics) };
 
   const length = (await lengthOf(element)) ?? 0;
   if (element.profile.unmarkedPasswords && !has(basics.states, S.multiLine) && !unmarked) return { ...named, length };
@@ -79,7 +78,8 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
 /** Implements `Accessibility.text`. */
 export async function textOf(element: Accessible, basics: Basics, maxChars: number): Promise<string | null> {
   const role = roleOf(basics.role, basics.states);
-  if (isSecret(role, basics, (await nameOf(element, role, basics)).name)) return null;
+  const { name, caption } = await nameOf(element, role, basics);
+  if (isSecret(role, basics, name || caption)) return null;
   const length = (await element.offers("Text")) ? await lengthOf(element) : undefined;
   if (length === undefined) return role === "text" ? cut(basics.name, maxChars) : null;
   if (isField(role, basics)) return cut(await readText(element, length, maxChars), maxChars);
@@ -87,12 +87,13 @@ export async function textOf(element: Accessible, basics: Basics, maxChars: numb
   return text || role === "text" || role === "terminal" ? cut(text, maxChars) : null;
 }
 
-function isSecret(role: Role, basics: Basics, name: string): boolean {
+function isSecret(role: Role, basics: Basics, name = ""): boolean {
   return basics.role === R.password || ((isField(role, basics) || role === "spinbutton") && soundsSecret(name));
 }
 
 async function nameOf(element: Accessible, role: Role, basics: Basics): Promise<Content> {
-  const name = ownName(element, role, basics.name);
+  // Gecko calls a label by all that is in it, the value of its field too.
+  const name = role === "group" && basics.role === R.label ? "" : ownName(element, role, basics.name);
   const isBareExpander = !name && role === "button" && has(basics.states, S.expandable);
   if (element.profile.namesOnInnerLabels && (role === "tab" || isBareExpander)) {
     return { name: (await shownLabel(element)) ?? name };
@@ -107,11 +108,11 @@ async function nameOf(element: Accessible, role: Role, basics: Basics): Promise<
   if (isField(role, basics)) {
     const attributes = await element.attributes();
     const placeholder = tidy(attributes["placeholder-text"] ?? attributes.placeholder);
-    if (placeholder) return { name: placeholder };
+    if (placeholder) return { name, caption: placeholder };
   }
   // A GTK 3 slider's description is its value.
   const described = PRESSED.includes(role) || role === "textbox";
-  return { name: described ? tidy(await element.description()) : "" };
+  return { name, caption: (described && tidy(await element.description())) || undefined };
 }
 
 async function labelOf(element: Accessible): Promise<Content> {
@@ -155,10 +156,26 @@ async function shownLabel(control: Accessible): Promise<string | undefined> {
   return undefined;
 }
 
-async function numberOf(element: Accessible): Promise<string | undefined> {
+/** A browser says 0 of a spin button that is empty, and Gecko of each part of a date. So there its text decides. */
+async function spinText(element: Accessible, { states }: Basics): Promise<string | undefined> {
+  const { valuetext, placeholder } = await element.attributes();
+  if (has(states, S.editable)) return !valuetext && (await lengthOf(element)) === 0 ? "" : undefined;
+  if (valuetext === "" || (valuetext === "0" && placeholder !== undefined)) return "";
+  return /^\d+$/.test(valuetext ?? "") ? String(Number(valuetext)) : undefined;
+}
+
+async function numberOf(element: Accessible, role: Role, basics: Basics): Promise<string | undefined> {
+  if (role === "progressbar" && has(basics.states, S.indeterminate)) return undefined;
+  const text = role === "spinbutton" && element.profile.showsPages ? await spinText(element, basics) : undefined;
+  if (text !== undefined) return text;
   const value = await element.get<number>("Value", "CurrentValue");
-  if (typeof value !== "number") return undefined;
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(element.profile.singlePrecision ? 7 : 12)));
+  if (typeof value !== "number" || Number.isNaN(value)) return undefined;
+  return String(rounded(element, value));
+}
+
+/** Takes off the error of a binary fraction. */
+export function rounded({ profile }: Accessible, value: number): number {
+  return Number.isInteger(value) ? value : Number(value.toPrecision(profile.singlePrecision ? 7 : 12));
 }
 
 /** Gives the length of an element's text in the toolkit's units. */

@@ -1,9 +1,12 @@
 /** Turns one element into a Node. */
 import { type Rect, type Role, STATES, type State } from "../../streams/model.js";
-import type { Node, NodeId } from "../../streams/ports.js";
+import { NODE_TEXT_CHARS, type Node, type NodeId } from "../../streams/ports.js";
+import { cut } from "../../streams/text.js";
 import type { Accessible, Basics, Listing } from "./accessible.js";
 import { listChildren } from "./children.js";
 import { type Content, contentOf, isField, ownName } from "./content.js";
+import { factsOf } from "./facts.js";
+import { isSpan, pageTraitsOf } from "./page.js";
 import { type Reading, type Sight, type Subject, sightOf, viewOf } from "./sight.js";
 import type { Setting, Tree } from "./tree.js";
 import { actionsOf, COLLECTIONS, has, isDisabled, isEditable, MENUS, R, RELATION, roleOf, S } from "./vocabulary.js";
@@ -38,18 +41,25 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
 
   const options = above?.combo !== undefined;
   const view = async (): Promise<Rect | undefined> => (sight === "shown" ? viewOf(reading, id) : undefined);
-  const [content, listing, loading]: [Content, Listing, boolean] = await Promise.all([
-    sight === "hidden"
-      ? { name: ownName(element, role, basics.name), secret: basics.role === R.password }
-      : contentOf(element, role, basics, reading.readUnmarked),
-    isLeaf(subject) || (role === "menubar" && sight === "hidden")
-      ? { children: [] }
-      : listChildren({ element, role, basics, options, view, sheetMemory: () => tree.sheetMemory(id) }),
-    isRoot ? isWaking(tree) : role === "document" && sight !== "hidden" && has(basics.states, S.busy),
+  const isShown = sight !== "hidden";
+  const listed: Promise<Listing> =
+    isLeaf(subject) || (role === "menubar" && !isShown)
+      ? Promise.resolve({ children: [] })
+      : listChildren({ ...subject, options, view, inPage: setting.inPage, sheetMemory: () => tree.sheetMemory(id) });
+  const isEmpty = listed.then(({ children }) => children.length === 0).catch(() => false);
+  const labels: NodeId[] = [];
+  const [content, listing, loading, facts, page] = await Promise.all([
+    isShown && !isSpan(subject) ? contentOf(element, role, basics, reading.readUnmarked) : toldContent(subject),
+    listed,
+    isRoot ? isWaking(tree) : role === "document" && isShown && has(basics.states, S.busy),
+    isShown ? factsOf(subject, labels) : undefined,
+    isShown && above?.inPage ? pageTraitsOf(subject, isEmpty) : undefined,
   ]);
 
   const focused = has(basics.states, S.focused) && !(await isOnlyHighlighted(subject));
-  const option = options && role === "listitem";
+  const isIcon = basics.role === R.icon && above?.role === "textbox";
+  const actions: Node["actions"] =
+    options && role === "listitem" ? ["select"] : actionsOf(role, basics.role, basics.states);
   const node: Node = {
     id,
     role,
@@ -58,10 +68,17 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
       focused,
       password: content.secret === true,
       offscreen: sight === "offscreen",
+      ...page?.states,
     }),
-    actions: option ? ["select"] : actionsOf(role, basics.role, basics.states),
+    actions: actions.length === 0 && (page?.takesClicks || isIcon) ? ["invoke"] : actions,
     children: listing.children.map((child) => child.id),
   };
+  const caption = content.caption ?? page?.caption;
+  if (caption) node.caption = caption;
+  if (page?.clue) node.clue = page.clue;
+  if (page?.url) node.url = page.url;
+  if (page?.inline) node.inline = true;
+  if (facts) node.facts = facts;
   if (content.value !== undefined) node.value = content.value;
   if (content.length !== undefined) node.length = content.length;
   if (content.unformatted) node.unformatted = true;
@@ -71,7 +88,14 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
     node.editable = true;
   if (role === "textbox" && has(basics.states, S.multiLine)) node.multiline = true;
   if (loading) node.loading = true;
-  return { node, setting, children: listing.children, labels: content.labels };
+  return { node, setting, children: listing.children, labels: [...labels, ...(content.labels ?? [])] };
+}
+
+/** What it has said of itself already, which is all that a span holds and all that is read of a hidden element. */
+function toldContent(subject: Subject): Content {
+  const { element, role, basics } = subject;
+  const name = isSpan(subject) ? cut(basics.name, NODE_TEXT_CHARS) : ownName(element, role, basics.name);
+  return { name, secret: basics.role === R.password };
 }
 
 /** A tool bar that takes the focus itself says so while one of its buttons has it. */
@@ -96,6 +120,8 @@ function roleIn({ profile }: Accessible, basics: Basics, above?: Setting): Role 
   if (above?.combo && (role === "menuitem" || role === "cell")) return "listitem";
   if (profile.nestsCells && basics.role === R.tableCell && above?.role === "treeitem") return "cell";
   if (profile.textInChildren && basics.role === R.label && !basics.name) return "group";
+  // A page's label only holds its text and its control, and a drawing is no document.
+  if (above?.inPage && (basics.role === R.label || basics.role === R.documentFrame)) return "group";
   return profile.mergesSubmenus && basics.role === R.menu && above && MENUS.includes(above.role) ? "menuitem" : role;
 }
 
@@ -110,14 +136,17 @@ function settingOf({ element, role, basics, above }: Subject, sight: Sight): Set
     disabled: isDisabled(basics.states) || (profile.disablesOnlyOutermost === true && above?.disabled === true),
     scrolls: !ends && (scroller || COLLECTIONS.includes(role) || above?.scrolls === true),
     clips: scroller || (profile.sight === "unclipped" && role === "group"),
+    inPage: above?.inPage === true || (profile.showsPages === true && basics.role === R.documentWeb),
+    struck: above?.struck === true || basics.role === R.deletion,
     combo: role === "combobox" ? element.id : above?.combo,
   };
 }
 
-function isLeaf({ element, role, basics }: Subject): boolean {
-  const { rawChildren, textInChildren } = element.profile;
-  if (LEAVES.includes(role)) return !(rawChildren && role === "textbox");
-  if (!textInChildren) return false;
+function isLeaf({ element, role, basics, above }: Subject): boolean {
+  const { rawChildren, iconsInFields, textInChildren } = element.profile;
+  if (LEAVES.includes(role))
+    return !((rawChildren || (iconsInFields && !has(basics.states, S.multiLine))) && role === "textbox");
+  if (!textInChildren && !above?.inPage) return false;
   return isField(role, basics) || (basics.name !== "" && basics.role !== R.label && PAGE_LEAVES.includes(role));
 }
 
@@ -127,14 +156,20 @@ function statesOf(
   known: Partial<Record<State, boolean>>,
 ): State[] {
   const { states } = basics;
+  const takesInput = element.profile.showsPages === true && ["spinbutton", "slider", "checkbox"].includes(role);
   const holds: Partial<Record<State, boolean>> = {
     disabled: setting.disabled,
     checked:
       has(states, S.checked) || (role === "button" && !element.profile.pressedIsNotChecked && has(states, S.pressed)),
+    mixed: has(states, S.indeterminate) && role !== "progressbar",
     selected: has(states, S.selected),
+    haspopup: has(states, S.hasPopup) && role !== "combobox",
+    multiple: has(states, S.multiselectable) && role === "list",
+    required: has(states, S.required),
+    invalid: has(states, S.invalidEntry),
     expanded: has(states, S.expanded),
     collapsed: has(states, S.expandable) && !has(states, S.expanded),
-    readonly: role === "textbox" && !isEditable(states) && !setting.disabled,
+    readonly: !setting.disabled && (role === "textbox" ? !isEditable(states) : takesInput && has(states, S.readOnly)),
     ...known,
   };
   return STATES.filter((state) => holds[state]);

@@ -100,6 +100,7 @@ export class Hinter {
       this.push(tree, tree.root.id, true);
     this.push(tree, id, SWEEPING.test(member) || SWEEPING.test(detail));
     if (detail === "defunct" || detail === "accessible-parent" || detail === "visible") this.push(tree, parent);
+    if (member === "TextChanged") for (const span of children) if (span.startsWith(`${id}@`)) this.push(tree, span);
     if (setting?.combo !== id) this.push(tree, setting?.combo);
     this.push(tree, tree.named.get(id));
   }

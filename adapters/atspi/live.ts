@@ -2,8 +2,9 @@
 import type { AnnouncementQueue } from "../../streams/announcements.js";
 import type { Accessible } from "./accessible.js";
 import type { Applications } from "./applications.js";
-import { EMBEDDED, lengthOf } from "./content.js";
+import { lengthOf } from "./content.js";
 import type { Signal } from "./listener.js";
+import { EMBEDDED } from "./spans.js";
 import type { Tree } from "./tree.js";
 import { has, R, S } from "./vocabulary.js";
 
@@ -15,7 +16,7 @@ const MAX_CHARS = 2000;
 const MAX_CLIMB = 10;
 
 /** Its text and that of what is embedded in it. Fields are left out: what they hold may be the person's. */
-async function wording(element: Accessible, left: { parts: number }): Promise<string> {
+export async function wording(element: Accessible, left = { parts: MAX_PARTS }): Promise<string> {
   const [basics, length = 0] = await Promise.all([element.basics(), lengthOf(element)]);
   if (!basics || left.parts-- <= 0 || has(basics.states, S.editable) || basics.role === R.password) return "";
   if (length === 0) return basics.name;
@@ -23,7 +24,7 @@ async function wording(element: Accessible, left: { parts: number }): Promise<st
   const [head = "", ...tails] = text.split(EMBEDDED);
   const children = tails.length > 0 ? (await element.children()).slice(0, MAX_PARTS) : [];
   const roles = await Promise.all(children.map((child) => child.role()));
-  const embedded = children.filter((_, at) => roles[at] !== R.static);
+  const embedded = children.filter((_, at) => roles[at] !== R.static || element.profile.lacksTextElements);
   const parts = await Promise.all(
     tails.map(async (tail, at) => `${embedded[at] ? await wording(embedded[at], left) : ""} ${tail}`),
   );
@@ -72,6 +73,6 @@ export class LiveRegions {
       element = (await element.parent()) ?? element;
       attributes = await element.attributes();
     }
-    this.queue.push({ source: "live_region", text: await wording(element, { parts: MAX_PARTS }), window });
+    this.queue.push({ source: "live_region", text: await wording(element), window });
   }
 }

@@ -12,6 +12,10 @@ export interface Setting {
   scrolls: boolean;
   /** It cuts its descendants to its own area, and the toolkit doesn't say which of them are left. */
   clips: boolean;
+  /** It is a browser's page, or lies in one. */
+  inPage: boolean;
+  /** All text in it is struck out. */
+  struck: boolean;
   /** The combo box that this is, or is a part of. */
   combo?: NodeId;
 }

@@ -3,6 +3,10 @@ import type { ElementAction, Role } from "../../streams/model.js";
 
 /** The roles that need more than a translation. */
 export const R = {
+  icon: 26,
+  documentFrame: 82,
+  documentWeb: 95,
+  deletion: 125,
   tableCell: 56,
   tableColumnHeader: 57,
   comboBox: 11,
@@ -23,6 +27,7 @@ export const R = {
 } as const;
 
 export const S = {
+  active: 1,
   busy: 3,
   checked: 4,
   defunct: 6,
@@ -34,6 +39,7 @@ export const S = {
   focused: 12,
   horizontal: 14,
   multiLine: 17,
+  multiselectable: 18,
   pressed: 20,
   selectable: 22,
   selected: 23,
@@ -42,10 +48,14 @@ export const S = {
   vertical: 29,
   visible: 30,
   managesDescendants: 31,
+  indeterminate: 32,
+  required: 33,
+  invalidEntry: 36,
+  hasPopup: 42,
   readOnly: 43,
 } as const;
 
-export const RELATION = { labelledBy: 2, embeds: 13 } as const;
+export const RELATION = { labelFor: 1, labelledBy: 2, embeds: 13, errorMessage: 21 } as const;
 
 export const MENUS: readonly Role[] = ["menubar", "menu", "menuitem"];
 export const COLLECTIONS: readonly Role[] = ["table", "tree", "list"];
@@ -64,9 +74,9 @@ export function including(states: StateSet, ...more: number[]): StateSet {
   );
 }
 
-/** GTK 4 sets only `sensitive`; GTK 3 clears `enabled` on a box that is half checked. */
+/** GTK 4 sets only `sensitive`. GTK 3 clears `enabled` on a box that is half checked, and Chromium both on a read-only field. */
 export function isDisabled(states: StateSet): boolean {
-  return !has(states, S.sensitive) && !has(states, S.enabled);
+  return !has(states, S.sensitive) && !has(states, S.enabled) && !(has(states, S.readOnly) && has(states, S.focusable));
 }
 
 export function isEditable(states: StateSet): boolean {
@@ -141,6 +151,7 @@ const ACTIONS: Partial<Record<Role, ElementAction[]>> = {
 
 export function actionsOf(role: Role, number: number, states: StateSet): ElementAction[] {
   const actions = [...(ACTIONS[role] ?? [])];
+  if (number === R.tableColumnHeader) actions.push("invoke");
   if (number === R.toggleButton || number === R.checkMenuItem) actions.push("toggle");
   if (has(states, S.expandable)) actions.push(has(states, S.expanded) ? "collapse" : "expand");
   if (number === R.radioMenuItem || (ROWS.includes(role) && has(states, S.selectable))) actions.push("select");

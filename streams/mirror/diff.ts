@@ -1,5 +1,5 @@
 import type { Change } from "../model.js";
-import { sameList } from "./tree.js";
+import { sameFacts, sameList } from "./tree.js";
 import { type View, walk } from "./view.js";
 
 /** A change, with the element that it is about. */
@@ -44,8 +44,10 @@ const sameRefs = (a: readonly View[], b: readonly View[]): boolean =>
 /** `more` is assigned: a spread would give each change a hidden class of its own, which weighs more than the change. */
 function describe(op: Change["op"], view: View, more: Partial<Change> | null): Change {
   const change: Change = { op, ref: view.ref, role: view.role, name: view.name };
+  if (view.hint) change.hint = view.hint;
   if (view.ocr) change.ocr = true;
   if (op === "removed") return Object.assign(change, more);
+  if (view.facts) change.facts = view.facts;
   if (view.value !== undefined) change.value = view.value;
   if (view.length !== undefined) change.length = view.length;
   change.states = view.states;
@@ -56,6 +58,9 @@ function describe(op: Change["op"], view: View, more: Partial<Change> | null): C
 function whatWas(old: View, now: View): Change["was"] | null {
   const was: Change["was"] = {};
   if (old.name !== now.name) was.name = old.name;
+  // That we have looked at its pixels is no change of the element.
+  if (old.hint !== now.hint && old.look === now.look && !old.name && !now.name) was.hint = old.hint ?? "";
+  if (!sameFacts(old.facts, now.facts)) was.facts = now.editable ? {} : (old.facts ?? {});
   if (!sameList(old.states, now.states)) was.states = old.states;
   if (old.value !== now.value || old.length !== now.length) {
     if (old.editable || now.editable) was.length = old.length ?? old.value?.length ?? 0;

@@ -189,6 +189,13 @@ export class Mirror {
     if (ids.length > 0) await this.reread(container, signal);
   }
 
+  /** Notes what the pixels of these nodes show, for their hints. */
+  setLooks(looks: Map<NodeId, string | undefined>): void {
+    for (const [id, look] of looks) this.tree?.setLook(id, look);
+    // A round that is under way may have read only half of a change, and commits when it is through.
+    if (!this.running) this.commit({ seenAtOnce: false, sweep: false });
+  }
+
   close(): void {
     this.life.abort();
     this.retry.unsubscribe();

@@ -1,5 +1,9 @@
+import type { Facts } from "../model.js";
 import type { Node, NodeId, ReadResult } from "../ports.js";
-import { present, type View } from "./view.js";
+import type { Part } from "./part.js";
+import { present } from "./present.js";
+import { NodeRefs } from "./refs.js";
+import type { View } from "./view.js";
 
 /** Deeper nodes are not read. It also bounds every recursion over a tree. */
 export const MAX_DEPTH = 400;
@@ -11,9 +15,11 @@ interface Entry {
   /** Those that list it. The first is its parent; a second is usually a move, of which we have seen half. */
   listedBy: Entry[];
   depth: number;
-  ref?: string;
+  refs?: NodeRefs;
+  /** What its pixels show. */
+  look?: string;
   /** Absent while it, or anything below it, has changed since the last view. */
-  shown?: readonly View[];
+  shown?: Part | null;
 }
 
 export function sameList<T>(a: readonly T[], b: readonly T[]): boolean {
@@ -23,6 +29,10 @@ export function sameList<T>(a: readonly T[], b: readonly T[]): boolean {
 const PLAIN = [
   "role",
   "name",
+  "caption",
+  "clue",
+  "url",
+  "inline",
   "value",
   "length",
   "textLimit",
@@ -33,9 +43,14 @@ const PLAIN = [
   "loading",
 ] as const;
 
+export function sameFacts(a: Facts | undefined, b: Facts | undefined): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
 function sameNode(a: Node, b: Node): boolean {
   return (
     PLAIN.every((key) => a[key] === b[key]) &&
+    sameFacts(a.facts, b.facts) &&
     sameList(a.states, b.states) &&
     sameList(a.actions, b.actions) &&
     sameList(a.children, b.children)
@@ -79,7 +94,16 @@ export class Tree {
 
   /** Gives a node's ref, or undefined if the node has never been shown. */
   refOf(id: NodeId): string | undefined {
-    return this.entries.get(id)?.ref;
+    const holders = [id, ...this.ancestors(id).map((node) => node.id)];
+    return holders.map((holder) => this.entries.get(holder)?.refs?.find(id)).find(Boolean);
+  }
+
+  /** Notes what a node's pixels show, for its hint. */
+  setLook(id: NodeId, look: string | undefined): void {
+    const entry = this.entries.get(id);
+    if (!entry || entry.look === look) return;
+    entry.look = look;
+    this.invalidate(entry);
   }
 
   /** Gives the nodes from this one's parent up to the root. */
@@ -127,7 +151,7 @@ export class Tree {
 
   /** Undefined while the root is unread or gone. */
   view(): View | undefined {
-    return this.show(this.root)[0];
+    return this.show(this.root)?.views[0];
   }
 
   private create(id: NodeId, depth: number): Entry {
@@ -149,7 +173,7 @@ export class Tree {
     this.missing.delete(entry.id);
     if (old && node && sameNode(old, node) && node.children.every((id) => this.entries.has(id))) return;
     // The OS reuses its ids: another role is another element.
-    if (old?.role !== node?.role) entry.ref = undefined;
+    if (old?.role !== node?.role) [entry.refs, entry.look] = [undefined, undefined];
     entry.node = node;
     this.read += Number(!!node) - Number(!!old);
     if (node?.loading) this.loading.add(entry.id);
@@ -188,7 +212,7 @@ export class Tree {
 
   private invalidate(entry: Entry): void {
     entry.shown = undefined;
-    for (let at = entry.listedBy[0]; at?.shown; at = at.listedBy[0]) at.shown = undefined;
+    for (let at = entry.listedBy[0]; at && at.shown !== undefined; at = at.listedBy[0]) at.shown = undefined;
   }
 
   private childrenOf(entry: Entry): Entry[] {
@@ -200,17 +224,15 @@ export class Tree {
     return children;
   }
 
-  private show(entry: Entry): readonly View[] {
-    if (entry.shown) return entry.shown;
+  /** Null for a node that is unread or gone. */
+  private show(entry: Entry): Part | null {
+    if (entry.shown !== undefined) return entry.shown;
     const isRoot = entry === this.root;
-    const { node } = entry;
+    const { node, look } = entry;
     const bare = !node?.children.length || (node.hidden && !isRoot);
-    const parts = bare ? [] : this.childrenOf(entry).map((child) => this.show(child));
-    const ref = (): string => {
-      entry.ref ??= this.newRef(entry.id);
-      return entry.ref;
-    };
-    entry.shown = node ? present(node, parts, ref, isRoot) : [];
+    const parts = (bare ? [] : this.childrenOf(entry)).map((child) => this.show(child)).filter((part) => part !== null);
+    entry.refs ??= new NodeRefs(entry.id, this.newRef);
+    entry.shown = node ? present({ node, parts, refs: entry.refs, isRoot, look }) : null;
     return entry.shown;
   }
 }

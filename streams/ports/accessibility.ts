@@ -1,5 +1,5 @@
 import type { Observable } from "rxjs";
-import type { AnnouncementSource, ElementAction, Point, Rect, Role, State } from "../model.js";
+import type { AnnouncementSource, ElementAction, Facts, Point, Rect, Role, State } from "../model.js";
 import type { Selection } from "../system.js";
 import type { WindowInfo } from "./windows.js";
 
@@ -12,11 +12,20 @@ export const NODE_TEXT_CHARS = 2000;
 export interface Node {
   id: NodeId;
   role: Role;
-  /** Its own name, else that of the label that the application ties to it, else its placeholder. */
+  /** Its own name, else that of the label that the application ties to it. */
   name: string;
+  /** Without a name: its tooltip, placeholder or description. */
+  caption?: string;
+  /** Without a name: what its icon's file, its id or its class call it, from `clueOf`. An icon lends its to its button. */
+  clue?: string;
+  facts?: Facts;
+  /** A link's address. */
+  url?: string;
+  /** It flows with the text around it in a page. The `name` of such a text keeps the white space at its ends. */
+  inline?: true;
   /**
    * A field's text, a combo box's choice, a range's number. Never read from a password field, nor from a field whose
-   * name `soundsSecret`: both get the state `password`. Static text is a `name`.
+   * name or caption `soundsSecret`: both get the state `password`. Static text is a `name`.
    */
   value?: string;
   /** The value's length, where it is cut or withheld (a terminal's; see `readUnmarked`). */
@@ -25,7 +34,10 @@ export interface Node {
   textLimit?: number;
   /** They are listed in the order of STATES. */
   states: State[];
-  /** From role and states where asking would cost a call. `perform` has the last word. */
+  /**
+   * From role and states where asking would cost a call. `perform` has the last word. What is no control has `invoke`
+   * only if it takes clicks itself, and not merely as a part of something that does.
+   */
   actions: ElementAction[];
   children: NodeId[];
   /** A huge container lists only the children in view. This is how many rows it has in all. */

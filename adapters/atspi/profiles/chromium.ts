@@ -3,6 +3,7 @@ import type { Profile } from "./profile.js";
 /** Electron applications have this profile too. */
 export const CHROMIUM: Profile = {
   ownSocket: true,
+  showsPages: true,
   wakesLate: true,
   sight: "exact",
   hitTest: "inPages",

@@ -1,5 +1,6 @@
 import { ATK } from "./atk.js";
 import { CHROMIUM } from "./chromium.js";
+import { GECKO } from "./gecko.js";
 import { GTK3 } from "./gtk3.js";
 import { GTK4 } from "./gtk4.js";
 import type { Profile } from "./profile.js";
@@ -9,6 +10,7 @@ import { QT } from "./qt.js";
 export function profileOf(name = "", version = ""): Profile {
   if (/^qt$/i.test(name)) return QT;
   if (/^chrom/i.test(name)) return CHROMIUM;
+  if (/^gecko$/i.test(name)) return GECKO;
   if (/^gtk$/i.test(name) && !/^[23]\./.test(version)) return GTK4;
   return name === "gtk" ? GTK3 : ATK;
 }

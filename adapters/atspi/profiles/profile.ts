@@ -49,6 +49,12 @@ export interface Profile {
   listsSlowly?: true;
   /** A field or a named control repeats its text in its children, and a label only holds its text and its control. */
   textInChildren?: true;
+  /** It is a browser, which tells more of its pages' elements in their attributes. */
+  showsPages?: true;
+  /** A page's text has no elements. `spans.ts` makes them. */
+  lacksTextElements?: true;
+  /** The only children of a field of one line are the icons in it, which take clicks. */
+  iconsInFields?: true;
   /** It makes one element of a submenu and the item that opens it. */
   mergesSubmenus?: true;
   /** It makes a cell of each thing that is drawn in a cell, and gives each the states of the whole. */

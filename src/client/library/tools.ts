@@ -83,6 +83,8 @@ export interface CoreTools {
       since?: string;
       include_offscreen?: boolean;
       rects?: boolean;
+      urls?: boolean;
+      urls?: boolean;
       refresh?: boolean;
     },
     {

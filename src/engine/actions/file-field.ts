@@ -1,6 +1,6 @@
 /** Telling a file dialog from any other, and its field for the file's name from its other fields. */
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import type { View } from "../../../streams/mirror/view.js";
+import { type View, wordingOf } from "../../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../../streams/model.js";
 import type { Node } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
@@ -31,9 +31,9 @@ export function isFileDialog(mirror: Mirror): boolean {
   const has = (...wanted: View["role"][]): boolean => nodes.some(({ role }) => wanted.includes(role));
   // Any dialog may have a control with the number 1001 or 1152.
   const namesFile = nodes.some(
-    ({ role, name, automationId = "" }) =>
+    ({ role, name, caption = "", automationId = "" }) =>
       ["textbox", "combobox"].includes(role) &&
-      (FILE_WORD.test(fold(name)) || NAME_IDS.slice(0, 2).some((id) => id.test(automationId))),
+      (FILE_WORD.test(fold(name || caption)) || NAME_IDS.slice(0, 2).some((id) => id.test(automationId))),
   );
   return has("table", "list", "tree") && !has("spinbutton") && (namesFile || has("dialog"));
 }
@@ -50,7 +50,7 @@ export function nameField(mirror: Mirror): Found | undefined {
   const label = onWindows ? /^file ?name:?$/ : /^(file ?)?name:?$/;
   return (
     NAME_IDS.map(withId).find(Boolean) ??
-    fields.findLast(({ view }) => label.test(fold(view.name))) ??
-    fields.findLast(({ view }) => !onWindows && view.holdsFocus && !/search/.test(fold(view.name)))
+    fields.findLast(({ view }) => label.test(fold(wordingOf(view)))) ??
+    fields.findLast(({ view }) => !onWindows && view.holdsFocus && !/search/.test(fold(wordingOf(view))))
   );
 }

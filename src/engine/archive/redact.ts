@@ -46,7 +46,7 @@ function safeChange(change: Change, editables: Editables): Change {
   const name = safeName(change, editables);
   if (!fields.has(change.ref) && !content.has(change.ref)) return { ...change, name };
   const was = change.was && { states: change.was.states, length: change.was.length ?? change.was.value?.length };
-  const safe = { ...withheld(change), name, was };
+  const safe = { ...withheld(change), name, was, ...(content.has(change.ref) && { hint: undefined }) };
   return change.states?.includes("password") ? { ...safe, length: undefined } : safe;
 }
 

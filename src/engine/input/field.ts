@@ -1,7 +1,7 @@
 /** Reading a field back, and finding the fields to which it may pass the keys on. */
 
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { focusIn, pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { focusIn, pathTo, type View, walk, wordingOf } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
@@ -47,9 +47,10 @@ export function fieldsAfter({ mirror, view }: Found): Found[] {
 }
 
 /** Those of `followers` that are further boxes of one code or number: "Digit 2" and "Digit 3" after "Digit 1". */
-export function boxesAmong(followers: Found[], { name, role, multiline }: View): Found[] {
-  const stem = (text: string): string => text.replace(/\p{N}+/gu, "");
-  const end = followers.findIndex(({ view }) => view.role !== role || view.multiline || stem(view.name) !== stem(name));
+export function boxesAmong(followers: Found[], field: View): Found[] {
+  const { role, multiline } = field;
+  const stem = (view: View): string => wordingOf(view).replace(/\p{N}+/gu, "");
+  const end = followers.findIndex(({ view }) => view.role !== role || view.multiline || stem(view) !== stem(field));
   return multiline ? [] : followers.slice(0, end < 0 ? undefined : end);
 }
 

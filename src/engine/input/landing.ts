@@ -29,10 +29,11 @@ export type Landing = { point: Point } | { /** What lies on top, in words. */ co
 
 /** The places of the buttons in a row or tab, such as Delete or Close. A click there would not be one on the row. */
 async function innerButtons({ desktop, signal }: DesktopCall, { mirror, view }: Found): Promise<Rect[]> {
-  if (!ROW_ROLES.has(view.role) && view.role !== "tab") return [];
+  if (!ROW_ROLES.has(view.role) && view.role !== "tab" && !view.states.includes("clickable")) return [];
   const ids: NodeId[] = [];
-  walk(view, ({ id, role, name }) => {
-    if (BUTTONS.has(role) && name !== view.name && ids.length < MAX_INNER_BUTTONS) ids.push(id);
+  walk(view, ({ id, role, name, states }) => {
+    const isButton = BUTTONS.has(role) || states.includes("clickable");
+    if (isButton && (!name || name !== view.name) && ids.length < MAX_INNER_BUTTONS) ids.push(id);
   });
   const places = ids.length > 0 ? await desktop.backend.accessibility.locate(mirror.window, ids, signal) : [];
   return places.flatMap((place) => place?.rect ?? []);

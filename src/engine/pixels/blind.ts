@@ -1,20 +1,10 @@
 /** Where a window's tree can't tell what it shows. */
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { focusIn, type View } from "../../../streams/mirror/view.js";
+import { anywhere, focusIn, type View } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 
 /** Named or not, these say nothing of what is drawn in them. */
 export const OPAQUE: ReadonlySet<Role> = new Set(["window", "dialog", "document", "group", "canvas", "image"]);
-
-/** Whether a view or anything below it passes the test. Views are immutable, so each is tested once. */
-function anywhere(test: (view: View) => boolean): (view: View) => boolean {
-  const known = new WeakMap<View, boolean>();
-  return function holds(view): boolean {
-    const answer = known.get(view) ?? (test(view) || view.children.some(holds));
-    known.set(view, answer);
-    return answer;
-  };
-}
 
 const speaks = anywhere(({ role, ocr }) => !ocr && !OPAQUE.has(role));
 const draws = anywhere(({ role }) => role === "canvas");

@@ -10,7 +10,7 @@ import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { runsSpelling } from "./phrase.js";
-import { type Candidate, containing, matching, type Selector } from "./selector.js";
+import { type Candidate, containing, matching, partsOf, type Selector } from "./selector.js";
 import { isWayToWrite, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
 
 /** A page takes about half a second, which is how late a wait may then notice what comes into view. */
@@ -172,5 +172,8 @@ export async function searchFar(search: FarSearch, container: Found): Promise<Fa
   const { selector, text } = search.sought;
   // An element that has a ref is in the mirror.
   if (selector?.ref !== undefined && text === undefined) return NOTHING;
+  // Each page would have a second of its own.
+  if (partsOf(selector).some(({ ordinal }) => ordinal))
+    return { ...NOTHING, unsearched: stoppedAt(container, 0, container.view.rows ?? 0) };
   return (await searchItems(search, container)) ?? searchRows(search, container);
 }

@@ -1,5 +1,6 @@
 import { isActionable, toElement, type View, walk } from "../../../streams/mirror/view.js";
 import type { Element, Rect } from "../../../streams/model.js";
+import { quote } from "../../../streams/text.js";
 import { elementLine, rectText } from "../render/lines.js";
 import type { OverviewRow } from "./overview.js";
 import { overview } from "./overview.js";
@@ -37,7 +38,8 @@ const isOffscreen = ({ view }: OverviewRow): boolean => view.states.includes("of
 function fitting(rows: OverviewRow[]): OverviewRow[] {
   let bytes = 0;
   return rows.filter(({ view }) => {
-    bytes += ELEMENT_BYTES + Buffer.byteLength(view.name) + Buffer.byteLength(view.value ?? "");
+    const { name, hint, value, url, facts } = view;
+    bytes += ELEMENT_BYTES + Buffer.byteLength([name, hint, value, url, facts?.text, facts?.error].join(""));
     return bytes <= MAX_PAGE_BYTES;
   });
 }
@@ -104,7 +106,13 @@ function lineOf(view: View): string {
   return line;
 }
 
-export function mapLines(rows: readonly OverviewRow[], rects?: ReadonlyMap<string, Rect>): string[] {
+/** What a map gives only on request. */
+export interface Extras {
+  rects?: ReadonlyMap<string, Rect>;
+  urls?: boolean;
+}
+
+export function mapLines(rows: readonly OverviewRow[], { rects, urls }: Extras = {}): string[] {
   const depths = new Map<OverviewRow, number>();
   const text: string[] = [];
   let offscreen = false;
@@ -122,6 +130,7 @@ export function mapLines(rows: readonly OverviewRow[], rects?: ReadonlyMap<strin
       " ".repeat(depth) +
         lineOf(row.view) +
         (row.inside ? ` (${row.inside} more inside)` : "") +
+        (urls && row.view.url ? ` to ${quote(row.view.url, row.view.url.length)}` : "") +
         (rect ? ` ${rectText(rect)}` : ""),
     );
   }
@@ -129,16 +138,17 @@ export function mapLines(rows: readonly OverviewRow[], rects?: ReadonlyMap<strin
 }
 
 /** The page's lines as one text, or nothing for an empty page. */
-export function pageText(page: MapPage, rects?: ReadonlyMap<string, Rect>): string[] {
-  if (rects || page.rows.length === 0) return mapLines(page.rows, rects);
+export function pageText(page: MapPage, extras: Extras = {}): string[] {
+  if (extras.rects || extras.urls || page.rows.length === 0) return mapLines(page.rows, extras);
   page.text ??= mapLines(page.rows).join("\n");
   return [page.text];
 }
 
 /** `top`: the ref of the element that the map starts below, if that is not the window. */
-export function mapElements(rows: readonly OverviewRow[], top?: string, rects?: ReadonlyMap<string, Rect>): Element[] {
+export function mapElements(rows: readonly OverviewRow[], top?: string, { rects, urls }: Extras = {}): Element[] {
   return rows.map(({ view, parent, inside }) => {
     const element = toElement(view, parent?.view.ref ?? top);
+    if (urls && view.url) element.url = view.url;
     if (inside) element.inside = inside;
     const rect = rects?.get(view.ref);
     return rect ? { ...element, rect } : element;

@@ -41,11 +41,11 @@ export function gridOf(tree: Tree, id: NodeId): { headers: Node[]; rows: Node[][
 }
 
 /** The nodes that hold the row in which an element stands; undefined if it stands in none. */
-function rowAround(tree: Tree, id: NodeId): NodeId[] | undefined {
+function rowAround(tree: Tree, id: NodeId, rows: ReadonlySet<NodeId>): NodeId[] | undefined {
   const line = [tree.node(id) as Node, ...tree.ancestors(id)];
   const holder = line.findIndex(({ role }, at) => at > 0 && COLLECTIONS.has(role));
   const inside = line.slice(0, holder < 0 ? undefined : holder);
-  const row = inside.find(({ role }) => role === "row" || role === "listitem");
+  const row = inside.find((node) => node.role === "row" || node.role === "listitem" || rows.has(node.id));
   if (row) return [row.id];
   const cell = inside.findLast(({ role }) => role === "cell" || role === "treeitem");
   const table = line[holder] ?? line.at(-1);
@@ -53,13 +53,16 @@ function rowAround(tree: Tree, id: NodeId): NodeId[] | undefined {
   return cells?.map((each) => each.id) ?? (cell && [cell.id]);
 }
 
+/** The nodes that the view shows, and those of them that it shows as rows. */
+type InView = Record<"shown" | "rows", ReadonlySet<NodeId>>;
+
 /** What holds an element and its neighbours: its row, else the nearest container with anything else to show. */
-export function containerAround(tree: Tree, id: NodeId, isShown: (id: NodeId) => boolean): NodeId[] {
-  const row = rowAround(tree, id);
+export function containerAround(tree: Tree, id: NodeId, { shown, rows }: InView): NodeId[] {
+  const row = rowAround(tree, id, rows);
   if (row) return row;
   const own = new Set([id, ...tree.descendants(id).map((node) => node.id)]);
   const holder = tree
     .ancestors(id)
-    .find((each) => tree.descendants(each.id).some((node) => !own.has(node.id) && isShown(node.id)));
+    .find((each) => tree.descendants(each.id).some((node) => !own.has(node.id) && shown.has(node.id)));
   return holder && holder.id !== tree.rootId ? [holder.id] : [];
 }

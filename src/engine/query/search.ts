@@ -15,6 +15,8 @@ import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, gapOf, HINTS_ONLY, hugeBelow, problemOf, RESCAN, refreshAll, until } from "../windows/look.js";
 import { holdsPhrase } from "../windows/names.js";
 import { searchFar } from "./far.js";
+import { addLooks } from "./looks.js";
+import { partsOf } from "./selector.js";
 import { shownValues } from "./shown.js";
 import { mayShow, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
 import { isPartlyMirrored, wholeText } from "./text.js";
@@ -174,6 +176,8 @@ class Search {
 
   private async inMirror(call: LookingCall, mirror: Mirror): Promise<Sighting[]> {
     const { sought, wants } = this.hunt;
+    const asksForHint = partsOf(sought.selector).some(({ readings }) => readings[0]?.traits?.hints);
+    if (asksForHint) await addLooks(call, mirror);
     const candidates = candidatesIn(mirror, sought);
     const found = await sightings(call, mirror, candidates, sought);
     const long = looksAtValues(sought) ? candidates.filter(({ view }) => isPartlyMirrored(view)) : [];

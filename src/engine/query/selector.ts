@@ -1,7 +1,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { Tree } from "../../../streams/mirror/tree.js";
 import type { View } from "../../../streams/mirror/view.js";
-import { isActionable } from "../../../streams/mirror/view.js";
+import { isActionable, wordingOf } from "../../../streams/mirror/view.js";
 import { ROLES, type Role, type State } from "../../../streams/model.js";
 import { fold, quote } from "../../../streams/text.js";
 import { best, holdsPhrase, Match, matchFolded } from "../windows/names.js";
@@ -27,6 +27,8 @@ export interface Selector {
   readings: Interpretation[];
   /** It may also mean `inner` within `container`, if no name holds all of it. */
   chain?: { container: Selector; inner: Selector };
+  /** It may also mean the `nth` of the elements that `among` gives, counted from 1, if no name holds all of it. */
+  ordinal?: { among: Selector; nth: number };
 }
 
 /** An element to choose from. Rows and nameless containers show only in its mirror's tree. */
@@ -49,8 +51,8 @@ const asRole = (word: string): Role | undefined => ROLES.find((role) => role ===
 function notUnderstood(part: string): DeskError {
   return new DeskError(
     "invalid",
-    `The selector is not understood from ${quote(part.trim(), 25)} on. Write role "name" ="value" and any of ` +
-      `${STATE_WORDS.join(", ")}; join up to ${MAX_CHAIN} such with " > ".`,
+    `The selector is not understood from ${quote(part.trim(), 25)} on. Write role "name" or role ~hint, then ="value", ` +
+      `states such as checked or enabled, and #2 for the second; join up to ${MAX_CHAIN} such with " > ".`,
   );
 }
 
@@ -82,18 +84,22 @@ function readLine(role: Role | undefined, text: string, afterRef: boolean): Inte
 function parseOne(source: string): Selector {
   if (fold(source) === "")
     throw new DeskError("invalid", 'The target is empty. Give a ref, or a selector such as button "Save".');
+  const [, head, nth] = /^(.*\S)\s+#([1-9]\d{0,5})$/s.exec(source) ?? [];
+  if (head) return { source, readings: [{ name: fold(source) }], ordinal: { among: parseOne(head), nth: Number(nth) } };
   const [, ref, line = source] = /^(e\d+)(?:\s+|$)(.*)$/s.exec(source) ?? [];
-  const [, word = "", after = ""] = /^(\w+)(?:\s+|$|(?=["=]))(.*)$/s.exec(line) ?? [];
+  const [, word = "", after = ""] = /^(\w+)(?:\s+|$|(?=["=~]))(.*)$/s.exec(line) ?? [];
   const role = asRole(word);
   const rest = role ? after : line;
   const printed = readLine(role, rest, ref !== undefined);
   if (printed && (ref || /^["=]/.test(rest))) return { source, ref, readings: printed };
+  if (printed && rest.startsWith("~"))
+    return { source, readings: [...printed, { name: fold(source), quoted: "whole" }] };
 
   // What begins as a selector must end as one. Other text with quotes in it may be a message.
   const tail = NAMED.exec(rest)?.[3];
   const goesOnAsOne = tail !== undefined && (ref !== undefined || /^\s*(=|@-?\d)/.test(tail));
   const startsWithState = STATE_WORDS.includes(tail?.trim().split(/\s/)[0] ?? "");
-  if ((role && /^["=]/.test(rest)) || goesOnAsOne || startsWithState) throw notUnderstood(tail ?? rest);
+  if ((role && /^["=~]/.test(rest)) || goesOnAsOne || startsWithState) throw notUnderstood(tail ?? rest);
   const [, name = rest, trailing = ""] = TRAILING.exec(rest) ?? [];
   const traits = trailing ? parseTraits(trailing) : undefined;
   const unquoted = [{ role, name: fold(rest) }, ...(traits ? [{ role, name: fold(name), traits }] : [])];
@@ -137,13 +143,45 @@ function hasTraits(candidate: Candidate, reading: Interpretation): boolean {
 const lacksStates = (candidate: Candidate, reading: Interpretation): boolean =>
   !reading.traits?.lacks.some((state) => isIn(candidate, state, reading));
 
+/** The words of a hint, which code may have joined in any way. */
+const wordsIn = (text: string): string => ` ${fold(text.replace(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}\p{N}]+/gu, " "))} `;
+
+function hintMatch({ hint }: View, hints: string[]): number {
+  if (hint === undefined) return Match.none;
+  if (hints.includes(fold(hint))) return Match.exact;
+  return hints.some((each) => wordsIn(hint).includes(wordsIn(each))) ? Match.partial : Match.none;
+}
+
+/** Whatever takes clicks passes for a button or link that is asked for by its name or hint. */
+function fitsRole({ role, states }: View, reading: Interpretation): boolean {
+  if (!reading.role || reading.role === role) return true;
+  const isParticular = reading.name !== undefined || !!reading.traits?.hints;
+  return isParticular && ["button", "link"].includes(reading.role) && states.includes("clickable");
+}
+
 function score(candidate: Candidate, reading: Interpretation, prefer: (view: View) => boolean): number {
   const { view } = candidate;
-  if (reading.role && view.role !== reading.role) return 0;
-  const own = foldedText(view).name;
-  const match = nameMatch(own, reading);
+  if (!fitsRole(view, reading)) return 0;
+  const own = view.captioned ? fold(wordingOf(view)) : foldedText(view).name;
+  const hints = reading.traits?.hints;
+  const match = Math.min(nameMatch(own, reading), hints ? hintMatch(view, hints) : Match.exact);
   if (!match || !hasTraits(candidate, reading)) return 0;
-  return match * 8 + (prefer(view) ? 4 : 0) + (isActionable(view) ? 2 : 0) + (own === reading.name ? 1 : 0);
+  const isLiteral = !view.isPiece && (reading.role ?? view.role) === view.role && (!reading.name || view.name !== "");
+  const merits = [prefer(view), isActionable(view), own === reading.name, isLiteral];
+  return merits.reduce((points, holds) => points * 2 + Number(holds), match);
+}
+
+/** The candidates, each followed by its pieces, which only a name can single out. */
+function withPieces<T extends Candidate>(candidates: readonly T[], { name }: Interpretation): readonly T[] {
+  if (name === undefined) return candidates;
+  const all: T[] = [];
+  for (const each of candidates) {
+    all.push(each);
+    for (const piece of each.view.pieces ?? [])
+      if (foldedText(piece).name.includes(name))
+        all.push({ ...each, view: { ...piece, ref: each.view.ref, isPiece: true } });
+  }
+  return all;
 }
 
 /** What lies in the containers that a selector means. An element with nothing inside it stands for its row. */
@@ -157,12 +195,13 @@ function within<T extends Candidate>(candidates: readonly T[], container: Select
     throw new DeskError("ambiguous", message, { data: { candidates: [] } });
   }
   const shown = new Set(candidates.map(({ view }) => view.id));
+  const rows = new Set(candidates.flatMap(({ view }) => (view.role === "row" ? view.id : [])));
   const inside = new Set<string>();
   for (const each of containers) {
     const { view, mirror } = each;
     const tree = mirror?.tree;
     if (!tree?.node(view.id)) continue;
-    const roots = standsIn(each) ? containerAround(tree, view.id, (id) => shown.has(id)) : [];
+    const roots = standsIn(each) ? containerAround(tree, view.id, { shown, rows }) : [];
     for (const id of roots) inside.add(id);
     for (const id of standsIn(each) ? roots : [view.id]) for (const node of tree.descendants(id)) inside.add(node.id);
   }
@@ -172,15 +211,16 @@ function within<T extends Candidate>(candidates: readonly T[], container: Select
 /** The best matches. An exact name beats a partial one; then what `prefer` picks, and the actionable, beat the rest. */
 export function select<T extends Candidate>(
   candidates: readonly T[],
-  { ref, readings, chain }: Selector,
+  { ref, readings, chain, ordinal }: Selector,
   prefer: (view: View) => boolean = () => false,
 ): T[] {
   const among = ref === undefined ? candidates : candidates.filter(({ view }) => view.ref === ref);
   for (const reading of readings) {
-    const found = best(among, (each) => score(each, reading, prefer));
+    const found = best(withPieces(among, reading), (each) => score(each, reading, prefer));
     // Only after the ranking, or the label of a disabled button would pass for the button, enabled.
     if (found.length > 0) return found.filter((each) => lacksStates(each, reading));
   }
+  if (ordinal) return select(candidates, ordinal.among, prefer).slice(ordinal.nth - 1, ordinal.nth);
   return chain ? select(within(candidates, chain.container), chain.inner, prefer) : [];
 }
 
@@ -199,16 +239,29 @@ export function containing<T extends { view: View }>(candidates: readonly T[], t
 export function matching<T extends Candidate>(candidates: readonly T[], text: string | Selector): T[] {
   const selector = typeof text === "string" ? parseSelector(text) : text;
   const { ref, readings, chain } = selector;
-  if (ref !== undefined || readings[0]?.traits?.lacks.length) return select(candidates, selector);
+  if (ref !== undefined || selector.ordinal || readings[0]?.traits?.lacks.length) return select(candidates, selector);
   const found = candidates.filter((each) => {
-    const { name, value } = foldedText(each.view);
+    const { view } = each;
+    const { name, value } = foldedText(view);
+    const others = [value, view.captioned && fold(wordingOf(view))];
+    const says = (reading: Interpretation): boolean =>
+      nameMatch(name, reading) > 0 || others.some((text) => text && nameMatch(text, reading) > 0);
     return readings.some(
       (reading) =>
-        (!reading.role || reading.role === each.view.role) &&
-        (nameMatch(name, reading) > 0 || (value !== "" && nameMatch(value, reading) > 0)) &&
+        fitsRole(view, reading) &&
+        says(reading) &&
+        (!reading.traits?.hints || hintMatch(view, reading.traits.hints) > 0) &&
         hasTraits(each, reading) &&
         lacksStates(each, reading),
     );
   });
+  // Only a quoted name can fit a piece and not the whole.
+  if (found.length === 0 && readings[0]?.quoted) return select(candidates, selector);
   return chain && found.length === 0 ? matching(within(candidates, chain.container), chain.inner) : found;
+}
+
+/** The selector, and each that it is made of. */
+export function partsOf(selector: Selector | undefined): Selector[] {
+  if (!selector) return [];
+  return [selector, ...[selector.chain?.container, selector.chain?.inner, selector.ordinal?.among].flatMap(partsOf)];
 }

@@ -76,12 +76,18 @@ export async function confirm(call: DesktopCall, { mirror, view }: Found): Promi
   if (problem) throw problem;
   const now = mirror.view && pathTo(mirror.view, view.ref)?.at(-1);
   if (!now) throw new DeskError("stale", `${elementLabel(view)} left its window. Call map for a current ref.`);
-  return { mirror, view: now };
+  const piece = view.isPiece && now.pieces?.find(({ id }) => id === view.id);
+  return { mirror, view: piece ? { ...piece, ref: now.ref, isPiece: true } : now };
 }
 
 function notFound(selector: Selector, scope: Mirror[], unsearched: string | undefined): DeskError {
   const all = elementsOf(scope).filter(({ view }) => view.name !== "" || isActionable(view));
-  const near = likeliest(all, ({ view }) => `${view.role} ${view.name}`, selector.source, CANDIDATES);
+  const near = likeliest(
+    all,
+    ({ view }) => `${view.role} ${view.name || (view.hint ?? "")}`,
+    selector.source,
+    CANDIDATES,
+  );
   const details = { data: { candidates: near.map(({ view }) => elementLine(view)) } };
   const nothing = `Nothing matches ${quote(selector.source)} in`;
   if (unsearched) return new DeskError("incomplete", `${nothing} what could be searched of ${unsearched}.`, details);
@@ -128,9 +134,13 @@ export async function resolveTarget(call: LookingCall, target: string, options: 
     throw new DeskError("covered", `${where}. Use scroll with until, or read.`);
   }
   if (matches.length === 1) return confirm(call, match);
-  throw new DeskError("ambiguous", `${matches.length} elements match ${quote(selector.source)}. Pass the ref of one.`, {
-    data: { candidates: matches.slice(0, CANDIDATES).map(({ mirror, view }) => placedLine(mirror, view)) },
-  });
+  throw new DeskError(
+    "ambiguous",
+    `${matches.length} elements match ${quote(selector.source)}. Pass the ref of one, or add #1, #2….`,
+    {
+      data: { candidates: matches.slice(0, CANDIDATES).map(({ mirror, view }) => placedLine(mirror, view)) },
+    },
+  );
 }
 
 /** An element's line, with the nearest named container that tells it from its twins. */

@@ -1,6 +1,16 @@
 import { type Change, type EventBody, ROW_ROLES, windowOf } from "../../../streams/model.js";
 import { cut, quote, safeJson } from "../../../streams/text.js";
-import { elementLabel, elementLine, plural, rectText, valueLine, windowLabel, windowLine } from "./lines.js";
+import {
+  elementLabel,
+  elementLine,
+  factsText,
+  hintText,
+  plural,
+  rectText,
+  valueLine,
+  windowLabel,
+  windowLine,
+} from "./lines.js";
 
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
@@ -25,9 +35,11 @@ function changedLine(change: Change): string | null {
   const shift = stateShift(change).filter((word) => !word.endsWith("focused"));
   const parts = [...shift];
   if (was?.name !== undefined) parts.unshift(`(was ${quote(was.name, 60)})`);
+  if (was?.hint) parts.unshift(`(was ${hintText(was.hint)})`);
+  if (was?.facts && change.facts) parts.unshift(factsText(change).trim());
   if (change.index !== undefined) parts.push(`moved to ${change.index}${change.parent ? ` in ${change.parent}` : ""}`);
   const valueChanged = was?.value !== undefined || was?.length !== undefined;
-  if (parts.length === 0 && !valueChanged) return null;
+  if (parts.length === 0 && !valueChanged && was?.hint === undefined) return null;
   return [`~ ${(valueChanged ? valueLine : elementLabel)(change)}`, ...parts].join(" ");
 }
 

@@ -1,12 +1,16 @@
 /** How windows and elements read. Application text is always quoted, so that it can't forge a line. */
-import type { Rect, State, Window } from "../../../streams/model.js";
+import type { Facts, Rect, State, Window } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
+
+const HINT_CHARS = 80;
 
 /** What an element, a view and a change have in common. */
 export interface Described {
   ref: string;
   role: string;
   name: string;
+  hint?: string;
+  facts?: Facts;
   value?: string;
   length?: number;
   states?: readonly State[];
@@ -34,8 +38,27 @@ export function windowLine(window: Window): string {
   return `${windowLabel(window)} ${app}${window.active ? " active" : ""}${window.minimized ? " minimized" : ""}`;
 }
 
-const nameText = ({ ref, role, name }: Described): string =>
-  name ? `${ref} ${role} ${quote(name)}` : `${ref} ${role}`;
+export function hintText(hint: string): string {
+  return `~${/^[\w-]{1,60}$/.test(hint) ? hint : quote(hint, HINT_CHARS)}`;
+}
+
+/** Each fact as it reads between its brackets. */
+export function factWords({ level, min, max, text, error, format }: Facts = {}): string[] {
+  return [
+    level !== undefined && `level ${level}`,
+    text !== undefined && `reads ${quote(text, HINT_CHARS)}`,
+    min !== undefined && `${min} to ${max}`,
+    format !== undefined && `as ${format}`,
+    error !== undefined && `error ${quote(error)}`,
+  ].filter((words) => words !== false);
+}
+
+export function factsText({ facts }: Described): string {
+  return facts ? factWords(facts).reduce((text, words) => `${text} (${words})`, "") : "";
+}
+
+const nameText = ({ ref, role, name, hint }: Described): string =>
+  `${ref} ${role}${name ? ` ${quote(name)}` : hint ? ` ${hintText(hint)}` : ""}`;
 const ocrMark = ({ ocr }: Described): string => (ocr ? " ocr" : "");
 
 export function elementLabel(element: Described): string {
@@ -52,7 +75,7 @@ export function valueLine(element: Described): string {
 }
 
 export function elementLine(element: Described, without?: State): string {
-  let line = nameText(element) + valueText(element) + ocrMark(element);
+  let line = nameText(element) + valueText(element) + factsText(element) + ocrMark(element);
   for (const state of element.states ?? []) if (state !== without) line += ` ${state}`;
   return line;
 }

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
+import { boundingBox } from "../../../streams/geometry.js";
 import { diff } from "../../../streams/mirror/diff.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { pathTo, type View } from "../../../streams/mirror/view.js";
+import { isLabel, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Change, Rect } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
 import { focusIsDrawn, hasCanvas, isBlind } from "../../engine/pixels/blind.js";
+import { addLooks } from "../../engine/query/looks.js";
 import { type MapPage, mapElements, mapPage, pageText, withViews } from "../../engine/query/map.js";
 import { type Findings, type Hunt, search } from "../../engine/query/search.js";
 import { matching, parseSelector } from "../../engine/query/selector.js";
@@ -39,6 +41,7 @@ const input = z.object({
   since: phrase.optional().describe('A cursor, or "last" for your last look: only the net change since.'),
   include_offscreen: z.boolean().default(false).describe("Also what is scrolled out of view."),
   rects: z.boolean().default(false).describe("Add screen rectangles."),
+  urls: z.boolean().default(false).describe("Add the addresses of links."),
   refresh: z.boolean().default(false).describe("Rescan first."),
   ocr: withOcr,
   lang,
@@ -50,15 +53,19 @@ export async function rectsOf(
   mirror: Mirror,
   views: readonly View[],
 ): Promise<Map<string, Rect>> {
+  // A sentence lies where its spans do.
+  const parts = views.flatMap((view) =>
+    ((isLabel(view) && view.pieces) || [view]).map(({ id }) => ({ id, ref: view.ref })),
+  );
   const rects = new Map<string, Rect>();
-  for (let start = 0; start < views.length; start += LOCATED_AT_ONCE) {
-    const part = views.slice(start, start + LOCATED_AT_ONCE);
-    const places = await desktop.backend.accessibility.locate(
-      mirror.window,
-      part.map(({ id }) => id),
-      signal,
-    );
-    for (const [at, place] of places.entries()) if (place) rects.set((part[at] as View).ref, place.rect);
+  for (let start = 0; start < parts.length; start += LOCATED_AT_ONCE) {
+    const some = parts.slice(start, start + LOCATED_AT_ONCE);
+    const ids = some.map(({ id }) => id);
+    const places = await desktop.backend.accessibility.locate(mirror.window, ids, signal);
+    for (const [at, { ref }] of some.entries()) {
+      const rect = places[at]?.rect;
+      if (rect) rects.set(ref, boundingBox([rect, rects.get(ref) ?? rect]));
+    }
   }
   return rects;
 }
@@ -154,6 +161,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
   mirror = root?.mirror ?? (mirror as Mirror);
   const gaps = args.ocr && (await (await import("../../engine/pixels/ocr-source.js")).addOcr(call, mirror, args.lang));
   const unread = gaps ? ocrNotes(gaps, "OCR had ") : [];
+  await addLooks(call, mirror);
   const findings =
     args.query === undefined || args.since !== undefined
       ? undefined
@@ -223,13 +231,14 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
           page.rows.map(({ view }) => view),
         )
       : undefined;
+  const extras = { rects, urls: args.urls };
   const heading = [windowLine(described), ...(root && top ? [elementLine(asShown(top, shown))] : [])];
   const why = before ? "much has changed" : "how it looked then is not known";
   const footing = [...(args.since === undefined ? [] : [`${why}, so this is the whole map`]), `cursor ${cursor}`];
   return {
     text: heading
       .concat(
-        pageText(drawn, rects),
+        pageText(drawn, extras),
         unformattedNote(shown.unread.size) || [],
         notes(call, mirror, page, sumUp ? undefined : offset, unread, findings),
         footing,
@@ -237,7 +246,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
       .join("\n"),
     data: () => ({
       ...fields,
-      elements: mapElements(drawn.rows, root?.view.ref, rects),
+      elements: mapElements(drawn.rows, root?.view.ref, extras),
       truncated: page.truncated || isCut,
     }),
   };

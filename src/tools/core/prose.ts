@@ -2,7 +2,7 @@
 
 import type { Page } from "../../../streams/mirror/beyond.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { pathTo, type View } from "../../../streams/mirror/view.js";
+import { pathTo, type View, wordingOf } from "../../../streams/mirror/view.js";
 import type { Call } from "../../engine/call/call.js";
 import { ITEMS_PER_PAGE } from "../../engine/query/far.js";
 import { FAR_MS } from "../../engine/query/search.js";
@@ -33,10 +33,10 @@ export class Prose {
 
   async below(view: View, top = false): Promise<string> {
     const isField = view.editable || view.value !== undefined;
-    const isHeading = top && !isField && (view.children.length > 0 || view.rows !== undefined);
+    const isHeading = top && !isField && !view.pieces && (view.children.length > 0 || view.rows !== undefined);
     const own = isHeading ? "" : await this.own(view);
     if (top && isField) return own;
-    const parts = [isField && view.name ? `${view.name}: ${own}` : own];
+    const parts = [isField && wordingOf(view) ? `${wordingOf(view)}: ${own}` : own];
     const far = view.rows === undefined ? null : await this.allRows(view);
     parts.push(...(far ?? (await this.each(view.children))));
     return parts.filter((part) => part !== "").join(view.role === "row" ? "\t" : "\n");

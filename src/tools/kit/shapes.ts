@@ -82,6 +82,8 @@ const described = {
   ref: z.string(),
   role: z.string(),
   name: z.string(),
+  hint: z.string().optional(),
+  facts: z.looseObject({}).optional(),
   value: z.string().optional(),
   length: count.optional(),
   parent: z.string().optional(),
@@ -94,6 +96,7 @@ export const element = z.looseObject({
   actions: words,
   rect: rect.optional(),
   inside: count.optional(),
+  url: z.string().optional(),
 });
 export const change = z.looseObject({
   op: z.enum(["added", "removed", "changed"]),

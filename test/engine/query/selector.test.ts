@@ -100,7 +100,7 @@ it.each([
   'button "Save" @10,20 30x40',
   'button "Delete" in row "Invoice 7"',
   'e2 "Save" soon',
-  'row "a" > button "b" #2',
+  'row "a" > button "b" #0',
   Array(6).fill('group "a"').join(" > "),
 ])("refuses %s, which it would not understand whole", (text) => {
   expect(() => parseSelector(text)).toThrow(expect.objectContaining({ code: "invalid" }));

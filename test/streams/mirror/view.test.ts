@@ -21,9 +21,9 @@ it.each([
   ["a field's own text", [[...field(), text("typed")]], ["textbox"]],
 ])("leaves out %s", (_, children, expected) => expect(shown(...children)).toEqual(expected));
 
-it("names a control by the text in it, and a field by the text before it", () => {
+it("names a control by the text in it, and hints at a field by the text before it", () => {
   expect(shown(["button", "", {}, ["group", "", {}, text("Go")]])).toEqual(["button Go"]);
-  expect(shown(text("Town: *"), field())).toContain("textbox Town");
+  expect(viewOf(text("Town: *"), field()).children[1]).toMatchObject({ name: "", hint: "Town" });
 });
 
 it("has the focus in a browser's bar, though its page says that it has it too", () => {

@@ -3,6 +3,7 @@
 import { DeskError } from "../../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../../streams/mirror/mirror.js";
 import type { View } from "../../../../streams/mirror/view.js";
+import { wordingOf } from "../../../../streams/mirror/view.js";
 import type { Role } from "../../../../streams/model.js";
 import type { WindowInfo } from "../../../../streams/ports.js";
 import { cut } from "../../../../streams/text.js";
@@ -96,8 +97,8 @@ export async function rowsOf({ desktop, signal }: Call, mirror: Mirror, elements
     const { x = 0, y = 0, width = 0, height = 0 } = places[at]?.rect ?? {};
     return {
       runtime_id: [runtimeId(view)],
-      name: cut(view.name, NAME_CHARS),
-      name_truncated: view.name.length > NAME_CHARS,
+      name: cut(wordingOf(view), NAME_CHARS),
+      name_truncated: wordingOf(view).length > NAME_CHARS,
       control_type: Object.keys(TYPES).find((type) => TYPES[type]?.includes(view.role)) ?? "Group",
       automation_id: cut(mirror.tree?.node(view.id)?.automationId ?? "", NAME_CHARS),
       enabled: !view.states.includes("disabled"),

@@ -1,7 +1,7 @@
 /** Elements of the mirror, under the class names that scripts know from Windows. A ref's number is the handle. */
 
 import { DeskError } from "../../../../../streams/errors.js";
-import { isWithheld, type View, walk } from "../../../../../streams/mirror/view.js";
+import { isWithheld, type View, walk, wordingOf } from "../../../../../streams/mirror/view.js";
 import type { Role } from "../../../../../streams/model.js";
 import {
   type Alteration,
@@ -186,7 +186,7 @@ export const mirrored: Driver = {
         enabled: !view.states.includes("disabled"),
         focused: view.holdsFocus && (WHOLE.has(view.role) || !view.children.some((child) => child.holdsFocus)),
         text: isRead ? (await ownText(call, { mirror, view })).slice(0, CONTROL_TEXT_CHARS) : undefined,
-        name: view.name,
+        name: wordingOf(view),
       });
     }
     return controls;

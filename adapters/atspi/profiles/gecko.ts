@@ -1,0 +1,14 @@
+import type { Profile } from "./profile.js";
+
+/** Firefox and Thunderbird have this profile. */
+export const GECKO: Profile = {
+  ownSocket: true,
+  sight: "exact",
+  hitTest: "inPages",
+  showsPages: true,
+  lacksTextElements: true,
+  mergesSubmenus: true,
+  headersInFirstRow: true,
+  combo: "list",
+  selectsBy: "actionIfSelectable",
+};

@@ -1,0 +1,94 @@
+/** Gives a nameless control the words that stand beside or above it, as its hint. */
+import type { Role } from "../model.js";
+import { soundsSecret } from "../text.js";
+import type { Part } from "./part.js";
+import { anywhere, isLabel, type View, withStates, wordingOf } from "./view.js";
+
+/** A longer text is a sentence that happens to stand there. */
+const MAX_CAPTION_CHARS = 60;
+const FIELDS: ReadonlySet<Role> = new Set(["textbox", "combobox", "spinbutton", "slider"]);
+const BOXES: ReadonlySet<Role> = new Set(["checkbox", "radio", "switch"]);
+
+const bare = (label: string): string => label.replace(/[\s:：*]+$/, "");
+export const isField = ({ role }: View): boolean => FIELDS.has(role);
+
+/** A field whose caption sounds secret gives no value, as if it were marked as a password field. */
+function captioned(control: View, words: string): View {
+  const hint = bare(words);
+  const view: View = hint && hint.length <= MAX_CAPTION_CHARS ? { ...control, hint, captioned: true } : control;
+  if (control.role !== "textbox" || control.multiline || !soundsSecret(hint)) return view;
+  return { ...view, states: withStates(control.states, "password"), value: undefined, length: undefined };
+}
+
+/**
+ * Ties labels to controls among one container's children. A label that repeats its neighbour's name is left out.
+ * Nameless fields take the text before them and boxes the text after them, but only if each has one: some toolkits
+ * list a grid backwards.
+ */
+export function tieLabels(lists: (readonly View[])[]): (readonly View[])[] {
+  const labelAt = (at: number): View | undefined => {
+    const [view, other] = lists[at] ?? [];
+    return !other && isLabel(view) ? view : undefined;
+  };
+  const alone = lists.map((list) => (list.length === 1 ? list[0] : undefined));
+  const wants = (roles: ReadonlySet<Role>, view?: View): view is View =>
+    !!view && roles.has(view.role) && !wordingOf(view);
+  const allHave = (roles: ReadonlySet<Role>, side: number): boolean =>
+    alone.every((view, at) => !wants(roles, view) || view.multiline || labelAt(at + side));
+  const [fieldsHave, boxSide] = [allHave(FIELDS, -1), [1, -1].find((side) => allHave(BOXES, side))];
+  const repeats = (label: View, control?: View): boolean =>
+    !!control && (isField(control) || BOXES.has(control.role)) && bare(control.name) === bare(label.name);
+
+  return lists.map((list, at) => {
+    const [first] = list;
+    const side = fieldsHave && wants(FIELDS, first) ? -1 : wants(BOXES, alone[at]) ? boxSide : undefined;
+    const label = side && labelAt(at + side);
+    if (first && label) return [captioned(first, label.name), ...list.slice(1)];
+    const own = labelAt(at);
+    return own && (repeats(own, alone[at + 1]) || repeats(own, alone[at - 1])) ? [] : list;
+  });
+}
+
+const isBareControl = (view: View): boolean =>
+  !wordingOf(view) && (isField(view) || view.actions.includes("toggle") || (view.role === "button" && !view.hint));
+const holdsBareControl = anywhere(isBareControl);
+/** Each view with the titles that its controls have been given, so that it stays the same object while they do. */
+const titled = new WeakMap<View, { titles: string; view: View }>();
+
+function rowsIn({ parts }: Part): (readonly Part[])[] {
+  return parts.flatMap((part) =>
+    part.node.role === "row" ? [part.parts] : part.node.role === "group" ? rowsIn(part) : [],
+  );
+}
+
+/** The title for each cell: that of its column, else the text of the cell before it, as in a form that is laid out as a table. */
+function titlesOf(table: Part): Map<string, string> {
+  const rows = [table.parts, ...rowsIn(table)];
+  const textOf = (part?: Part): string => part?.views[0]?.name ?? "";
+  const headers = rows.flat().filter(({ node }) => node.role === "columnheader");
+  const titles = new Map<string, string>();
+  for (const row of rows) {
+    const cells = row.filter(({ node }) => ["cell", "rowheader", "treeitem"].includes(node.role));
+    for (const [at, { node }] of cells.entries())
+      titles.set(node.id, textOf(headers.length > 0 ? headers[at % headers.length] : cells[at - 1]));
+  }
+  return titles;
+}
+
+/** The children of a table, in which the nameless controls go by their columns. */
+export function withColumns(table: Part, children: readonly View[]): readonly View[] {
+  if (!children.some(holdsBareControl)) return children;
+  const titles = titlesOf(table);
+  const entitle = (view: View, above = ""): View => {
+    if (!holdsBareControl(view)) return view;
+    const title = titles.get(view.id) ?? above;
+    if (isBareControl(view)) return captioned(view, title);
+    return { ...view, children: view.children.map((child) => entitle(child, title)) };
+  };
+  return children.map((child) => {
+    if (!holdsBareControl(child)) return child;
+    const own = String([child, ...child.children].map(({ id }) => titles.get(id)));
+    if (titled.get(child)?.titles !== own) titled.set(child, { titles: own, view: entitle(child) });
+    return titled.get(child)?.view as View;
+  });
+}
