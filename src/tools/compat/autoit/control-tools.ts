@@ -3,32 +3,27 @@ import type { Alteration } from "../../../../streams/ports/controls.js";
 import type { Button } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
 import type { Call } from "../../../engine/call/call.js";
-import type { Action } from "../../../engine/pipeline/action.js";
 import { looking } from "../../../engine/windows/look.js";
 import type { Tool } from "../../kit/tool.js";
 import { COMMANDS, type CommandSubject, commandNamed } from "./controls/commands.js";
 import type { PlacedControl } from "./controls/driver.js";
 import { driverOf, inClient, requireControl } from "./controls/find.js";
+import { act, actionTool, type Drafter, lookTool, tool } from "./define.js";
+import { byHandle, type FoundWindow, planIn, requireWindow, type Wanted } from "./find-window.js";
+import { readKeys } from "./keystrokes.js";
 import {
-  act,
   bufSize,
   button,
   clicks,
-  type Draft,
   fitting,
   int,
-  lookTool,
   NOWHERE,
   position,
   resized,
   sendMode,
   string,
-  tool,
-  type Use,
   windowArguments,
-} from "./define.js";
-import { byHandle, type FoundWindow, planIn, requireWindow, type Wanted } from "./find-window.js";
-import { readKeys } from "./keystrokes.js";
+} from "./values.js";
 
 const control = string.describe(
   "An id, a ClassNN such as Edit1, its text, or a description such as [CLASS:Edit; INSTANCE:2].",
@@ -48,59 +43,45 @@ async function locate(call: Call, args: Named, placed = false): Promise<PlacedCo
   return { window, control: await requireControl(call, window, args.control, placed) };
 }
 
-function actOn(
-  use: Use,
-  args: Named,
-  placed: boolean,
-  plan: (action: Action, placed: PlacedControl) => Promise<Draft>,
-): Promise<void> {
-  return act(use, async (call) => {
-    const found = await locate(call, args, placed);
-    return { ...(await plan(call, found)), ...planIn(call, found.window) };
-  });
-}
-
-function alter(
-  use: Use,
-  args: Named,
-  make: (placed: PlacedControl, call: Call) => Alteration | Promise<Alteration>,
-): Promise<void> {
-  return actOn(use, args, false, async (call, placed) => {
+function altering(args: Named, make: (placed: PlacedControl, call: Call) => Alteration | Promise<Alteration>): Drafter {
+  return async (call) => {
+    const placed = await locate(call, args);
     const alteration = await make(placed, call);
     if ("text" in alteration && alteration.text.includes("\0")) {
       throw new DeskError("invalid", "A control can't hold the NUL character. Leave it out.");
     }
-    return driverOf(call).alter(call, placed, alteration);
-  });
+    return { ...(await driverOf(call).alter(call, placed, alteration)), ...planIn(call, placed.window) };
+  };
 }
 
-function click(use: Use, args: Named & { button: Button; clicks: number; x?: number; y?: number }): Promise<void> {
-  const { button, clicks: count, x, y } = args;
-  return actOn(use, args, x !== undefined || y !== undefined, (call, placed) =>
-    driverOf(call).click(call, placed, { button, count, offset: { x, y } }),
-  );
+function clicking(args: Named & { button: Button; clicks: number; x?: number; y?: number }): Drafter {
+  return async (call) => {
+    const { button, clicks: count, x, y } = args;
+    const placed = await locate(call, args, x !== undefined || y !== undefined);
+    const draft = await driverOf(call).click(call, placed, { button, count, offset: { x, y } });
+    return { ...draft, ...planIn(call, placed.window) };
+  };
 }
 
 function plainTool(name: string, description: string, done: string, alteration: Alteration): Tool {
-  return tool({
+  return actionTool({
     name,
     description,
     input: controlArguments,
-    effect: "changes",
-    run: (args, use) => alter(use, args, () => alteration).then(() => `${done} control ${quote(args.control)}`),
+    toPlan: (args) => altering(args, () => alteration),
+    done: (args) => `${done} control ${quote(args.control)}`,
   });
 }
 
 export const controlTools: Tool[] = [
-  tool({
+  actionTool({
     name: "controlClick",
     description: "Click a control. On Windows the pointer stays where it is, and the window may be covered.",
     input: { ...controlArguments, ...clickArguments },
-    effect: "changes",
-    run: (args, use) =>
-      click(use, args).then(() => `Clicked control ${quote(args.control)} of window ${quote(args.title)}`),
+    toPlan: clicking,
+    done: (args) => `Clicked control ${quote(args.control)} of window ${quote(args.title)}`,
   }),
-  tool({
+  actionTool({
     name: "controlClickByHandle",
     description: "As controlClick, for handles from winGetHandle and controlGetHandle.",
     input: {
@@ -108,11 +89,8 @@ export const controlTools: Tool[] = [
       controlHandle: int.describe("From controlGetHandle."),
       ...clickArguments,
     },
-    effect: "changes",
-    async run({ windowHandle, controlHandle, ...how }, use) {
-      await click(use, { ...how, ...byHandle(windowHandle), control: `[HANDLE:${controlHandle}]` });
-      return `Clicked control ${controlHandle} of window ${windowHandle}`;
-    },
+    toPlan: (args) => clicking({ ...args, ...byHandle(args.windowHandle), control: `[HANDLE:${args.controlHandle}]` }),
+    done: (args) => `Clicked control ${args.controlHandle} of window ${args.windowHandle}`,
   }),
   tool({
     name: "controlCommand",
@@ -132,14 +110,14 @@ export const controlTools: Tool[] = [
         extra: args.extra ?? "",
         ask: (question) => driverOf(call).ask(call, placed, question),
       });
-      const result =
-        "tell" in command
-          ? fitting(
-              `${await looking(use, async () => command.tell(subject(use, await locate(use, args))))}`,
-              args.bufSize,
-            )
-          : await alter(use, args, (placed, call) => command.change(subject(call, placed))).then(() => 1);
-      return `Gave control ${quote(args.control)} the command ${quote(args.command)}; result: ${result}`;
+      const gave = `Gave control ${quote(args.control)} the command ${quote(args.command)}`;
+      if ("tell" in command) {
+        const told = await looking(use, async () => command.tell(subject(use, await locate(use, args))));
+        return `${gave}; result: ${fitting(`${told}`, args.bufSize)}`;
+      }
+      const change = altering(args, (placed, call) => command.change(subject(call, placed)));
+      await act(use, change);
+      return `${gave}; result: 1`;
     },
   }),
   lookTool({
@@ -152,30 +130,26 @@ export const controlTools: Tool[] = [
       return `Control ${quote(args.control)} text: "${fitting(`${text}`, args.bufSize)}"`;
     },
   }),
-  tool({
+  actionTool({
     name: "controlSetText",
     description: "Replace a control's text.",
     input: { ...controlArguments, controlText: string.describe("The new text.") },
-    effect: "changes",
-    async run(args, use) {
-      await alter(use, args, () => ({ kind: "set_text", text: args.controlText }));
-      return `Gave control ${quote(args.control)} the text ${quote(args.controlText)}`;
-    },
+    toPlan: (args) => altering(args, () => ({ kind: "set_text", text: args.controlText })),
+    done: (args) => `Gave control ${quote(args.control)} the text ${quote(args.controlText)}`,
   }),
-  tool({
+  actionTool({
     name: "controlSend",
     description: "Send keys to a control, written as for send. On Windows its window need not be active.",
     input: { ...controlArguments, sendText: string.describe("The keys, as for send."), mode: sendMode },
-    effect: "changes",
-    async run(args, use) {
+    toPlan(args) {
       const strokes = readKeys(args.sendText, args.mode);
-      await act(use, async (call) => {
+      return async (call) => {
         const window = await requireWindow(call, args);
         const control = args.control === "" ? undefined : await requireControl(call, window, args.control);
         return { ...(await driverOf(call).send(call, { window, control }, strokes)), ...planIn(call, window) };
-      });
-      return `Sent control ${quote(args.control)} the keys ${quote(args.sendText)}`;
+      };
     },
+    done: (args) => `Sent control ${quote(args.control)} the keys ${quote(args.sendText)}`,
   }),
   plainTool("controlFocus", "Give a control the keyboard focus.", "Focused", { kind: "focus" }),
   lookTool({
@@ -198,7 +172,7 @@ export const controlTools: Tool[] = [
       return `Control ${quote(args.control)} ${position(inClient(window, control.rect))}`;
     },
   }),
-  tool({
+  actionTool({
     name: "controlMove",
     description: "Move a control within its window's client area. A size that is left out stays. Windows only.",
     input: {
@@ -208,14 +182,12 @@ export const controlTools: Tool[] = [
       width: int.optional().describe("In pixels."),
       height: int.optional().describe("In pixels."),
     },
-    effect: "changes",
-    async run(args, use) {
-      await alter(use, args, ({ window: { client }, control }) => ({
+    toPlan: (args) =>
+      altering(args, ({ window: { client }, control }) => ({
         kind: "move",
         rect: resized(control.rect, { ...args, x: client.x + args.x, y: client.y + args.y }),
-      }));
-      return `Moved control ${quote(args.control)} to (${args.x}, ${args.y})`;
-    },
+      })),
+    done: (args) => `Moved control ${quote(args.control)} to (${args.x}, ${args.y})`,
   }),
   plainTool("controlShow", "Show a hidden control. Windows only.", "Showed", { kind: "show", on: true }),
   plainTool("controlHide", "Hide a control. Windows only.", "Hid", { kind: "show", on: false }),

@@ -1,8 +1,7 @@
-/** What the toolset's tools share: their argument types, and their one sentence of a result. */
+/** How the toolset's tools run, and answer in one sentence. */
 
 import { z } from "zod";
-import { DeskError, hasCode, toDeskError, unsent } from "../../../../streams/errors.js";
-import type { Rect } from "../../../../streams/model.js";
+import { hasCode, toDeskError } from "../../../../streams/errors.js";
 import type { Call } from "../../../engine/call/call.js";
 import type { Action } from "../../../engine/pipeline/action.js";
 import type { Plan, Planner } from "../../../engine/pipeline/plan.js";
@@ -10,36 +9,20 @@ import { actionStep, runStep } from "../../../engine/pipeline/run.js";
 import { looking } from "../../../engine/windows/look.js";
 import type { Reply, Tool } from "../../kit/tool.js";
 
-export const MAX_BUFFER = 65_536;
-
-export const int = z.int32();
-export const string = z.string().max(65_535);
-export const button = z.enum(["left", "right", "middle"]).default("left").describe("Default left.");
-export const clicks = z.int().min(1).max(100).describe("How many.");
-export const timeout = z.int().min(1).max(25).default(10).describe("Seconds. Default 10.");
-export const bufSize = z.int().min(2).max(MAX_BUFFER).default(MAX_BUFFER).describe("Longer text is an error.");
-export const sendMode = int.default(0).describe("0 reads ^!+# and {KEYS}; 1 sends the text as it is.");
-export const windowArguments = {
-  title: string.describe("The title's start, or a description such as [CLASS:Notepad]. Empty: the active window."),
-  text: string.optional().describe("Text that the window must hold."),
-};
-
 /** `name` is the tool's, for the action log. */
 export interface Use extends Call {
   name: string;
 }
 
-interface Definition<Shape extends z.ZodRawShape> {
-  name: string;
-  description: string;
+interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, "name" | "description" | "effect"> {
   input: Shape;
-  effect: Tool["effect"];
   /** Where AutoIt answers a missing window or control with a value: how the sentence then ends. */
   otherwise?: string;
   run(args: z.output<z.ZodObject<Shape>>, use: Use): Promise<string | Reply>;
 }
 
 function fail(thrown: Error): Reply {
+  // A job says for itself whether it sent anything. What fails outside one has not.
   const { code, message, delivered = "no" } = toDeskError(thrown);
   const sent = { no: "", yes: " The request had gone out.", unknown: " The request may have gone out." };
   return { text: `Error: ${code}: ${message}${sent[delivered]}`, isError: true };
@@ -56,12 +39,8 @@ export function tool<Shape extends z.ZodRawShape>({ input, otherwise, run, ...re
         const answer = await run(args as z.output<z.ZodObject<Shape>>, { ...call, name: rest.name });
         return typeof answer === "string" ? { text: answer } : answer;
       } catch (error) {
-        if (otherwise && hasCode(error, "not_found", "stale", "waiting_for_focus", "unverified")) {
-          return { text: `${error.message.replace(/\.$/, "")}; ${otherwise}` };
-        }
-        // A job says for itself whether it sent anything. What fails outside one has not.
-        if (!(error instanceof DeskError) || error.delivered) throw error;
-        throw unsent(error);
+        if (!otherwise || !hasCode(error, "not_found", "stale", "waiting_for_focus", "unverified")) throw error;
+        return { text: `${error.message.replace(/\.$/, "")}; ${otherwise}` };
       }
     },
   };
@@ -86,25 +65,19 @@ export async function act(use: Use, draft: Drafter): Promise<void> {
   await runStep(use, use.name, actionStep(plannerOf(draft)));
 }
 
-/** The DLL's buffer ends in a NUL, and a text that fills the rest can't be told from a cut one. */
-export function fitting(text: string, size: number): string {
-  if (text.length < size - 1) return text;
-  const cure = size < MAX_BUFFER ? "Raise bufSize." : "Page through it with the core toolset's read or clipboard.";
-  throw new DeskError("invalid", `The text is too long for a bufSize of ${size}. ${cure}`);
+interface ActionDefinition<Shape extends z.ZodRawShape> extends Omit<Definition<Shape>, "effect" | "run"> {
+  /** Checks what the schema can't, before the action waits for its turn. Then it gives the planner. */
+  toPlan(args: z.output<z.ZodObject<Shape>>, call: Call): Drafter;
+  /** The answer, once the action is done. */
+  done(args: z.output<z.ZodObject<Shape>>): string;
 }
 
-export function position({ x, y, width, height }: Rect): string {
-  return `position: Left=${x}, Top=${y}, Width=${width}, Height=${height}`;
+/** A tool that performs one action. */
+export function actionTool<Shape extends z.ZodRawShape>({ toPlan, done, ...rest }: ActionDefinition<Shape>): Tool {
+  return tool({ ...rest, effect: "changes", run: (args, use) => act(use, toPlan(args, use)).then(() => done(args)) });
 }
 
-export const NOWHERE = position({ x: 0, y: 0, width: 0, height: 0 });
-
-/** AutoIt leaves a size alone that is absent or negative. */
-export function resized(old: Rect, { x, y, width = -1, height = -1 }: Pick<Rect, "x" | "y"> & Partial<Rect>): Rect {
-  return { x, y, width: width < 0 ? old.width : width, height: height < 0 ? old.height : height };
-}
-
-/** `at` counts from 0, and the message from 1. It never quotes the text, which may be a password. */
-export function syntaxError(what: string, at: number, problem: string): DeskError {
-  return new DeskError("invalid", `At position ${at + 1} of the ${what}: ${problem}`, { data: { position: at + 1 } });
+/** The plan of an action that is one request to the backend. */
+export function requesting(verb: string, request: () => Promise<void>): Draft {
+  return { verb, pattern: (delivery) => delivery.send(request) };
 }

@@ -1,8 +1,8 @@
 /** Reads `[TITLE:Notes; CLASS:Notepad; INSTANCE:2]`, by which AutoIt describes windows and controls. */
 import { messageOf } from "../../../../streams/errors.js";
 import type { Rect } from "../../../../streams/model.js";
-import { syntaxError } from "./define.js";
 import { filterBy, toRegExp } from "./pattern.js";
+import { syntaxError } from "./values.js";
 
 export interface Description {
   TITLE?: string;
@@ -86,14 +86,8 @@ export function parseDescription(given: string, what: keyof typeof PROPERTIES): 
     }
     if (property in description) throw syntaxError(what, at, `${property} is given twice.`);
     try {
-      const value =
-        colon < 0
-          ? undefined
-          : part
-              .slice(colon + 1)
-              .trim()
-              .replaceAll(";;", ";");
-      description[property] = toValue(property, value);
+      const value = colon < 0 ? undefined : part.slice(colon + 1).trim();
+      description[property] = toValue(property, value?.replaceAll(";;", ";"));
     } catch (error) {
       // JavaScript's own message starts with the whole expression.
       throw syntaxError(what, colon < 0 ? at : start + colon + 1, `${messageOf(error).split(": ").at(-1)}.`);
@@ -126,5 +120,3 @@ export function narrow<T>(all: T[], traitsOf: (item: T) => WindowFacts, descript
   if (REGEXPTITLE) found = filterBy(found, (item) => traitsOf(item).title, REGEXPTITLE);
   return REGEXPCLASS ? filterBy(found, (item) => traitsOf(item).className, REGEXPCLASS) : found;
 }
-
-export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();

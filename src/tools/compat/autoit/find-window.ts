@@ -7,8 +7,9 @@ import type { Call } from "../../../engine/call/call.js";
 import type { Plan } from "../../../engine/pipeline/plan.js";
 import { ignores, listed, refuseIgnored } from "../../../engine/windows/naming.js";
 import { driverOf, hasChildWindows } from "./controls/find.js";
-import { type Description, narrow, parseDescription, sameName, toHandle } from "./description.js";
+import { type Description, narrow, parseDescription, toHandle } from "./description.js";
 import { memoryOf, optionsOf } from "./options.js";
+import { sameName } from "./values.js";
 
 const CANDIDATES = 8;
 

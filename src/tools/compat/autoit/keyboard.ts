@@ -10,11 +10,13 @@ import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop } from "../../../engine/pipeline/guards.js";
 import type { Tool } from "../../kit/tool.js";
 import { clamped } from "../../mimo/common.js";
-import { act, fitting, int, MAX_BUFFER, sendMode, string, tool } from "./define.js";
+import { actionTool, requesting, tool } from "./define.js";
 import { readKeys, toSequence } from "./keystrokes.js";
 import { memoryOf, setOption } from "./options.js";
+import { fitting, int, MAX_BUFFER, sendMode, string } from "./values.js";
 
 const TIP = { name: "tooltip", colour: 0x404040, offset: 16 };
+const TIP_SIZE = `${LABEL_LINES} lines of ${LABEL_CHARS} characters`;
 
 /** One tip shows at a time, until it is replaced or its client goes. */
 const tips = new WeakMap<Core, Subscription>();
@@ -46,25 +48,24 @@ function optionTool(name: string, description: string): Tool {
 }
 
 export const keyboardTools: Tool[] = [
-  tool({
+  actionTool({
     name: "send",
     description:
       "Send keys to the active window. ^ ! + # hold Ctrl, Alt, Shift, Win for the next key; in braces they are " +
       "themselves: {!}. Braces name keys: {ENTER}, {TAB 3}, {F5}, {SHIFTDOWN}, {SHIFTUP}. A key left down is released " +
       "after 30 s, and other clients' actions wait meanwhile.",
     input: { text: string.describe("The keys."), mode: sendMode },
-    effect: "changes",
-    async run({ text, mode }, use) {
+    toPlan({ text, mode }) {
       const strokes = readKeys(text, mode);
-      await act(use, async (call) => {
+      return async (call) => {
         const { watcher, hands } = call.desktop;
         const window = watcher.window(watcher.list.active);
         const sequence = toSequence(call, strokes, hands.keys);
         const named = window?.id === memoryOf(call).activated;
         return { verb: "send", window, named, foreground: (delivery) => typeStrokes(delivery, sequence, window) };
-      });
-      return `Sent the keys ${quote(text)}`;
+      };
     },
+    done: ({ text }) => `Sent the keys ${quote(text)}`,
   }),
   tool({
     name: "clipGet",
@@ -76,18 +77,13 @@ export const keyboardTools: Tool[] = [
     run: async ({ bufSize }, { desktop, signal }) =>
       `Clipboard text: "${fitting((await desktop.backend.clipboard.getText(signal)) ?? "", bufSize)}"`,
   }),
-  tool({
+  actionTool({
     name: "clipPut",
     description: "Put text on the clipboard.",
     input: { text: string.describe("The text.") },
-    effect: "changes",
-    async run({ text }, use) {
-      await act(use, async (call) => ({
-        verb: "clipboard",
-        pattern: (delivery) => delivery.send(() => call.desktop.backend.clipboard.setText(text, call.signal)),
-      }));
-      return `Put on the clipboard the text ${quote(text)}`;
-    },
+    toPlan: (args) => async (call) =>
+      requesting("clipboard", () => call.desktop.backend.clipboard.setText(args.text, call.signal)),
+    done: ({ text }) => `Put on the clipboard the text ${quote(text)}`,
   }),
   optionTool(
     "autoItSetOption",
@@ -95,30 +91,22 @@ export const keyboardTools: Tool[] = [
       "MouseCoordMode (0 window, 1 screen, 2 client area) or SendKeyDelay. Gives the previous value.",
   ),
   optionTool("opt", "The same as autoItSetOption."),
-  tool({
+  actionTool({
     name: "toolTip",
-    description: `Show a note of up to ${LABEL_LINES} lines of ${LABEL_CHARS} characters on the screen, at a point or by the pointer. Empty text removes it.`,
+    description: `Show a note of up to ${TIP_SIZE} on the screen, at a point or by the pointer. Empty text removes it.`,
     input: {
       text: string.describe("The note."),
       x: int.optional().describe("In screen pixels."),
       y: int.optional().describe("With x."),
     },
-    effect: "changes",
-    async run(args, use) {
+    toPlan(args) {
       const lines = args.text
         .split(/\r\n?|\n/)
         .flatMap((line) => line.match(new RegExp(`.{1,${LABEL_CHARS}}`, "gs")) ?? "");
-      if (lines.length > LABEL_LINES) {
-        throw new DeskError(
-          "invalid",
-          `A tool tip holds ${LABEL_LINES} lines of ${LABEL_CHARS} characters. Shorten it.`,
-        );
-      }
-      await act(use, async () => ({
-        verb: "tooltip",
-        pattern: (delivery) => showTip(delivery, { ...args, text: lines.join("\n") }),
-      }));
-      return args.text === "" ? "Removed the tool tip" : `Showed the tool tip ${quote(args.text)}`;
+      if (lines.length > LABEL_LINES) throw new DeskError("invalid", `A tool tip holds ${TIP_SIZE}. Shorten it.`);
+      const tip = { ...args, text: lines.join("\n") };
+      return async () => ({ verb: "tooltip", pattern: (delivery) => showTip(delivery, tip) });
     },
+    done: ({ text }) => (text === "" ? "Removed the tool tip" : `Showed the tool tip ${quote(text)}`),
   }),
 ];

@@ -7,12 +7,12 @@ import type { Call } from "../../../engine/call/call.js";
 import { resolveSpot, type Spot } from "../../../engine/input/aim.js";
 import { clickSpot, reach, setButton, turnWheel } from "../../../engine/input/mouse.js";
 import { straightPath } from "../../../engine/input/path.js";
-import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop, guardHost } from "../../../engine/pipeline/guards.js";
 import type { Deliver } from "../../../engine/pipeline/plan.js";
 import type { Tool } from "../../kit/tool.js";
-import { act, button, clicks, type Draft, int, lookTool, tool } from "./define.js";
+import { actionTool, type Draft, lookTool } from "./define.js";
 import { memoryOf, optionsOf, requireInTime } from "./options.js";
+import { button, clicks, int } from "./values.js";
 
 const MS_PER_SPEED = 10;
 const speed = z.int().min(1).max(100).default(10).describe("1 is fastest, 100 takes a second. Default 10.");
@@ -61,40 +61,32 @@ async function passing(call: Call, given: Partial<Point>, acts: boolean): Promis
   return spot;
 }
 
-const glide = (delivery: Delivery, spot: Spot, speed: number): Promise<Point> =>
-  reach(delivery, spot, { glideMs: speed * MS_PER_SPEED });
-const planAt = ({ window, named }: Spot, verb: string, foreground: Deliver): Draft => ({
-  window,
-  named,
-  verb,
-  foreground,
-});
+function planAt({ window, named }: Spot, verb: string, foreground: Deliver): Draft {
+  return { window, named, verb, foreground };
+}
+
+const namesPoint = ({ x, y }: Partial<Point>): boolean => x !== undefined || y !== undefined;
 const pointText = ({ x, y }: Partial<Point>): string => `(${x ?? "as it is"}, ${y ?? "as it is"})`;
 
 export const mouseTools: Tool[] = [
-  tool({
+  actionTool({
     name: "mouseMove",
     description: "Move the pointer, in screen pixels unless MouseCoordMode says otherwise.",
     input: { x: int.describe("In pixels, from where MouseCoordMode says."), y: int.describe("With x."), speed },
-    effect: "changes",
-    async run(args, use) {
-      await act(use, async (call) => {
-        // Scripts park the pointer by aiming past the edge.
-        const all = spanOf(await call.desktop.backend.windows.monitors(call.signal));
-        const origin = originOf(call);
-        const x = Math.max(all.x, Math.min(all.x + all.width - 1, origin.x + args.x)) - origin.x;
-        const y = Math.max(all.y, Math.min(all.y + all.height - 1, origin.y + args.y)) - origin.y;
-        const spot = await passing(call, { x, y }, false);
-        return planAt(
-          spot,
-          "move",
-          async (delivery) => void (await delivery.achieve(glide(delivery, spot, args.speed))),
-        );
+    toPlan: (args) => async (call) => {
+      // Scripts park the pointer by aiming past the edge.
+      const all = spanOf(await call.desktop.backend.windows.monitors(call.signal));
+      const origin = originOf(call);
+      const x = Math.max(all.x, Math.min(all.x + all.width - 1, origin.x + args.x)) - origin.x;
+      const y = Math.max(all.y, Math.min(all.y + all.height - 1, origin.y + args.y)) - origin.y;
+      const spot = await passing(call, { x, y }, false);
+      return planAt(spot, "move", async (delivery) => {
+        await delivery.achieve(reach(delivery, spot, { glideMs: args.speed * MS_PER_SPEED }));
       });
-      return `Moved the pointer to ${pointText(args)}; result: 1`;
     },
+    done: (args) => `Moved the pointer to ${pointText(args)}; result: 1`,
   }),
-  tool({
+  actionTool({
     name: "mouseClick",
     description: "Click at a point, or where the pointer is.",
     input: {
@@ -104,22 +96,22 @@ export const mouseTools: Tool[] = [
       clicks: clicks.default(1),
       speed,
     },
-    effect: "changes",
-    async run(args, use) {
-      const { MouseClickDelay, MouseClickDownDelay } = optionsOf(use);
-      requireInTime(args.clicks * (MouseClickDelay + MouseClickDownDelay), "Click less often, or lower the delays.");
-      const moves = args.x !== undefined || args.y !== undefined;
-      await act(use, async (call) => {
-        const spot = await spotAt(call, args);
-        const pace = { downMs: MouseClickDownDelay, gapMs: MouseClickDelay };
-        const press = { button: args.button, count: args.clicks, glideMs: moves ? args.speed * MS_PER_SPEED : 0, pace };
+    toPlan(args, call) {
+      const { MouseClickDelay: gapMs, MouseClickDownDelay: downMs } = optionsOf(call);
+      requireInTime(args.clicks * (gapMs + downMs), "Click less often, or lower the delays.");
+      const glideMs = namesPoint(args) ? args.speed * MS_PER_SPEED : 0;
+      const press = { button: args.button, count: args.clicks, glideMs, pace: { downMs, gapMs } };
+      return async (action) => {
+        const spot = await spotAt(action, args);
         return planAt(spot, "click", (delivery) => clickSpot(delivery, spot, press));
-      });
+      };
+    },
+    done(args) {
       const times = args.clicks > 1 ? ` ${args.clicks} times` : "";
-      return `Clicked the ${args.button} button${times}${moves ? ` at ${pointText(args)}` : ""}; result: 1`;
+      return `Clicked the ${args.button} button${times}${namesPoint(args) ? ` at ${pointText(args)}` : ""}; result: 1`;
     },
   }),
-  tool({
+  actionTool({
     name: "mouseClickDrag",
     description: "Press a button at one point, and release it at another.",
     input: {
@@ -130,60 +122,45 @@ export const mouseTools: Tool[] = [
       y2: int.describe("With x2."),
       speed,
     },
-    effect: "changes",
-    async run(args, use) {
-      const [from, to] = [
-        { x: args.x1, y: args.y1 },
-        { x: args.x2, y: args.y2 },
-      ];
-      const { MouseClickDragDelay } = optionsOf(use);
-      requireInTime(2 * (MouseClickDragDelay + args.speed * MS_PER_SPEED), "Lower MouseClickDragDelay.");
-      await act(use, async (call) => {
-        const [start, goal] = [await spotAt(call, from), await passing(call, to, true)];
+    toPlan({ button, x1, y1, x2, y2, speed }, call) {
+      const { MouseClickDragDelay: restMs } = optionsOf(call);
+      const ms = speed * MS_PER_SPEED;
+      requireInTime(2 * (restMs + ms), "Lower MouseClickDragDelay.");
+      return async (action) => {
+        const start = await spotAt(action, { x: x1, y: y1 });
+        const goal = await passing(action, { x: x2, y: y2 }, true);
         return planAt(start, "drag", async (delivery) => {
-          const ms = args.speed * MS_PER_SPEED;
-          const path = straightPath([await glide(delivery, start, args.speed), goal.point as Point], ms);
-          await hold(delivery, {
-            path,
-            ms,
-            button: args.button,
-            pickupMs: MouseClickDragDelay,
-            dropMs: MouseClickDragDelay,
-          });
+          const path = straightPath([await reach(delivery, start, { glideMs: ms }), goal.point as Point], ms);
+          await hold(delivery, { path, ms, button, pickupMs: restMs, dropMs: restMs });
         });
-      });
-      return `Dragged with the ${args.button} button from ${pointText(from)} to ${pointText(to)}; result: 1`;
+      };
     },
+    done: ({ button, x1, y1, x2, y2 }) =>
+      `Dragged with the ${button} button from (${x1}, ${y1}) to (${x2}, ${y2}); result: 1`,
   }),
-  tool({
+  actionTool({
     name: "mouseDown",
     description: "Press a button and leave it down, for 30 s at most. Other clients' actions wait meanwhile.",
     input: { button },
-    effect: "changes",
-    async run(args, use) {
-      await act(use, async (call) => {
-        const spot = await spotAt(call, {});
-        return planAt(spot, "button_down", async (delivery) => {
-          await reach(delivery, spot);
-          await setButton(delivery, args.button, true);
-          call.core.lease.keep(call.session.ended, args);
-        });
+    toPlan: (args) => async (call) => {
+      const spot = await spotAt(call, {});
+      return planAt(spot, "button_down", async (delivery) => {
+        await reach(delivery, spot);
+        await setButton(delivery, args.button, true);
+        call.core.lease.keep(call.session.ended, args);
       });
-      return `The ${args.button} button is down`;
     },
+    done: (args) => `The ${args.button} button is down`,
   }),
-  tool({
+  actionTool({
     name: "mouseUp",
     description: "Release a button.",
     input: { button },
-    effect: "changes",
-    async run(args, use) {
-      await act(use, async () => ({
-        verb: "button_up",
-        foreground: (delivery) => setButton(delivery, args.button, false),
-      }));
-      return `The ${args.button} button is up`;
-    },
+    toPlan: (args) => async () => ({
+      verb: "button_up",
+      foreground: (delivery) => setButton(delivery, args.button, false),
+    }),
+    done: (args) => `The ${args.button} button is up`,
   }),
   lookTool({
     name: "mouseGetPos",
@@ -204,16 +181,12 @@ export const mouseTools: Tool[] = [
       return `Mouse cursor: ${shape ? CURSORS[shape] : 0}`;
     },
   }),
-  tool({
+  actionTool({
     name: "mouseWheel",
     description: "Turn the wheel where the pointer is.",
     input: { direction: z.enum(["up", "down"]).describe("Which way."), clicks },
-    effect: "changes",
-    async run(args, use) {
-      await act(use, async (call) =>
-        planAt(await passing(call, {}, true), "scroll", (delivery) => turnWheel(delivery, args.direction, args.clicks)),
-      );
-      return `Turned the wheel ${args.direction} by ${args.clicks}`;
-    },
+    toPlan: (args) => async (call) =>
+      planAt(await passing(call, {}, true), "scroll", (delivery) => turnWheel(delivery, args.direction, args.clicks)),
+    done: (args) => `Turned the wheel ${args.direction} by ${args.clicks}`,
   }),
 ];

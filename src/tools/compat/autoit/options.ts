@@ -1,9 +1,8 @@
 /** AutoIt's options, and what else it remembers between calls. Each client has its own. */
 
 import { DeskError } from "../../../../streams/errors.js";
-import { quote } from "../../../../streams/text.js";
-import { nearest } from "../../../base/values/nearest.js";
 import type { Call } from "../../../engine/call/call.js";
+import { nameAmong } from "./values.js";
 
 const MAX_DELAY_MS = 25_000;
 const delay = (preset: number): Option => ({ preset, min: 0, max: MAX_DELAY_MS });
@@ -58,11 +57,7 @@ export const optionsOf = (call: Call): Options => memoryOf(call).options;
 
 /** Sets an option for this connection, and gives the value that it had before. */
 export function setOption(call: Call, option: string, value: number): number {
-  const name = NAMES.find((each) => each.toLowerCase() === option.trim().toLowerCase());
-  if (!name) {
-    const guess = nearest(option.slice(0, 60), NAMES);
-    throw new DeskError("invalid", `There is no option ${quote(option, 60)}. The nearest is ${guess}.`);
-  }
+  const name = nameAmong(NAMES, option, "option");
   const { min, max } = OPTIONS[name];
   if (value < min || value > max || (name === "WinTitleMatchMode" && value === 0)) {
     throw new DeskError("invalid", `${name} takes ${min} to ${max}${min < 0 ? ", but not 0" : ""}.`);

@@ -9,8 +9,9 @@ import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { HINTS_ONLY, until } from "../../../engine/windows/look.js";
 import { ignores } from "../../../engine/windows/naming.js";
 import type { Tool } from "../../kit/tool.js";
-import { act, int, string, timeout, tool } from "./define.js";
+import { actionTool, requesting, tool } from "./define.js";
 import { requireAllowed } from "./permission.js";
+import { int, string, timeout } from "./values.js";
 
 const END_MS = 5000;
 /** A list reads every process, so it is not taken again for each change in a busy window. */
@@ -96,52 +97,44 @@ export const processTools: Tool[] = [
     run: async (args, use) =>
       `Process ${quote(args.process)} ${(await matching(use, args.process)).length > 0 ? "exists" : "does not exist"}`,
   }),
-  tool({
+  actionTool({
     name: "processClose",
     description:
       "End a process at once, without letting it save. Of several with that name, the one with the highest id.",
     input: { process: processName },
-    effect: "changes",
-    async run(args, use) {
-      await act(use, async (call) => {
-        const found = await requireProcess(call, args.process);
-        const gone = async (): Promise<true | undefined> =>
-          !(await matching(call, `${found.pid}`)).some(({ started }) => started === found.started) || undefined;
-        const pattern = async (delivery: Delivery): Promise<void> => {
-          await delivery.send(() => call.desktop.backend.processes.end(found, true, call.signal));
-          if (await until(call, END_MS, gone, HINTS_ONLY, LIST_GAP_MS)) return;
-          throw new DeskError("unverified", `Process ${found.pid} has not ended yet. Use processWaitClose.`);
-        };
-        return { verb: "end_process", pattern };
-      });
-      return `Ended process ${quote(args.process)}`;
+    toPlan: (args) => async (call) => {
+      const found = await requireProcess(call, args.process);
+      const gone = async (): Promise<true | undefined> =>
+        !(await matching(call, `${found.pid}`)).some(({ started }) => started === found.started) || undefined;
+      const pattern = async (delivery: Delivery): Promise<void> => {
+        await delivery.send(() => call.desktop.backend.processes.end(found, true, call.signal));
+        if (await until(call, END_MS, gone, HINTS_ONLY, LIST_GAP_MS)) return;
+        throw new DeskError("unverified", `Process ${found.pid} has not ended yet. Use processWaitClose.`);
+      };
+      return { verb: "end_process", pattern };
     },
+    done: (args) => `Ended process ${quote(args.process)}`,
   }),
-  tool({
+  actionTool({
     name: "processSetPriority",
     description: "Set a process's priority.",
     input: {
       process: processName,
       priority: int.describe("0 idle, 1 below normal, 2 normal, 3 above normal, 4 high, 5 real time."),
     },
-    effect: "changes",
-    async run(args, use) {
+    toPlan(args) {
       const priority = PRIORITIES[args.priority];
       if (!priority) throw new DeskError("invalid", "priority is 0 (idle) to 5 (real time).");
-      await act(use, async (call) => {
+      return async (call) => {
         const { pid } = await requireProcess(call, args.process);
-        return {
-          verb: "priority",
-          pattern: (delivery) =>
-            delivery.send(() => call.desktop.backend.processes.setPriority(pid, priority, call.signal)),
-        };
-      });
-      return `Gave process ${quote(args.process)} the priority ${args.priority}`;
+        return requesting("priority", () => call.desktop.backend.processes.setPriority(pid, priority, call.signal));
+      };
     },
+    done: (args) => `Gave process ${quote(args.process)} the priority ${args.priority}`,
   }),
   waitTool("processWait", "exists", true),
   waitTool("processWaitClose", "has ended", false),
-  tool({
+  actionTool({
     name: "shutdown",
     description:
       'Log off, shut down, restart or suspend the computer. Refused unless the person has set "allow_shutdown".',
@@ -150,15 +143,12 @@ export const processTools: Tool[] = [
         "0 log off, or a sum of 1 shut down, 2 restart, 4 force, 8 power off, 16 force if hung, 32 stand by, 64 hibernate.",
       ),
     },
-    effect: "changes",
-    async run({ flags }, use) {
-      requireAllowed(use, "allow_shutdown");
+    toPlan({ flags }, call) {
+      requireAllowed(call, "allow_shutdown");
       const request = toShutdown(flags);
-      await act(use, async (call) => ({
-        verb: request.how,
-        pattern: (delivery) => delivery.send(() => call.desktop.backend.processes.shutDown(request, call.signal)),
-      }));
-      return `Asked the system to shut down, with the flags ${flags}`;
+      return async ({ desktop, signal }) =>
+        requesting(request.how, () => desktop.backend.processes.shutDown(request, signal));
     },
+    done: ({ flags }) => `Asked the system to shut down, with the flags ${flags}`,
   }),
 ];

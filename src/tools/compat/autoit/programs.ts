@@ -1,5 +1,6 @@
 /** Starting programs from a command line. */
 
+import type { z } from "zod";
 import type { Logon, Running } from "../../../../adapters/program.js";
 import { DeskError } from "../../../../streams/errors.js";
 import { quote } from "../../../../streams/text.js";
@@ -7,8 +8,9 @@ import { inTime } from "../../../../streams/wait.js";
 import { splitCommandLine } from "../../../engine/actions/command-line.js";
 import { startIn } from "../../../engine/actions/launch.js";
 import type { Tool } from "../../kit/tool.js";
-import { act, int, string, tool, type Use } from "./define.js";
+import { act, tool, type Use } from "./define.js";
 import { requireAllowed } from "./permission.js";
+import { int, string } from "./values.js";
 
 const RUN_WAIT_MS = 30_000;
 const MAX_SHOW = 11;
@@ -29,12 +31,8 @@ const logonInput = {
   ...input,
 };
 
-interface Run {
-  program: string;
-  workingDir?: string;
-  showFlag: number;
-}
-type RunAs = Run & { user: string; domain: string; password: string; logonFlag: number };
+type Run = z.output<z.ZodObject<typeof input>>;
+type RunAs = z.output<z.ZodObject<typeof logonInput>>;
 
 function logonOf(use: Use, { user, domain, password, logonFlag }: RunAs): Logon {
   requireAllowed(use, "allow_run_as");

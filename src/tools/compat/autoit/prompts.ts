@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { safeJson as q } from "../../../../streams/text.js";
 import { definePrompt, type Prompt } from "../../kit/tool.js";
-import { string } from "./define.js";
+import { string } from "./values.js";
 
 const windowTitle = string.describe("The window's title.");
 

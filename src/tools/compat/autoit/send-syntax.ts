@@ -1,9 +1,8 @@
 /** Reads the text of AutoIt's Send: `^!+#` before a key, `{ENTER 3}`, `{SHIFTDOWN}`, `{a down}`, `{ASC 65}`. */
 import type { Key, LockKey, Modifier } from "../../../../streams/ports.js";
-import type { Stroke } from "../../../engine/input/strokes.js";
-import { keyFor } from "../../../engine/input/strokes.js";
-import { syntaxError } from "./define.js";
+import { keyFor, type Stroke } from "../../../engine/input/strokes.js";
 import { characterOf, KEY_NAMES } from "./key-names.js";
+import { syntaxError } from "./values.js";
 
 /** Keys and characters in all, once repetitions are spelt out. */
 export const MAX_KEYSTROKES = 65_535;

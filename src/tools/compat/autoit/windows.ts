@@ -10,24 +10,7 @@ import { foregroundForbidden, whyNoForeground } from "../../../engine/pipeline/p
 import { ownStep, runStep } from "../../../engine/pipeline/run.js";
 import { HINTS_ONLY, until } from "../../../engine/windows/look.js";
 import type { Tool } from "../../kit/tool.js";
-import type { Drafter } from "./define.js";
-import {
-  act,
-  bufSize,
-  type Draft,
-  fitting,
-  int,
-  lookTool,
-  NOWHERE,
-  plannerOf,
-  position,
-  resized,
-  string,
-  timeout,
-  tool,
-  type Use,
-  windowArguments,
-} from "./define.js";
+import { act, actionTool, type Draft, type Drafter, lookTool, plannerOf, requesting, tool } from "./define.js";
 import {
   byHandle,
   type FoundWindow,
@@ -40,6 +23,7 @@ import {
   wantedText,
 } from "./find-window.js";
 import { memoryOf, optionsOf } from "./options.js";
+import { bufSize, fitting, int, NOWHERE, position, resized, string, timeout, windowArguments } from "./values.js";
 
 const SHOW_MS = 1500;
 const FAILED = "result: 0";
@@ -74,13 +58,12 @@ async function planOnWindow(call: Call, target: FoundWindow, args: Omit<WindowAr
     throw new DeskError("not_found", "The window is hidden until winSetState shows it.");
   if (action === "focus" && whyNoForeground(call)) throw foregroundForbidden(call);
   if (action === "close") await guardClosing(call, target);
-  const request = (): Promise<void> => {
+  return requesting(action, () => {
     if (action === "focus") return backend.windows.activate(id, call.signal);
     if (action === "close") return backend.windows.close(id, call.signal);
     if (action === "move") return backend.windows.setRect(id, { ...target.rect, ...rect }, call.signal);
     return backend.windows.setState(id, action === "restore" ? "normal" : `${action}d`, call.signal);
-  };
-  return { verb: action, pattern: (delivery) => delivery.send(request) };
+  });
 }
 
 function planFlag(call: Call, target: FoundWindow, flag: "visible" | "enabled", on: boolean): Draft {
@@ -111,17 +94,17 @@ async function setState(job: Job, wanted: Wanted, flags: number): Promise<void> 
   if (action) await step((call) => planOnWindow(call, target, { action }));
 }
 
-function activate(use: Use, wanted: Wanted): Promise<void> {
-  return act(use, async (call) => {
+function activating(wanted: Wanted): Drafter {
+  return async (call) => {
     const target = await requireWindow(call, wanted);
     if (target.named) memoryOf(call).activated = target.id;
     return planOnWindow(call, target, { action: "focus" });
-  });
+  };
 }
 
-const isActive = (use: Use, found: FoundWindow | undefined): boolean => found?.id === use.desktop.watcher.list.active;
+const isActive = (use: Call, found: FoundWindow | undefined): boolean => found?.id === use.desktop.watcher.list.active;
 
-function waitTool(name: string, state: string, holds: (use: Use, found?: FoundWindow) => boolean): Tool {
+function waitTool(name: string, state: string, holds: (use: Call, found?: FoundWindow) => boolean): Tool {
   return lookTool({
     name,
     description: `Wait until a window ${state}. Other calls go on meanwhile. A time-out is an error.`,
@@ -150,21 +133,21 @@ function waitTool(name: string, state: string, holds: (use: Use, found?: FoundWi
 }
 
 export const windowTools: Tool[] = [
-  tool({
+  actionTool({
     name: "winActivate",
     description: "Bring a window to the front, restoring it if it is minimized. The result is 1, or 0 if none matches.",
     input: windowArguments,
-    effect: "changes",
     otherwise: FAILED,
-    run: (args, use) => activate(use, args).then(() => `Activated window ${quote(args.title)}; result: 1`),
+    toPlan: activating,
+    done: (args) => `Activated window ${quote(args.title)}; result: 1`,
   }),
-  tool({
+  actionTool({
     name: "winActivateByHandle",
     description: "As winActivate, for a handle from winGetHandle.",
     input: { handle: int.describe("From winGetHandle.") },
-    effect: "changes",
     otherwise: FAILED,
-    run: ({ handle }, use) => activate(use, byHandle(handle)).then(() => `Activated window ${handle}; result: 1`),
+    toPlan: ({ handle }) => activating(byHandle(handle)),
+    done: ({ handle }) => `Activated window ${handle}; result: 1`,
   }),
   lookTool({
     name: "winActive",
@@ -173,16 +156,13 @@ export const windowTools: Tool[] = [
     run: async (args, use) =>
       `Window ${quote(args.title)} is ${isActive(use, await findWindow(use, args)) ? "active" : "not active"}`,
   }),
-  tool({
+  actionTool({
     name: "winClose",
     description: "Ask a window to close, as its close button does. It may answer with a dialog.",
     input: windowArguments,
-    effect: "changes",
     otherwise: FAILED,
-    async run(args, use) {
-      await act(use, async (call) => planOnWindow(call, await requireWindow(call, args), { action: "close" }));
-      return `Asked window ${quote(args.title)} to close; result: 1`;
-    },
+    toPlan: (args) => async (call) => planOnWindow(call, await requireWindow(call, args), { action: "close" }),
+    done: (args) => `Asked window ${quote(args.title)} to close; result: 1`,
   }),
   lookTool({
     name: "winExists",
@@ -259,11 +239,8 @@ export const windowTools: Tool[] = [
       if (!(flags in FLAGS || flags in SHOWN_AS)) {
         throw new DeskError("invalid", "flags is one of the show commands 0 to 11, 64 to enable or 65 to disable.");
       }
-      await runStep(
-        use,
-        use.name,
-        ownStep((job) => setState(job, wanted, flags)),
-      );
+      const step = ownStep((job) => setState(job, wanted, flags));
+      await runStep(use, use.name, step);
       return `Gave window ${quote(wanted.title)} the state ${flags}; result: 1`;
     },
   }),

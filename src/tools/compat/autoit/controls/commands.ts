@@ -3,7 +3,7 @@
 import { DeskError } from "../../../../../streams/errors.js";
 import type { Alteration, Question } from "../../../../../streams/ports/controls.js";
 import { quote } from "../../../../../streams/text.js";
-import { nearest } from "../../../../base/values/nearest.js";
+import { nameAmong } from "../values.js";
 import type { Control } from "./driver.js";
 
 export interface CommandSubject {
@@ -80,9 +80,5 @@ export const COMMANDS: Record<string, Command> = {
 };
 
 export function commandNamed(given: string): Command {
-  const names = Object.keys(COMMANDS);
-  const name = names.find((each) => each.toLowerCase() === given.trim().toLowerCase());
-  if (name) return COMMANDS[name] as Command;
-  const guess = nearest(given.slice(0, 60), names);
-  throw new DeskError("invalid", `There is no command ${quote(given, 60)}. The nearest is ${guess}.`);
+  return COMMANDS[nameAmong(Object.keys(COMMANDS), given, "command")] as Command;
 }

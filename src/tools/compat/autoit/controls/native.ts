@@ -3,6 +3,7 @@ import type { Point, Rect } from "../../../../../streams/model.js";
 import { postStrokes } from "../../../../engine/input/strokes.js";
 import type { Delivery } from "../../../../engine/pipeline/delivery.js";
 import { whyNoForeground } from "../../../../engine/pipeline/permission.js";
+import { requesting } from "../define.js";
 import { toSequence } from "../keystrokes.js";
 import type { Driver } from "./driver.js";
 
@@ -14,11 +15,8 @@ export function pointIn(rect: Rect, { x, y }: Partial<Point>): Point {
 export const native: Driver = {
   list: ({ desktop, signal }, window, details) => desktop.backend.controls.list(window.id, details, signal),
   ask: ({ desktop, signal }, { control }, question) => desktop.backend.controls.ask(control.id, question, signal),
-  alter: async (call, { control }, alteration) => ({
-    verb: alteration.kind,
-    pattern: (delivery) =>
-      delivery.send(() => call.desktop.backend.controls.alter(control.id, alteration, call.signal)),
-  }),
+  alter: async ({ desktop, signal }, { control }, alteration) =>
+    requesting(alteration.kind, () => desktop.backend.controls.alter(control.id, alteration, signal)),
   async click(call, { window, control }, { button, count, offset }) {
     const to = { window: window.id, control: control.id };
     const click = { button, count, at: pointIn(control.rect, offset), modifiers: [] };
