@@ -1,5 +1,6 @@
 /** How an observed window gets its one action, through the pipeline. */
 
+import { z } from "zod";
 import { DeskError, hasCode } from "../../../../streams/errors.js";
 import { contains } from "../../../../streams/geometry.js";
 import type { Point } from "../../../../streams/model.js";
@@ -7,9 +8,10 @@ import type { WindowInfo } from "../../../../streams/ports.js";
 import type { Call } from "../../../engine/call/call.js";
 import type { Planner } from "../../../engine/pipeline/plan.js";
 import { actionStep, runStep } from "../../../engine/pipeline/run.js";
+import type { Tool } from "../../kit/tool.js";
 import { hwndOf } from "../../mimo/picture.js";
-import type { Fields } from "./define.js";
-import { notInFront, requireUnchanged } from "./observations.js";
+import { defineDesktopTool, type Fields, observation_id } from "./define.js";
+import { notInFront, type Observation, requireUnchanged, take } from "./observations.js";
 
 /** The pointer's time on its way to a click. */
 export const GLIDE_MS = 180;
@@ -28,20 +30,17 @@ export function placeIn({ id, client }: WindowInfo, x: number, y: number): Point
   throw new DeskError("invalid", message, { delivered: "no" });
 }
 
-export interface ObservedAction {
-  tool: string;
-  window: WindowInfo;
+interface Manner {
   /** It need not be in front, and may come there once the drag has begun. */
   destination?: WindowInfo;
-  plan: Planner;
   /** Real input, unless this says otherwise. */
   route?: "pattern";
   limitMs?: number;
 }
 
 /** The windows must be, and stay, as they were observed. None is activated: that takes a new observation. */
-export async function act(call: Call, asked: ObservedAction): Promise<Fields> {
-  const { tool, window, destination, route = "foreground", limitMs } = asked;
+async function act(call: Call, tool: string, window: WindowInfo, plan: Planner, manner: Manner = {}): Promise<Fields> {
+  const { destination, route = "foreground", limitMs } = manner;
   const planner: Planner = async (action) => {
     const invariant = async (): Promise<void> => {
       const { active } = await action.desktop.watcher.relist(action.signal);
@@ -49,7 +48,7 @@ export async function act(call: Call, asked: ObservedAction): Promise<Fields> {
       if (active !== window.id && (active !== destination?.id || action.delivered === "no")) throw notInFront(window);
     };
     await invariant();
-    return { ...(await asked.plan(action)), invariant };
+    return { ...(await plan(action)), invariant };
   };
   try {
     const { result } = await runStep(call, tool, actionStep(planner, { route }), limitMs);
@@ -58,4 +57,28 @@ export async function act(call: Call, asked: ObservedAction): Promise<Fields> {
     if (!hasCode(error, "waiting_for_focus")) throw error;
     throw new DeskError(error.code, error.message, { delivered: error.delivered, data: { hwnd: hwndOf(window) } });
   }
+}
+
+export interface Observed extends Observation {
+  /** Performs the one action that the observation allows, and gives its plan's fields. */
+  act(plan: Planner, manner?: Manner): Promise<Fields>;
+}
+
+/** A tool that uses up the observation that its first argument, `observation_id`, names. */
+export function defineDesktopAction<Shape extends z.ZodRawShape>(tool: {
+  name: string;
+  description: string;
+  input: Shape;
+  run(args: z.output<z.ZodObject<Shape>> & { observation_id: string }, observed: Observed, call: Call): Promise<Fields>;
+}): Tool {
+  return defineDesktopTool({
+    ...tool,
+    input: z.object({ observation_id, ...tool.input }),
+    effect: "changes",
+    run(given, call) {
+      const args = given as Parameters<typeof tool.run>[0];
+      const seen = take(call, args.observation_id);
+      return tool.run(args, { ...seen, act: (plan, manner) => act(call, tool.name, seen.window, plan, manner) }, call);
+    },
+  });
 }

@@ -5,8 +5,7 @@ import { planDrag, planStrokes, strokesMs } from "../../../engine/actions/drag.j
 import { MAX_RUN_MS } from "../../../engine/scheduler/scheduler.js";
 import { shortText } from "../../mimo/common.js";
 import { hwndOf } from "../../mimo/picture.js";
-import { act, DELIVERED, placeIn } from "./act.js";
-import { defineDesktopTool, observation_id } from "./define.js";
+import { DELIVERED, defineDesktopAction, placeIn } from "./act.js";
 import { button, pixel } from "./input.js";
 import { take } from "./observations.js";
 
@@ -21,11 +20,10 @@ const modifiers = z
 const milliseconds = (fallback: number, min: number, max: number, meaning: string): z.ZodDefault<z.ZodInt> =>
   z.int().min(min).max(max).default(fallback).describe(`${meaning} Default ${fallback}.`);
 
-export const drag = defineDesktopTool({
+export const drag = defineDesktopAction({
   name: "desktop_drag",
   description: "Drag within the observed window's picture, through any via points. The person's Escape cancels it.",
-  input: z.object({
-    observation_id,
+  input: {
     from_x: near,
     from_y: near,
     to_x: near,
@@ -38,10 +36,8 @@ export const drag = defineDesktopTool({
     button,
     modifiers,
     duration_ms: milliseconds(800, 100, 10_000, "For the whole way."),
-  }),
-  effect: "changes",
-  async run(args, call) {
-    const { window } = take(call, args.observation_id);
+  },
+  async run(args, { window, act }) {
     const from = placeIn(window, args.from_x, args.from_y);
     const to = placeIn(window, args.to_x, args.to_y);
     const via = (args.via ?? []).map(({ x, y }) => placeIn(window, x, y));
@@ -50,19 +46,18 @@ export const drag = defineDesktopTool({
     }
     const held = (args.modifiers ?? []).map(parseModifier);
     const gesture = { from, to, via, button: args.button, modifiers: held, durationMs: args.duration_ms };
-    const { moves } = await act(call, { tool: "desktop_drag", window, plan: (call) => planDrag(call, gesture) });
+    const { moves } = await act((call) => planDrag(call, gesture));
     return { hwnd: hwndOf(window), moves, button_released: true, ...DELIVERED };
   },
 });
 
-export const dragBetween = defineDesktopTool({
+export const dragBetween = defineDesktopAction({
   name: "desktop_drag_between",
   description:
     "Drag from one observed window and drop in another. Observe the destination first, then the source with focus " +
     "and retain_previous. from_x and from_y are the source's pixels, to_x and to_y the destination's; both must be " +
     "uncovered. The person's Escape cancels it.",
-  input: z.object({
-    observation_id,
+  input: {
     destination_observation_id: shortText.describe("An observation of the window to drop in."),
     from_x: pixel,
     from_y: pixel,
@@ -73,13 +68,11 @@ export const dragBetween = defineDesktopTool({
     duration_ms: milliseconds(1000, 100, 10_000, "For the way."),
     pickup_ms: milliseconds(150, 50, 2000, "The rest after the press."),
     drop_ms: milliseconds(300, 50, 2000, "The rest before the release."),
-  }),
-  effect: "changes",
-  async run(args, call) {
+  },
+  async run(args, { window, act }, call) {
     if (args.observation_id === args.destination_observation_id) {
       throw new DeskError("invalid", "Pass observations of two windows. Within one, use desktop_drag.");
     }
-    const { window } = take(call, args.observation_id);
     const { window: destination } = take(call, args.destination_observation_id);
     const gesture = {
       from: placeIn(window, args.from_x, args.from_y),
@@ -91,12 +84,7 @@ export const dragBetween = defineDesktopTool({
       pickupMs: args.pickup_ms,
       dropMs: args.drop_ms,
     };
-    const { moves, motion_ms } = await act(call, {
-      tool: "desktop_drag_between",
-      window,
-      destination,
-      plan: (call) => planDrag(call, gesture),
-    });
+    const { moves, motion_ms } = await act((call) => planDrag(call, gesture), { destination });
     return {
       source_hwnd: hwndOf(window),
       destination_hwnd: hwndOf(destination),
@@ -108,13 +96,12 @@ export const dragBetween = defineDesktopTool({
   },
 });
 
-export const drawStroke = defineDesktopTool({
+export const drawStroke = defineDesktopAction({
   name: "desktop_draw_stroke",
   description:
     "Draw lines in the observed window: the button is held along each path, whose points are pixels of the picture. " +
     "The person's Escape cancels it.",
-  input: z.object({
-    observation_id,
+  input: {
     paths: z
       .array(
         z
@@ -129,10 +116,8 @@ export const drawStroke = defineDesktopTool({
     step_px: z.int().min(1).max(20).default(2).describe("The longest single move. Default 2."),
     duration_ms: milliseconds(250, 50, 8000, "For each stroke."),
     gap_ms: milliseconds(80, 10, 1000, "Between two strokes."),
-  }),
-  effect: "changes",
-  async run(args, call) {
-    const { window } = take(call, args.observation_id);
+  },
+  async run(args, { window, act }) {
     const paths = args.paths.map((path) => path.map(({ x, y }) => placeIn(window, x, y)));
     const strokes = {
       paths,
@@ -141,13 +126,9 @@ export const drawStroke = defineDesktopTool({
       durationMs: args.duration_ms,
       gapMs: args.gap_ms,
     };
-    const { moves } = await act(call, {
-      tool: "desktop_draw_stroke",
-      window,
-      plan: (call) => planStrokes(call, window, strokes),
-      // The original lets a drawing take as long as it is told to.
-      limitMs: MAX_RUN_MS + strokesMs(strokes),
-    });
+    // The original lets a drawing take as long as it is told to.
+    const limitMs = MAX_RUN_MS + strokesMs(strokes);
+    const { moves } = await act((call) => planStrokes(call, window, strokes), { limitMs });
     return { hwnd: hwndOf(window), strokes: paths.length, moves, button_released: true, ...DELIVERED };
   },
 });

@@ -9,7 +9,7 @@ import { clickSpot } from "../../../engine/input/mouse.js";
 import type { Plan } from "../../../engine/pipeline/plan.js";
 import { type Found, HINTS_ONLY } from "../../../engine/windows/look.js";
 import { hwndOf } from "../../mimo/picture.js";
-import { act, DELIVERED, GLIDE_MS } from "./act.js";
+import { DELIVERED, defineDesktopAction, GLIDE_MS } from "./act.js";
 import { characters, defineDesktopTool, observation_id } from "./define.js";
 import { type Observation, requireUnchanged, take } from "./observations.js";
 import { breadthFirst, type Row, readTree, rowsOf, runtimeId } from "./rows.js";
@@ -17,7 +17,7 @@ import { breadthFirst, type Row, readTree, rowsOf, runtimeId } from "./rows.js";
 /** More than any expected text, so that a longer one is seen to differ. */
 const TEXT_CHARS = 100_000;
 
-const element = { observation_id, element_index: z.int().min(0).describe("From desktop_inspect.") };
+const element_index = z.int().min(0).describe("From desktop_inspect.");
 
 function rowAt({ rows }: Observation, index: number): Row {
   if (!rows) throw new DeskError("invalid", "That observation lists no elements. Call desktop_inspect.");
@@ -42,22 +42,17 @@ async function confirmRow(call: Call, { window }: Observation, listed: Row): Pro
   throw new DeskError("stale", "That element has changed, moved or gone. Call desktop_inspect again.");
 }
 
-export const clickElement = defineDesktopTool({
+export const clickElement = defineDesktopAction({
   name: "desktop_click_element",
   description: "Click an element that desktop_inspect listed, with the real mouse. The window must be in front.",
-  input: z.object(element),
-  effect: "changes",
-  async run({ observation_id, element_index }, call) {
-    const observation = take(call, observation_id);
+  input: { element_index },
+  async run({ element_index }, observation) {
     const listed = rowAt(observation, element_index);
     const plan = async (call: Call): Promise<Plan> => {
       const found = await confirmRow(call, observation, listed);
       if (!found.row.visible) throw new DeskError("covered", "That element is out of view. Scroll, and inspect again.");
-      const [place] = await call.desktop.backend.accessibility.locate(
-        found.mirror.window,
-        [found.view.id],
-        call.signal,
-      );
+      const { accessibility } = call.desktop.backend;
+      const [place] = await accessibility.locate(found.mirror.window, [found.view.id], call.signal);
       const spot = spotOf(found);
       return {
         ...planOn(spot),
@@ -67,14 +62,14 @@ export const clickElement = defineDesktopTool({
         fields: () => ({ click_point: place?.point ? "provider" : "rectangle_center" }),
       };
     };
-    return { ...(await act(call, { tool: "desktop_click_element", window: observation.window, plan })), ...DELIVERED };
+    return { ...(await observation.act(plan)), ...DELIVERED };
   },
 });
 
 export const verifyElement = defineDesktopTool({
   name: "desktop_verify_element",
   description: "Whether an element that desktop_inspect listed has exactly this name.",
-  input: z.object({ ...element, expected_name: characters(500).describe("The whole name.") }),
+  input: z.object({ observation_id, element_index, expected_name: characters(500).describe("The whole name.") }),
   effect: "reads",
   async run({ observation_id, element_index, expected_name }, call) {
     const observation = take(call, observation_id);
@@ -89,7 +84,7 @@ export const verifyText = defineDesktopTool({
   description:
     "Whether a field that desktop_inspect listed holds exactly this text: verified, mismatch or unavailable. " +
     "The field's own text is never returned.",
-  input: z.object({ ...element, expected_text: characters(2000).describe("The whole text.") }),
+  input: z.object({ observation_id, element_index, expected_text: characters(2000).describe("The whole text.") }),
   effect: "reads",
   async run({ observation_id, element_index, expected_text }, call) {
     const observation = take(call, observation_id);
