@@ -26,12 +26,10 @@ export function reconnecting(clock: SchedulerLike, limits = BACK_OFF): MonoTypeO
         if (clock.now() - triedAt >= limits.stableMs) failures = 0;
         return timer(Math.min(limits.mostMs, limits.leastMs * 2 ** failures++), clock);
       };
-      return source.pipe(
-        tap({
-          subscribe: () => {
-            triedAt = clock.now();
-          },
-        }),
+      return defer(() => {
+        triedAt = clock.now();
+        return source;
+      }).pipe(
         takeWhile((signal) => !isEvent(signal, "closed"), true),
         catchError(() => EMPTY),
         repeat({ delay: pause }),
@@ -40,10 +38,7 @@ export function reconnecting(clock: SchedulerLike, limits = BACK_OFF): MonoTypeO
 }
 
 /** When each session was last heard, and why that ended. */
-export interface Silences {
-  get(session: string): { since: number; cause: string } | undefined;
-  set(session: string, silence: { since: number; cause: string }): void;
-}
+export type Silences = Map<string, { since: number; cause: string }>;
 
 /** MiMo replays nothing. So a connection to a session that had one before says, in a `gap` event, how long it had none. */
 export function markGaps(

@@ -1,23 +1,15 @@
-import { concat, defer, finalize, from, type Observable, share, tap } from "rxjs";
+import { concat, defer, finalize, type Observable, share, tap } from "rxjs";
 import type { MimoSignal } from "./signals.js";
 
-/** What MiMo would tell a new subscriber, in its order. */
-class Standing {
-  private readonly held = new Map<string, MimoSignal>();
-
-  note(signal: MimoSignal): void {
-    if (signal.kind === "open") this.held.set("open", signal);
-    if (signal.kind !== "event") return;
-    const { type } = signal;
-    // `busy` may go on repeating while the person is asked. Anything else means that they have answered.
-    if (type !== "busy" && type !== "gap") this.held.delete("permission");
-    const slot = type === "busy" || type === "idle" ? "turn" : type;
-    if (["meta", "turn", "permission", "closed"].includes(slot)) this.held.set(slot, { ...signal, replayed: true });
-  }
-
-  signals(): MimoSignal[] {
-    return [...this.held.values()];
-  }
+/** Keeps in `standing` what MiMo would tell a new subscriber, in its order. */
+function note(standing: Map<string, MimoSignal>, signal: MimoSignal): void {
+  if (signal.kind === "open") standing.set("open", signal);
+  if (signal.kind !== "event") return;
+  const { type } = signal;
+  // `busy` may go on repeating while the person is asked. Anything else means that they have answered.
+  if (type !== "busy" && type !== "gap") standing.delete("permission");
+  const slot = type === "busy" || type === "idle" ? "turn" : type;
+  if (["meta", "turn", "permission", "closed"].includes(slot)) standing.set(slot, { ...signal, replayed: true });
 }
 
 /**
@@ -25,13 +17,11 @@ class Standing {
  * or `idle` and an unanswered `permission`.
  */
 export function shareSession(source: Observable<MimoSignal>): Observable<MimoSignal> {
-  let standing = new Standing();
+  const standing = new Map<string, MimoSignal>();
   const shared = source.pipe(
-    tap((signal) => standing.note(signal)),
-    finalize(() => {
-      standing = new Standing();
-    }),
+    tap((signal) => note(standing, signal)),
+    finalize(() => standing.clear()),
     share(),
   );
-  return defer(() => concat(from(standing.signals()), shared));
+  return defer(() => concat([...standing.values()], shared));
 }

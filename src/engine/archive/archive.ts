@@ -82,9 +82,11 @@ export class Archive {
     const dir = await sessionDir(root, id);
     if (!(await isSession(dir)))
       throw new DeskError("not_found", `There is no session ${quote(id)} in ${root.dir}. Call sessions for the ids.`);
-    const archive = new Archive(dir);
-    await archive.checkVersion();
-    return archive;
+    const file = join(dir, "session.json");
+    const version = /"storage_version"\s*:\s*"?(\d+)/.exec(await plainText(file))?.[1];
+    if (Number(version) > STORAGE_VERSION)
+      throw new DeskError("unsupported", `${file} has storage_version ${version}, which needs a newer deskwatch.`);
+    return new Archive(dir);
   }
 
   /** The lines that the latest calls passed over. */
@@ -181,12 +183,5 @@ export class Archive {
   /** A record's own paths are wrong after a move, and are never followed. */
   private placed(turn: ArchivedTurn): ArchivedTurn {
     return { ...turn, path: join(this.dir, framePath(turn.turn)), relative_path: framePath(turn.turn) };
-  }
-
-  private async checkVersion(): Promise<void> {
-    const file = join(this.dir, "session.json");
-    const version = /"storage_version"\s*:\s*"?(\d+)/.exec(await plainText(file))?.[1];
-    if (Number(version) > STORAGE_VERSION)
-      throw new DeskError("unsupported", `${file} has storage_version ${version}, which needs a newer deskwatch.`);
   }
 }

@@ -44,11 +44,8 @@ export async function mimoWindows(call: Call): Promise<[WindowInfo, ...WindowInf
 
 /** Runs one change that concerns no window, in its turn and past the guards. */
 async function change(call: Call, tool: string, verb: string, pattern: Deliver): Promise<void> {
-  await runStep(
-    call,
-    tool,
-    actionStep(async () => ({ verb, summary: () => verb, pattern })),
-  );
+  const step = actionStep(async () => ({ verb, summary: () => verb, pattern }));
+  await runStep(call, tool, step);
 }
 
 async function readShortcut({ desktop, session, signal }: Call): Promise<Shortcut & { path: string }> {

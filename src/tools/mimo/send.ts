@@ -1,6 +1,6 @@
 /** Starting a turn. It is submitted once: after a doubt, only the caller may try again. */
 
-import { filter, ReplaySubject, race, Subject, switchMap, tap, timeout, timer } from "rxjs";
+import { filter, mergeMap, ReplaySubject, race, Subject, tap, timeout, timer } from "rxjs";
 import { z } from "zod";
 import type { Descriptor } from "../../../adapters/mimo/descriptor.js";
 import { type Answer, ask, sessionPath, toError } from "../../../adapters/mimo/http.js";
@@ -220,15 +220,16 @@ async function sendAndWatchTurn(args: z.output<typeof input>, call: TurnCall): P
   if (typeof prepared !== "string") return reply({ ...turnFields(prepared), session_id: args.session_id, ...prepared });
 
   const turn = new Turn();
-  const [opened$, meta$] = [new ReplaySubject<void>(1), new ReplaySubject<void>(1)];
+  // `open` and `meta` each start a wait, and the first to end says that the stream is ready.
+  const waits$ = new ReplaySubject<number>(2);
   const stop$ = new Subject<StopReason>();
   let meta_received = false;
   const note = (signal: MimoSignal): void => {
     turn.note(signal);
-    if (signal.kind === "open") opened$.next();
+    if (signal.kind === "open") waits$.next(META_MS);
     if (!isEvent(signal, "meta")) return;
     meta_received = true;
-    meta$.next();
+    waits$.next(AFTER_META_MS);
   };
   const source = mimo.events(sending.descriptor, args.session_id, args.dir).pipe(
     filter((signal) => !isEvent(signal, "gap")),
@@ -247,10 +248,7 @@ async function sendAndWatchTurn(args: z.output<typeof input>, call: TurnCall): P
       return type === "permission" && ["sent", "running"].includes(turn.state) ? "permission" : undefined;
     },
   });
-  const ready$ = race(
-    meta$.pipe(switchMap(() => timer(AFTER_META_MS, clock))),
-    opened$.pipe(switchMap(() => timer(META_MS, clock))),
-  );
+  const ready$ = waits$.pipe(mergeMap((ms) => timer(ms, clock)));
   if ((await first(race(ready$, watching), call.signal)) !== 0) {
     throw new DeskError(
       "interrupted",
