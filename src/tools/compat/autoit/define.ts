@@ -1,7 +1,7 @@
 /** How the toolset's tools run, and answer in one sentence. */
 
 import { z } from "zod";
-import { hasCode, toDeskError } from "../../../../streams/errors.js";
+import { DeskError, hasCode, toDeskError, unsent } from "../../../../streams/errors.js";
 import type { Call } from "../../../engine/call/call.js";
 import type { Action } from "../../../engine/pipeline/action.js";
 import type { Plan, Planner } from "../../../engine/pipeline/plan.js";
@@ -22,7 +22,6 @@ interface Definition<Shape extends z.ZodRawShape> extends Pick<Tool, "name" | "d
 }
 
 function fail(thrown: Error): Reply {
-  // A job says for itself whether it sent anything. What fails outside one has not.
   const { code, message, delivered = "no" } = toDeskError(thrown);
   const sent = { no: "", yes: " The request had gone out.", unknown: " The request may have gone out." };
   return { text: `Error: ${code}: ${message}${sent[delivered]}`, isError: true };
@@ -39,8 +38,12 @@ export function tool<Shape extends z.ZodRawShape>({ input, otherwise, run, ...re
         const answer = await run(args as z.output<z.ZodObject<Shape>>, { ...call, name: rest.name });
         return typeof answer === "string" ? { text: answer } : answer;
       } catch (error) {
-        if (!otherwise || !hasCode(error, "not_found", "stale", "waiting_for_focus", "unverified")) throw error;
-        return { text: `${error.message.replace(/\.$/, "")}; ${otherwise}` };
+        if (otherwise && hasCode(error, "not_found", "stale", "waiting_for_focus", "unverified")) {
+          return { text: `${error.message.replace(/\.$/, "")}; ${otherwise}` };
+        }
+        // A job says for itself whether it sent anything. What fails outside one has not.
+        if (!(error instanceof DeskError) || error.delivered) throw error;
+        throw unsent(error);
       }
     },
   };
