@@ -9,6 +9,7 @@ import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import type { Socket } from "node:net";
 import type { ErrorCode } from "../../streams/errors.js";
 import type { ArchiveChoice } from "../base/archive-choice.js";
+import { parseJson } from "../base/values/json.js";
 import type { HttpOptions } from "./http-options.js";
 
 /** Raise it when a relay and a daemon of different versions could misunderstand each other. */
@@ -125,12 +126,9 @@ export function hear<T extends object>(socket: Socket, ms: number): Promise<T | 
         if (held.length > HANDSHAKE_LINE_BYTES) finish("gone");
         return;
       }
-      try {
-        finish(Object(JSON.parse(held.toString("utf8", 0, end))));
-        if (end + 1 < held.length) socket.unshift(held.subarray(end + 1));
-      } catch {
-        finish("gone");
-      }
+      const message = parseJson(held.toString("utf8", 0, end));
+      finish(message === undefined ? "gone" : Object(message));
+      if (end + 1 < held.length) socket.unshift(held.subarray(end + 1));
     };
     const timer = setTimeout(finish, ms, "silent");
     if (socket.destroyed) onClose();

@@ -1,5 +1,6 @@
 /** As much of JSON-RPC as the relay needs, since loading an SDK would triple its start-up time. */
 import type { Readable } from "node:stream";
+import { parseJson } from "../base/values/json.js";
 import { readLines } from "./lines.js";
 
 export type Id = string | number;
@@ -36,23 +37,20 @@ export function errorReply(id: unknown, code: number, message: string): Message 
   return { jsonrpc: "2.0", id: isId(id) ? id : null, error: { code, message } };
 }
 
-/** A client's line as a message, or the error that answers it. */
-function parseLine(line: string): { message: Message } | { refusal: Message } {
-  let message: Message | null;
-  try {
-    message = JSON.parse(line);
-  } catch {
-    return { refusal: errorReply(null, PARSE_ERROR, "The line is not JSON. Send one JSON-RPC message on each line.") };
+/** The error that answers what a client's line parsed to, unless that is a message. */
+function refusalOf(message: Message | null | undefined): Message | undefined {
+  if (message === undefined) {
+    return errorReply(null, PARSE_ERROR, "The line is not JSON. Send one JSON-RPC message on each line.");
   }
   if (Array.isArray(message)) {
-    return { refusal: errorReply(null, INVALID_REQUEST, "Batches are not supported. Send one message on each line.") };
+    return errorReply(null, INVALID_REQUEST, "Batches are not supported. Send one message on each line.");
   }
   if (message?.jsonrpc === "2.0") {
     const asks = typeof message.method === "string" && (message.id === undefined || isId(message.id));
-    if (asks || (message.method === undefined && ("result" in message || "error" in message))) return { message };
+    if (asks || (message.method === undefined && ("result" in message || "error" in message))) return undefined;
   }
   const rule = 'A message needs "jsonrpc": "2.0" and a "method", and its "id" must be a string or an integer.';
-  return { refusal: errorReply(message?.id, INVALID_REQUEST, rule) };
+  return errorReply(message?.id, INVALID_REQUEST, rule);
 }
 
 /** The id of a request of which only a piece is known: its beginning or, as the TypeScript SDKs put it last, its end. */
@@ -70,20 +68,19 @@ export interface MessageHandlers {
 
 /** Reads what a client sends. Nothing in it ends the reading. */
 export function readMessages(source: Readable, maxBytes: number, on: MessageHandlers): void {
+  const onLine = (line: string): void => {
+    const message = parseJson<Message>(line);
+    const refusal = refusalOf(message);
+    if (refusal) on.refuse(refusal);
+    else on.message(message as Message, line);
+  };
   let answered = false;
-  readLines(source, maxBytes, {
-    line: (line) => {
-      const parsed = parseLine(line);
-      if ("refusal" in parsed) on.refuse(parsed.refusal);
-      else on.message(parsed.message, line);
-    },
-    tooLong: (piece, which) => {
-      if (which === "tail" && answered) return;
-      const id = idInPiece(piece, which);
-      answered = id !== null;
-      if (!answered && which === "head") return;
-      on.refuse(errorReply(id, INVALID_REQUEST, `The message is longer than ${maxBytes} bytes. Send less at a time.`));
-    },
+  readLines(source, maxBytes, onLine, (piece, which) => {
+    if (which === "tail" && answered) return;
+    const id = idInPiece(piece, which);
+    answered = id !== null;
+    if (!answered && which === "head") return;
+    on.refuse(errorReply(id, INVALID_REQUEST, `The message is longer than ${maxBytes} bytes. Send less at a time.`));
   });
 }
 

@@ -1,16 +1,18 @@
 import type { Readable } from "node:stream";
 
-export interface LineHandlers {
-  line(text: string): void;
-  /** A line past the bound is skipped. This gets its beginning as soon as that is known, and later its end. */
-  tooLong?(piece: string, which: "head" | "tail"): void;
-}
-
 const PIECE_BYTES = 1024;
 const NEWLINE = 10;
 
-/** Splits a stream into lines of at most `maxBytes`, and starts it flowing. Blank lines are left out. */
-export function readLines(source: Readable, maxBytes: number, on: LineHandlers): void {
+/**
+ * Splits a stream into lines of at most `maxBytes`, and starts it flowing. Blank lines are left out. A line past the
+ * bound is skipped: `onTooLong` gets its beginning as soon as that is known, and later its end.
+ */
+export function readLines(
+  source: Readable,
+  maxBytes: number,
+  onLine: (text: string) => void,
+  onTooLong?: (piece: string, which: "head" | "tail") => void,
+): void {
   let parts: Buffer[] = [];
   let bytes = 0;
   const add = (part: Buffer): void => {
@@ -20,7 +22,7 @@ export function readLines(source: Readable, maxBytes: number, on: LineHandlers):
     if (bytes <= maxBytes) return;
     const held = Buffer.concat(parts);
     parts = [Buffer.from(held.subarray(-PIECE_BYTES))];
-    if (fitted) on.tooLong?.(held.toString("utf8", 0, PIECE_BYTES), "head");
+    if (fitted) onTooLong?.(held.toString("utf8", 0, PIECE_BYTES), "head");
   };
   const endLine = (): void => {
     // Trimming also takes off a BOM and a carriage return.
@@ -28,8 +30,8 @@ export function readLines(source: Readable, maxBytes: number, on: LineHandlers):
     const fits = bytes <= maxBytes;
     parts = [];
     bytes = 0;
-    if (!fits) on.tooLong?.(text, "tail");
-    else if (text) on.line(text);
+    if (!fits) onTooLong?.(text, "tail");
+    else if (text) onLine(text);
   };
   source.on("data", (chunk: Buffer) => {
     let start = 0;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import winston from "winston";
 import type { Delivered, ErrorCode } from "../../../streams/errors.js";
 import type { Log } from "../../../streams/ports.js";
+import { parseJson } from "../values/json.js";
 
 const FILE_BYTES = 2 ** 20;
 /** Oldest first, as winston names them. */
@@ -27,17 +28,12 @@ export type LoggedAction = ActionRecord & { at: string };
 /** Reads the logged actions, the oldest first. */
 export function readActions(stateDir: string): LoggedAction[] {
   const files = FILES.map((name) => join(stateDir, name)).filter(existsSync);
-  return files
-    .flatMap((file) => readFileSync(file, "utf8").split("\n"))
-    .flatMap((line) => {
-      try {
-        const action = JSON.parse(line);
-        return action.version === 1 && Array.isArray(action.steps) ? [action] : [];
-      } catch {
-        // Empty, or torn by the daemon's end.
-        return [];
-      }
-    });
+  const lines = files.flatMap((file) => readFileSync(file, "utf8").split("\n"));
+  return lines.flatMap((line) => {
+    // A line may be empty, or torn by the daemon's end.
+    const action = parseJson<LoggedAction & { version: number }>(line);
+    return action?.version === 1 && Array.isArray(action.steps) ? [action] : [];
+  });
 }
 
 /** What agents did to the desktop, in `actions.jsonl`; older lines move to `actions1.jsonl` and `actions2.jsonl`. */

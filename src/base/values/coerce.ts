@@ -1,5 +1,6 @@
 /** Values as models and environment variables give them. What can't be converted is left for the parser to refuse. */
 import { DeskError } from "../../../streams/errors.js";
+import { parseJson } from "./json.js";
 import type { Schema } from "./json-schema.js";
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -17,12 +18,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function fromJson(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return typeof value === "string" && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value;
 }
 
 function toText(value: unknown, choices: unknown[] | undefined): unknown {

@@ -1,22 +1,22 @@
 /** `serve --transport http`. The daemon listens for as long as this connection lasts, so there is nothing to relay. */
 import { DeskError } from "../../../streams/errors.js";
 import { note } from "../../base/output.js";
+import { parseJson } from "../../base/values/json.js";
 import { isLastWord } from "../../protocol/handshake.js";
 import { type HttpOptions, isLoopback } from "../../protocol/http-options.js";
+import type { Message } from "../../protocol/jsonrpc.js";
 import type { Link } from "../../protocol/knock.js";
 import { readLines } from "../../protocol/lines.js";
-import { type Daemons, EARLY_DEATHS, HEALTHY_MS, parseWhole } from "./relay.js";
+import { type Daemons, EARLY_DEATHS, HEALTHY_MS } from "./relay.js";
 
 const LINE_BYTES = 2 ** 17;
 
 /** Resolves when the connection has closed: true if the daemon was stopped, and no other is to follow it. */
 function ending({ socket }: Link, daemons: Daemons): Promise<boolean> {
   let stopped = false;
-  readLines(socket, LINE_BYTES, {
-    line: (line) => {
-      const message = parseWhole(line);
-      if (message && !daemons.hear(message)) stopped = isLastWord(message);
-    },
+  readLines(socket, LINE_BYTES, (line) => {
+    const message = parseJson<Message>(line);
+    if (message && !daemons.hear(message)) stopped = isLastWord(message);
   });
   return new Promise((resolve) => socket.once("close", () => resolve(stopped)));
 }

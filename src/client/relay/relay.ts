@@ -2,6 +2,7 @@
 import type { Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
 import { type Delivered, messageOf } from "../../../streams/errors.js";
+import { parseJson } from "../../base/values/json.js";
 import { MESSAGE_BYTES, STOPPING, say } from "../../protocol/handshake.js";
 import {
   errorReply,
@@ -193,12 +194,11 @@ export class Relay {
     this.served = true;
     this.stopWatching?.();
     this.stopWatching = undefined;
-    readLines(socket, 2 * MESSAGE_BYTES, {
-      line: (line) => {
-        const message = parseWhole(line);
-        if (message?.method === STOPPING) stopped = true;
-        else if (message && !this.daemons.hear(message)) this.fromDaemon(message, line);
-      },
+    readLines(socket, 2 * MESSAGE_BYTES, (line) => {
+      // A daemon that is killed can leave half a line.
+      const message = parseJson<Message>(line);
+      if (message?.method === STOPPING) stopped = true;
+      else if (message && !this.daemons.hear(message)) this.fromDaemon(message, line);
     });
     socket.on("drain", () => this.regulate());
     socket.on("close", () => this.detach(stopped, performance.now() - since));
@@ -210,28 +210,15 @@ export class Relay {
     this.socket = undefined;
     if (!this.finish) return;
     const cause = stopped ? "The daemon was stopped" : "The daemon ended unexpectedly";
+    const message = `${cause} during this call. The next call starts it again: look before you repeat.`;
     for (const pending of this.pending.values()) {
       const harmless = !pending.written || (pending.request.method !== "tools/call" && !stopped);
       if (harmless && !pending.retried) Object.assign(pending, { written: false, retried: true });
-      else
-        this.fail(
-          pending,
-          `${cause} during this call. The next call starts it again: look before you repeat.`,
-          "unknown",
-        );
+      else this.fail(pending, message, "unknown");
     }
     this.earlyDeaths = livedMs < HEALTHY_MS ? this.earlyDeaths + 1 : 0;
     if (!stopped && this.replay.hasSubscriptions && this.earlyDeaths <= EARLY_DEATHS) void this.connect(true);
     else this.awaitDaemon();
     this.regulate();
-  }
-}
-
-/** A daemon that is killed can leave half a line. */
-export function parseWhole(line: string): Message | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }

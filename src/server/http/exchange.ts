@@ -1,10 +1,12 @@
 /** One request and its response, between Node's server and the SDK's web types. */
 
+import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ReadableStream } from "node:stream/web";
 import { readBody } from "../../../adapters/read-body.js";
+import { parseJson } from "../../base/values/json.js";
 import { MESSAGE_BYTES } from "../../protocol/handshake.js";
 import { errorReply, INVALID_REQUEST, type Message, PARSE_ERROR } from "../../protocol/jsonrpc.js";
 import { mendArguments } from "../mcp/socket.js";
@@ -49,24 +51,15 @@ export async function receive(
       incoming.resume();
       return refusal ?? errorResponse(413, `The body is longer than ${MESSAGE_BYTES} bytes. Send less at a time.`);
     }
-    try {
-      body = JSON.parse(text);
-    } catch {
-      return errorResponse(400, "The body is not JSON. Send one JSON-RPC message.", PARSE_ERROR);
-    }
+    body = parseJson(text);
+    if (body === undefined) return errorResponse(400, "The body is not JSON. Send one JSON-RPC message.", PARSE_ERROR);
   }
   const messages: Message[] = [body ?? []].flat().map(Object);
   messages.forEach(mendArguments);
   const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  const drained = (): Promise<void> =>
-    new Promise((resolve) => {
-      const done = (): void => {
-        outgoing.off("drain", done).off("close", done);
-        resolve();
-      };
-      if (outgoing.writableNeedDrain) outgoing.on("drain", done).on("close", done);
-      else resolve();
-    });
+  const drained = async (): Promise<void> => {
+    if (outgoing.writableNeedDrain) await once(outgoing, "drain", { signal: ended.signal }).catch(() => {});
+  };
   return { request: new Request(url, { method, headers, signal: ended.signal }), body, messages, drained };
 }
 
