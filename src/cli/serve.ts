@@ -21,8 +21,9 @@ export interface ServeOptions extends ClientOptions {
   port?: string;
 }
 
+const wrong = (message: string): UsageError => new UsageError("invalid", message);
+
 function httpOptions({ transport = "stdio", host, port }: ServeOptions): HttpOptions | undefined {
-  const wrong = (message: string): UsageError => new UsageError("invalid", message);
   if (transport === "stdio") {
     if (host !== undefined || port !== undefined) throw wrong("--host and --port need --transport http.");
     return undefined;
@@ -37,7 +38,6 @@ function httpOptions({ transport = "stdio", host, port }: ServeOptions): HttpOpt
 }
 
 export function checkArchiveFlags({ workspace, dataDir, session, resume }: ArchiveChoice): void {
-  const wrong = (message: string): UsageError => new UsageError("invalid", message);
   if (workspace === "" || dataDir === "") throw wrong("--workspace and --data-dir need a folder, and it is empty.");
   if (workspace !== undefined && dataDir !== undefined) throw wrong("Pass --workspace or --data-dir, not both.");
   if ((session !== undefined || resume) && (workspace ?? dataDir) === undefined)
@@ -60,12 +60,8 @@ function daemonsFor({ standalone, verbose, ...options }: ServeOptions, http: Htt
       // Looked for each time, since a desktop may have come or gone.
       const home = locate(inherited);
       runDir = home.runDir;
-      const link = await (start && !standalone ? dial : knock)(home, {
-        ...mcpHello(home, options),
-        resumes,
-        bound,
-        http,
-      });
+      const hello = { ...mcpHello(home, options), resumes, bound, http };
+      const link = start && !standalone ? await dial(home, hello) : await knock(home, hello);
       if (!link && start) throw new DeskError("interrupted", "The daemon was stopped. Start this server again.");
       if (!link) return undefined;
       resumes ??= link.welcome.cursor;

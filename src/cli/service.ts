@@ -108,18 +108,8 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   const stopped = files.isStopped();
   if (json) {
     const { pid, desktop, daemon, restarts, problem } = keeper ?? {};
-    const report = {
-      installed: !!installed,
-      manager: installed,
-      running,
-      stopped,
-      pid,
-      desktop,
-      daemon,
-      restarts,
-      problem,
-    };
-    return print(safeJson(report));
+    const service = { installed: !!installed, manager: installed, running, stopped };
+    return print(safeJson({ ...service, pid, desktop, daemon, restarts, problem }));
   }
   if (!installed) return print(NOT_INSTALLED);
   const { title, file } = MANAGERS[installed](home);

@@ -8,7 +8,7 @@ import { note, print } from "../base/output.js";
 import { isRecord } from "../base/values/coerce.js";
 import { type CallOutcome, DaemonClient, failureOf } from "../client/client.js";
 import type { ClientOptions } from "../protocol/handshake.js";
-import { knock, mcpHello, UsageError } from "../protocol/knock.js";
+import { UsageError } from "../protocol/knock.js";
 import { certainHome } from "./daemon-commands.js";
 
 const IMAGE_FORMATS: Record<string, string> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg" };
@@ -36,34 +36,29 @@ async function show(outcome: CallOutcome, json: boolean | undefined): Promise<vo
 }
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
-  const home = certainHome();
-  // Without a desktop in its hello, asking never makes a daemon give way to another.
-  const link = await knock(home, { ...mcpHello(home, { tools: "core", structured: json }), desktop: undefined });
-  if (!link) {
+  const client = await DaemonClient.ifRunning({ tools: "core", structured: json }, certainHome());
+  if (!client) {
     const message = "The daemon is not running. Any client starts it, and so does `deskwatch daemon`.";
     await print(json ? safeJson({ ok: false, running: false, message }) : message);
     process.exitCode = 1;
     return;
   }
-  link.welcome.warnings.forEach(note);
-  await show(await (await DaemonClient.over(link)).call("status"), json);
+  client.warnings.forEach(note);
+  await show(await client.call("status"), json);
 }
 
 export async function map({ json, ...args }: { json?: boolean }): Promise<void> {
   await show(await (await connect({ tools: "core", structured: json })).call("map", args), json);
 }
 
-export async function shot({
-  out,
-  window,
-  width,
-  marks,
-}: {
+interface ShotOptions {
   out: string;
   window?: string;
   width?: number;
   marks?: boolean;
-}): Promise<void> {
+}
+
+export async function shot({ out, window, width, marks }: ShotOptions): Promise<void> {
   const format = IMAGE_FORMATS[extname(out).toLowerCase()];
   if (!format) throw new UsageError("invalid", "--out must end in .png, .jpg or .jpeg, which picks the format.");
   const outcome = await (await connect({ tools: "core" })).call("shot", { window, max_width: width, format, marks });

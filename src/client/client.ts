@@ -7,7 +7,7 @@ import { DeskError } from "../../streams/errors.js";
 import { type Home, locate } from "../base/home.js";
 import { VERSION } from "../base/package.js";
 import { type ClientOptions, isLastWord } from "../protocol/handshake.js";
-import { type Link, mcpHello } from "../protocol/knock.js";
+import { knock, type Link, mcpHello } from "../protocol/knock.js";
 import { dial } from "./dial.js";
 
 /** The daemon ends its own calls within a minute, unless a toolset sets another limit and sends progress. */
@@ -38,6 +38,12 @@ export function failureOf({ text }: CallOutcome): DeskError {
   return new DeskError(code, message, { delivered, data });
 }
 
+/** Throws the failure of a call that failed. */
+export function succeeded(outcome: CallOutcome): CallOutcome {
+  if (outcome.isError) throw failureOf(outcome);
+  return outcome;
+}
+
 export class DaemonClient {
   /** The SDK's client, for resources and listings. */
   readonly mcp = new Client({ name: "deskwatch", version: VERSION });
@@ -49,6 +55,12 @@ export class DaemonClient {
   /** Starts the daemon if none runs. */
   static async connect(options: ClientOptions = {}, home: Home = locate()): Promise<DaemonClient> {
     return DaemonClient.over(await dial(home, mcpHello(home, options)));
+  }
+
+  /** Without a desktop in its hello, asking never makes a daemon give way to another. */
+  static async ifRunning(options: ClientOptions, home: Home): Promise<DaemonClient | undefined> {
+    const link = await knock(home, { ...mcpHello(home, options), desktop: undefined });
+    return link && DaemonClient.over(link);
   }
 
   static async over(link: Link): Promise<DaemonClient> {

@@ -7,7 +7,7 @@ import { type Home, isAlive } from "../base/home.js";
 import { markPaused } from "../base/state/pause-mark.js";
 import { elect } from "../protocol/election.js";
 import { hear } from "../protocol/handshake.js";
-import { knock } from "../protocol/knock.js";
+import { ask, knock } from "../protocol/knock.js";
 
 const STOP_MS = 20_000;
 /** A process closes its sockets a moment before it is gone, and stays listed until its parent has noticed. */
@@ -37,7 +37,6 @@ export async function setPaused(home: Home, paused: boolean): Promise<void> {
       release();
     }
   }
-  const link = await knock(home, { request: paused ? "pause" : "resume" });
-  if (!link) throw new DeskError("interrupted", "The daemon ended just now. Run the command again.");
-  link.socket.destroy();
+  const welcome = await ask(home, paused ? "pause" : "resume");
+  if (!welcome) throw new DeskError("interrupted", "The daemon ended just now. Run the command again.");
 }

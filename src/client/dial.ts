@@ -3,8 +3,7 @@ import { DeskError } from "../../streams/errors.js";
 import { type Home, readDoor } from "../base/home.js";
 import { PACKAGE_DIR, VERSION } from "../base/package.js";
 import type { Hello } from "../protocol/handshake.js";
-import type { Link } from "../protocol/knock.js";
-import { knock } from "../protocol/knock.js";
+import { ask, knock, type Link } from "../protocol/knock.js";
 import { launch } from "./start/launch.js";
 
 const START_ATTEMPTS = 3;
@@ -23,8 +22,7 @@ async function startDaemon(home: Home): Promise<void> {
 async function retireOlder(home: Home): Promise<string[]> {
   const version = readDoor(home.runDir)?.version ?? VERSION;
   if (version === VERSION || version.localeCompare(VERSION, "en", { numeric: true }) > 0) return [];
-  const stayed = await knock(home, { request: "handover" });
-  stayed?.socket.destroy();
+  const stayed = await ask(home, "handover");
   return stayed ? [`The daemon is still ${version}. Run \`deskwatch stop\`, so that ${VERSION} takes over.`] : [];
 }
 

@@ -3,10 +3,9 @@
 import { connect, type Socket } from "node:net";
 import { pathOf } from "../../adapters/session/environment.js";
 import { DeskError } from "../../streams/errors.js";
-import type { Home } from "../base/home.js";
-import { readDoor } from "../base/home.js";
+import { type Home, readDoor } from "../base/home.js";
 import { VERSION } from "../base/package.js";
-import type { ClientOptions, Hello, HelloAnswer, McpHello, Welcome } from "./handshake.js";
+import type { ClientOptions, ControlRequest, Hello, HelloAnswer, McpHello, Welcome } from "./handshake.js";
 import { HANDSHAKE_MS, hear, isProof, OWN_TOKEN, PROTOCOL, prove, randomToken, say } from "./handshake.js";
 
 /** A daemon that is being replaced first finishes its jobs. */
@@ -70,4 +69,11 @@ export async function knock(home: Home, hello: Hello): Promise<Link | undefined>
   }
   if (answer === "gone" || answer.kind === "leaving") return undefined;
   throw new (answer.usage ? UsageError : DeskError)(answer.code, answer.message);
+}
+
+/** Makes one request, and hangs up. Undefined if no daemon runs, or it is leaving. */
+export async function ask(home: Home, request: ControlRequest): Promise<Welcome | undefined> {
+  const link = await knock(home, { request });
+  link?.socket.destroy();
+  return link?.welcome;
 }

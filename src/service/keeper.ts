@@ -11,7 +11,7 @@ import { readRecord, writeRecord } from "../base/files.js";
 import type { Home } from "../base/home.js";
 import { PACKAGE_DIR } from "../base/package.js";
 import { type KeeperState, ServiceFiles } from "../client/start/service-files.js";
-import { knock } from "../protocol/knock.js";
+import { ask } from "../protocol/knock.js";
 
 /** The pause before another try doubles from the first to the second. */
 const RETRY_MS = [100, 10_000] as const;
@@ -49,7 +49,7 @@ class Keeper {
       const started = performance.now();
       const home = this.locate();
       const problem = await this.obstacle(home).catch(messageOf);
-      const outcome = problem ?? (await this.runDaemon(home));
+      const outcome = problem ?? (await this.runDaemon(home).catch(messageOf));
       if (outcome === DISMISSED) return;
       this.report(home, { problem: outcome && outcome !== PREEMPTED ? outcome : undefined });
       if (performance.now() - started >= HEALTHY_MS) failures = 0;
@@ -63,14 +63,13 @@ class Keeper {
     if (!home.desktop) return home.doubt ?? "It is waiting for a desktop.";
     const asking = new AbortController();
     const ended = once(this.signal, "abort", { signal: asking.signal }).then(() => undefined);
-    const rival = await Promise.race([knock(home, { request: "handover" }), ended]).finally(() => asking.abort());
-    rival?.socket.destroy();
-    return rival && `It is waiting for daemon ${rival.welcome.pid} to end, which was started by hand.`;
+    const rival = await Promise.race([ask(home, "handover"), ended]).finally(() => asking.abort());
+    return rival && `It is waiting for daemon ${rival.pid} to end, which was started by hand.`;
   }
 
   /** Resolves with the daemon's last message when it is gone. It stops when its channel to us closes. */
-  private runDaemon(home: Home): Promise<string> {
-    if (this.signal.aborted) return Promise.resolve("");
+  private async runDaemon(home: Home): Promise<string> {
+    if (this.signal.aborted) return "";
     this.report(home, {});
     const child = spawn(process.execPath, [...HEAP_FLAGS, join(PACKAGE_DIR, "dist/src/service/kept-daemon.js")], {
       env: { ...ALLOCATOR_ENV, ...home.env },
@@ -89,25 +88,16 @@ class Keeper {
     };
     this.signal.addEventListener("abort", end);
     // Its last message may come after its exit, but not after its channel's end.
-    const gone = Promise.all([
-      new Promise((resolve) => child.once("exit", (code, signal) => resolve(signal ?? code))),
-      new Promise((resolve) => child.once("disconnect", resolve)),
-    ]).then(([cause]) => said ?? `The daemon ended at its start (${cause}). Run \`deskwatch daemon\` to see why.`);
-    const failed = new Promise<string>((resolve) => child.on("error", (error) => resolve(messageOf(error))));
-    return Promise.race([gone, failed]).finally(() => {
-      this.signal.removeEventListener("abort", end);
-      if (said === "") this.restarts++;
-    });
+    const gone = Promise.all([once(child, "exit"), once(child, "disconnect")]);
+    const [[code, signal]] = await gone.finally(() => this.signal.removeEventListener("abort", end));
+    if (said === "") this.restarts++;
+    return said ?? `The daemon ended at its start (${signal ?? code}). Run \`deskwatch daemon\` to see why.`;
   }
 
   private report({ desktop }: Home, news: Pick<KeeperState, "daemon" | "problem">): void {
+    const state: KeeperState = { pid: process.pid, desktop, restarts: this.restarts, ...news };
     try {
-      writeRecord(this.files.state, {
-        pid: process.pid,
-        desktop,
-        restarts: this.restarts,
-        ...news,
-      } satisfies KeeperState);
+      writeRecord(this.files.state, state);
     } catch {
       // A full disk must not end the service. `service status` then shows an older state.
     }

@@ -1,4 +1,6 @@
 /** `deskwatch demo`: a real MCP client, a daemon of its own, an application and a stand-in for MiMo. */
+
+import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,7 +15,7 @@ import type { Event } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
 import { print } from "../../base/output.js";
 import { PACKAGE_DIR, VERSION } from "../../base/package.js";
-import { type CallOutcome, failureOf, toOutcome } from "../../client/client.js";
+import { type CallOutcome, succeeded, toOutcome } from "../../client/client.js";
 import { readable } from "../watch.js";
 import { type Scene, setScene } from "./scene.js";
 
@@ -75,11 +77,8 @@ class Demo {
   }
 
   private async call(name: string, args: Arguments = {}): Promise<CallOutcome> {
-    const outcome = toOutcome(
-      (await this.client.callTool({ name, arguments: args }, undefined, { timeout: CALL_MS })) as CallToolResult,
-    );
-    if (outcome.isError) throw failureOf(outcome);
-    return outcome;
+    const result = await this.client.callTool({ name, arguments: args }, undefined, { timeout: CALL_MS });
+    return succeeded(toOutcome(result as CallToolResult));
   }
 
   private async show(tool: string, args: Arguments): Promise<void> {
@@ -122,8 +121,8 @@ class Demo {
 }
 
 export async function demo(): Promise<void> {
-  const interrupted = new Promise<void>((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => resolve());
+  const interrupted = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() => {
+    process.exitCode = INTERRUPTED;
   });
   const scene = setScene();
   const dir = await mkdtemp(join(tmpdir(), "deskwatch-demo-"));
@@ -131,10 +130,7 @@ export async function demo(): Promise<void> {
     await print(`deskwatch ${VERSION} drives ${scene.description}, through MCP.`);
     const mimo = await StandInMimo.start(join(dir, "mimo"));
     const show = new Demo(scene, dir, mimo);
-    const stopped = interrupted.then(() => {
-      process.exitCode = INTERRUPTED;
-    });
-    await Promise.race([show.play(), stopped]).finally(() => Promise.all([show.close(), mimo.close()]));
+    await Promise.race([show.play(), interrupted]).finally(() => Promise.all([show.close(), mimo.close()]));
   } finally {
     await rm(dir, { recursive: true, force: true, maxRetries: 10 });
   }

@@ -4,7 +4,7 @@ import { DeskError, messageOf } from "../../../streams/errors.js";
 import { safeJson } from "../../../streams/text.js";
 import { type Home, locate } from "../../base/home.js";
 import { print } from "../../base/output.js";
-import { DaemonClient, failureOf } from "../../client/client.js";
+import { DaemonClient, succeeded } from "../../client/client.js";
 import { certainHome } from "../daemon-commands.js";
 import { type Check, check, checkLines, type Finding, ok, SYSTEM, tally } from "./report.js";
 import { SELF_TEST } from "./self-test.js";
@@ -56,9 +56,7 @@ async function* onWindow(client: DaemonClient, status: Status, home: Home, trial
 
 async function meetDaemon(): Promise<{ client: DaemonClient; status: Status }> {
   const client = await DaemonClient.connect({ tools: "core", structured: true }, certainHome());
-  const outcome = await client.call("status");
-  if (outcome.isError) throw failureOf(outcome);
-  return { client, status: outcome.data as unknown as Status };
+  return { client, status: succeeded(await client.call("status")).data as unknown as Status };
 }
 
 async function* examine(trials: Trial[]): AsyncGenerator<Check> {

@@ -2,7 +2,7 @@
 import type { Element, Event, Rect } from "../../../streams/model.js";
 import { APP_DEADLINE_MS } from "../../../streams/ports.js";
 import { safeJson } from "../../../streams/text.js";
-import { failureOf } from "../../client/client.js";
+import { succeeded } from "../../client/client.js";
 import { changesIn, ensure, PATIENCE_S, type Subject } from "./subject.js";
 import { shotOf, type Trial } from "./trials.js";
 
@@ -13,9 +13,7 @@ const NAME = 'textbox "Name"';
 const NOTES = 'textbox "Notes"';
 
 async function clipboardText({ client }: Subject): Promise<unknown> {
-  const outcome = await client.call("clipboard");
-  if (outcome.isError) throw failureOf(outcome);
-  return outcome.data?.text;
+  return succeeded(await client.call("clipboard")).data?.text;
 }
 
 async function refs(subject: Subject): Promise<string> {

@@ -4,7 +4,7 @@ import type { TestWindow } from "../../../adapters/test-window/index.js";
 import type { WindowState } from "../../../adapters/test-window/protocol.js";
 import type { Change, Element, Event } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
-import { type CallOutcome, type DaemonClient, failureOf } from "../../client/client.js";
+import { type CallOutcome, type DaemonClient, succeeded } from "../../client/client.js";
 
 /** How long an effect may take to show. */
 export const PATIENCE_S = 10;
@@ -25,9 +25,7 @@ export class Subject {
 
   /** Every call names the test window, so that none can reach another. */
   async call(tool: string, args: Record<string, unknown> = {}): Promise<CallOutcome> {
-    const outcome = await this.client.call(tool, { ...args, window: this.window.title });
-    if (outcome.isError) throw failureOf(outcome);
-    return outcome;
+    return succeeded(await this.client.call(tool, { ...args, window: this.window.title }));
   }
 
   async data<T>(tool: string, args: Record<string, unknown> = {}): Promise<T> {

@@ -5,7 +5,6 @@ import type { ArchiveChoice } from "../../base/archive-choice.js";
 import { note, print } from "../../base/output.js";
 import { resolvePath } from "../../base/paths.js";
 import { DaemonClient } from "../../client/client.js";
-import { knock, mcpHello } from "../../protocol/knock.js";
 import { certainHome } from "../daemon-commands.js";
 import { checkArchiveFlags } from "../serve.js";
 import { journalTimeline } from "./journal.js";
@@ -15,9 +14,7 @@ import { reportPage } from "./page.js";
 export async function report({ out, ...flags }: ArchiveChoice & { out: string }): Promise<void> {
   checkArchiveFlags(flags);
   const home = certainHome();
-  const hello = mcpHello(home, { tools: "core", structured: true, readOnly: true });
-  const link = await knock(home, { ...hello, desktop: undefined });
-  const client = link && (await DaemonClient.over(link));
+  const client = await DaemonClient.ifRunning({ tools: "core", structured: true, readOnly: true }, home);
   const [workspace, dataDir] = [flags.workspace, flags.dataDir].map((dir) => dir && resolvePath(".", dir));
   const timeline =
     workspace || dataDir

@@ -1,7 +1,7 @@
 /** The timeline of the daemon's journal, and of the action log, which outlasts it. */
 import { type Event, KINDS, type Kind } from "../../../streams/model.js";
 import { type LoggedAction, readActions } from "../../base/state/action-log.js";
-import { type DaemonClient, failureOf } from "../../client/client.js";
+import { type DaemonClient, failureOf, succeeded } from "../../client/client.js";
 import { eventLines } from "../../engine/render/events.js";
 import { plural } from "../../engine/render/lines.js";
 import { actionText, eventEntry, inOrder, type Timeline, type TimelineEntry } from "./timeline.js";
@@ -17,8 +17,7 @@ export async function readJournal(client: DaemonClient, kinds?: Kind[]): Promise
   for (let pages = 0, since = FROM_THE_START; pages < MAX_PAGES; pages++) {
     const outcome = await client.call("watch", { since, kinds, max_events: 1000 });
     if (outcome.isError && failureOf(outcome).code === "no_desktop") break;
-    if (outcome.isError) throw failureOf(outcome);
-    const page = outcome.data as { events: Event[]; lost: number; cursor: string; more: boolean };
+    const page = succeeded(outcome).data as { events: Event[]; lost: number; cursor: string; more: boolean };
     journal.events.push(...page.events);
     journal.lost += page.lost;
     since = page.cursor;
@@ -77,11 +76,10 @@ export async function journalTimeline(stateDir: string, client: DaemonClient | u
       span.entry.parts.push({ kind: event.kind, lines: eventLines(event, span.window) });
     else entries.push(entry);
   }
-  const notes = [
-    ...(client ? [] : ["No daemon is running, so there are only the actions of its log."]),
-    ...(lost > 0
-      ? [`${plural(lost, "older event")} had left the journal. Actions are kept for longer, and an archive keeps all.`]
-      : []),
-  ];
+  const notes = client ? [] : ["No daemon is running, so there are only the actions of its log."];
+  if (lost > 0) {
+    const advice = "Actions are kept for longer, and an archive keeps all.";
+    notes.push(`${plural(lost, "older event")} had left the journal. ${advice}`);
+  }
   return inOrder("The journal", entries, notes);
 }

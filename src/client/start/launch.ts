@@ -21,19 +21,16 @@ export interface LaunchReport {
 
 /** Starts a Node program of ours so that it outlives this process and its host. Resolves when it has reported. */
 export async function launch(home: Home, command: string[], ms: number = REPORT_MS): Promise<void> {
-  const launcher = spawn(
-    process.execPath,
-    [join(PACKAGE_DIR, "dist/src/client/start/launcher.js"), `${ms}`, ...command],
-    {
-      env: { ...withoutHost(home.env), [STARTER]: OWN_TOKEN },
-      // A folder that nobody will want to delete or unmount.
-      cwd: parse(process.execPath).root,
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-      windowsHide: true,
-      timeout: ms + LAUNCHER_MS,
-      killSignal: "SIGKILL",
-    },
-  );
+  const script = join(PACKAGE_DIR, "dist/src/client/start/launcher.js");
+  const launcher = spawn(process.execPath, [script, `${ms}`, ...command], {
+    env: { ...withoutHost(home.env), [STARTER]: OWN_TOKEN },
+    // A folder that nobody will want to delete or unmount.
+    cwd: parse(process.execPath).root,
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+    windowsHide: true,
+    timeout: ms + LAUNCHER_MS,
+    killSignal: "SIGKILL",
+  });
   let report: LaunchReport | undefined;
   // Its report ends the wait, and not its exit, in which Node can hang.
   await new Promise<void>((resolve, reject) => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Home } from "../../base/home.js";
-import { knock } from "../../protocol/knock.js";
+import { ask } from "../../protocol/knock.js";
 import { MANAGERS } from "./managers.js";
 import { type Installation, type KeeperState, ServiceFiles } from "./service-files.js";
 
@@ -14,9 +14,7 @@ const DAEMON_MS = 20_000;
 
 /** Whether the keeper's own daemon answers at this place. */
 export async function answers(home: Home, keeper: KeeperState): Promise<boolean> {
-  const link = keeper.daemon ? await knock(home, { request: "ping" }) : undefined;
-  link?.socket.destroy();
-  return link !== undefined && link.welcome.pid === keeper.daemon;
+  return keeper.daemon !== undefined && (await ask(home, "ping"))?.pid === keeper.daemon;
 }
 
 /** Starts the keeper if none runs. Gives its state once `isDone` says so, or undefined when the time is up. */
