@@ -51,7 +51,7 @@ export class Clients {
     const catalog = await chooseToolsets(overrides.tools ?? config.settings.tools);
     let base = config.settings;
     let settings = applyOverrides(base, overrides);
-    const { memory, ...binding } = await bindAtHello(socket, hello, core);
+    const { memory, bound, warnings: unbound } = await bindAtHello(socket, hello, core);
     // The daemon may have begun to stop while that was loaded.
     if (this.dismissed) return turnAway(socket, { kind: "leaving" });
     const newClient = (resumes?: string): Omit<Connection, "drained"> => {
@@ -72,13 +72,8 @@ export class Clients {
       });
       return { core, session, catalog, structured: hello.options.structured === true, doubt: hello.doubt };
     };
-    const warnings = [
-      config.problem ?? [],
-      hello.doubt ?? [],
-      refusedOverrides(base, overrides),
-      binding.warnings,
-    ].flat();
-    const welcome: HelloAnswer = { kind: "welcome", pid: process.pid, warnings, bound: binding.bound };
+    const warnings = [config.problem ?? [], hello.doubt ?? [], refusedOverrides(base, overrides), unbound].flat();
+    const welcome: HelloAnswer = { kind: "welcome", pid: process.pid, warnings, bound };
     if (hello.http) {
       const listener = await (await import("./http/listener.js")).listen(hello.http, newClient);
       if (socket.destroyed) return listener.close();

@@ -22,6 +22,8 @@ export function mendArguments({ method, params }: Message): void {
   params.arguments = coerce(params.arguments || {}, { type: "object" });
 }
 
+const listenHolder = (id: unknown): string => `listen ${JSON.stringify(id)}`;
+
 class SocketTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: Transport["onclose"];
@@ -29,7 +31,7 @@ class SocketTransport implements Transport {
 
   constructor(
     private readonly socket: Duplex,
-    private readonly observe: (message: Message) => void,
+    private readonly subscriptions: Subscriptions,
   ) {}
 
   async start(): Promise<void> {
@@ -41,9 +43,9 @@ class SocketTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    if ("method" in message && message.method === "notifications/subscriptions/acknowledged") {
-      this.observe(message as Message);
-    }
+    // The SDK answers a `subscriptions/listen` itself, so what it accepted shows only on the wire.
+    const listen = listenOf(message as Message);
+    if (listen) this.subscriptions.hold(listenHolder(listen.id), listen.uris);
     this.write(message);
   }
 
@@ -65,7 +67,8 @@ class SocketTransport implements Transport {
       if (isRequest(message)) this.write(errorReply(message.id, INVALID_REQUEST, rule));
       return;
     }
-    if (message.method === "notifications/cancelled") this.observe(message);
+    if (message.method === "notifications/cancelled")
+      this.subscriptions.release(listenHolder(message.params?.requestId));
     this.onmessage?.(checked);
   }
 
@@ -88,12 +91,7 @@ export function serveSocket(socket: Duplex, client: Omit<Connection, "drained">)
   let server: Server | undefined;
   const connection: Connection = { ...client, drained: () => transport.drained() };
   const subscriptions = new Subscriptions(connection, async (uri) => server?.sendResourceUpdated({ uri }));
-  // The SDK answers a `subscriptions/listen` itself, so what it accepted shows only on the wire.
-  const transport: SocketTransport = new SocketTransport(socket, (message) => {
-    const listen = listenOf(message);
-    if (listen) subscriptions.hold(`listen ${JSON.stringify(listen.id)}`, listen.uris);
-    else subscriptions.release(`listen ${JSON.stringify(message.params?.requestId)}`);
-  });
+  const transport: SocketTransport = new SocketTransport(socket, subscriptions);
   socket.once("close", () => {
     subscriptions.close();
     client.session.close();

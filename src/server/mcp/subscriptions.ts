@@ -1,4 +1,4 @@
-import { asyncScheduler, type Subscription } from "rxjs";
+import { asyncScheduler, catchError, defer, EMPTY, merge, type Observable, type Subscription, share } from "rxjs";
 import { coalesce } from "../../../streams/bounded.js";
 import type { Connection } from "./connection.js";
 import { sendLatest } from "./pacing.js";
@@ -8,50 +8,41 @@ const UPDATE_MS = 100;
 
 /** The resources that one client wants to hear of. A holder is a `resources/subscribe` or a `subscriptions/listen`. */
 export class Subscriptions {
-  private readonly holders = new Map<string, readonly string[]>();
-  private readonly running = new Map<string, Subscription>();
+  private readonly holders = new Map<string, Subscription>();
+  /** Each sends the updates of one resource, for as long as it has a holder. */
+  private readonly feeds = new Map<string, Observable<void>>();
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly notify: (uri: string) => Promise<void>,
-  ) {}
+  constructor({ core, catalog, drained }: Connection, notify: (uri: string) => Promise<void>) {
+    for (const [uri, { updates }] of catalog.resources) {
+      if (!updates) continue;
+      const feed = defer(() => {
+        const meter = core.counters.meter("resource_updates");
+        const paced = updates(core).pipe(
+          coalesce({ ms: UPDATE_MS, max: 1, key: () => uri, clock: asyncScheduler, meter }),
+        );
+        return sendLatest(paced, () => notify(uri).then(drained), core.counters.meter("notifications"));
+      });
+      const end = (error: unknown): Observable<never> => {
+        core.log.warn("A subscription ended", { uri, error });
+        return EMPTY;
+      };
+      this.feeds.set(uri, feed.pipe(catchError(end), share()));
+    }
+  }
 
   hold(holder: string, uris: readonly string[]): void {
-    this.holders.set(
-      holder,
-      uris.filter((uri) => this.connection.catalog.resources.has(uri)),
-    );
-    this.update();
+    const earlier = this.holders.get(holder);
+    const wanted = [...this.feeds].filter(([uri]) => uris.includes(uri));
+    this.holders.set(holder, merge(...wanted.map(([, feed]) => feed)).subscribe());
+    earlier?.unsubscribe();
   }
 
   release(holder: string): void {
-    if (this.holders.delete(holder)) this.update();
+    this.holders.get(holder)?.unsubscribe();
+    this.holders.delete(holder);
   }
 
   close(): void {
-    this.holders.clear();
-    this.update();
-  }
-
-  private update(): void {
-    const wanted = new Set([...this.holders.values()].flat());
-    for (const [uri, subscription] of this.running) {
-      if (wanted.has(uri)) continue;
-      subscription.unsubscribe();
-      this.running.delete(uri);
-    }
-    const { core, catalog, drained } = this.connection;
-    for (const [uri, resource] of catalog.resources) {
-      if (!resource.updates || !wanted.has(uri) || this.running.has(uri)) continue;
-      const meter = core.counters.meter("resource_updates");
-      const updates = resource
-        .updates(core)
-        .pipe(coalesce({ ms: UPDATE_MS, max: 1, key: () => uri, clock: asyncScheduler, meter }));
-      const send = (): Promise<void> => this.notify(uri).then(drained);
-      const subscription = sendLatest(updates, send, core.counters.meter("notifications")).subscribe({
-        error: (error) => core.log.warn("A subscription ended", { uri, error }),
-      });
-      this.running.set(uri, subscription);
-    }
+    for (const holder of this.holders.keys()) this.release(holder);
   }
 }
