@@ -37,7 +37,8 @@ function loadGtk(): ReturnType<typeof koffi.load> {
 
 export function openWindow(title: string): NativeWindow {
   const gtk = loadGtk();
-  const handler = koffi.pointer(koffi.proto("int Handler()"));
+  const handlerType = koffi.pointer(koffi.proto("int Handler()"));
+  const handler = (react: () => unknown): unknown => koffi.register(() => react() ?? 0, handlerType);
   const builderOf = gtk.func("void *gtk_builder_new_from_string(str, intptr)");
   const objectOf = gtk.func("void *gtk_builder_get_object(void *, str)");
   const connect = gtk.func("ulong g_signal_connect_data(void *, str, Handler *, void *, void *, int)");
@@ -53,14 +54,7 @@ export function openWindow(title: string): NativeWindow {
   const builder = builderOf(LAYOUT, -1);
   const part = (id: string): unknown => objectOf(builder, id);
   const on = (id: string, signal: string, react: () => void): void =>
-    connect(
-      part(id),
-      signal,
-      koffi.register(() => react() ?? 0, handler),
-      null,
-      null,
-      0,
-    );
+    connect(part(id), signal, handler(react), null, null, 0);
 
   let count = 0;
   let open = true;
@@ -72,11 +66,8 @@ export function openWindow(title: string): NativeWindow {
   gtk.func("void gtk_widget_override_background_color(void *, int, double *)")(part("patch"), 0, ground);
   gtk.func("void gtk_window_set_title(void *, str)")(part("window"), title);
   gtk.func("void gtk_widget_show_all(void *)")(part("window"));
-  gtk.func("uint g_timeout_add(uint, Handler *, void *)")(
-    TURN_MS,
-    koffi.register(() => 1, handler),
-    null,
-  );
+  const wakeAgain = handler(() => 1);
+  gtk.func("uint g_timeout_add(uint, Handler *, void *)")(TURN_MS, wakeAgain, null);
 
   return {
     turn() {

@@ -19,6 +19,11 @@ export interface Logger extends Log {
   close(): Promise<void>;
 }
 
+export interface RotatingLog {
+  file: winston.transports.FileTransportInstance;
+  logger: winston.Logger;
+}
+
 function withErrors(_name: string, value: unknown): unknown {
   if (!(value instanceof Error)) return value;
   return { stack: value.stack, cause: value.cause instanceof Error ? value.cause.stack : undefined };
@@ -31,22 +36,21 @@ function format(level: Level, message: string, fields: object | undefined): stri
   return cut(`${new Date().toISOString()} ${level} ${words}${details}`, LINE_CHARS);
 }
 
+/** A private file of lines as they are given. Older ones move to the same name with 1, and then 2. */
+export function rotatingLog(filename: string, maxsize: number, eol?: string): RotatingLog {
+  const options = { flags: "a", mode: 0o600 };
+  const file = new winston.transports.File({ filename, maxsize, maxFiles: FILES, tailable: true, eol, options });
+  const format = winston.format.printf(({ message }) => String(message));
+  return { file, logger: winston.createLogger({ format, transports: [file] }) };
+}
+
 /** Logs to a rotating file and to stderr. Stdout belongs to MCP. */
 export function createLogger(file: string, level: Level): Logger {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const rotating = new winston.transports.File({
-    filename: file,
-    maxsize: FILE_BYTES,
-    maxFiles: FILES,
-    tailable: true,
-    options: { flags: "a", mode: 0o600 },
-  });
+  const { file: rotating, logger } = rotatingLog(file, FILE_BYTES);
+  logger.level = level;
   const unlessStalled = winston.format((entry) => !process.stderr.writableNeedDrain && entry);
-  const logger = winston.createLogger({
-    level,
-    format: winston.format.printf(({ message }) => String(message)),
-    transports: [rotating, new winston.transports.Stream({ stream: process.stderr, format: unlessStalled() })],
-  });
+  logger.add(new winston.transports.Stream({ stream: process.stderr, format: unlessStalled() }));
   // A full disk or a closed stderr must not end the daemon, and leaves nowhere to say so.
   logger.on("error", () => {});
   process.stderr.on("error", () => {});

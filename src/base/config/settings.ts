@@ -21,6 +21,9 @@ const PASSWORD_MANAGERS = [
 /** Tesseract's codes, joined by plus signs. */
 export const LANGUAGES = /^\w+(\+\w+)*$/;
 
+const seconds = z.int().min(1).max(86_400);
+const names = z.array(z.string().min(1));
+
 export const settingsSchema = z.strictObject({
   version: z.literal(1).default(1).describe("The version of this file's format."),
   tools: z.string().default("core,mimo").describe("Toolsets, apart by commas."),
@@ -38,12 +41,10 @@ export const settingsSchema = z.strictObject({
     .describe("Real input waits until the person has neither typed nor moved the mouse for this long. 0: it doesn't."),
   allow_shutdown: z.boolean().default(false).describe("Lets the autoit toolset log off, suspend and shut down."),
   allow_run_as: z.boolean().default(false).describe("Lets the autoit toolset start programs as another user."),
-  ignore: z
-    .array(z.string().min(1))
+  ignore: names
     .default(PASSWORD_MANAGERS)
     .describe("Applications that are neither read nor driven, and are blanked in screenshots."),
-  blocked_chords: z
-    .array(z.string().min(1))
+  blocked_chords: names
     .default(["win+l", "ctrl+alt+l", "ctrl+alt+delete", "ctrl+alt+backspace"])
     .describe("Key chords that are never sent."),
   abort_corner: z.boolean().default(true).describe("The pointer in the top left corner stops all actions."),
@@ -53,8 +54,7 @@ export const settingsSchema = z.strictObject({
     .describe("Give the text of GTK 4's one-line fields, which can't be told from password fields."),
   notifications: z.boolean().default(true).describe("Desktop notifications become events while a client is watching."),
   notification_codes: z.boolean().default(false).describe("Give the one-time codes in notifications, unmasked."),
-  workspace_roots: z
-    .array(z.string().min(1))
+  workspace_roots: names
     .default([])
     .describe("Further folders in which a client may have its archive, besides its working directory and roots."),
   share_elevated: z
@@ -69,14 +69,9 @@ export const settingsSchema = z.strictObject({
     .string()
     .optional()
     .describe("Folder of Tesseract's .traineddata files. Default: tessdata in the state folder."),
-  ocr_idle_s: z.int().min(1).max(86_400).default(60).describe("Seconds without a call until the OCR helper exits."),
+  ocr_idle_s: seconds.default(60).describe("Seconds without a call until the OCR helper exits."),
   overlay: z.boolean().default(true).describe("Show a badge at the top right while an action runs."),
-  away_s: z
-    .int()
-    .min(1)
-    .max(86_400)
-    .default(120)
-    .describe("Seconds without their input until the person counts as away."),
+  away_s: seconds.default(120).describe("Seconds without their input until the person counts as away."),
   mimo_descriptor: z.string().optional().describe("Path of MiMo's desktop-api.json. Searched for if absent."),
   mimo_shortcut: z.string().optional().describe("Path of MiMo's .lnk or .desktop file. Searched for if absent."),
   mimo_executable: z
@@ -94,12 +89,7 @@ export const settingsSchema = z.strictObject({
     .max(16)
     .default([])
     .describe("MiMo sessions that are followed for as long as the daemon runs."),
-  idle_exit_s: z
-    .int()
-    .min(1)
-    .max(86_400)
-    .default(600)
-    .describe("Seconds without clients until a daemon started on demand exits."),
+  idle_exit_s: seconds.default(600).describe("Seconds without clients until a daemon started on demand exits."),
   log_level: z.enum(["error", "warn", "info", "debug"]).default("info").describe("The least level that is logged."),
 });
 

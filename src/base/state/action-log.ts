@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import winston from "winston";
 import type { Delivered, ErrorCode } from "../../../streams/errors.js";
 import type { Log } from "../../../streams/ports.js";
+import { type RotatingLog, rotatingLog } from "../log.js";
 import { parseJson } from "../values/json.js";
 
 const FILE_BYTES = 2 ** 20;
@@ -38,32 +38,20 @@ export function readActions(stateDir: string): LoggedAction[] {
 
 /** What agents did to the desktop, in `actions.jsonl`; older lines move to `actions1.jsonl` and `actions2.jsonl`. */
 export class ActionLog {
-  private readonly file: winston.transports.FileTransportInstance;
-  private readonly logger: winston.Logger;
+  private readonly output: RotatingLog;
 
   constructor(stateDir: string, log: Log) {
-    this.file = new winston.transports.File({
-      filename: join(stateDir, FILES[2]),
-      maxsize: FILE_BYTES,
-      maxFiles: FILES.length,
-      tailable: true,
-      eol: "\n",
-      options: { flags: "a", mode: 0o600 },
-    });
-    this.logger = winston.createLogger({
-      format: winston.format.printf(({ message }) => String(message)),
-      transports: [this.file],
-    });
-    this.logger.on("error", (cause) => log.warn("the action log can't be written", { cause: String(cause) }));
+    this.output = rotatingLog(join(stateDir, FILES[2]), FILE_BYTES, "\n");
+    this.output.logger.on("error", (cause) => log.warn("the action log can't be written", { cause: String(cause) }));
   }
 
   write(record: ActionRecord): void {
-    this.logger.info(JSON.stringify({ version: 1, at: new Date().toISOString(), ...record }));
+    this.output.logger.info(JSON.stringify({ version: 1, at: new Date().toISOString(), ...record }));
   }
 
   async close(): Promise<void> {
-    const flushed = once(this.file, "finish", { signal: AbortSignal.timeout(1000) });
-    this.logger.end();
+    const flushed = once(this.output.file, "finish", { signal: AbortSignal.timeout(1000) });
+    this.output.logger.end();
     await flushed.catch(() => {});
   }
 }

@@ -66,6 +66,8 @@ const VERBS = new Map(
   }),
 );
 
+const WINDOW_VERBS = { opened: "Opened", closed: "Closed", changed: "Moved or renamed" };
+
 export interface LoggedStep {
   verb: string;
   app?: string;
@@ -100,17 +102,11 @@ export function eventEntry(event: Event): TimelineEntry | undefined {
   const { id, title, app } = event.window;
   const window = title ? `“${title}”` : "a window";
   const common = { ...entry, kind: event.kind, details: [app] };
-  if (event.kind === "window")
-    return {
-      ...common,
-      title: `${{ opened: "Opened", closed: "Closed", changed: "Moved or renamed" }[event.op]} ${window}`,
-    };
+  if (event.kind === "window") return { ...common, title: `${WINDOW_VERBS[event.op]} ${window}` };
   if (event.kind === "focus") {
     const { element } = event;
-    return {
-      ...common,
-      title: `Focus on ${element ? `${element.role} ${element.name && `“${element.name}” `}in ` : ""}${window}`,
-    };
+    const part = element ? `${element.role} ${element.name && `“${element.name}” `}in ` : "";
+    return { ...common, title: `Focus on ${part}${window}` };
   }
   const lines = eventLines(event, id);
   return lines.length > 0 ? { ...common, title: `Changes in ${window}`, parts: [{ kind: "ui", lines }] } : undefined;
