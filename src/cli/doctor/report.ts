@@ -7,6 +7,8 @@ import { VERSION } from "../../base/package.js";
 
 const COLOURS = { ok: "green", warn: "yellow", fail: "red", skip: "dim" } as const;
 const NAME_COLUMNS = 14;
+/** Up to the column of the details. */
+const MARGIN = " ".repeat(NAME_COLUMNS + 6);
 
 export interface Finding {
   /** `warn` works, but not for everything. `skip` was not tried. */
@@ -30,15 +32,14 @@ export async function check(name: string, examine: () => Finding | Promise<Findi
     (error): Finding => ({ status: "fail", detail: messageOf(error) }),
   );
   const anonymous = (text: string): string => text.replace(/\s+/g, " ").replaceAll(join(homedir(), sep), `~${sep}`);
-  return { name, ...finding, detail: anonymous(finding.detail), cure: finding.cure && anonymous(finding.cure) };
+  const cure = finding.cure?.split("\n").map(anonymous).join("\n");
+  return { name, ...finding, detail: anonymous(finding.detail), cure };
 }
 
 export function checkLines({ name, status, detail, cure }: Check): string {
   const mark = styleText(COLOURS[status], status.padEnd(4), { stream: process.stdout });
   const line = `${mark} ${name.padEnd(NAME_COLUMNS)} ${detail}`;
-  return cure
-    ? `${line}\n     ${"".padEnd(NAME_COLUMNS)} To mend it: ${cure.replaceAll("\n", `\n      ${"".padEnd(NAME_COLUMNS)}`)}`
-    : line;
+  return cure ? `${line}\nTo mend it: ${cure}`.replaceAll("\n", `\n${MARGIN}`) : line;
 }
 
 export function tally(checks: Check[]): string {
