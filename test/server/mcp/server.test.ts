@@ -152,8 +152,8 @@ describe("resources", () => {
     expect(changes.observed).toBe(false);
   });
 
-  it("watches for a client of 2026-07-28 while it listens", async () => {
-    const { transport, changes } = await serve();
+  it("watches for a client of 2026-07-28 while it listens, once for all its listens", async () => {
+    const { transport, changes, counters } = await serve();
     const client = new ModernClient(
       { name: "test", version: "0" },
       { versionNegotiation: { mode: { pin: "2026-07-28" } } },
@@ -162,8 +162,13 @@ describe("resources", () => {
     client.setNotificationHandler("notifications/resources/updated", updated);
     await client.connect(transport);
     const listen = await client.listen({ resourceSubscriptions: [URI] });
+    const other = await client.listen({ resourceSubscriptions: [URI] });
     changes.next();
+    expect(counters.read().resource_updates.produced).toBe(1);
     await expect.poll(() => updated.mock.calls[0]?.[0].params.uri).toBe(URI);
+    await other.close();
+    await client.listTools();
+    expect(changes.observed).toBe(true);
     await listen.close();
     await expect.poll(() => changes.observed).toBe(false);
   });
