@@ -7,9 +7,8 @@ import type { Background, Keystroke, Recipient } from "../../streams/ports/backg
 import type { Modifier } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { NEVER_ABORTED, sleep } from "../../streams/wait.js";
-import { C, user32 } from "./api/background.js";
-import { C as K } from "./api/input.js";
-import { user32 as windows } from "./api/windows.js";
+import { C, user32 as input } from "./api/input.js";
+import { user32, C as W } from "./api/windows.js";
 import { focusNear, giveFocus, shareInput } from "./focus.js";
 import { classOf, gone, toHwnd, topLevelOf, words } from "./hwnd.js";
 import { requireTypable } from "./input.js";
@@ -25,10 +24,10 @@ const BUTTONS = {
 };
 /** The code in messages first, then that of the left key. */
 const MODIFIERS: Record<Modifier, [number, ...number[]]> = {
-  Control: [K.VK_CONTROL, K.VK_LCONTROL],
-  Alt: [K.VK_MENU, K.VK_LMENU],
-  Shift: [K.VK_SHIFT, K.VK_LSHIFT],
-  Meta: [K.VK_LWIN],
+  Control: [C.VK_CONTROL, C.VK_LCONTROL],
+  Alt: [C.VK_MENU, C.VK_LMENU],
+  Shift: [C.VK_SHIFT, C.VK_LSHIFT],
+  Meta: [C.VK_LWIN],
 };
 const IS_DOWN = 0x80;
 const MAX_DEPTH = 64;
@@ -38,9 +37,10 @@ const ATTEND_MS = 10_000;
 const DRAIN = { rounds: 3, gapMs: 5 };
 
 function inClient(hwnd: number, { x, y }: Point): Point {
-  const point = { x, y };
-  user32.MapWindowPoints(0, hwnd, point, 1);
-  return point;
+  // With a count of 1, only the first corner is mapped.
+  const corner = { left: x, top: y };
+  user32.MapWindowPoints(0, hwnd, corner, 1);
+  return { x: corner.left, y: corner.top };
 }
 
 /** This passes through a group box to the controls that it frames, as a real click does. */
@@ -61,7 +61,7 @@ async function reach({ window, control }: Recipient, at: Point | undefined, sign
   const hwnd = control !== undefined ? own(toHwnd(control)) : at ? childAt(top, at) : own(focusNear(top)) || top;
   if (!hwnd) throw gone(control ?? window);
   requireReachable(hwnd);
-  if (!windows.IsWindowEnabled(hwnd) || !windows.IsWindowEnabled(top)) {
+  if (!user32.IsWindowEnabled(hwnd) || !user32.IsWindowEnabled(top)) {
     throw new DeskError("disabled", "The control or its window is disabled. Do what enables it first.", {
       delivered: "no",
     });
@@ -72,7 +72,7 @@ async function reach({ window, control }: Recipient, at: Point | undefined, sign
 
 /** The first of several messages may close the window, which is no failure. */
 function post(hwnd: number, message: number, w: number, l: number): void {
-  if (!windows.PostMessageW(hwnd, message, w, l) && windows.IsWindow(hwnd)) throw unresponsive(hwnd, "unknown");
+  if (!user32.PostMessageW(hwnd, message, w, l) && user32.IsWindow(hwnd)) throw unresponsive(hwnd, "unknown");
 }
 
 async function drained(hwnd: number): Promise<void> {
@@ -101,9 +101,9 @@ async function withModifiers(hwnd: number, modifiers: Modifier[], postAll: () =>
   const codes = modifiers.flatMap((modifier) => MODIFIERS[modifier]);
   const mark = (down: boolean): void => {
     const state = Buffer.alloc(256);
-    user32.GetKeyboardState(state);
+    input.GetKeyboardState(state);
     for (const code of codes) state[code] = ((state[code] as number) & ~IS_DOWN) | (down ? IS_DOWN : 0);
-    user32.SetKeyboardState(state);
+    input.SetKeyboardState(state);
   };
   try {
     mark(true);
@@ -133,7 +133,7 @@ async function press(hwnd: number, { key, modifiers: asked, only }: Keystroke): 
   const code = itself ? MODIFIERS[itself][0] : found.event.wVk;
   const alt = (modifiers.includes("Alt") || itself === "Alt") && !modifiers.includes("Control");
   const system = alt || code === C.VK_F10;
-  const extended = found.event.dwFlags & K.KEYEVENTF_EXTENDEDKEY ? C.KF_EXTENDED : 0;
+  const extended = found.event.dwFlags & C.KEYEVENTF_EXTENDEDKEY ? C.KF_EXTENDED : 0;
   const data = (found.event.wScan & 0xff) | extended | (alt ? C.KF_ALTDOWN : 0);
   // The window's own loop makes the character of it.
   await withModifiers(hwnd, modifiers, () => {
@@ -167,7 +167,7 @@ export const background: Background = {
     const { x, y } = inClient(hwnd, at);
     const { flag, down, up, again } = BUTTONS[button];
     const keys = keyFlags(modifiers);
-    const doubles = user32.GetClassLongW(hwnd, C.GCL_STYLE) & C.CS_DBLCLKS;
+    const doubles = user32.GetClassLongW(hwnd, W.GCL_STYLE) & W.CS_DBLCLKS;
     // In one go: between a press and its release, the real pointer's place would cancel the click.
     await withModifiers(hwnd, modifiers, () => {
       post(hwnd, C.WM_MOUSEMOVE, keys, words(x, y));
@@ -180,7 +180,7 @@ export const background: Background = {
   async wheel(to, { at, modifiers, direction }, signal) {
     const hwnd = await reach(to, at, signal);
     const message = direction === "up" || direction === "down" ? C.WM_MOUSEWHEEL : C.WM_MOUSEHWHEEL;
-    const delta = direction === "up" || direction === "right" ? K.WHEEL_DELTA : -K.WHEEL_DELTA;
+    const delta = direction === "up" || direction === "right" ? C.WHEEL_DELTA : -C.WHEEL_DELTA;
     // Unlike the buttons' messages, these carry a point of the screen.
     await withModifiers(hwnd, modifiers, () =>
       post(hwnd, message, words(keyFlags(modifiers), delta), words(at.x, at.y)),

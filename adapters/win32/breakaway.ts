@@ -1,5 +1,5 @@
 import koffi from "koffi";
-import { C, kernel32 } from "./api/start.js";
+import { C, kernel32 } from "./api/programs.js";
 import { lastError } from "./ffi/bind.js";
 import { scoped } from "./ffi/scope.js";
 import { quoteArgument } from "./quote-argument.js";

@@ -5,8 +5,7 @@ import type { Point, Rect } from "../../streams/model.js";
 import type { Bitmap, Capture } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { pack } from "../image/bitmap.js";
-import { C, gdi32, user32 } from "./api/gdi.js";
-import { user32 as windows } from "./api/windows.js";
+import { C, gdi32, user32 } from "./api/windows.js";
 import { copyOut } from "./ffi/memory.js";
 import { Scope, scoped } from "./ffi/scope.js";
 import {
@@ -119,9 +118,9 @@ function lastPicture(hwnd: number): Bitmap | undefined {
 async function captureWindow(id: string, signal: AbortSignal): Promise<Bitmap> {
   const hwnd = toHwnd(id);
   const name = `The window ${quote(titleOf(hwnd))}`;
-  const last = windows.IsIconic(hwnd) && lastPicture(hwnd);
+  const last = user32.IsIconic(hwnd) && lastPicture(hwnd);
   if (last) return last;
-  if (windows.IsIconic(hwnd) || !isShown(hwnd)) {
+  if (user32.IsIconic(hwnd) || !isShown(hwnd)) {
     throw new DeskError("covered", `${name} is minimized or hidden, so it has no pixels. Focus it first.`);
   }
   const [outer, rect, stretch] = [outerRect(hwnd), frameRect(hwnd), stretchOf(hwnd)];

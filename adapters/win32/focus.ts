@@ -2,20 +2,19 @@
 import { once } from "node:events";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
 import koffi from "koffi";
-import { user32 } from "./api/focus.js";
 import { kernel32 } from "./api/system.js";
-import { user32 as windows } from "./api/windows.js";
+import { user32 } from "./api/windows.js";
 
 /** The window with the keyboard focus in the same thread, or 0. */
 export function focusNear(hwnd: number): number {
   const info = { cbSize: koffi.sizeof("GUITHREADINFO"), hwndFocus: 0 };
-  const thread = windows.GetWindowThreadProcessId(hwnd, null);
+  const thread = user32.GetWindowThreadProcessId(hwnd, null);
   return thread && user32.GetGUIThreadInfo(thread, info) ? info.hwndFocus : 0;
 }
 
 /** Joins this thread's input to the window's, and gives the call that parts them. Undefined if Windows refuses. */
 export function shareInput(hwnd: number): (() => void) | undefined {
-  const threads = [kernel32.GetCurrentThreadId(), windows.GetWindowThreadProcessId(hwnd, null)];
+  const threads = [kernel32.GetCurrentThreadId(), user32.GetWindowThreadProcessId(hwnd, null)];
   return user32.AttachThreadInput(...threads, 1) ? () => void user32.AttachThreadInput(...threads, 0) : undefined;
 }
 

@@ -2,8 +2,7 @@
 import koffi from "koffi";
 import type { LockKey } from "../../streams/ports.js";
 import type { CursorShape } from "../../streams/system.js";
-import { C as K } from "./api/input.js";
-import { C, user32 } from "./api/machine.js";
+import { C, user32 } from "./api/input.js";
 
 /** By the numbers of IDC_ARROW and the others, which the headers give only as pointers. */
 const CURSORS: [number, CursorShape][] = [
@@ -31,5 +30,5 @@ export function cursorShape(): CursorShape | null {
 
 export function locks(): Record<LockKey, boolean> {
   const isOn = (code: number): boolean => (user32.GetKeyState(code) & 1) === 1;
-  return { CapsLock: isOn(K.VK_CAPITAL), NumLock: isOn(K.VK_NUMLOCK), ScrollLock: isOn(K.VK_SCROLL) };
+  return { CapsLock: isOn(C.VK_CAPITAL), NumLock: isOn(C.VK_NUMLOCK), ScrollLock: isOn(C.VK_SCROLL) };
 }

@@ -1,7 +1,6 @@
 import { DeskError } from "../../streams/errors.js";
 import type { Shutdown } from "../../streams/system.js";
-import { advapi32, C, powrprof, user32 } from "./api/machine.js";
-import { kernel32 as programs } from "./api/programs.js";
+import { advapi32, C, powrprof, kernel32 as programs, user32 } from "./api/programs.js";
 import { kernel32, advapi32 as tokens } from "./api/system.js";
 import { scoped } from "./ffi/scope.js";
 

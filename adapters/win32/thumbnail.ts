@@ -1,6 +1,5 @@
 /** A minimized window draws nothing, but the compositor keeps its last picture for the taskbar's previews. */
-import { C, dwmapi, user32 } from "./api/thumbnail.js";
-import { C as W, user32 as windows } from "./api/windows.js";
+import { C, dwmapi, user32 } from "./api/windows.js";
 import type { Scope } from "./ffi/scope.js";
 import type { Size } from "./pixels.js";
 
@@ -11,7 +10,7 @@ const PROPERTIES = { bytes: 45, right: 12, bottom: 16, visible: 37 };
 
 /** Shows that picture in a window of ours, off the screen, until `scope` closes. Undefined if there is none. */
 export function showThumbnail(scope: Scope, hwnd: number): { host: number; size: Size } | undefined {
-  const style = W.WS_EX_TOOLWINDOW | W.WS_EX_NOACTIVATE;
+  const style = C.WS_EX_TOOLWINDOW | C.WS_EX_NOACTIVATE;
   const created = user32.CreateWindowExW(
     style,
     "Static",
@@ -34,7 +33,7 @@ export function showThumbnail(scope: Scope, hwnd: number): { host: number; size:
   if (!thumbnail || dwmapi.DwmQueryThumbnailSourceSize(thumbnail, source) < 0) return undefined;
   const size = { width: source.readInt32LE(0), height: source.readInt32LE(4) };
   if (size.width <= 0 || size.height <= 0) return undefined;
-  windows.SetWindowPos(host, 0, OFF_SCREEN, OFF_SCREEN, size.width, size.height, W.SWP_NOZORDER | W.SWP_NOACTIVATE);
+  user32.SetWindowPos(host, 0, OFF_SCREEN, OFF_SCREEN, size.width, size.height, C.SWP_NOZORDER | C.SWP_NOACTIVATE);
   const properties = Buffer.alloc(PROPERTIES.bytes);
   properties.writeUInt32LE(C.DWM_TNP_RECTDESTINATION | C.DWM_TNP_VISIBLE);
   properties.writeInt32LE(size.width, PROPERTIES.right);

@@ -5,7 +5,6 @@ import type { Point, Rect } from "../../streams/model.js";
 import { APP_DEADLINE_MS, type Log, type Windows } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { sleep } from "../../streams/wait.js";
-import { C as M, user32 as machine } from "./api/machine.js";
 import { C, user32 } from "./api/windows.js";
 import type { WinEventPump } from "./ffi/win-events.js";
 import { foreground, frameRect, gone, outerRect, titleOf, toHwnd, topLevelOf } from "./hwnd.js";
@@ -103,8 +102,8 @@ export function createWindows(pump: WinEventPump, log: Log): Windows {
     },
     async setFlag(id, flag, on, signal) {
       const hwnd = await listening(id, signal);
-      if (flag === "visible") user32.ShowWindowAsync(hwnd, on ? M.SW_SHOWNA : M.SW_HIDE);
-      else await inTime(machine.EnableWindow.async(hwnd, Number(on)), () => unresponsive(hwnd, "unknown"), signal);
+      if (flag === "visible") user32.ShowWindowAsync(hwnd, on ? C.SW_SHOWNA : C.SW_HIDE);
+      else await inTime(user32.EnableWindow.async(hwnd, Number(on)), () => unresponsive(hwnd, "unknown"), signal);
     },
     close,
     ping: async (id, signal) => ping(toHwnd(id), signal),

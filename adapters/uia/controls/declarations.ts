@@ -2,7 +2,6 @@ import { bind } from "../../win32/ffi/bind.js";
 import type { Declarations } from "../../win32/ffi/declarations.js";
 
 export const declarations = {
-  headers: [],
   constants: {
     WM_SETTEXT: 0xc,
     EM_GETLINECOUNT: 0xba,

@@ -1,8 +1,8 @@
+/** The clipboard, and the memory that its formats are passed in. */
 import { bind } from "../ffi/bind.js";
 import type { Declarations } from "../ffi/declarations.js";
 
 export const declarations = {
-  headers: [],
   constants: {
     CF_TEXT: 1,
     CF_BITMAP: 2,
@@ -19,27 +19,8 @@ export const declarations = {
     HWND_MESSAGE: -3,
     WM_RENDERFORMAT: 0x305,
   },
-  structs: {
-    WNDCLASSW: {
-      style: "uint32",
-      lpfnWndProc: "void *",
-      cbClsExtra: "int",
-      cbWndExtra: "int",
-      hInstance: "intptr",
-      hIcon: "intptr",
-      hCursor: "intptr",
-      hbrBackground: "intptr",
-      lpszMenuName: "str16",
-      lpszClassName: "str16",
-    },
-  },
   functions: {
     user32: {
-      RegisterClassW: "uint16 (WNDCLASSW *)",
-      UnregisterClassW: "int (str16, intptr)",
-      CreateWindowExW: "intptr (uint32, str16, str16, uint32, int, int, int, int, intptr, intptr, intptr, void *)",
-      DestroyWindow: "int (intptr)",
-      DefWindowProcW: "intptr (intptr, uint32, uintptr, intptr)",
       OpenClipboard: "int (intptr)",
       CloseClipboard: "int ()",
       EmptyClipboard: "int ()",

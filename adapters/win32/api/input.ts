@@ -1,3 +1,4 @@
+/** The keyboard and the mouse: sending their input, posting it as messages, and hearing the person's. */
 import { bind } from "../ffi/bind.js";
 import type { Declarations } from "../ffi/declarations.js";
 import { declarations as windows } from "./windows.js";
@@ -6,13 +7,19 @@ import { declarations as windows } from "./windows.js";
 export const OUR_MARK = 0x6465736b;
 
 export const declarations = {
-  headers: [],
+  headers: ["wtsapi32.h"],
   constants: {
     INPUT_MOUSE: 0,
     INPUT_KEYBOARD: 1,
     "sizeof(INPUT)": 40,
+    "sizeof(RAWINPUT)": 48,
+    "sizeof(RAWINPUTHEADER)": 24,
     "offsetof(INPUT, mi)": 8,
     "offsetof(INPUT, ki)": 8,
+    "offsetof(RAWINPUT, data.keyboard.Flags)": 26,
+    "offsetof(RAWINPUT, data.keyboard.VKey)": 30,
+    "offsetof(RAWINPUT, data.keyboard.ExtraInformation)": 36,
+    "offsetof(RAWINPUT, data.mouse.ulExtraInformation)": 44,
     MOUSEEVENTF_MOVE: 1,
     MOUSEEVENTF_LEFTDOWN: 2,
     MOUSEEVENTF_LEFTUP: 4,
@@ -68,6 +75,42 @@ export const declarations = {
     VK_LSHIFT: 0xa0,
     VK_LCONTROL: 0xa2,
     VK_LMENU: 0xa4,
+    VK_F10: 0x79,
+    WM_KEYDOWN: 0x100,
+    WM_KEYUP: 0x101,
+    WM_CHAR: 0x102,
+    WM_SYSKEYDOWN: 0x104,
+    WM_SYSKEYUP: 0x105,
+    WM_MOUSEMOVE: 0x200,
+    WM_LBUTTONDOWN: 0x201,
+    WM_LBUTTONUP: 0x202,
+    WM_LBUTTONDBLCLK: 0x203,
+    WM_RBUTTONDOWN: 0x204,
+    WM_RBUTTONUP: 0x205,
+    WM_RBUTTONDBLCLK: 0x206,
+    WM_MBUTTONDOWN: 0x207,
+    WM_MBUTTONUP: 0x208,
+    WM_MBUTTONDBLCLK: 0x209,
+    WM_MOUSEWHEEL: 0x20a,
+    WM_MOUSEHWHEEL: 0x20e,
+    WM_INPUT: 0xff,
+    WM_WTSSESSION_CHANGE: 0x2b1,
+    MK_LBUTTON: 1,
+    MK_RBUTTON: 2,
+    MK_SHIFT: 4,
+    MK_CONTROL: 8,
+    MK_MBUTTON: 0x10,
+    KF_EXTENDED: 0x100,
+    KF_ALTDOWN: 0x2000,
+    KF_REPEAT: 0x4000,
+    KF_UP: 0x8000,
+    NOTIFY_FOR_THIS_SESSION: 0,
+    RIDEV_REMOVE: 1,
+    RIDEV_INPUTSINK: 0x100,
+    RID_INPUT: 0x10000003,
+    RIM_TYPEKEYBOARD: 1,
+    RI_KEY_BREAK: 1,
+    CURSOR_SHOWING: 1,
   },
   structs: {
     POINT: windows.structs.POINT,
@@ -80,6 +123,9 @@ export const declarations = {
       dwExtraInfo: "uintptr",
     },
     KEYBDINPUT: { wVk: "uint16", wScan: "uint16", dwFlags: "uint32", time: "uint32", dwExtraInfo: "uintptr" },
+    RAWINPUTDEVICE: { usUsagePage: "uint16", usUsage: "uint16", dwFlags: "uint32", hwndTarget: "intptr" },
+    LASTINPUTINFO: { cbSize: "uint32", dwTime: "uint32" },
+    CURSORINFO: { cbSize: "uint32", flags: "uint32", hCursor: "intptr", ptScreenPos: "POINT" },
   },
   functions: {
     user32: {
@@ -91,9 +137,22 @@ export const declarations = {
       GetKeyboardLayout: "intptr (uint32)",
       VkKeyScanExW: "int16 (uint16, intptr)",
       MapVirtualKeyExW: "uint32 (uint32, uint32, intptr)",
+      GetKeyboardState: "int (void *)",
+      SetKeyboardState: "int (void *)",
+      RegisterRawInputDevices: "int (RAWINPUTDEVICE *, uint32, uint32)",
+      GetRawInputData: "int32 (intptr, uint32, void *, _Inout_ uint32 *, uint32)",
+      GetLastInputInfo: "int (_Inout_ LASTINPUTINFO *)",
+      GetCursorInfo: "int (_Inout_ CURSORINFO *)",
+      LoadCursorW: "intptr (intptr, intptr)",
+      GetKeyState: "int16 (int)",
+    },
+    kernel32: { GetTickCount: "uint32 ()" },
+    wtsapi32: {
+      WTSRegisterSessionNotification: "int (intptr, uint32)",
+      WTSUnRegisterSessionNotification: "int (intptr)",
     },
   },
 } as const satisfies Declarations;
 
 export const C = declarations.constants;
-export const { user32 } = bind(declarations);
+export const { user32, kernel32, wtsapi32 } = bind(declarations);

@@ -1,8 +1,9 @@
+/** Starting and ending programs, their shortcuts, jobs and desktops, and ending the session. */
 import { bind } from "../ffi/bind.js";
 import type { Declarations } from "../ffi/declarations.js";
 
 export const declarations = {
-  headers: ["psapi.h", "sddl.h", "shlobj.h", "shellapi.h", "winternl.h"],
+  headers: ["psapi.h", "sddl.h", "shlobj.h", "shellapi.h", "winternl.h", "objbase.h", "userenv.h", "powrprof.h"],
   constants: {
     PROCESS_TERMINATE: 1,
     STILL_ACTIVE: 259,
@@ -10,9 +11,52 @@ export const declarations = {
     SDDL_REVISION_1: 1,
     TokenUser: 1,
     COINIT_APARTMENTTHREADED: 2,
+    COINIT_DISABLE_OLE1DDE: 4,
     CLSCTX_INPROC_SERVER: 1,
     STGM_READ: 0,
     "sizeof(UNICODE_STRING)": 16,
+    "sizeof(JOBOBJECT_EXTENDED_LIMIT_INFORMATION)": 144,
+    SEE_MASK_NOCLOSEPROCESS: 0x40,
+    SEE_MASK_NOASYNC: 0x100,
+    SEE_MASK_FLAG_NO_UI: 0x400,
+    SEE_MASK_NO_CONSOLE: 0x8000,
+    SW_SHOWNORMAL: 1,
+    WAIT_OBJECT_0: 0,
+    ERROR_FILE_NOT_FOUND: 2,
+    ERROR_PATH_NOT_FOUND: 3,
+    ERROR_ACCESS_DENIED: 5,
+    ERROR_CANCELLED: 1223,
+    ERROR_ELEVATION_REQUIRED: 740,
+    ERROR_LOGON_FAILURE: 1326,
+    LOGON_WITH_PROFILE: 1,
+    LOGON_NETCREDENTIALS_ONLY: 2,
+    DETACHED_PROCESS: 8,
+    CREATE_NEW_CONSOLE: 0x10,
+    CREATE_UNICODE_ENVIRONMENT: 0x400,
+    CREATE_NEW_PROCESS_GROUP: 0x200,
+    CREATE_BREAKAWAY_FROM_JOB: 0x1000000,
+    CREATE_NO_WINDOW: 0x8000000,
+    STARTF_USESHOWWINDOW: 1,
+    STARTF_USESTDHANDLES: 0x100,
+    HANDLE_FLAG_INHERIT: 1,
+    TOKEN_DUPLICATE: 2,
+    TOKEN_QUERY: 8,
+    TOKEN_ADJUST_PRIVILEGES: 0x20,
+    DESKTOP_READOBJECTS: 1,
+    DESKTOP_CREATEWINDOW: 2,
+    DESKTOP_WRITEOBJECTS: 0x80,
+    JOB_OBJECT_ASSIGN_PROCESS: 1,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE: 0x2000,
+    JobObjectExtendedLimitInformation: 9,
+    "offsetof(JOBOBJECT_EXTENDED_LIMIT_INFORMATION, BasicLimitInformation.LimitFlags)": 16,
+    EWX_LOGOFF: 0,
+    EWX_SHUTDOWN: 1,
+    EWX_REBOOT: 2,
+    EWX_FORCE: 4,
+    EWX_POWEROFF: 8,
+    EWX_FORCEIFHUNG: 0x10,
+    SHTDN_REASON_FLAG_PLANNED: 0x80000000,
+    SE_PRIVILEGE_ENABLED: 2,
   },
   structs: {
     PROCESS_MEMORY_COUNTERS: {
@@ -23,6 +67,32 @@ export const declarations = {
       _unused: ["size_t", 6],
     },
     SECURITY_ATTRIBUTES: { nLength: "uint32", lpSecurityDescriptor: "void *", bInheritHandle: "int" },
+    SHELLEXECUTEINFOW: {
+      cbSize: "uint32",
+      fMask: "uint32",
+      hwnd: "intptr",
+      lpVerb: "str16",
+      lpFile: "str16",
+      lpParameters: "str16",
+      lpDirectory: "str16",
+      nShow: "int",
+      _unused: ["intptr", 6],
+      hProcess: "intptr",
+    },
+    STARTUPINFOW: {
+      cb: "uint32",
+      _reserved: "intptr",
+      lpDesktop: "str16",
+      _title: "intptr",
+      _geometry: ["uint32", 7],
+      dwFlags: "uint32",
+      wShowWindow: "uint16",
+      _unused: "intptr",
+      hStdInput: "intptr",
+      hStdOutput: "intptr",
+      hStdError: "intptr",
+    },
+    PROCESS_INFORMATION: { hProcess: "intptr", hThread: "intptr", dwProcessId: "uint32", dwThreadId: "uint32" },
   },
   functions: {
     kernel32: {
@@ -33,10 +103,27 @@ export const declarations = {
       CreateDirectoryW: "int (str16, SECURITY_ATTRIBUTES *)",
       ExpandEnvironmentStringsW: "uint32 (str16, void *, uint32)",
       LocalFree: "void * (void *)",
+      CreateProcessW:
+        "int (str16, void *, void *, void *, int, uint32, void *, str16, STARTUPINFOW *, _Out_ PROCESS_INFORMATION *)",
+      CreatePipe: "int (_Out_ intptr *, _Out_ intptr *, void *, uint32)",
+      SetHandleInformation: "int (intptr, uint32, uint32)",
+      ReadFile: "int (intptr, void *, uint32, _Out_ uint32 *, void *)",
+      CloseHandle: "int (intptr)",
+      GetProcessId: "uint32 (intptr)",
+      WaitForSingleObject: "uint32 (intptr, uint32)",
+      CreateJobObjectW: "intptr (void *, str16)",
+      OpenJobObjectW: "intptr (uint32, int, str16)",
+      SetInformationJobObject: "int (intptr, int, void *, uint32)",
+      AssignProcessToJobObject: "int (intptr, intptr)",
     },
     advapi32: {
       ConvertSidToStringSidW: "int (void *, _Out_ void **)",
       ConvertStringSecurityDescriptorToSecurityDescriptorW: "int (str16, uint32, _Out_ void **, void *)",
+      CreateProcessWithLogonW:
+        "int (str16, str16, str16, uint32, str16, void *, uint32, void *, str16, STARTUPINFOW *, _Out_ PROCESS_INFORMATION *)",
+      LookupPrivilegeValueW: "int (str16, str16, void *)",
+      AdjustTokenPrivileges: "int (intptr, int, void *, uint32, void *, void *)",
+      OpenProcessToken: "int (intptr, uint32, _Out_ intptr *)",
     },
     ole32: {
       CoInitializeEx: "uint32 (void *, uint32)",
@@ -44,7 +131,19 @@ export const declarations = {
       CoCreateInstance: "uint32 (void *, void *, uint32, void *, _Out_ void **)",
     },
     ntdll: { NtQueryInformationProcess: "int32 (intptr, int, void *, uint32, void *)" },
-    shell32: { CommandLineToArgvW: "void * (str16, _Out_ int *)" },
+    shell32: {
+      CommandLineToArgvW: "void * (str16, _Out_ int *)",
+      ShellExecuteExW: "int (_Inout_ SHELLEXECUTEINFOW *)",
+    },
+    userenv: {
+      CreateEnvironmentBlock: "int (_Out_ void **, intptr, int)",
+      DestroyEnvironmentBlock: "int (void *)",
+    },
+    user32: {
+      CreateDesktopW: "intptr (str16, str16, void *, uint32, uint32, void *)",
+      ExitWindowsEx: "int (uint32, uint32)",
+    },
+    powrprof: { SetSuspendState: "uint8 (uint8, uint8, uint8)" },
   },
   guids: {
     CLSID_ShellLink: "00021401-0000-0000-c000-000000000046",
@@ -67,4 +166,4 @@ export const declarations = {
 } as const satisfies Declarations;
 
 export const C = declarations.constants;
-export const { kernel32, advapi32, ole32, shell32, ntdll } = bind(declarations);
+export const { kernel32, advapi32, ole32, ntdll, shell32, userenv, user32, powrprof } = bind(declarations);

@@ -2,7 +2,6 @@ import type { RareKey } from "../../../streams/keys.js";
 import type { Declarations } from "../ffi/declarations.js";
 
 export const declarations = {
-  headers: [],
   constants: {
     VK_CANCEL: 3,
     VK_RETURN: 0x0d,

@@ -1,6 +1,7 @@
 /** The thread whose window owns what we put on the clipboard. Here, waiting for a silent owner stalls nothing else. */
 import { CLIPBOARD_CHARS } from "../../../streams/ports.js";
 import { C, kernel32, user32 } from "../api/clipboard.js";
+import { user32 as windows } from "../api/windows.js";
 import { callback, lastError } from "../ffi/bind.js";
 import { post, runMessageLoop } from "../ffi/message-loop.js";
 import { type Content, isSecret, markSecret, read, readAll, write, writeText } from "./formats.js";
@@ -14,7 +15,7 @@ const procedure = callback(
   "intptr (intptr, uint32, uintptr, intptr)",
   (hwnd: number, message: number, wParam: number, lParam: number) => {
     // WM_RENDERALLFORMATS is left unanswered: lent text is not to outlive us.
-    if (message !== C.WM_RENDERFORMAT) return user32.DefWindowProcW(hwnd, message, wParam, lParam);
+    if (message !== C.WM_RENDERFORMAT) return windows.DefWindowProcW(hwnd, message, wParam, lParam);
     // The program that asks has the clipboard open.
     if (loan && writeText(loan.text)) post<Notice>({ kind: "fetched", by: user32.GetOpenClipboardWindow() });
     return 0;
@@ -22,8 +23,8 @@ const procedure = callback(
 );
 
 const instance = kernel32.GetModuleHandleW(null);
-user32.RegisterClassW({ lpfnWndProc: procedure.address, hInstance: instance, lpszClassName: CLASS });
-const window = user32.CreateWindowExW(0, CLASS, "", 0, 0, 0, 0, 0, C.HWND_MESSAGE, 0, instance, null);
+windows.RegisterClassW({ lpfnWndProc: procedure.address, hInstance: instance, lpszClassName: CLASS });
+const window = windows.CreateWindowExW(0, CLASS, "", 0, 0, 0, 0, 0, C.HWND_MESSAGE, 0, instance, null);
 if (!window) throw new Error(`The clipboard's window could not be made: error ${lastError()}.`);
 
 /** One more character than the port allows, so that it can tell. */
@@ -76,8 +77,8 @@ runMessageLoop<Command>({
   command: (command) => post<Notice>(perform(command)),
   stop() {
     if (loan) perform({ kind: "restore", deadline: Number.POSITIVE_INFINITY });
-    user32.DestroyWindow(window);
-    user32.UnregisterClassW(CLASS, instance);
+    windows.DestroyWindow(window);
+    windows.UnregisterClassW(CLASS, instance);
     procedure.release();
   },
 });

@@ -6,7 +6,7 @@ import { OneAtATime } from "../../../streams/one-at-a-time.js";
 import type { Bitmap, Log, Overlay, Presence } from "../../../streams/ports.js";
 import { createPresence, type Senses } from "../../presence.js";
 import { pictureOnceGone, type Take } from "../../veil.js";
-import { kernel32, user32 } from "../api/companion.js";
+import { kernel32, user32 } from "../api/input.js";
 import { MessageThread } from "../ffi/message-thread.js";
 import { listMonitors } from "../monitors.js";
 import { lastSent } from "../send-input.js";

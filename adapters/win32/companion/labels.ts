@@ -2,9 +2,7 @@
 import type { Label, Monitor } from "../../../streams/ports.js";
 import { cornerOf, linesOf } from "../../label.js";
 import type { Veiled } from "../../veil.js";
-import { C, gdi32, user32 } from "../api/companion.js";
-import { gdi32 as drawing, user32 as surfaces } from "../api/gdi.js";
-import { C as WINDOW, user32 as windows } from "../api/windows.js";
+import { C, gdi32, user32 } from "../api/windows.js";
 import { type Scope, scoped } from "../ffi/scope.js";
 import type { Edges } from "../hwnd.js";
 
@@ -12,12 +10,7 @@ const FONT_PX = 14;
 const PADDING_PX = 7;
 const OPACITY = 240;
 const WHITE = 0xffffff;
-const EX_STYLE =
-  WINDOW.WS_EX_LAYERED |
-  WINDOW.WS_EX_TRANSPARENT |
-  WINDOW.WS_EX_TOPMOST |
-  WINDOW.WS_EX_TOOLWINDOW |
-  WINDOW.WS_EX_NOACTIVATE;
+const EX_STYLE = C.WS_EX_LAYERED | C.WS_EX_TRANSPARENT | C.WS_EX_TOPMOST | C.WS_EX_TOOLWINDOW | C.WS_EX_NOACTIVATE;
 
 interface Shown extends Veiled {
   text: string;
@@ -29,8 +22,8 @@ interface Shown extends Veiled {
 function useFont(scope: Scope, dc: number, scale: number): void {
   const size = -Math.round(FONT_PX * scale);
   const font = gdi32.CreateFontW(size, 0, 0, 0, C.FW_SEMIBOLD, 0, 0, 0, C.DEFAULT_CHARSET, 0, 0, 0, 0, "Segoe UI");
-  const before = drawing.SelectObject(dc, font);
-  scope.own(font, () => drawing.SelectObject(dc, before) && drawing.DeleteObject(font));
+  const before = gdi32.SelectObject(dc, font);
+  scope.own(font, () => gdi32.SelectObject(dc, before) && gdi32.DeleteObject(font));
 }
 
 export class Labels {
@@ -50,14 +43,14 @@ export class Labels {
     const padding = Math.round(PADDING_PX * scale);
     const box = { left: padding, top: padding, right: padding, bottom: padding };
     scoped((scope) => {
-      const dc = scope.own(surfaces.GetDC(hwnd), (own) => surfaces.ReleaseDC(hwnd, own));
+      const dc = scope.own(user32.GetDC(hwnd), (own) => user32.ReleaseDC(hwnd, own));
       useFont(scope, dc, scale);
       user32.DrawTextW(dc, text, -1, box, C.DT_NOPREFIX | C.DT_CALCRECT);
     });
     const [width, height] = [box.right + padding, box.bottom + padding];
     const { x, y } = cornerOf(label, monitor, { width });
     this.shown.set(hwnd, { text, colour: label.colour, scale, box, rect: { x, y, width, height } });
-    windows.SetWindowPos(hwnd, C.HWND_TOPMOST, x, y, width, height, WINDOW.SWP_NOACTIVATE | C.SWP_SHOWWINDOW);
+    user32.SetWindowPos(hwnd, C.HWND_TOPMOST, x, y, width, height, C.SWP_NOACTIVATE | C.SWP_SHOWWINDOW);
     // For window 0 this would repaint the whole desktop.
     if (hwnd) user32.InvalidateRect(hwnd, null, 0);
   }
@@ -68,14 +61,14 @@ export class Labels {
 
   /** Hides the exposed labels until `unveil`, and gives those that were up. */
   veil(): Veiled[] {
-    this.veiled = [...this.exposed].filter((hwnd) => windows.IsWindowVisible(hwnd));
+    this.veiled = [...this.exposed].filter((hwnd) => user32.IsWindowVisible(hwnd));
     for (const hwnd of this.veiled) user32.ShowWindow(hwnd, C.SW_HIDE);
     return this.veiled.flatMap((hwnd) => this.shown.get(hwnd) ?? []);
   }
 
   unveil(): void {
-    const flags = WINDOW.SWP_NOACTIVATE | C.SWP_NOMOVE | C.SWP_NOSIZE | C.SWP_SHOWWINDOW;
-    for (const hwnd of this.veiled.splice(0)) windows.SetWindowPos(hwnd, C.HWND_TOPMOST, 0, 0, 0, 0, flags);
+    const flags = C.SWP_NOACTIVATE | C.SWP_NOMOVE | C.SWP_NOSIZE | C.SWP_SHOWWINDOW;
+    for (const hwnd of this.veiled.splice(0)) user32.SetWindowPos(hwnd, C.HWND_TOPMOST, 0, 0, 0, 0, flags);
   }
 
   /** Paints a label. Gives false for a window that is none. */
@@ -88,7 +81,7 @@ export class Labels {
     scoped((scope) => {
       const dc = scope.own(user32.BeginPaint(hwnd, painting), () => user32.EndPaint(hwnd, painting));
       const whole = { left: 0, top: 0, right: box.right + box.left, bottom: box.bottom + box.top };
-      user32.FillRect(dc, whole, scope.own(gdi32.CreateSolidBrush(blueFirst), drawing.DeleteObject));
+      user32.FillRect(dc, whole, scope.own(gdi32.CreateSolidBrush(blueFirst), gdi32.DeleteObject));
       useFont(scope, dc, scale);
       gdi32.SetTextColor(dc, WHITE);
       gdi32.SetBkMode(dc, C.TRANSPARENT);

@@ -1,8 +1,8 @@
 /** The thread that draws labels and hears the person. Raw input is a copy: unlike a hook, it holds nothing up. */
 import koffi from "koffi";
-import { kernel32, user32 as windows } from "../api/clipboard.js";
-import { C, user32, wtsapi32 } from "../api/companion.js";
-import { OUR_MARK } from "../api/input.js";
+import { kernel32 } from "../api/clipboard.js";
+import { C, user32 as input, OUR_MARK, wtsapi32 } from "../api/input.js";
+import { user32, C as W } from "../api/windows.js";
 import { callback } from "../ffi/bind.js";
 import { post, runMessageLoop } from "../ffi/message-loop.js";
 import { Labels } from "./labels.js";
@@ -23,8 +23,7 @@ let movedAt = 0;
 let oursAt = Number.NEGATIVE_INFINITY;
 
 function signOf(handle: number): Notice | undefined {
-  if (user32.GetRawInputData(handle, C.RID_INPUT, raw, [raw.length], C["sizeof(RAWINPUTHEADER)"]) <= 0)
-    return undefined;
+  if (input.GetRawInputData(handle, C.RID_INPUT, raw, [raw.length], C["sizeof(RAWINPUTHEADER)"]) <= 0) return undefined;
   if (raw.readUInt32LE() === C.RIM_TYPEKEYBOARD) {
     const ours = raw.readUInt32LE(C["offsetof(RAWINPUT, data.keyboard.ExtraInformation)"]) === OUR_MARK;
     if (ours || raw.readUInt16LE(C["offsetof(RAWINPUT, data.keyboard.Flags)"]) & C.RI_KEY_BREAK) return undefined;
@@ -42,20 +41,20 @@ function signOf(handle: number): Notice | undefined {
 const procedure = callback(
   "intptr (intptr, uint32, uintptr, intptr)",
   (hwnd: number, message: number, wParam: number, lParam: number) => {
-    if (message === C.WM_PAINT && labels.paint(hwnd)) return 0;
+    if (message === W.WM_PAINT && labels.paint(hwnd)) return 0;
     const notice = message === C.WM_INPUT ? signOf(lParam) : message === C.WM_WTSSESSION_CHANGE && "session";
     // The key is not kept, even here.
     raw.fill(0);
     if (notice) post<Notice>(notice);
-    return windows.DefWindowProcW(hwnd, message, wParam, lParam);
+    return user32.DefWindowProcW(hwnd, message, wParam, lParam);
   },
 );
 
 const instance = kernel32.GetModuleHandleW(null);
-windows.RegisterClassW({ lpfnWndProc: procedure.address, hInstance: instance, lpszClassName: CLASS });
+user32.RegisterClassW({ lpfnWndProc: procedure.address, hInstance: instance, lpszClassName: CLASS });
 
 function createWindow(exStyle: number): number {
-  const hwnd = windows.CreateWindowExW(exStyle, CLASS, "", C.WS_POPUP, 0, 0, 0, 0, 0, 0, instance, null);
+  const hwnd = user32.CreateWindowExW(exStyle, CLASS, "", W.WS_POPUP, 0, 0, 0, 0, 0, 0, instance, null);
   made.push(hwnd);
   return hwnd;
 }
@@ -66,7 +65,7 @@ const ear = createWindow(0);
 function listen(on: boolean): void {
   const how = on ? { dwFlags: C.RIDEV_INPUTSINK, hwndTarget: ear } : { dwFlags: C.RIDEV_REMOVE, hwndTarget: 0 };
   const devices = [MOUSE, KEYBOARD].map((usUsage) => ({ usUsagePage: DESKTOP_DEVICES, usUsage, ...how }));
-  const taken = user32.RegisterRawInputDevices(devices, devices.length, koffi.sizeof("RAWINPUTDEVICE"));
+  const taken = input.RegisterRawInputDevices(devices, devices.length, koffi.sizeof("RAWINPUTDEVICE"));
   if (on) wtsapi32.WTSRegisterSessionNotification(ear, C.NOTIFY_FOR_THIS_SESSION);
   else wtsapi32.WTSUnRegisterSessionNotification(ear);
   if (on) post<Notice>(taken ? "ready" : "refused");
@@ -82,8 +81,8 @@ runMessageLoop<Command>({
   },
   stop() {
     listen(false);
-    for (const hwnd of made) windows.DestroyWindow(hwnd);
-    windows.UnregisterClassW(CLASS, instance);
+    for (const hwnd of made) user32.DestroyWindow(hwnd);
+    user32.UnregisterClassW(CLASS, instance);
     procedure.release();
   },
 });

@@ -1,5 +1,5 @@
 /** The process that holds a desktop object and its job. However it ends, Windows then ends all that is in the job. */
-import { C, kernel32, user32 } from "../api/desktop.js";
+import { C, kernel32, user32 } from "../api/programs.js";
 import { lastError } from "../ffi/bind.js";
 
 const [name] = process.argv.slice(2);

@@ -6,8 +6,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import koffi from "koffi";
-import { C, kernel32 as jobs } from "../api/desktop.js";
-import { kernel32 } from "../api/start.js";
+import { C, kernel32 } from "../api/programs.js";
 import { lastError } from "../ffi/bind.js";
 import { quoteArgument } from "../quote-argument.js";
 import { receiveFrom, sendOver } from "./channel.js";
@@ -17,8 +16,8 @@ const GUEST = new URL("./guest.js", import.meta.url).href;
 
 const desktop = process.env.DESKWATCH_DESKTOP_OBJECT;
 delete process.env.DESKWATCH_DESKTOP_OBJECT;
-const job = jobs.OpenJobObjectW(C.JOB_OBJECT_ASSIGN_PROCESS, 0, desktop);
-if (!jobs.AssignProcessToJobObject(job, jobs.GetCurrentProcess())) {
+const job = kernel32.OpenJobObjectW(C.JOB_OBJECT_ASSIGN_PROCESS, 0, desktop);
+if (!kernel32.AssignProcessToJobObject(job, kernel32.GetCurrentProcess())) {
   throw new Error(`The isolated desktop can't be joined (Windows error ${lastError()}).`);
 }
 kernel32.CloseHandle(job);

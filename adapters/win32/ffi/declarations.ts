@@ -14,7 +14,7 @@ export type Structs = Readonly<Record<string, Readonly<Record<string, Member>>>>
 
 export interface Declarations {
   /** The headers that define these names, besides windows.h. */
-  headers: readonly string[];
+  headers?: readonly string[];
   constants?: Readonly<Record<string, number>>;
   structs?: Structs;
   /** Signatures are listed by DLL, then by name. */

@@ -3,7 +3,6 @@ import { bind } from "./bind.js";
 import type { Declarations } from "./declarations.js";
 
 export const declarations = {
-  headers: [],
   constants: { DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2: -4, DPI_AWARENESS_PER_MONITOR_AWARE: 2 },
   functions: {
     user32: {

@@ -4,7 +4,6 @@ import { bind, lastError } from "./bind.js";
 import type { Declarations } from "./declarations.js";
 
 export const declarations = {
-  headers: [],
   constants: {
     INFINITE: 0xffffffff,
     WAIT_FAILED: 0xffffffff,

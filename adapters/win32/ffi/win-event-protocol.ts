@@ -2,7 +2,6 @@
 import type { Declarations } from "./declarations.js";
 
 export const declarations = {
-  headers: [],
   constants: {
     WINEVENT_OUTOFCONTEXT: 0,
     OBJID_WINDOW: 0,

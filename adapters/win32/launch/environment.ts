@@ -1,6 +1,6 @@
 import koffi from "koffi";
 import { DeskError } from "../../../streams/errors.js";
-import { advapi32, C, kernel32, userenv } from "../api/start.js";
+import { advapi32, C, kernel32, userenv } from "../api/programs.js";
 import { lastError } from "../ffi/bind.js";
 import { scoped } from "../ffi/scope.js";
 

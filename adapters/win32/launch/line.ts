@@ -3,7 +3,7 @@ import koffi from "koffi";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 import type { CommandLine, Program } from "../../program.js";
-import { advapi32, C, kernel32 } from "../api/start.js";
+import { advapi32, C, kernel32 } from "../api/programs.js";
 import { lastError } from "../ffi/bind.js";
 
 const PROFILES = { none: 0, load: C.LOGON_WITH_PROFILE, network: C.LOGON_NETCREDENTIALS_ONLY };

@@ -5,7 +5,7 @@ import koffi from "koffi";
 import { type ErrorCode, toDeskError } from "../../../streams/errors.js";
 import type { Program } from "../../program.js";
 import { withoutHost } from "../../session/environment.js";
-import { C, kernel32, ole32, shell32 } from "../api/start.js";
+import { C, kernel32, ole32, shell32 } from "../api/programs.js";
 import { lastError } from "../ffi/bind.js";
 import { toCommand } from "./command.js";
 import { userEnvironment } from "./environment.js";

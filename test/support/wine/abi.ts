@@ -94,7 +94,7 @@ export async function compareAbi(
     "stddef.h",
     "stdint.h",
     "stdio.h",
-    ...declarations.flatMap((d) => d.headers),
+    ...declarations.flatMap((d) => d.headers ?? []),
   ];
   const source = join(mkdtempSync(join(rig.dir, "abi-")), "abi.c");
   const lines = [
