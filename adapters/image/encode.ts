@@ -1,5 +1,6 @@
 import type { Rect } from "../../streams/model.js";
 import type { Bitmap } from "../../streams/ports.js";
+import type { Picture } from "./frames.js";
 
 /** About a 4K screen. A picture of up to twice as many is not sampled. */
 const SAMPLE_PIXELS = 8_300_000;
@@ -14,11 +15,7 @@ export interface EncodeOptions {
   marks: { label: string; rect: Rect }[];
 }
 
-export interface Encoded {
-  data: Buffer;
-  width: number;
-  height: number;
-}
+export type Encoded = Picture;
 
 function marksSvg(marks: EncodeOptions["marks"], origin: Rect, width: number, height: number): Buffer {
   const scale = width / origin.width;

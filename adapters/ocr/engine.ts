@@ -80,10 +80,8 @@ export class Engine implements Ocr {
       if (!reading) continue;
       const { from, to, ...read } = reading;
       const { x, y, height } = strip.box;
-      page.lines.push({
-        ...read,
-        rect: { x: bitmap.rect.x + x + from, y: bitmap.rect.y + y, width: to - from, height },
-      });
+      const rect = { x: bitmap.rect.x + x + from, y: bitmap.rect.y + y, width: to - from, height };
+      page.lines.push({ ...read, rect });
     }
     return page;
   }

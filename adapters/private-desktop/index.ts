@@ -102,17 +102,8 @@ async function startParts(site: Site, options: PrivateDesktopOptions): Promise<P
   const nested = ["--backend", "headless", "--expose-wayland", "-W", `${width}`, "-H", `${height}`, "--", "Xwayland"];
   const screen = gamescope ? [...nested, "-geometry", `${width}x${height}`] : ["-screen", "0", `${width}x${height}x24`];
   // Without -noreset the server starts afresh whenever its last client leaves.
-  const serverArgs = [
-    ...screen,
-    freeDisplay(),
-    "-displayfd",
-    "1",
-    "-auth",
-    `${env.XAUTHORITY}`,
-    "-nolisten",
-    "tcp",
-    "-noreset",
-  ];
+  const serving = ["-displayfd", "1", "-auth", `${env.XAUTHORITY}`, "-nolisten", "tcp", "-noreset"];
+  const serverArgs = [...screen, freeDisplay(), ...serving];
   const xServer = await startPart(site, server, serverArgs, () => displayNumber() !== undefined);
   env.DISPLAY = `:${displayNumber()}`;
 

@@ -1,7 +1,7 @@
 /** The clipboard through the data-control protocol, which needs no window with the focus. */
 import { closeSync, createWriteStream, fstatSync } from "node:fs";
 import { Socket } from "node:net";
-import { debounceTime, firstValueFrom, map, merge, ReplaySubject, timer } from "rxjs";
+import { debounceTime, firstValueFrom, isEmpty, ReplaySubject, takeUntil, timer } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import { APP_DEADLINE_MS, CLIPBOARD_CHARS, type Clipboard } from "../../streams/ports.js";
 import { first } from "../../streams/wait.js";
@@ -37,10 +37,8 @@ export class DataControl implements Clipboard {
   private loan?: { kept: Content; whole: boolean; fetches$: ReplaySubject<void>; replaced: boolean };
 
   static open(wire: Wire): DataControl | undefined {
-    const [[offer], [seat]] = [
-      wire.offered("ext_data_control_manager_v1", "zwlr_data_control_manager_v1"),
-      wire.offered("wl_seat"),
-    ];
+    const [offer] = wire.offered("ext_data_control_manager_v1", "zwlr_data_control_manager_v1");
+    const [seat] = wire.offered("wl_seat");
     return offer && seat && new DataControl(wire, wire.bind(offer), wire.bind(seat));
   }
 
@@ -89,12 +87,8 @@ export class DataControl implements Clipboard {
       kept.set(type, data);
       room -= data.length;
     }
-    const loan = {
-      kept,
-      whole: kept.size === new Set(types).size,
-      fetches$: new ReplaySubject<void>(1),
-      replaced: false,
-    };
+    const whole = kept.size === new Set(types).size;
+    const loan = { kept, whole, fetches$: new ReplaySubject<void>(1), replaced: false };
     await this.own(
       asContent(text),
       () => loan.fetches$.next(),
@@ -109,11 +103,8 @@ export class DataControl implements Clipboard {
     const { loan } = this;
     if (!loan) return { fetched: false, restored: false };
     this.loan = undefined;
-    const pasted$ = loan.fetches$.pipe(
-      debounceTime(PASTE_QUIET_MS),
-      map(() => true),
-    );
-    const fetched = await firstValueFrom(merge(pasted$, timer(waitMs).pipe(map(() => false))));
+    const pasted$ = loan.fetches$.pipe(debounceTime(PASTE_QUIET_MS), takeUntil(timer(waitMs)));
+    const fetched = !(await firstValueFrom(pasted$.pipe(isEmpty())));
     await this.wire.sync();
     // What was copied meanwhile is newer than what we kept.
     if (loan.replaced) return { fetched, restored: false };

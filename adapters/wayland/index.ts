@@ -6,7 +6,7 @@ import type { Rect } from "../../streams/model.js";
 import type { Bitmap, Capture, Clipboard, OpenAdapter, WindowInfo, Windows } from "../../streams/ports.js";
 import { ancestorsOf } from "../linux/processes.js";
 import { createBackground } from "./background.js";
-import type { Arranging } from "./compositor.js";
+import { type Arranging, unsupported } from "./compositor.js";
 import { createInput } from "./input.js";
 import { screenshot } from "./screenshot.js";
 import { openSession, type WaylandSession } from "./session.js";
@@ -16,10 +16,7 @@ const isShown = ({ toplevel, info }: Entry): boolean => toplevel?.shown ?? !info
 
 function createWindows({ compositor, lister, monitors, x11, lacks, refuse }: WaylandSession): Windows {
   /** Both take the same arguments after the window's name. */
-  const arrange = async (
-    id: string,
-    ask: (by: Arranging | Windows, name: string) => Promise<unknown>,
-  ): Promise<void> => {
+  const arrange = async (id: string, ask: (by: Arranging | Windows, name: string) => unknown): Promise<void> => {
     const { toplevel, isX } = await lister.find(id);
     if (compositor.arranging && toplevel) await ask(compositor.arranging, toplevel.key);
     else await ask((isX && x11?.windows) || refuse("geometry"), id);
@@ -45,14 +42,13 @@ function createWindows({ compositor, lister, monitors, x11, lacks, refuse }: Way
     setState: (id, state, signal) => arrange(id, (by, name) => by.setState(name, state, signal)),
     async setFlag(id, flag, on, signal) {
       if (x11 && (on || (await lister.find(id)).isX)) return x11.windows.setFlag(id, flag, on, signal);
-      const message = "Wayland lets no program hide or disable another's window. Minimize it instead.";
-      throw new DeskError("unsupported", message, { delivered: "no" });
+      throw unsupported("Wayland lets no program hide or disable another's window. Minimize it instead.");
     },
     close: (id, signal) => arrange(id, (by, name) => by.close(name, signal)),
     async ping(id, signal) {
       if ((await lister.find(id)).isX) await x11?.windows.ping(id, signal);
     },
-    ancestors: (pid) => ancestorsOf(pid),
+    ancestors: ancestorsOf,
   };
 }
 

@@ -48,9 +48,8 @@ class Exchange {
 }
 
 function call(bus: Link, member: string, ...body: string[]): Promise<unknown> {
-  return answered(
-    bus.invoke({ ...SCRIPTING, member, ...(body.length > 0 && { signature: "s".repeat(body.length), body }) }),
-  );
+  const args = body.length > 0 && { signature: "s".repeat(body.length), body };
+  return answered(bus.invoke({ ...SCRIPTING, member, ...args }));
 }
 
 /** Gives undefined where KWin doesn't run. */

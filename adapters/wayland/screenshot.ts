@@ -41,10 +41,8 @@ export async function screenshot(camera: Camera, wanted: Rect, screen: Rect, sig
     const file = join(folder, "shot.png");
     const { args, shows } = camera.plan(file, wanted, screen);
     const limits = { signal, timeout: TAKING_MS, env: { ...process.env, QT_QPA_PLATFORM: "wayland" } };
-    const [{ default: sharp }] = await Promise.all([
-      import("sharp"),
-      promisify(execFile)(camera.program, args, limits),
-    ]);
+    const taking = promisify(execFile)(camera.program, args, limits);
+    const [{ default: sharp }] = await Promise.all([import("sharp"), taking]);
     sharp.cache(false);
     const part = { left: wanted.x - shows.x, top: wanted.y - shows.y, width: wanted.width, height: wanted.height };
     const image = sharp(file).resize(shows.width, shows.height, { fit: "fill" }).extract(part);

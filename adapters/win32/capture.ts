@@ -6,7 +6,6 @@ import type { Bitmap, Capture } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { pack } from "../image/bitmap.js";
 import { C, gdi32, user32 } from "./api/windows.js";
-import { copyOut } from "./ffi/memory.js";
 import { Scope, scoped } from "./ffi/scope.js";
 import {
   frameRect,
@@ -54,7 +53,7 @@ function createCanvas(scope: Scope, { width, height }: Size): { dc: number; pixe
     dc,
     pixels() {
       gdi32.GdiFlush();
-      return { width, height, values: new Uint32Array(copyOut(bits[0], width * height * 4)) };
+      return { width, height, values: new Uint32Array(koffi.view(bits[0], width * height * 4).slice(0)) };
     },
   };
 }
@@ -131,10 +130,8 @@ async function captureWindow(id: string, signal: AbortSignal): Promise<Bitmap> {
     pixels = copyFrom(hwnd, { x: 0, y: 0 }, room);
   }
   if (!pixels || isBlank(pixels)) {
-    throw new DeskError(
-      "unsupported",
-      `${name} gives a blank picture; it may be protected. Try its region of the screen.`,
-    );
+    const message = `${name} gives a blank picture; it may be protected. Try its region of the screen.`;
+    throw new DeskError("unsupported", message);
   }
   const part = { ...rect, x: rect.x - outer.x, y: rect.y - outer.y };
   return { rect, data: toRgb(pixels, part, stretchLeft(pixels, outer, stretch)) };
@@ -145,10 +142,8 @@ export const capture: Capture = {
     requireDesktopShown();
     const pixels = copyFrom(0, rect, rect);
     if (pixels) return { rect, data: pack(pixels.values) };
-    throw new DeskError(
-      "blocked",
-      "Windows gives no picture of the screen. If this is Remote Desktop, keep its window open.",
-    );
+    const message = "Windows gives no picture of the screen. If this is Remote Desktop, keep its window open.";
+    throw new DeskError("blocked", message);
   },
   window: captureWindow,
 };

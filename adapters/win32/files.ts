@@ -2,7 +2,7 @@ import koffi from "koffi";
 import { DeskError } from "../../streams/errors.js";
 import type { Files, Shortcut } from "../../streams/ports.js";
 import { advapi32, C, declarations, kernel32, ole32, shell32 } from "./api/programs.js";
-import { C as SYSTEM, kernel32 as system, advapi32 as tokens } from "./api/system.js";
+import { advapi32 as tokens } from "./api/system.js";
 import { bindAddress, lastError } from "./ffi/bind.js";
 import { guidBytes, type Signature } from "./ffi/declarations.js";
 import { scoped } from "./ffi/scope.js";
@@ -58,7 +58,7 @@ function describe(link: bigint): Shortcut {
 }
 
 /** Only loads it: resolving would search the disk for a target that has moved, and may open a dialog. */
-function readShortcut(path: string): Shortcut {
+async function readShortcut(path: string): Promise<Shortcut> {
   const [link, file]: [Out, Out] = [[null], [null]];
   const entered = ole32.CoInitializeEx(null, C.COINIT_APARTMENTTHREADED) < 0x80000000;
   try {
@@ -79,9 +79,9 @@ function userSid(): string {
   return scoped((scope) => {
     const [token, text]: [[number], Out] = [[0], [null]];
     const user = Buffer.alloc(TOKEN_USER_BYTES);
-    tokens.OpenProcessToken(kernel32.GetCurrentProcess(), SYSTEM.TOKEN_QUERY, token);
+    advapi32.OpenProcessToken(kernel32.GetCurrentProcess(), C.TOKEN_QUERY, token);
     const known =
-      tokens.GetTokenInformation(scope.own(token[0], system.CloseHandle), C.TokenUser, user, user.length, [0]) &&
+      tokens.GetTokenInformation(scope.own(token[0], kernel32.CloseHandle), C.TokenUser, user, user.length, [0]) &&
       advapi32.ConvertSidToStringSidW(user.readBigUInt64LE(), text);
     if (!known) throw new Error(`The user's identity can't be read: error ${lastError()}.`);
     const sid: string = koffi.decode(text[0], "char16", -1);
@@ -91,7 +91,7 @@ function userSid(): string {
 }
 
 /** The rights come with the folder, so that it never has those of its parent. */
-function makePrivateFolder(path: string): string {
+async function makePrivateFolder(path: string): Promise<string> {
   const rights = `D:P(A;OICI;FA;;;${userSid()})`;
   const descriptor: Out = [null];
   const attributes = { nLength: koffi.sizeof("SECURITY_ATTRIBUTES"), bInheritHandle: 0 };
@@ -104,7 +104,4 @@ function makePrivateFolder(path: string): string {
   throw new DeskError("blocked", `The folder ${path} can't be made (error ${error}). Check that its parent is yours.`);
 }
 
-export const files: Files = {
-  readShortcut: async (path) => readShortcut(path),
-  makePrivateFolder: async (path) => makePrivateFolder(path),
-};
+export const files: Files = { readShortcut, makePrivateFolder };

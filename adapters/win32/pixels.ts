@@ -25,9 +25,7 @@ export function toRgb({ values, width, height }: Pixels, part: Rect, stretch = 1
   const result = new Uint32Array(part.width * part.height);
   for (let y = 0, to = 0; y < part.height; y++) {
     const row = source(part.y + y, height) * width;
-    for (let x = 0; x < part.width; x++) {
-      result[to++] = values[row + (columns[x] as number)] as number;
-    }
+    for (let x = 0; x < part.width; x++) result[to++] = values[row + (columns[x] as number)] as number;
   }
   return pack(result);
 }

@@ -1,7 +1,6 @@
 import { DeskError } from "../../streams/errors.js";
 import type { Shutdown } from "../../streams/system.js";
-import { advapi32, C, powrprof, kernel32 as programs, user32 } from "./api/programs.js";
-import { kernel32, advapi32 as tokens } from "./api/system.js";
+import { advapi32, C, kernel32, powrprof, user32 } from "./api/programs.js";
 import { scoped } from "./ffi/scope.js";
 
 const ENDINGS = { logoff: C.EWX_LOGOFF, halt: C.EWX_SHUTDOWN, poweroff: C.EWX_POWEROFF, reboot: C.EWX_REBOOT };
@@ -11,7 +10,7 @@ const FORCES = { none: 0, hung: C.EWX_FORCEIFHUNG, all: C.EWX_FORCE };
 function enableShutdownPrivilege(): void {
   scoped((scope) => {
     const token: [number] = [0];
-    tokens.OpenProcessToken(programs.GetCurrentProcess(), C.TOKEN_ADJUST_PRIVILEGES, token);
+    advapi32.OpenProcessToken(kernel32.GetCurrentProcess(), C.TOKEN_ADJUST_PRIVILEGES, token);
     // TOKEN_PRIVILEGES: a count, the two halves of an id, and its attributes.
     const privileges = new Uint32Array([1, 0, 0, C.SE_PRIVILEGE_ENABLED]);
     advapi32.LookupPrivilegeValueW(null, "SeShutdownPrivilege", privileges.subarray(1));

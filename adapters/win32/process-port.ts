@@ -62,14 +62,8 @@ export const processes: Processes = {
   list: async () =>
     [...snapshotProcesses()].map(([pid, entry]) => {
       const exe = executableOf(pid);
-      return {
-        pid,
-        ...entry,
-        ...(exe && { exe }),
-        started: `${startTime(pid) ?? ""}`,
-        ...usageOf(pid),
-        commandLine: commandLineOf(pid),
-      };
+      const started = `${startTime(pid) ?? ""}`;
+      return { pid, ...entry, ...(exe && { exe }), started, ...usageOf(pid), commandLine: commandLineOf(pid) };
     }),
   async end({ pid, started }, force) {
     const done = scoped((scope) => {

@@ -11,20 +11,8 @@ const PROPERTIES = { bytes: 45, right: 12, bottom: 16, visible: 37 };
 /** Shows that picture in a window of ours, off the screen, until `scope` closes. Undefined if there is none. */
 export function showThumbnail(scope: Scope, hwnd: number): { host: number; size: Size } | undefined {
   const style = C.WS_EX_TOOLWINDOW | C.WS_EX_NOACTIVATE;
-  const created = user32.CreateWindowExW(
-    style,
-    "Static",
-    "",
-    VISIBLE_POPUP,
-    OFF_SCREEN,
-    OFF_SCREEN,
-    1,
-    1,
-    0,
-    0,
-    0,
-    null,
-  );
+  const place = [OFF_SCREEN, OFF_SCREEN, 1, 1];
+  const created = user32.CreateWindowExW(style, "Static", "", VISIBLE_POPUP, ...place, 0, 0, 0, null);
   const host = scope.own(created, user32.DestroyWindow);
   const handle: [number] = [0];
   if (!host || dwmapi.DwmRegisterThumbnail(host, hwnd, handle) < 0) return undefined;

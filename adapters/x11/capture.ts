@@ -1,4 +1,4 @@
-import { auditTime, debounceTime, filter, firstValueFrom, type Observable, startWith, takeUntil, timer } from "rxjs";
+import { auditTime, debounceTime, filter, type Observable, startWith } from "rxjs";
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
@@ -11,6 +11,7 @@ import { catchUp } from "./ping.js";
 import type { XWindow } from "./read-window.js";
 import type { Tracker } from "./tracker.js";
 import { pictureWithout } from "./veil.js";
+import { within } from "./within.js";
 
 const MAX_PIXELS = 64_000_000;
 /** The server falls silent for long over a very large answer, so more than this is asked for in bands. */
@@ -84,8 +85,8 @@ export class XCapture {
 
   async screen(rect: Rect): Promise<Bitmap> {
     const { width, height } = await this.x.ask("GetGeometry", this.x.root);
-    const within = rect.x >= 0 && rect.y >= 0 && rect.x + rect.width <= width && rect.y + rect.height <= height;
-    if (!within || rect.width < 1 || rect.height < 1 || !Object.values(rect).every(Number.isInteger)) {
+    const onScreen = rect.x >= 0 && rect.y >= 0 && rect.x + rect.width <= width && rect.y + rect.height <= height;
+    if (!onScreen || rect.width < 1 || rect.height < 1 || !Object.values(rect).every(Number.isInteger)) {
       throw new DeskError("invalid", `Give a region of whole pixels within the screen, which is ${width} × ${height}.`);
     }
     const take = async (area: Rect): Promise<Bitmap> => ({ rect: area, data: await this.pixels(this.x.root, area) });
@@ -169,15 +170,8 @@ export class XCapture {
       throw hasCode(error, "unresponsive") ? covered("The window is partly hidden, and too busy to draw that.") : error;
     });
     if (!answers) return;
-    const done$ = damage$.pipe(
-      auditTime(REPAINT_CHECK_MS),
-      startWith(undefined),
-      filter(done),
-      takeUntil(timer(REPAINT_WAIT_MS)),
-    );
-    await firstValueFrom(done$, { defaultValue: undefined });
-    const quiet$ = damage$.pipe(startWith(undefined), debounceTime(QUIET_MS), takeUntil(timer(QUIET_WAIT_MS)));
-    await firstValueFrom(quiet$, { defaultValue: undefined });
+    await within(REPAINT_WAIT_MS, damage$.pipe(auditTime(REPAINT_CHECK_MS), startWith(undefined), filter(done)));
+    await within(QUIET_WAIT_MS, damage$.pipe(startWith(undefined), debounceTime(QUIET_MS)));
   }
 
   private async pixels(drawable: number, rect: Rect): Promise<Uint8Array> {

@@ -1,21 +1,11 @@
-import {
-  debounceTime,
-  filter,
-  firstValueFrom,
-  map,
-  merge,
-  mergeMap,
-  ReplaySubject,
-  Subscription,
-  takeUntil,
-  timer,
-} from "rxjs";
+import { debounceTime, filter, map, merge, mergeMap, ReplaySubject, Subscription, timer } from "rxjs";
 import { abortError, DeskError, hasCode } from "../../streams/errors.js";
 import { CLIPBOARD_CHARS, type Log } from "../../streams/ports.js";
 import { first } from "../../streams/wait.js";
 import type { Connection } from "./connection.js";
 import { type Content, SelectionOwner } from "./selection-owner.js";
 import { type Format, SelectionReader } from "./selection-reader.js";
+import { within } from "./within.js";
 
 /** `lend` sets aside at most this much, in this many formats, and starts on none after this time. */
 export const KEPT_BYTES = 64 * 1024 * 1024;
@@ -117,8 +107,7 @@ export class XClipboard {
     if (!loan) return { fetched: false, restored: false };
     const pasted$ = merge(loan.pasted$, timer(waitMs).pipe(map(() => false)));
     if (await first(pasted$, signal).catch(() => false)) {
-      const quiet$ = loan.pasted$.pipe(debounceTime(PASTE_QUIET_MS), takeUntil(timer(PASTE_QUIET_CAP_MS)));
-      await firstValueFrom(quiet$, { defaultValue: undefined });
+      await within(PASTE_QUIET_CAP_MS, loan.pasted$.pipe(debounceTime(PASTE_QUIET_MS)));
     }
     const untouched = (await this.owner.content()) === loan.lent;
     if (this.loan === loan) this.endLoan();
@@ -179,8 +168,8 @@ export class XClipboard {
     let deadline = performance.now() + KEEPING_MS;
     let room = KEPT_BYTES;
     for (const { target, name } of wanted) {
-      const within = content.size < KEPT_FORMATS && performance.now() < deadline;
-      const found = within
+      const hasRoom = content.size < KEPT_FORMATS && performance.now() < deadline;
+      const found = hasRoom
         ? await this.reader.fetch(target, room).catch((error) => {
             if (!hasCode(error, "unresponsive")) throw error;
             deadline = 0;

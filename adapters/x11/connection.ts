@@ -1,14 +1,6 @@
-import { filter, firstValueFrom, type Observable, Subject, timeout } from "rxjs";
-import x11, {
-  type Callback,
-  type Client,
-  type Display,
-  type Events,
-  type Extensions,
-  type Property,
-  type Requests,
-  type XEvent,
-} from "x11";
+import { filter, firstValueFrom, type Observable, Subject, throwError, timeout } from "rxjs";
+import type { Callback, Client, Display, Events, Extensions, Property, Requests, XEvent } from "x11";
+import x11 from "x11";
 import { DeskError } from "../../streams/errors.js";
 import type { AdapterContext } from "../../streams/ports.js";
 import { ATOM_NAMES, type AtomName } from "./atoms.js";
@@ -96,10 +88,8 @@ export class Connection {
 
   close(): DeskError {
     this.ended = true;
-    this.problem = new DeskError(
-      "no_desktop",
-      "The connection to the X display was lost. Is its session still running?",
-    );
+    const message = "The connection to the X display was lost. Is its session still running?";
+    this.problem = new DeskError("no_desktop", message);
     for (const reject of this.pending) reject(this.problem);
     this.client.stream?.destroy();
     return this.problem;
@@ -183,9 +173,8 @@ export class Connection {
     if (this.problem) throw this.problem;
     return this.call<Extensions[Name]>((done) => this.client.require(name, done)).catch((cause) => {
       if (cause instanceof DeskError) throw cause;
-      throw new DeskError("unsupported", `This X server lacks the ${name} extension. Switch it on in its settings.`, {
-        cause,
-      });
+      const message = `This X server lacks the ${name} extension. Switch it on in its settings.`;
+      throw new DeskError("unsupported", message, { cause });
     });
   }
 
@@ -200,10 +189,8 @@ export class Connection {
     ms: number,
     silent: () => Error,
   ): Promise<T> {
-    const late = (): never => {
-      throw silent();
-    };
-    return (await Promise.all([firstValueFrom(events$.pipe(timeout({ first: ms, with: late }))), request()]))[0];
+    const answer = firstValueFrom(events$.pipe(timeout({ first: ms, with: () => throwError(silent) })));
+    return (await Promise.all([answer, request()]))[0];
   }
 
   /** A client has one event mask per window, so all our uses share this one. */

@@ -28,9 +28,8 @@ export class Hiding {
   async setFlag(id: string, flag: "visible" | "enabled", on: boolean): Promise<void> {
     const { x } = this;
     if (flag === "enabled") {
-      throw new DeskError("unsupported", "X11 can't disable another program's window. Minimize or hide it instead.", {
-        delivered: "no",
-      });
+      const message = "X11 can't disable another program's window. Minimize or hide it instead.";
+      throw new DeskError("unsupported", message, { delivered: "no" });
     }
     const window = windowNumber(id);
     if (on) return this.hidden.has(window) ? x.ask("MapWindow", window) : undefined;

@@ -3,16 +3,18 @@ import { Held } from "../../streams/held.js";
 import type { OpenAdapter } from "../../streams/ports.js";
 import { first, NEVER_ABORTED } from "../../streams/wait.js";
 import { ancestorsOf } from "../linux/processes.js";
+import { LiveList } from "../live-list.js";
 import { createPresence } from "../presence.js";
 import { xBackground } from "./background.js";
 import { XCapture } from "./capture.js";
 import { XClipboard } from "./clipboard.js";
-import { Connection } from "./connection.js";
+import { Connection, windowNumber } from "./connection.js";
 import { Hiding } from "./hiding.js";
 import { cursorShape, locks } from "./indicators.js";
 import { Keyboard } from "./keyboard.js";
 import { readMonitors } from "./monitors.js";
 import { XOverlay } from "./overlay.js";
+import { ping } from "./ping.js";
 import { button, inputState, move, untilUp, wheel } from "./pointer.js";
 import { xSenses } from "./presence.js";
 import { SpareKeys } from "./spare-keys.js";
@@ -40,7 +42,8 @@ export const open: OpenAdapter<
 > = async (context) => {
   const x = await Connection.open(context);
   const tracker = new Tracker(x);
-  const windows = new XWindows(x, tracker, context.log);
+  const windows = new XWindows(x, tracker);
+  const live = new LiveList(() => tracker.list(), tracker.changes$, context.log);
   const hiding = new Hiding(x, tracker);
   const keyboard = new Keyboard(x, tracker);
   const background = xBackground(x, tracker, keyboard);
@@ -57,8 +60,8 @@ export const open: OpenAdapter<
   return {
     ports: {
       windows: {
-        list$: windows.live.list$,
-        list: (signal) => read(signal, () => windows.live.list()),
+        list$: live.list$,
+        list: (signal) => read(signal, () => live.list()),
         unlisted: (signal) => read(signal, () => hiding.list()),
         accessories: (signal) => read(signal, () => tracker.accessories()),
         monitors: (signal) => read(signal, () => readMonitors(x)),
@@ -68,7 +71,7 @@ export const open: OpenAdapter<
         setState: (id, state, signal) => change(signal, () => windows.setState(id, state)),
         setFlag: (id, flag, on, signal) => change(signal, () => hiding.setFlag(id, flag, on)),
         close: (id, signal) => change(signal, () => windows.close(id)),
-        ping: (id, signal) => read(signal, () => windows.ping(id)),
+        ping: (id, signal) => read(signal, async () => void (await ping(x, windowNumber(id)))),
         ancestors: (pid, signal) => read(signal, () => ancestorsOf(pid)),
       },
       input: {

@@ -46,13 +46,8 @@ export class Layout {
   /** The modifiers that are down, or latched by sticky keys. AltGr counts as Alt. */
   get held(): Modifier[] {
     const down = this.state.baseMods | this.state.latchedMods;
-    const masks: [Modifier, number][] = [
-      ["Control", CONTROL],
-      ["Alt", this.maskOf("Alt_L") | this.altGr],
-      ["Shift", SHIFT],
-      ["Meta", this.maskOf("Super_L")],
-    ];
-    return masks.filter(([, mask]) => down & mask).map(([name]) => name);
+    const isDown = (name: Modifier): number => down & (this.maskFor([name]) | (name === "Alt" ? this.altGr : 0));
+    return (["Control", "Alt", "Shift", "Meta"] as const).filter(isDown);
   }
 
   /** These modifiers, as an event states them. */

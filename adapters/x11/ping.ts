@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { filter, merge } from "rxjs";
+import type { Events } from "x11";
 import { DeskError } from "../../streams/errors.js";
 import { APP_DEADLINE_MS } from "../../streams/ports.js";
 import { type Connection, windowGone } from "./connection.js";
@@ -14,15 +15,12 @@ export async function ping(x: Connection, window: number): Promise<boolean> {
   const [protocols, time] = await Promise.all([x.words(window, "WM_PROTOCOLS"), x.time()]);
   if (!protocols.includes(_NET_WM_PING)) return false;
   const question = [_NET_WM_PING, time, window];
-  const answers$ = x
-    .on("ClientMessage")
-    .pipe(
-      filter((event) => event.message_type === WM_PROTOCOLS && question.every((word, i) => event.data[i] === word)),
-    );
+  const isAnswer = ({ message_type, data }: Events["ClientMessage"]): boolean =>
+    message_type === WM_PROTOCOLS && question.every((word, i) => data[i] === word);
   // Toolkits drop the pings of a window that they have just hidden.
   const left$ = merge(x.on("DestroyNotify"), x.on("UnmapNotify")).pipe(filter((event) => event.wid === window));
   const event = await x.answer(
-    merge(answers$, left$),
+    merge(x.on("ClientMessage").pipe(filter(isAnswer)), left$),
     () => x.message("application", window, "WM_PROTOCOLS", question),
     APP_DEADLINE_MS,
     () => new DeskError("unresponsive", "The application is not answering. Wait for it, then try again."),

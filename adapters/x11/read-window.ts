@@ -3,30 +3,12 @@ import type { Rect } from "../../streams/model.js";
 import type { WindowInfo } from "../../streams/ports.js";
 import { cut } from "../../streams/text.js";
 import { executableOf } from "../linux/processes.js";
-import type { AtomName } from "./atoms.js";
+import { type AtomName, FURNITURE, MENUS, type WindowType } from "./atoms.js";
 import { type Connection, windowId } from "./connection.js";
 
 export const TITLE_CHARS = 2000;
 const LOCAL_CLIENT_PID = 2;
 export const VIEWABLE = 2;
-
-/** The properties that a `WindowInfo` is made from. */
-export const WINDOW_PROPERTIES: AtomName[] = [
-  "WM_CLASS",
-  "WM_NAME",
-  "WM_TRANSIENT_FOR",
-  "_GTK_FRAME_EXTENTS",
-  "_NET_FRAME_EXTENTS",
-  "_NET_WM_NAME",
-  "_NET_WM_PID",
-  "_NET_WM_STATE",
-  "_NET_WM_VISIBLE_NAME",
-  "_NET_WM_WINDOW_TYPE",
-];
-
-const MENUS = ["POPUP_MENU", "DROPDOWN_MENU", "MENU", "COMBO"] as const;
-const FURNITURE = ["DESKTOP", "DOCK", "TOOLTIP", "NOTIFICATION", "DND"] as const;
-type WindowType = (typeof MENUS)[number] | (typeof FURNITURE)[number] | "DIALOG";
 
 export interface XWindow {
   info: WindowInfo;

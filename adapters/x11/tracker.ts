@@ -2,9 +2,9 @@ import { Subject } from "rxjs";
 import type { XEvent } from "x11";
 import { hasCode } from "../../streams/errors.js";
 import type { WindowInfo, WindowList } from "../../streams/ports.js";
-import type { AtomName } from "./atoms.js";
+import { type AtomName, WINDOW_PROPERTIES } from "./atoms.js";
 import { type Connection, windowGone, windowId, windowNumber } from "./connection.js";
-import { readWindow, VIEWABLE, WINDOW_PROPERTIES, type XWindow } from "./read-window.js";
+import { readWindow, VIEWABLE, type XWindow } from "./read-window.js";
 
 const ROOT_PROPERTIES: AtomName[] = ["_NET_ACTIVE_WINDOW", "_NET_CLIENT_LIST", "_NET_SUPPORTING_WM_CHECK"];
 const INPUT_OUTPUT = 1;

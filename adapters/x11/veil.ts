@@ -1,5 +1,5 @@
 /** A picture of the screen without the labels that must be in none. */
-import { debounceTime, filter, firstValueFrom, from, startWith, switchMap, takeUntil, timer } from "rxjs";
+import { debounceTime, filter, from, startWith, switchMap } from "rxjs";
 import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import type { Bitmap } from "../../streams/ports.js";
@@ -7,6 +7,7 @@ import { pictureOnceGone, REDRAW_MS, type Take, type Veiled } from "../veil.js";
 import { type Connection, windowNumber } from "./connection.js";
 import { ping } from "./ping.js";
 import type { Tracker } from "./tracker.js";
+import { within } from "./within.js";
 
 export type XLabel = Veiled & { window: number };
 
@@ -41,11 +42,8 @@ export async function pictureWithout(
     for (const { window } of labels) shape.Rectangles(SHAPE_SET, SHAPE_BOUNDING, window, 0, 0, []);
     await x.ask("GetInputFocus");
     const told = under ? ping(x, windowNumber(under.id)).catch(() => false) : Promise.resolve(false);
-    const drawn$ = from(told).pipe(
-      switchMap(() => quiet$),
-      takeUntil(timer(REDRAW_MS)),
-    );
-    return await pictureOnceGone(labels, area, take, firstValueFrom(drawn$, { defaultValue: undefined }));
+    const drawn$ = from(told).pipe(switchMap(() => quiet$));
+    return await pictureOnceGone(labels, area, take, within(REDRAW_MS, drawn$));
   } finally {
     for (const { window } of labels) shape.Mask(SHAPE_SET, SHAPE_BOUNDING, window, 0, 0, NO_SHAPE);
     damage.Destroy(watcher);

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { filter, firstValueFrom, startWith, switchMap, takeUntil, timer } from "rxjs";
+import { filter, startWith, switchMap } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import type { Point, Rect } from "../../streams/model.js";
-import type { Log, WindowInfo } from "../../streams/ports.js";
-import { LiveList } from "../live-list.js";
+import type { WindowInfo } from "../../streams/ports.js";
 import { type Connection, windowGone, windowId, windowNumber } from "./connection.js";
 import { ping } from "./ping.js";
 import type { XWindow } from "./read-window.js";
 import type { Tracker } from "./tracker.js";
+import { within } from "./within.js";
 
 /** How long a window gets to leave its maximized state, and then to take its new place. */
 const RESIZE_WAIT_MS = 1000;
@@ -23,13 +23,8 @@ const REVERT_TO_PARENT = 2;
 
 export function checkCoordinates(values: Point | Rect): void {
   if (Object.values(values).every((value) => value >= MIN_COORDINATE && value <= MAX_COORDINATE)) return;
-  throw new DeskError(
-    "invalid",
-    `X11 takes coordinates from ${MIN_COORDINATE} to ${MAX_COORDINATE}. Give nearer ones.`,
-    {
-      delivered: "no",
-    },
-  );
+  const message = `X11 takes coordinates from ${MIN_COORDINATE} to ${MAX_COORDINATE}. Give nearer ones.`;
+  throw new DeskError("invalid", message, { delivered: "no" });
 }
 
 /** Where the client must be for the visible frame to be at `rect`. */
@@ -38,17 +33,12 @@ function clientFor(rect: Rect, now: WindowInfo): Rect {
   return { x: moved("x"), y: moved("y"), width: Math.max(1, moved("width")), height: Math.max(1, moved("height")) };
 }
 
-/** Lists and changes windows: through the window manager, or directly where there is none. */
+/** Finds and changes windows: through the window manager, or directly where there is none. */
 export class XWindows {
-  readonly live: LiveList;
-
   constructor(
     private readonly x: Connection,
     private readonly tracker: Tracker,
-    log: Log,
-  ) {
-    this.live = new LiveList(() => tracker.list(), tracker.changes$, log);
-  }
+  ) {}
 
   async windowAt(point: Point): Promise<string | null> {
     const { x } = this;
@@ -135,10 +125,6 @@ export class XWindows {
     await x.message("application", window, "WM_PROTOCOLS", [x.atoms.WM_DELETE_WINDOW, time]);
   }
 
-  async ping(id: string): Promise<void> {
-    await ping(this.x, windowNumber(id));
-  }
-
   private async find(id: string): Promise<XWindow & { window: number; managed: boolean }> {
     const window = windowNumber(id);
     const [found, managed] = await Promise.all([this.tracker.get(window), this.tracker.managed()]);
@@ -161,8 +147,7 @@ export class XWindows {
       startWith(undefined),
       switchMap(() => this.tracker.get(window)),
       filter(test),
-      takeUntil(timer(RESIZE_WAIT_MS)),
     );
-    return ((await firstValueFrom(passed$, { defaultValue: undefined })) ?? (await this.tracker.get(window))).info;
+    return ((await within(RESIZE_WAIT_MS, passed$)) ?? (await this.tracker.get(window))).info;
   }
 }

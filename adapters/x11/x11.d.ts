@@ -15,6 +15,8 @@ declare module "x11" {
   }
 
   type Values = Record<string, number>;
+  type Place = [x: number, y: number];
+  type Size = [width: number, height: number];
 
   /** Each core request, with its arguments and its reply. */
   export interface Requests {
@@ -34,9 +36,7 @@ declare module "x11" {
     ConvertSelection(requestor: number, selection: number, target: number, property: number, time: number): void;
     CreateGC(context: number, drawable: number, values: Values): void;
     CreatePixmap(pixmap: number, drawable: number, depth: number, width: number, height: number): void;
-    CreateWindow(
-      ...args: [id: number, parent: number, x: number, y: number, width: number, height: number, ...rest: unknown[]]
-    ): void;
+    CreateWindow(id: number, parent: number, ...rest: [...Place, ...Size, ...unknown[]]): void;
     DeleteProperty(window: number, name: number): void;
     FreeGC(context: number): void;
     FreePixmap(pixmap: number): void;
@@ -50,7 +50,9 @@ declare module "x11" {
       borderWidth: number;
     };
     GetImage(
-      ...args: [format: number, drawable: number, x: number, y: number, width: number, height: number, planes: number]
+      format: number,
+      from: number,
+      ...rest: [...Place, ...Size, planes: number]
     ): { depth: number; data: Buffer };
     GetInputFocus(): { focus: number };
     GetModifierMapping(): number[][];
@@ -66,18 +68,10 @@ declare module "x11" {
     OpenFont(font: number, name: string): void;
     PolyFillRectangle(drawable: number, context: number, rectangles: number[]): void;
     PutImage(
-      ...args: [
-        format: number,
-        drawable: number,
-        context: number,
-        width: number,
-        height: number,
-        x: number,
-        y: number,
-        pad: number,
-        depth: number,
-        data: Buffer,
-      ]
+      format: number,
+      to: number,
+      context: number,
+      ...rest: [...Size, ...Place, pad: number, depth: number, data: Buffer]
     ): void;
     QueryExtension(name: string): { present: number; majorOpcode: number };
     QueryPointer(window: number): { child: number; rootX: number; rootY: number; keyMask: number };
@@ -85,12 +79,7 @@ declare module "x11" {
     SendEvent(destination: number, propagate: number, mask: number, event: object): void;
     SetInputFocus(window: number, revertTo: number): void;
     SetSelectionOwner(owner: number, selection: number, time: number): void;
-    TranslateCoordinates(
-      from: number,
-      to: number,
-      x: number,
-      y: number,
-    ): { child: number; destX: number; destY: number };
+    TranslateCoordinates(from: number, to: number, ...at: Place): { child: number; destX: number; destY: number };
     UngrabServer(): void;
     UnmapWindow(window: number): void;
   }

@@ -71,15 +71,8 @@ export class Client {
   static create(): Client {
     const out: [bigint | null] = [null];
     let result = ole32.CoInitializeEx(null, C.COINIT_MULTITHREADED);
-    if (!failed(result)) {
-      result = ole32.CoCreateInstance(
-        GUID.CLSID_CUIAutomation8,
-        null,
-        C.CLSCTX_INPROC_SERVER,
-        GUID.IID_IUIAutomation2,
-        out,
-      );
-    }
+    const { CLSID_CUIAutomation8: type, IID_IUIAutomation2: face } = GUID;
+    if (!failed(result)) result = ole32.CoCreateInstance(type, null, C.CLSCTX_INPROC_SERVER, face, out);
     if (!failed(result) && out[0]) return new Client(out[0]);
     throw new DeskError("unsupported", `UI Automation did not start (${hex(result)}). It needs Windows 10 or later.`);
   }
@@ -89,11 +82,10 @@ export class Client {
     automation.put_TransactionTimeout(pointer, APP_DEADLINE_MS);
     // Otherwise every pattern takes the focus from the person first.
     automation.put_AutoSetFocus(pointer, 0);
-    const newer = this.make(COM.IUnknown.QueryInterface, GUID.IID_IUIAutomation6);
-    this.newer = newer;
-    if (newer) {
-      IUIAutomation6.put_CoalesceEvents(newer, C.CoalesceEventsOptions_Enabled);
-      IUIAutomation6.put_ConnectionRecoveryBehavior(newer, C.ConnectionRecoveryBehaviorOptions_Enabled);
+    this.newer = this.make(COM.IUnknown.QueryInterface, GUID.IID_IUIAutomation6);
+    if (this.newer) {
+      IUIAutomation6.put_CoalesceEvents(this.newer, C.CoalesceEventsOptions_Enabled);
+      IUIAutomation6.put_ConnectionRecoveryBehavior(this.newer, C.ConnectionRecoveryBehaviorOptions_Enabled);
     }
     const requests = Object.entries(REQUESTS).map(([name, properties]) => [name, this.request(properties)]);
     this.requests = Object.fromEntries(requests);
@@ -118,13 +110,8 @@ export class Client {
 
   /** What is on top at a point of the screen, in whichever window. It has only its id. */
   async elementAt(turn: Turn, { x, y }: Point): Promise<Element | null> {
-    const pointer = await fetch(
-      turn,
-      automation.ElementFromPointBuildCache,
-      this.pointer,
-      { x, y },
-      this.requests.sender,
-    );
+    const call = automation.ElementFromPointBuildCache;
+    const pointer = await fetch(turn, call, this.pointer, { x, y }, this.requests.sender);
     return pointer ? new Element(pointer) : null;
   }
 

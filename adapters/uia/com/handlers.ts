@@ -7,26 +7,14 @@ import { C, declarations } from "./declarations.js";
 import { Element } from "./element.js";
 import { stringAt } from "./variants.js";
 
-const { interfaces } = declarations;
+/** Each of these interfaces has one method of its own. */
 const KINDS = {
-  automation: [GUID.IID_IUIAutomationEventHandler, interfaces.IUIAutomationEventHandler.HandleAutomationEvent],
-  property: [
-    GUID.IID_IUIAutomationPropertyChangedEventHandler,
-    interfaces.IUIAutomationPropertyChangedEventHandler.HandlePropertyChangedEvent,
-  ],
-  structure: [
-    GUID.IID_IUIAutomationStructureChangedEventHandler,
-    interfaces.IUIAutomationStructureChangedEventHandler.HandleStructureChangedEvent,
-  ],
-  notification: [
-    GUID.IID_IUIAutomationNotificationEventHandler,
-    interfaces.IUIAutomationNotificationEventHandler.HandleNotificationEvent,
-  ],
-  focus: [
-    GUID.IID_IUIAutomationFocusChangedEventHandler,
-    interfaces.IUIAutomationFocusChangedEventHandler.HandleFocusChangedEvent,
-  ],
-} satisfies Record<string, [Buffer, readonly [number, Signature]]>;
+  automation: "IUIAutomationEventHandler",
+  property: "IUIAutomationPropertyChangedEventHandler",
+  structure: "IUIAutomationStructureChangedEventHandler",
+  notification: "IUIAutomationNotificationEventHandler",
+  focus: "IUIAutomationFocusChangedEventHandler",
+} as const;
 
 export type EventKind = keyof typeof KINDS;
 
@@ -75,7 +63,8 @@ export class Handlers {
   }
 
   private vtable(kind: EventKind): bigint {
-    const [iid, [, signature]] = KINDS[kind];
+    const iid = GUID[`IID_${KINDS[kind]}`];
+    const [, signature]: [number, Signature] = Object.values(declarations.interfaces[KINDS[kind]])[0];
     const query = callback("uint32 (void *, void *, void *)", (self: bigint, wanted: bigint, out: bigint) => {
       const bytes = Buffer.from(koffi.decode(wanted, "uint8", iid.length));
       const known = bytes.equals(iid) || bytes.equals(GUID.IID_IUnknown);

@@ -118,6 +118,7 @@ export class Subscriptions {
 
   private registrations(root: bigint, handlers: HandlerSet, text: boolean): Registration[] {
     const where = [root, C.TreeScope_Subtree, this.client.requests.sender];
+    const watched = [WATCHED, WATCHED.length];
     const events = Object.values(EVENT).filter((event) => text || event !== EVENT.Text_TextChanged);
     return [
       {
@@ -125,13 +126,7 @@ export class Subscriptions {
         remove: [automation.RemoveStructureChangedEventHandler, root, handlers.structure],
       },
       {
-        add: [
-          automation.AddPropertyChangedEventHandlerNativeArray,
-          ...where,
-          handlers.property,
-          WATCHED,
-          WATCHED.length,
-        ],
+        add: [automation.AddPropertyChangedEventHandlerNativeArray, ...where, handlers.property, ...watched],
         remove: [automation.RemovePropertyChangedEventHandler, root, handlers.property],
       },
       ...events.map(

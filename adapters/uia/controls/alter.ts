@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Alteration } from "../../../streams/ports/controls.js";
+import { user32, C as W } from "../../win32/api/windows.js";
 import { focusNear, giveFocus } from "../../win32/focus.js";
 import { selectInCombo, selectInList } from "../classic/boxes.js";
 import { C } from "../classic/declarations.js";
@@ -12,7 +13,7 @@ import { classOf, parentOf, topLevelOf, user32 as windows } from "../hwnd.js";
 import { command, deliver, send, tell, wide } from "../messages.js";
 import { disabled } from "../tree.js";
 import { boxOf, requireKind } from "./boxes.js";
-import { M, user32 } from "./declarations.js";
+import { M } from "./declarations.js";
 
 /** A thread has to start for it, besides the application's answer. */
 const FOCUS_MS = 8000;
@@ -38,7 +39,7 @@ async function check(control: Control, on: boolean): Promise<void> {
 function move({ turn, hwnd }: Control, { x, y, width, height }: Rect): Promise<unknown> {
   const edges = { left: x, top: y, right: x + width, bottom: y + height };
   windows.MapWindowPoints(0, parentOf(hwnd), edges, 2);
-  const flags = M.SWP_NOZORDER | M.SWP_NOACTIVATE;
+  const flags = W.SWP_NOZORDER | W.SWP_NOACTIVATE;
   return deliver(turn, hwnd, () => user32.SetWindowPos.async(hwnd, 0, edges.left, edges.top, width, height, flags));
 }
 
@@ -83,7 +84,7 @@ export async function alter(control: Control, alteration: Alteration): Promise<u
     case "check":
       return check(control, alteration.on);
     case "show":
-      return deliver(turn, hwnd, () => user32.ShowWindow.async(hwnd, alteration.on ? M.SW_SHOWNA : M.SW_HIDE));
+      return deliver(turn, hwnd, () => user32.ShowWindow.async(hwnd, alteration.on ? W.SW_SHOWNA : W.SW_HIDE));
     case "move":
       return move(control, alteration.rect);
     case "focus":

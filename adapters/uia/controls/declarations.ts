@@ -17,17 +17,9 @@ export const declarations = {
     LB_DELETESTRING: 0x182,
     LB_FINDSTRING: 0x18f,
     LB_FINDSTRINGEXACT: 0x1a2,
-    SW_HIDE: 0,
-    SW_SHOWNA: 8,
-    SWP_NOZORDER: 4,
-    SWP_NOACTIVATE: 0x10,
   },
   functions: {
-    user32: {
-      RegisterWindowMessageW: "uint32 (str16)",
-      ShowWindow: "int (intptr, int)",
-      SetWindowPos: "int (intptr, intptr, int, int, int, int, uint32)",
-    },
+    user32: { RegisterWindowMessageW: "uint32 (str16)" },
   },
 } as const satisfies Declarations;
 

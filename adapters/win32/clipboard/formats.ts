@@ -1,6 +1,6 @@
 /** Reading and writing the clipboard's formats. The clipboard must be open. */
+import koffi from "koffi";
 import { C, gdi32, kernel32, user32 } from "../api/clipboard.js";
-import { copyIn, copyOut } from "../ffi/memory.js";
 
 const MAX_KEPT_BYTES = 256 * 1024 * 1024;
 /** Office renders dozens of formats on request, some of them slowly. */
@@ -25,7 +25,7 @@ export function read(format: number, maxBytes: number): Buffer | undefined {
   const address = kernel32.GlobalLock(handle);
   if (!address) return undefined;
   try {
-    return Buffer.from(copyOut(address, Math.min(maxBytes, kernel32.GlobalSize(handle))));
+    return Buffer.from(koffi.view(address, Math.min(maxBytes, kernel32.GlobalSize(handle))).slice(0));
   } finally {
     kernel32.GlobalUnlock(handle);
   }
@@ -34,7 +34,7 @@ export function read(format: number, maxBytes: number): Buffer | undefined {
 function allocate(bytes: Buffer): number {
   const handle = kernel32.GlobalAlloc(C.GMEM_MOVEABLE, bytes.length);
   const address = kernel32.GlobalLock(handle);
-  if (address) copyIn(address, bytes);
+  if (address) new Uint8Array(koffi.view(address, bytes.length)).set(bytes);
   kernel32.GlobalUnlock(handle);
   return handle;
 }

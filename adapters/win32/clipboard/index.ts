@@ -16,10 +16,8 @@ const REPLY_GRACE_MS = 1000;
 const SECOND_LOOK_MS = 100;
 
 function silent(): DeskError {
-  return new DeskError(
-    "unresponsive",
-    "The program that owns the clipboard is not responding. Wait for it, then try again.",
-  );
+  const message = "The program that owns the clipboard is not responding. Wait for it, then try again.";
+  return new DeskError("unresponsive", message);
 }
 
 function requireFitting(text: string): void {
@@ -27,10 +25,10 @@ function requireFitting(text: string): void {
     text.length > CLIPBOARD_CHARS
       ? `text of over ${CLIPBOARD_CHARS} characters`
       : text.includes("\0") && "a NUL character";
-  if (problem)
-    throw new DeskError("invalid", `The clipboard tool can't handle ${problem}. Use a file instead.`, {
-      delivered: "no",
-    });
+  if (!problem) return;
+  throw new DeskError("invalid", `The clipboard tool can't handle ${problem}. Use a file instead.`, {
+    delivered: "no",
+  });
 }
 
 export class Win32Clipboard {
@@ -77,10 +75,8 @@ export class Win32Clipboard {
     const { ok } = await this.ask({ kind, text: kind === "lend" ? text.replace(/\r?\n/g, "\r\n") : text }, signal);
     if (ok) return;
     const slow = `, or what that holds took over ${APP_DEADLINE_MS / 1000} s to set aside. Copy something smaller, or try again.`;
-    throw new DeskError(
-      "interrupted",
-      `Windows did not take the text for the clipboard${kind === "lend" ? slow : ". Try again."}`,
-    );
+    const message = `Windows did not take the text for the clipboard${kind === "lend" ? slow : ". Try again."}`;
+    throw new DeskError("interrupted", message);
   }
 
   private async ask(request: Request, signal: AbortSignal): Promise<Extract<Reply, { kind: "done" }>> {
@@ -91,12 +87,8 @@ export class Win32Clipboard {
       const replied = new Promise<Reply>((resolve) => this.unanswered.push(resolve));
       this.thread.send({ ...request, deadline });
       // A change that is under way is seen through, so that the caller knows of it.
-      const reply = await inTime(
-        replied,
-        silent,
-        request.kind === "get" ? signal : NEVER_ABORTED,
-        deadline + REPLY_GRACE_MS - Date.now(),
-      );
+      const abort = request.kind === "get" ? signal : NEVER_ABORTED;
+      const reply = await inTime(replied, silent, abort, deadline + REPLY_GRACE_MS - Date.now());
       if (reply.kind === "done") return reply;
       await sleep(RETRY_MS, asyncScheduler, signal);
     }

@@ -8,10 +8,9 @@ const refusing = (message: string) => async (): Promise<never> => {
   throw new DeskError("unsupported", message, { delivered: "no" });
 };
 
-export function isolatedPorts({
-  input,
-  capture,
-}: Pick<Ports, "input" | "capture">): Pick<Ports, "input" | "capture" | "clipboard"> {
+type Shared = Pick<Ports, "input" | "capture">;
+
+export function isolatedPorts({ input, capture }: Shared): Shared & Pick<Ports, "clipboard"> {
   const noInput = refusing(`This can't be done: ${NO_REAL_INPUT}. Use act, or route background.`);
   const noClipboard = refusing('On Windows all desktops share the person\'s clipboard. Pass desktop "main" to use it.');
   const refused = Object.fromEntries(Object.keys(input).map((name) => [name, noInput]));

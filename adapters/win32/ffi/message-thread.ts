@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { type Observable, Subject } from "rxjs";
+import { Subject } from "rxjs";
 import { bind } from "./bind.js";
 import { declarations, Phase, type ThreadData } from "./message-loop.js";
 
@@ -10,9 +10,8 @@ const EXIT_WAIT_MS = 2000;
 
 /** A worker that calls `runMessageLoop`. Hooks and windows need a thread that waits for Windows messages. */
 export class MessageThread<Command, Notice> {
-  private readonly notices = new Subject<Notice>();
   /** Completes when the thread has ended. */
-  readonly notices$: Observable<Notice> = this.notices;
+  readonly notices$ = new Subject<Notice>();
   private readonly data: ThreadData = {
     wake: kernel32.CreateEventW(null, 0, 0, null),
     phase: new Int32Array(new SharedArrayBuffer(4)),
@@ -28,13 +27,13 @@ export class MessageThread<Command, Notice> {
     };
     process.on("exit", atExit);
     this.worker = new Worker(script, { workerData: this.data });
-    this.worker.on("message", (notice: Notice) => this.notices.next(notice)).on("error", fail);
+    this.worker.on("message", (notice: Notice) => this.notices$.next(notice)).on("error", fail);
     this.ended = new Promise((resolve) => {
       this.worker.once("exit", () => {
         process.off("exit", atExit);
         Atomics.store(this.data.phase, 0, Phase.stopped);
         kernel32.CloseHandle(this.data.wake);
-        this.notices.complete();
+        this.notices$.complete();
         resolve();
       });
     });
