@@ -5,9 +5,7 @@ import type { Point, Rect } from "../../streams/model.js";
 import type { Bitmap, Capture } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
 import { pack } from "../image/bitmap.js";
-import { C, gdi32, user32 } from "./api/gdi.js";
-import { user32 as windows } from "./api/windows.js";
-import { copyOut } from "./ffi/memory.js";
+import { C, gdi32, user32 } from "./api/windows.js";
 import { Scope, scoped } from "./ffi/scope.js";
 import {
   frameRect,
@@ -55,7 +53,7 @@ function createCanvas(scope: Scope, { width, height }: Size): { dc: number; pixe
     dc,
     pixels() {
       gdi32.GdiFlush();
-      return { width, height, values: new Uint32Array(copyOut(bits[0], width * height * 4)) };
+      return { width, height, values: new Uint32Array(koffi.view(bits[0], width * height * 4).slice(0)) };
     },
   };
 }
@@ -119,9 +117,9 @@ function lastPicture(hwnd: number): Bitmap | undefined {
 async function captureWindow(id: string, signal: AbortSignal): Promise<Bitmap> {
   const hwnd = toHwnd(id);
   const name = `The window ${quote(titleOf(hwnd))}`;
-  const last = windows.IsIconic(hwnd) && lastPicture(hwnd);
+  const last = user32.IsIconic(hwnd) && lastPicture(hwnd);
   if (last) return last;
-  if (windows.IsIconic(hwnd) || !isShown(hwnd)) {
+  if (user32.IsIconic(hwnd) || !isShown(hwnd)) {
     throw new DeskError("covered", `${name} is minimized or hidden, so it has no pixels. Focus it first.`);
   }
   const [outer, rect, stretch] = [outerRect(hwnd), frameRect(hwnd), stretchOf(hwnd)];
@@ -132,10 +130,8 @@ async function captureWindow(id: string, signal: AbortSignal): Promise<Bitmap> {
     pixels = copyFrom(hwnd, { x: 0, y: 0 }, room);
   }
   if (!pixels || isBlank(pixels)) {
-    throw new DeskError(
-      "unsupported",
-      `${name} gives a blank picture; it may be protected. Try its region of the screen.`,
-    );
+    const message = `${name} gives a blank picture; it may be protected. Try its region of the screen.`;
+    throw new DeskError("unsupported", message);
   }
   const part = { ...rect, x: rect.x - outer.x, y: rect.y - outer.y };
   return { rect, data: toRgb(pixels, part, stretchLeft(pixels, outer, stretch)) };
@@ -146,10 +142,8 @@ export const capture: Capture = {
     requireDesktopShown();
     const pixels = copyFrom(0, rect, rect);
     if (pixels) return { rect, data: pack(pixels.values) };
-    throw new DeskError(
-      "blocked",
-      "Windows gives no picture of the screen. If this is Remote Desktop, keep its window open.",
-    );
+    const message = "Windows gives no picture of the screen. If this is Remote Desktop, keep its window open.";
+    throw new DeskError("blocked", message);
   },
   window: captureWindow,
 };

@@ -1,6 +1,5 @@
 /** A minimized window draws nothing, but the compositor keeps its last picture for the taskbar's previews. */
-import { C, dwmapi, user32 } from "./api/thumbnail.js";
-import { C as W, user32 as windows } from "./api/windows.js";
+import { C, dwmapi, user32 } from "./api/windows.js";
 import type { Scope } from "./ffi/scope.js";
 import type { Size } from "./pixels.js";
 
@@ -11,21 +10,9 @@ const PROPERTIES = { bytes: 45, right: 12, bottom: 16, visible: 37 };
 
 /** Shows that picture in a window of ours, off the screen, until `scope` closes. Undefined if there is none. */
 export function showThumbnail(scope: Scope, hwnd: number): { host: number; size: Size } | undefined {
-  const style = W.WS_EX_TOOLWINDOW | W.WS_EX_NOACTIVATE;
-  const created = user32.CreateWindowExW(
-    style,
-    "Static",
-    "",
-    VISIBLE_POPUP,
-    OFF_SCREEN,
-    OFF_SCREEN,
-    1,
-    1,
-    0,
-    0,
-    0,
-    null,
-  );
+  const style = C.WS_EX_TOOLWINDOW | C.WS_EX_NOACTIVATE;
+  const place = [OFF_SCREEN, OFF_SCREEN, 1, 1];
+  const created = user32.CreateWindowExW(style, "Static", "", VISIBLE_POPUP, ...place, 0, 0, 0, null);
   const host = scope.own(created, user32.DestroyWindow);
   const handle: [number] = [0];
   if (!host || dwmapi.DwmRegisterThumbnail(host, hwnd, handle) < 0) return undefined;
@@ -34,7 +21,7 @@ export function showThumbnail(scope: Scope, hwnd: number): { host: number; size:
   if (!thumbnail || dwmapi.DwmQueryThumbnailSourceSize(thumbnail, source) < 0) return undefined;
   const size = { width: source.readInt32LE(0), height: source.readInt32LE(4) };
   if (size.width <= 0 || size.height <= 0) return undefined;
-  windows.SetWindowPos(host, 0, OFF_SCREEN, OFF_SCREEN, size.width, size.height, W.SWP_NOZORDER | W.SWP_NOACTIVATE);
+  user32.SetWindowPos(host, 0, OFF_SCREEN, OFF_SCREEN, size.width, size.height, C.SWP_NOZORDER | C.SWP_NOACTIVATE);
   const properties = Buffer.alloc(PROPERTIES.bytes);
   properties.writeUInt32LE(C.DWM_TNP_RECTDESTINATION | C.DWM_TNP_VISIBLE);
   properties.writeInt32LE(size.width, PROPERTIES.right);
