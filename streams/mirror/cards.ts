@@ -18,7 +18,7 @@ export function contentsOf(views: readonly View[], all: View[] = []): View[] | u
 
 /** A row goes by its first words. Where those are a plain text, the row's line stands for that. */
 export function rowOf(children: readonly View[]): Pick<View, "role" | "name" | "children" | "pieces"> | undefined {
-  const title = children.find((child) => child.name && (isLabel(child) || ["heading", "link"].includes(child.role)));
+  const title = children.find((child) => child.name && (["heading", "link"].includes(child.role) || isLabel(child)));
   if (!title || children.length < 2) return undefined;
   const row = { role: "row", name: title.name, children } as const;
   if (!isLabel(title) || title.states.includes("struck")) return row;

@@ -84,7 +84,6 @@ export interface CoreTools {
       include_offscreen?: boolean;
       rects?: boolean;
       urls?: boolean;
-      urls?: boolean;
       refresh?: boolean;
     },
     {
