@@ -17,8 +17,8 @@ export interface JobSpan {
 
 interface SpanRecord {
   pids: Set<number | undefined>;
-  /** The windows that were open when it began. */
-  known: Set<string>;
+  /** The windows that were open when it began. A list is never changed, only replaced. */
+  known: WindowList;
   endedAt?: number;
 }
 
@@ -35,7 +35,7 @@ export class Causes {
   constructor(private readonly sources: CauseSources) {}
 
   begin(): JobSpan {
-    const record: SpanRecord = { pids: new Set(), known: new Set(this.sources.list().windows.map(({ id }) => id)) };
+    const record: SpanRecord = { pids: new Set(), known: this.sources.list() };
     if (this.spans.push(record) > MAX_SPANS) this.spans.shift();
     return {
       aimAt: (pid) => void record.pids.add(pid),
@@ -69,7 +69,8 @@ export class Causes {
     if (spans.some(({ pids }) => pids.has(window.pid))) return "agent";
     if (relevantInputAt !== undefined) return "person";
     // An action may start another program, or close a window and so give the focus to another's.
-    if (spans.some(({ known }) => !known.has(window.id) || event.kind === "focus")) return "agent";
+    const isNew = ({ known }: SpanRecord): boolean => !known.windows.some(({ id }) => id === window.id);
+    if (spans.some((span) => isNew(span) || event.kind === "focus")) return "agent";
     return inputAt === undefined && isInReach ? undefined : "application";
   }
 }

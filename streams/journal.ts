@@ -1,5 +1,6 @@
 import { type Observable, Subject, type TimestampProvider } from "rxjs";
 import type { Counters, Meter } from "./counters.js";
+import { durationText, parseDuration } from "./duration.js";
 import { DeskError } from "./errors.js";
 import { type Event, type EventBody, KINDS, type Kind } from "./model.js";
 import { quote } from "./text.js";
@@ -12,6 +13,11 @@ export interface RingLimits {
 }
 
 export const RING_LIMITS: RingLimits = { count: 2000, bytes: 4 * 2 ** 20, ageMs: 30 * 60_000 };
+
+/** No daemon gave this cursor, so reading starts at the first event. */
+export const FROM_THE_START = ["start", ...KINDS.map(() => "0")].join(".");
+
+export const isCursor = (text: string): boolean => /^[a-z0-9]+(\.[a-z0-9]{1,10}){5,}$/.test(text);
 
 export interface JournalQuery {
   since: string;
@@ -42,6 +48,8 @@ interface Ring {
   kind: Kind;
   entries: Entry[];
   evicted: number;
+  /** The time of the last event that fell off. */
+  evictedAt?: number;
   bytes: number;
   meter: Meter;
 }
@@ -56,6 +64,7 @@ export class Journal {
   private readonly rings: Ring[];
   /** The newest event's number. */
   seq = 0;
+  readonly startedAt: number;
 
   /** `epoch` (lower-case letters and digits) tells this daemon's cursors from any other's. */
   constructor(
@@ -65,6 +74,12 @@ export class Journal {
     private readonly limits: RingLimits = RING_LIMITS,
   ) {
     this.rings = KINDS.map((kind) => ({ kind, entries: [], evicted: 0, bytes: 0, meter: counters.meter(kind) }));
+    this.startedAt = clock.now();
+  }
+
+  /** The time of day, as the events have it. */
+  now(): number {
+    return this.clock.now();
   }
 
   /** The place after the newest event. */
@@ -113,6 +128,35 @@ export class Journal {
     return { events, cursor: this.encode(place), more: next >= 0, lost, reset: counts === null };
   }
 
+  /**
+   * The cursor for `since`, which is one already or a duration. A time of which events of these kinds have fallen off is
+   * refused. `isCut`: it begins before the daemon did.
+   */
+  locate(since: string, kinds: readonly Kind[]): { cursor: string; isCut: boolean } {
+    if (isCursor(since)) {
+      this.decode(since);
+      return { cursor: since, isCut: false };
+    }
+    const now = this.clock.now();
+    const from = now - parseDuration(since, "the cursor of an earlier result");
+    for (const ring of this.rings) this.trim(ring);
+    const reach = Math.max(
+      ...this.rings.map(({ kind, evictedAt }) => (kinds.includes(kind) && evictedAt) || -Infinity),
+    );
+    if (from <= reach) {
+      const span = durationText(Math.min(now - reach, this.limits.ageMs));
+      const bounds = `It keeps ${durationText(this.limits.ageMs)}, or ${this.limits.count} events of a kind`;
+      throw new DeskError("invalid", `The journal reaches back only ${span}. ${bounds}. Pass a shorter duration.`);
+    }
+    const counts = this.rings.map(({ evicted, entries }) => evicted + entries.filter(({ time }) => time < from).length);
+    return { cursor: this.encode(counts), isCut: from < this.startedAt };
+  }
+
+  /** All that it has of these kinds, oldest first. */
+  all(kinds: readonly Kind[]): Event[] {
+    return this.recent(kinds, Infinity, Infinity);
+  }
+
   /** The number of the last event before a cursor. Null for another daemon's. */
   seqAt(cursor: string): number | null {
     return this.decode(cursor)?.reduce((sum, count) => sum + count) ?? null;
@@ -140,6 +184,7 @@ export class Journal {
       ring.entries.shift();
       ring.bytes -= first.bytes;
       ring.evicted++;
+      ring.evictedAt = first.time;
       ring.meter.delivered--;
       ring.meter.drop("evicted");
     }
@@ -153,7 +198,7 @@ export class Journal {
   private decode(cursor: string): number[] | null {
     const [epoch, ...parts] = cursor.split(".");
     const counts = parts.map((part) => Number.parseInt(part, 36));
-    const wellFormed = /^[a-z0-9]+(\.[a-z0-9]{1,10}){5,}$/.test(cursor);
+    const wellFormed = isCursor(cursor);
     if (wellFormed && epoch !== this.epoch) return null;
     if (wellFormed && this.rings.every((ring, at) => (counts[at] ?? 0) <= ring.evicted + ring.entries.length)) {
       return counts;

@@ -40,8 +40,10 @@ export class Watcher {
   private readonly batches = new Subject<AnnouncementBatch>();
   private readonly flushes = new Subject<void>();
   private readonly sources = new Subscription();
-  /** Until when a notification that was dropped or masked may be on the screen. Undefined until one is heard. */
-  private withheldUntil: number | undefined;
+  /** Until when a notification that was dropped or masked may be on the screen. */
+  private withheldUntil = Number.NEGATIVE_INFINITY;
+  /** Until one is heard, nothing shows that the notifications on the screen pass through here. */
+  private hasHeardNotification = false;
 
   constructor(private readonly context: WatcherContext) {
     const { clock, counters } = context;
@@ -68,7 +70,7 @@ export class Watcher {
     );
     this.events$ = merge(
       this.announcements$,
-      this.lists$.pipe(windowEvents(clock, counters.meter("window_lists"))),
+      this.lists$.pipe(windowEvents(clock, counters.meter("window_lists"), this.flushes)),
       this.mirrors.commits$.pipe(
         uiEvents({ clock, meter: counters.meter("tree_updates"), describe, isNew, flush$: this.flushes }),
       ),
@@ -131,7 +133,7 @@ export class Watcher {
   withholds({ notification }: WindowInfo): boolean {
     if (!notification) return false;
     const { clock, tellsCodes } = this.context;
-    return this.withheldUntil === undefined ? !tellsCodes() : clock.now() < this.withheldUntil;
+    return this.hasHeardNotification ? clock.now() < this.withheldUntil : !tellsCodes();
   }
 
   private censor(event: AnnouncementEvent): AnnouncementEvent {
@@ -139,8 +141,9 @@ export class Watcher {
     const isNotification = event.source === "notification";
     if (!isNotification && !holdsNotifications(event)) return event;
     const text = tellsCodes() ? event.text : maskCodes(event.text, event.app);
-    if (text !== event.text || (isNotification && !hears(event))) this.withheldUntil = clock.now() + WITHHELD_MS;
-    else if (isNotification) this.withheldUntil ??= 0;
+    const isWithheld = text !== event.text || (isNotification && !hears(event));
+    if (isWithheld) this.withheldUntil = clock.now() + WITHHELD_MS;
+    this.hasHeardNotification ||= isNotification || isWithheld;
     return { ...event, text };
   }
 

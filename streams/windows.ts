@@ -1,4 +1,4 @@
-import { defer, mergeMap, type OperatorFunction, pairwise, type SchedulerLike } from "rxjs";
+import { defer, mergeMap, type Observable, type OperatorFunction, pairwise, type SchedulerLike } from "rxjs";
 import { conflateStates } from "./conflate-states.js";
 import type { Meter } from "./counters.js";
 import { sameRect } from "./geometry.js";
@@ -33,7 +33,11 @@ export function diffWindows(before: WindowList, after: WindowList): EventBody[] 
 }
 
 /** The window stream. The first list is the starting point, not news. */
-export function windowEvents(clock: SchedulerLike, meter: Meter): OperatorFunction<WindowList, EventBody> {
+export function windowEvents(
+  clock: SchedulerLike,
+  meter: Meter,
+  flush$?: Observable<unknown>,
+): OperatorFunction<WindowList, EventBody> {
   return (lists) =>
     defer(() => {
       let members = "";
@@ -43,7 +47,7 @@ export function windowEvents(clock: SchedulerLike, meter: Meter): OperatorFuncti
         return members !== before;
       };
       return lists.pipe(
-        conflateStates({ ms: FLOOD_MS, clock, isNews, meter }),
+        conflateStates({ ms: FLOOD_MS, clock, isNews, flush$, meter }),
         pairwise(),
         mergeMap(([before, after]) => diffWindows(before, after)),
       );

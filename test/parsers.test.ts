@@ -13,6 +13,7 @@ import { parseDescription } from "../src/tools/compat/autoit/description.js";
 import { parseSend } from "../src/tools/compat/autoit/send-syntax.js";
 import { parseChords } from "../streams/chords.js";
 import { Counters } from "../streams/counters.js";
+import { parseDuration } from "../streams/duration.js";
 import { DeskError } from "../streams/errors.js";
 import { Journal } from "../streams/journal.js";
 import { KINDS } from "../streams/model.js";
@@ -49,6 +50,13 @@ const PARSERS = [
     parse: (since) => newJournal().read({ since, maxEvents: 1 }),
     pieces: [...".-Az", ".0", ".1", ".zzzzzzzzzz"],
     starts: ["abc.0.0.0.0.0", "old.0.0.0.0.0"],
+    longest: 2000,
+  },
+  {
+    name: "durations",
+    parse: (since) => newJournal().locate(since, KINDS) && parseDuration(since),
+    pieces: [..."19.-hms", "30m", " min", " ago"],
+    starts: ["1h", "5"],
     longest: 2000,
   },
   {

@@ -1,5 +1,8 @@
 /** The command line's grammar. Each command loads its own code when it runs. */
 import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { parseDuration } from "../../streams/duration.js";
+import { messageOf } from "../../streams/errors.js";
+import { isCursor } from "../../streams/journal.js";
 import { KINDS, type Kind } from "../../streams/model.js";
 import { VERSION } from "../base/package.js";
 import { reportFailure } from "./failure.js";
@@ -20,6 +23,15 @@ function seconds(text: string): number {
   if (!(value > 0 && value <= MAX_SECONDS))
     throw new InvalidArgumentError(`Give a number above 0, up to ${MAX_SECONDS}.`);
   return value;
+}
+
+function since(text: string): string {
+  try {
+    if (!isCursor(text)) parseDuration(text, "a cursor");
+    return text;
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
 }
 
 function kinds(text: string): Kind[] {
@@ -74,6 +86,9 @@ function addToolCommands(program: Command): void {
     .option("--seconds <n>", "stop after this long", seconds)
     .option("--kinds <list>", `only these: ${KINDS.join(", ")}`, kinds)
     .option(...WINDOW_FLAG)
+    .option("--target <selector>", "only what happens in this element")
+    .option("--since <duration>", "begin this long ago (90s, 5m), or at a cursor", since)
+    .option("--net", "print the net change since then, and end")
     .option("--json", "print one JSON event on each line")
     .action(async (options) => (await import("./watch.js")).watch(options));
   program

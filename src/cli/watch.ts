@@ -3,22 +3,29 @@ import type { Event, Kind } from "../../streams/model.js";
 import { safeJson } from "../../streams/text.js";
 import { note, print } from "../base/output.js";
 import { failureOf } from "../client/client.js";
+import type { CallResult } from "../client/library/tools.js";
 import { eventLines } from "../engine/render/events.js";
+import { clockText } from "../engine/render/news.js";
+import { UsageError } from "../protocol/knock.js";
 import { connect } from "./tool-commands.js";
 
 const WAIT_S = 50;
+const PAGE_EVENTS = 1000;
 const COLOURS: Record<string, "green" | "red" | "yellow"> = { "+": "green", "-": "red", "~": "yellow" };
 
 export interface WatchOptions {
   seconds?: number;
   kinds?: Kind[];
   window?: string;
+  target?: string;
+  since?: string;
+  net?: boolean;
   json?: boolean;
 }
 
 /** The event's lines under its local time, coloured where `stream` is a terminal that wants colour. */
 export function readable(event: Event, stream: NodeJS.WritableStream = process.stdout): string {
-  const time = new Date(event.at).toTimeString().slice(0, 8);
+  const time = clockText(event.at);
   const lines = eventLines(event).map((line, at) => {
     const margin = at === 0 ? styleText("dim", time, { stream }) : " ".repeat(time.length);
     return `${margin} ${styleText(COLOURS[line.trimStart().charAt(0)] ?? "cyan", line, { stream })}`;
@@ -27,19 +34,30 @@ export function readable(event: Event, stream: NodeJS.WritableStream = process.s
 }
 
 /** Pulls by cursor, so a slow terminal costs the daemon nothing, and what it missed is counted. */
-export async function watch({ seconds = Infinity, kinds, window, json }: WatchOptions): Promise<void> {
+export async function watch({ seconds, since, net = false, json, ...filters }: WatchOptions): Promise<void> {
+  if (net && (since === undefined || seconds !== undefined))
+    throw new UsageError(
+      "invalid",
+      "--net sums up the past and ends. Give it --since, such as --since 5m, and no --seconds.",
+    );
   const client = await connect({ tools: "core", structured: true, readOnly: true });
   process.once("SIGINT", () => process.exit());
-  if (!json) note(`watching${seconds === Infinity ? "; Ctrl+C ends it" : ` for ${seconds} s`}`);
-  const end = performance.now() + seconds * 1000;
-  for (let left = seconds; left > 0; left = (end - performance.now()) / 1000) {
-    const outcome = await client.call("watch", { kinds, window, timeout_s: Math.min(left, WAIT_S) }).catch((error) => {
+  if (!json && !net) note(`watching${seconds === undefined ? "; Ctrl+C ends it" : ` for ${seconds} s`}`);
+  const end = performance.now() + (net ? 0 : (seconds ?? Infinity) * 1000);
+  const left = (): number => Math.max(0, end - performance.now()) / 1000;
+  // What has happened already is printed to its end, however short the time.
+  for (let isBehind = true; isBehind || left() > 0; ) {
+    const args = { ...filters, since, net, timeout_s: Math.min(left(), WAIT_S), max_events: PAGE_EVENTS };
+    const outcome = await client.call("watch", args).catch((error) => {
       if (!client.stopped) throw error;
     });
     if (!outcome) return note("the daemon was stopped");
     if (outcome.isError) throw failureOf(outcome);
-    const { events, lost } = outcome.data as { events: Event[]; lost: number };
+    const { events, flashed = [], lost, cursor, more } = outcome.data as CallResult<"watch">;
+    [since, isBehind] = [cursor, isBehind && more];
     if (lost > 0) note(`${lost} events were lost, since they were read too slowly`);
-    for (const event of events) await print(json ? safeJson(event) : readable(event));
+    if (json) for (const each of [...events, ...flashed].sort((a, b) => a.seq - b.seq)) await print(safeJson(each));
+    else if (net) await print(outcome.text);
+    else for (const event of events) await print(readable(event));
   }
 }

@@ -59,6 +59,7 @@ export class Clients {
         pid: hello.pid,
         cwd: hello.cwd,
         readOnly: hello.options.readOnly === true,
+        structured: hello.options.structured === true,
         overHttp: hello.http !== undefined,
         fileRoots: hello.fileRoots,
         path: hello.path,

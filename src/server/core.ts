@@ -58,7 +58,7 @@ const steadyClock: SchedulerLike = {
 export function createCore(options: CoreOptions & { clock?: SchedulerLike }): DaemonCore {
   const { log, counters, stateDir, settings, clock = steadyClock } = options;
   const ocr = lazyOcr({ log, counters, idleMs: () => settings().ocr_idle_s * 1000 });
-  const journal = new Journal(randomInt(36 ** 4, 36 ** 5).toString(36), Date, counters);
+  const journal = new Journal(randomInt(36 ** 4, 36 ** 5).toString(36), options.clock ?? Date, counters);
   const serials = new Serials(stateDir, log);
   const reads: ReadStats = { nodes_reread: 0, nodes_scanned: 0, calls_reread: 0, calls_scanned: 0 };
   const history = new History();

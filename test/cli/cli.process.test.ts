@@ -25,6 +25,8 @@ it.each([
   [["stauts"], "Did you mean status?"],
   [["serve", "--readonly"], "--read-only"],
   [["watch", "--kinds", "focus,nope"], "Choose from"],
+  [["watch", "--since", "5"], "its unit"],
+  [["watch", "--net"], "--since"],
   [["map", "--limit", "many"], "whole number"],
   [["shot", "--out", "a.gif"], ".png"],
   [["call", "map", "{limit: 1}"], "not a JSON object"],
@@ -72,6 +74,15 @@ it("watches live, as JSON, as plain text and in colour, until the daemon is stop
   expect(JSON.parse(lines.stdout.split("\n")[0])).toMatchObject({ kind: "activity", state: "paused" });
   expect(plain.stdout).toMatch(/^\d\d:\d\d:\d\d [ -~]*paused/);
   expect(coloured.stdout).toContain("\u001b[36m");
+});
+
+it("goes back by a duration, event by event or summed up", async () => {
+  for (const command of ["pause", "resume"])
+    await json(["call", "status", "--json"]).then(() => product.cli([command]));
+  const past = async (...flags: string[]) =>
+    (await product.cli(["watch", "--since", "5m", "--kinds", "activity", ...flags])).stdout;
+  expect(await past("--seconds", "0.001")).toMatch(/^\d\d:\d\d:\d\d activity paused.*\n.* idle/);
+  expect(await past("--net")).toMatch(/activity paused.*\n.* idle.*\nnow \S+\ncursor \S+\n$/);
 });
 
 it("ends a watch after its seconds", async () => {

@@ -1,13 +1,12 @@
 /** The timeline of the daemon's journal, and of the action log, which outlasts it. */
-import { type Event, KINDS, type Kind } from "../../../streams/model.js";
+import { FROM_THE_START } from "../../../streams/journal.js";
+import type { Event, Kind } from "../../../streams/model.js";
 import { type LoggedAction, readActions } from "../../base/state/action-log.js";
 import { type DaemonClient, failureOf } from "../../client/client.js";
 import { eventLines } from "../../engine/render/events.js";
 import { plural } from "../../engine/render/lines.js";
 import { actionText, eventEntry, inOrder, type Timeline, type TimelineEntry } from "./timeline.js";
 
-/** No daemon gave this cursor, so reading starts at the first event. */
-const FROM_THE_START = ["start", ...KINDS.map(() => "0")].join(".");
 const MAX_PAGES = 50;
 /** The latest elements whose names are asked of the mirror. */
 const MAX_LOOKUPS = 40;

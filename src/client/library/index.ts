@@ -2,11 +2,15 @@
 import { Observable, ReplaySubject, Subject, share, takeUntil } from "rxjs";
 import { hasCode } from "../../../streams/errors.js";
 import { type Event, KINDS, type Kind } from "../../../streams/model.js";
+import type { TimeSpent } from "../../../streams/time-spent.js";
 import { Line } from "./line.js";
+import { runningTimeSpent, timeSpent } from "./time-spent.js";
 import type { CallParameters, CallResult } from "./tools.js";
 
+export type { Flash } from "../../../streams/digest/flashes.js";
 export { DeskError, type ErrorCode } from "../../../streams/errors.js";
 export type { Activity, Change, Element, Event, Kind, Rect, Role, State, Window } from "../../../streams/model.js";
+export type { TimeSpent } from "../../../streams/time-spent.js";
 export type { ActionResult, CallOptions, CoreTools, Image, Step } from "./tools.js";
 
 const WAIT_S = 50;
@@ -28,7 +32,9 @@ export interface WatchOptions<K extends Kind> {
   kinds?: readonly K[];
   /** An id, or part of a title or application name. */
   window?: string;
-  /** A cursor, as results give it. By default the stream begins when it is subscribed to. */
+  /** A ref or selector: only what happens in that element. */
+  target?: string;
+  /** A cursor, as results give it, or a duration such as `5m`. By default the stream begins when it is subscribed to. */
   since?: string;
 }
 
@@ -46,6 +52,10 @@ export interface Desk {
   readonly activity$: Observable<EventOf<"activity">>;
   readonly mimo$: Observable<EventOf<"mimo">>;
   readonly gaps$: Observable<Gap>;
+  /** The time spent in each application since the subscription, each second. */
+  readonly timeSpent$: Observable<TimeSpent>;
+  /** The same for a duration that has passed, such as `10m`. By default that is all that the journal has. */
+  timeSpent(options?: { since?: string }): Promise<TimeSpent>;
   watch<K extends Kind = Kind>(options?: WatchOptions<K>): Observable<EventOf<K>>;
   /** Calls a tool. If that fails, it rejects with a DeskError. */
   call<Name extends string>(tool: Name, ...rest: CallParameters<Name>): Promise<CallResult<Name>>;
@@ -68,7 +78,7 @@ async function* pages(
   let since = options.since ?? (await cursorNow(line));
   for (let failures = 0; !signal.aborted; ) {
     try {
-      const args = { ...options, since, timeout_s: WAIT_S, max_events: PAGE_EVENTS };
+      const args = { ...options, since, net: false, timeout_s: WAIT_S, max_events: PAGE_EVENTS };
       const page = (await line.call("watch", args, signal)) as CallResult<"watch">;
       since = page.cursor;
       failures = 0;
@@ -110,6 +120,8 @@ export async function connect({ env = process.env, tools, readOnly }: ConnectOpt
     activity$: shared("activity"),
     mimo$: shared("mimo"),
     gaps$: gaps.asObservable(),
+    timeSpent$: runningTimeSpent(line, watch),
+    timeSpent: ({ since } = {}) => timeSpent(line, since),
     watch,
     call: (tool, ...[args, options]) => line.call(tool, args as object, options?.signal) as never,
     close() {

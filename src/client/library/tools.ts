@@ -1,4 +1,6 @@
 /** The arguments and results of the core tools. docs/tools/core.md says what they mean. */
+import type { Flash } from "../../../streams/digest/flashes.js";
+import type { NetEvent } from "../../../streams/digest/net.js";
 import type { Activity, Change, Element, Event, Kind, Rect, Window } from "../../../streams/model.js";
 
 type Tool<Arguments, Result> = { args: Arguments; result: Result };
@@ -44,6 +46,8 @@ export interface ActionResult {
   pixels?: { changed: boolean; rect?: Rect };
   /** The action's net effect. */
   events: Event[];
+  /** The messages that came and went during it, or since the last answer. */
+  flashed?: (Flash | Extract<Event, { kind: "announcement" }>)[];
   cursor: string;
   elapsed_ms: number;
   /** It is there when the call passed `with_shot`. */
@@ -98,8 +102,16 @@ export interface CoreTools {
     }
   >;
   watch: Tool<
-    { since?: string; kinds?: readonly Kind[]; window?: string; timeout_s?: number; max_events?: number },
-    { events: Event[]; cursor: string; more: boolean; lost: number; reset: boolean }
+    {
+      since?: string;
+      kinds?: readonly Kind[];
+      window?: string;
+      target?: string;
+      net?: boolean;
+      timeout_s?: number;
+      max_events?: number;
+    },
+    { events: NetEvent[]; flashed?: Flash[]; cursor: string; more: boolean; lost: number; reset: boolean }
   >;
   wait_for: Tool<
     WithOcr & {

@@ -1,3 +1,4 @@
+import { Told } from "../../../streams/digest/told.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
 import { Recent } from "../../../streams/recent.js";
@@ -13,6 +14,8 @@ export interface SessionOptions {
   /** What the client's relative paths mean. */
   cwd: string;
   readOnly: boolean;
+  /** Its results have fields beside their text. */
+  structured?: boolean;
   overHttp?: boolean;
   /** MCP_FILE_ROOTS, as the client's registration has it. */
   fileRoots?: string;
@@ -26,6 +29,12 @@ export interface SessionOptions {
   settings(): Settings;
 }
 
+/** The element that a `watch` is held to. */
+export interface Held {
+  window: string;
+  ref: string;
+}
+
 /** What the daemon remembers of one connection. */
 export interface Session extends SessionOptions {
   /** The journal's cursor when it connected. */
@@ -35,7 +44,8 @@ export interface Session extends SessionOptions {
   /** The isolated desktop of that window, also once it has ended. */
   desktop?: string;
   /** Where `watch` goes on, by its filters. */
-  readonly cursors: Recent<string, string>;
+  readonly watches: Recent<string, { cursor: string; held?: Held }>;
+  readonly told: Told;
   /** Each window as the client last heard of it. Lists recycle their rows, and this tells which row it means. */
   readonly seen: Recent<string, View>;
   hostPids?: number[];
@@ -54,14 +64,15 @@ export function createSession(options: SessionOptions, connectedAt: string): Ses
     close: () => ending.abort(),
     connectedAt,
     working: [],
-    cursors: new Recent(REMEMBERED_FILTERS),
+    watches: new Recent(REMEMBERED_FILTERS),
+    told: new Told(),
     seen: new Recent(REMEMBERED_WINDOWS),
   };
 }
 
 /** For a request that has no connection. All such share `seen`, so that a recycled row is still noticed. */
 export function forOneRequest(shared: Session): Session {
-  return { ...shared, oneRequest: true, working: [], cursors: new Recent(REMEMBERED_FILTERS) };
+  return { ...shared, oneRequest: true, working: [], watches: new Recent(REMEMBERED_FILTERS), told: new Told() };
 }
 
 /** Refuses a call that leaves out an argument whose default a connection would remember, where there is none. */

@@ -1,6 +1,7 @@
 /** What lasts for a call's whole turn at the desktop. A job holds one action, or several. */
 
 import type { JobSpan } from "../../../streams/cause.js";
+import type { Stretch } from "../../../streams/digest/told.js";
 import { Effect } from "../../../streams/effect.js";
 import type { Delivered } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
@@ -44,7 +45,12 @@ export class Job extends CallPart {
   /** A line for the action log of each action that passed the guards, and the elements that those were aimed at. */
   readonly deeds: Deed[] = [];
   readonly elements: View[] = [];
+  /** The journal's newest event when its turn began. */
+  readonly startedAt = this.core.journal.seq;
   private watching?: Effect;
+  /** The journal's newest event when `watching` began. */
+  private watchingFrom = 0;
+  private readonly stretchesElsewhere: Stretch[] = [];
   private span?: JobSpan;
   /** The job's effect on the desktops that it has left. */
   private readonly elsewhere: EventBody[] = [];
@@ -88,6 +94,7 @@ export class Job extends CallPart {
   async enter(desktop: Desktop): Promise<void> {
     if (desktop !== this.desktop) {
       this.elsewhere.push(...this.eventsHere());
+      this.stretchesElsewhere.push(...this.stretchHere());
       this.stopWatching();
       [this.watching, this.span, this.latestWindow] = [undefined, undefined, undefined];
       await this.desktop.hands.releaseAll();
@@ -105,7 +112,11 @@ export class Job extends CallPart {
 
   /** From here on, changes count as the job's. `pid` is the program that is about to get input. */
   watchEffect(pid: number | undefined): Effect {
-    this.watching ??= new Effect(this.desktop.watcher);
+    if (!this.watching) {
+      this.desktop.watcher.flush();
+      this.watchingFrom = this.core.journal.seq;
+      this.watching = new Effect(this.desktop.watcher);
+    }
     this.watching.pid = pid;
     this.span ??= this.desktop.causes.begin();
     this.span.aimAt(pid);
@@ -125,6 +136,11 @@ export class Job extends CallPart {
     return [...this.elsewhere, ...this.eventsHere()];
   }
 
+  /** The parts of the journal that `events` sums up. */
+  stretches(): Stretch[] {
+    return [...this.stretchesElsewhere, ...this.stretchHere()];
+  }
+
   close(): void {
     this.stopWatching();
     for (const action of this.actions) action.close();
@@ -132,6 +148,11 @@ export class Job extends CallPart {
 
   private eventsHere(): EventBody[] {
     return (this.watching?.events(this.window?.id) ?? []).map((event) => this.desktop.causes.mark(event));
+  }
+
+  private stretchHere(): Stretch[] {
+    this.desktop.watcher.flush();
+    return this.watching ? [{ desktop: this.desktop.name, from: this.watchingFrom, to: this.core.journal.seq }] : [];
   }
 
   private stopWatching(): void {

@@ -1,12 +1,15 @@
 /** The one way to the desktop: a list of steps waits for its turn, runs as a job, and is reported on. */
 
 import type { Isolation } from "../../../adapters/isolated.js";
+import type { Stretch } from "../../../streams/digest/told.js";
 import type { Delivered } from "../../../streams/errors.js";
 import { abortError, DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
 import type { Event } from "../../../streams/model.js";
 import type { Call } from "../call/call.js";
 import { Booking } from "../desktops/booking.js";
+import { type Flashed, missedSince } from "../news/flashed.js";
 import { storyLines } from "../render/events.js";
+import { flashedLines } from "../render/news.js";
 import { ignoresEvent, mirroring } from "../windows/look.js";
 import type { Aim } from "../windows/routing.js";
 import { desktopFor } from "../windows/routing.js";
@@ -22,9 +25,16 @@ import type { Archived } from "./record.js";
 /** The net effect in one result holds this many changes at most. */
 const MAX_REPORTED_CHANGES = 1000;
 
+/** What came and went during a job, or since the connection's last answer. */
+export interface Messages {
+  flashed: Flashed[];
+  lines: string[];
+}
+
 export interface Report<T> {
   result: T;
   events: Event[];
+  messages?: Messages;
   /** The window that the result's text needs no heading for. */
   within?: string;
   cursor: string;
@@ -38,7 +48,7 @@ function netEvents(job: Job): Event[] {
   const { watcher } = job.desktop;
   const { journal } = job.core;
   watcher.flush();
-  const stamp = { seq: journal.seq, at: new Date().toISOString() };
+  const stamp = { seq: journal.seq, at: new Date(journal.now()).toISOString() };
   let room = MAX_REPORTED_CHANGES;
   const events: Event[] = [];
   for (const event of job.events()) {
@@ -59,14 +69,41 @@ function netEvents(job: Job): Event[] {
   return events;
 }
 
-/** A failure, completed with whether anything was sent, how far it got and what changed. */
-function failure(job: Job, thrown: unknown): DeskError {
+/** Notes that the connection is about to read `events`, and gives what it has missed besides. */
+function answer(job: Job, events: Event[], stretches: Stretch[]): Messages {
+  const { session, core, deeds, startedAt } = job;
+  const { told } = session;
+  const { seq } = core.journal;
+  const after = told.answeredAt ?? (session.oneRequest ? startedAt : (core.journal.seqAt(session.connectedAt) ?? 0));
+  told.note(
+    events,
+    seq,
+    deeds.flatMap(({ ref, window }) => [ref ?? "", window ?? ""]),
+  );
+  const seen = core.desktops.all
+    .flatMap(({ watcher }) => watcher.list.windows)
+    .filter(({ id }) => session.seen.has(id) || deeds.some(({ window }) => window === id));
+  const { flashed, omitted } = missedSince(job, after, new Set([job.window, ...seen].map((window) => window?.pid)));
+  told.note(flashed, seq);
+  told.noteAnswer(stretches, seq);
+  return { flashed, lines: flashedLines(flashed, omitted, startedAt, job.window?.id) };
+}
+
+/** A failure, completed with whether anything was sent, how far it got, what changed and what flashed by. */
+function failure(job: Job, thrown: unknown, isRead: boolean): DeskError {
   const error = job.signal.aborted ? abortError(job.signal) : toDeskError(thrown);
-  const changed = job.delivered === "no" && job.deeds.length <= 1 ? [] : storyLines(netEvents(job), job.window?.id);
+  const hasActed = job.delivered !== "no" || job.deeds.length > 1;
+  const events = hasActed ? netEvents(job) : [];
+  const changed = storyLines(events, job.window?.id);
+  const flashed = isRead ? answer(job, events, hasActed ? job.stretches() : []).lines : [];
   const howFar = job.actions.at(-1)?.howFar;
   return new DeskError(error.code, howFar ? `${error.message} ${howFar}` : error.message, {
     delivered: job.delivered,
-    data: { ...(thrown instanceof DeskError && thrown.data), ...(changed.length > 0 && { changed }) },
+    data: {
+      ...(thrown instanceof DeskError && thrown.data),
+      ...(changed.length > 0 && { changed }),
+      ...(flashed.length > 0 && { flashed }),
+    },
     cause: error.cause,
   });
 }
@@ -108,6 +145,8 @@ export interface RunOptions<Result, Whole> {
   /** Makes one result of the steps' results, while the job still has its turn. */
   sumUp(results: Result[], job: Job): Whole | Promise<Whole>;
   limitMs?: number;
+  /** The tool's answer has the report's events and messages, so no later answer repeats them. */
+  tellsAll?: boolean;
 }
 
 /** Runs the steps as one job of the scheduler, and reports the net effect of all that they perform. */
@@ -115,7 +154,7 @@ export async function runSteps<Result, Whole>(
   call: Call,
   tool: string,
   steps: readonly CheckedStep<Result>[],
-  { sumUp, limitMs }: RunOptions<Result, Whole>,
+  { sumUp, limitMs, tellsAll = false }: RunOptions<Result, Whole>,
 ): Promise<Report<Whole>> {
   const { scheduler, lease, journal, actionLog, clock, log } = call.core;
   const started = clock.now();
@@ -136,14 +175,15 @@ export async function runSteps<Result, Whole>(
       });
       note({ ok: true, delivered: job.delivered });
       const events = netEvents(job);
+      const messages = tellsAll ? answer(job, events, job.stretches()) : undefined;
       const { cursor } = journal;
       const archived = await archive(job, tool, events);
-      return { result, events, within: job.window?.id, cursor, elapsed_ms: clock.now() - started, archived };
+      return { result, events, messages, within: job.window?.id, cursor, elapsed_ms: clock.now() - started, archived };
     } catch (error) {
       if (!(error instanceof DeskError))
         log.error("an action failed unexpectedly", { tool, stack: (error as Error).stack });
       if (signal.aborted || hasCode(error, "blocked", "interrupted")) await lease.end();
-      const failed = failure(job, error);
+      const failed = failure(job, error, tellsAll && !call.signal.aborted);
       if (job.delivered !== "no" && call.session.memory.writer) {
         await job.desktop.hands.releaseAll();
         await archive(job, tool, netEvents(job), failed.code);

@@ -112,14 +112,18 @@ export function eventLines(event: EventBody, within?: string): string[] {
   }
 }
 
+/** The window that a reader has in mind after an event's lines. */
+export function windowAfter(event: EventBody, current: string | undefined): string | undefined {
+  if (event.kind === "announcement") return current;
+  return event.kind === "window" && event.op === "closed" ? undefined : (windowOf(event)?.id ?? current);
+}
+
 /** Several events, with each window named once for as long as the story stays in it. */
 export function storyLines(events: readonly EventBody[], within?: string): string[] {
   let current = within;
   return events.flatMap((event) => {
     const lines = eventLines(event, current);
-    const closed = event.kind === "window" && event.op === "closed";
-    if (lines.length > 0 && event.kind !== "announcement")
-      current = closed ? undefined : (windowOf(event)?.id ?? current);
+    if (lines.length > 0) current = windowAfter(event, current);
     return lines;
   });
 }

@@ -99,15 +99,18 @@ function eventsAsShown(call: Call, events: Event[]): Promise<Event[]> {
 
 async function reportReply(
   call: Call,
-  { result, within, cursor, elapsed_ms, ...report }: Report<ResultWithSilence>,
+  { result, within, cursor, elapsed_ms, messages, ...report }: Report<ResultWithSilence>,
 ): Promise<Reply> {
   const turn = turnOf(report.archived);
   const filed = Object.entries(turn).map(([name, value]) => `${name.replace("_", " ")}: ${value}`);
   const events = await eventsAsShown(call, report.events);
   const changes = storyLines(events, within);
+  const flashed = messages?.flashed.length ? { flashed: messages.flashed } : {};
   return {
-    text: [result.text].concat(changes.length > 0 ? changes : (result.silence ?? []), filed).join("\n"),
-    data: () => ({ ...result.data, events, cursor, elapsed_ms, ...turn }),
+    text: [result.text]
+      .concat(changes.length > 0 ? changes : (result.silence ?? []), messages?.lines ?? [], filed)
+      .join("\n"),
+    data: () => ({ ...result.data, events, ...flashed, cursor, elapsed_ms, ...turn }),
   };
 }
 
@@ -141,6 +144,7 @@ export async function runChecked(call: ToolCall, tool: string, withShot: boolean
   }
   const report = await runSteps(call, tool, batch.steps, {
     sumUp: (results, job) => explainSilence(job, batch.sumUp(results)),
+    tellsAll: true,
   });
   const reply = await reportReply(call, report);
   return withShot ? addShot(call, reply) : reply;

@@ -1,155 +1,112 @@
-import { filter, map, merge, timer } from "rxjs";
 import { z } from "zod";
+import type { NetEvent } from "../../../streams/digest/net.js";
 import { hasCode } from "../../../streams/errors.js";
-import type { JournalPage } from "../../../streams/journal.js";
-import { type Event, KINDS, type Kind, windowOf } from "../../../streams/model.js";
-import { fold } from "../../../streams/text.js";
-import { first, inTime } from "../../../streams/wait.js";
+import { KINDS, type Kind } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
 import { needConnection } from "../../engine/call/session.js";
-import { MAIN } from "../../engine/desktops/desktops.js";
-import { storyLines } from "../../engine/render/events.js";
+import { hold } from "../../engine/news/held.js";
+import { type News, Reading } from "../../engine/news/reading.js";
+import { waitForNews } from "../../engine/news/waiting.js";
 import { plural } from "../../engine/render/lines.js";
-import { HINTS_ONLY, ignoresEvent, mirroring, ON_READ, WHILE_WAITING } from "../../engine/windows/look.js";
-import { matchFolded } from "../../engine/windows/names.js";
-import { ignores, windowsNamed } from "../../engine/windows/naming.js";
-import { everywhere, on, relistAll } from "../../engine/windows/routing.js";
-import { event, phrase } from "../kit/shapes.js";
+import { clockText, momentText, timedLines } from "../../engine/render/news.js";
+import { mirroring } from "../../engine/windows/look.js";
+import { relistAll } from "../../engine/windows/routing.js";
+import { event, flashed, phrase } from "../kit/shapes.js";
 import { defineTool, type Reply } from "../kit/tool.js";
 
-/** The events of one page, as JSON. The rest comes with the next call. */
-const PAGE_BYTES = 2 ** 20;
-/** How long an answer waits for a window that has just opened to show its content, or for a slow application. */
-const CATCH_UP_MS = 1500;
-const MAX_NAMED_WINDOWS = 4;
-
 const input = z.object({
-  since: phrase.optional().describe("A cursor. Default: where your last such watch ended."),
+  since: phrase.optional().describe("A cursor, or a duration: 90s, 5m."),
   kinds: z.array(z.enum(KINDS)).max(20).optional().describe("Default: all."),
-  window: phrase.optional().describe("Only events of such windows."),
-  timeout_s: z.number().min(0).max(55).default(0).describe("Default 0."),
+  window: phrase.optional().describe("Only such windows."),
+  target: phrase.optional().describe("Only in this ref or selector."),
+  net: z.boolean().optional().describe("false: every event."),
+  timeout_s: z.number().min(0).max(55).default(0).describe("Wait for news. Default 0."),
   max_events: z.int().min(1).max(1000).default(100).describe("Default 100."),
 });
 type Arguments = z.output<typeof input>;
 
-/** Titles change and windows close, so an event is matched by what it says, and by the windows that match now. */
-function eventFilter(call: Call, name: string | undefined): (event: Event) => boolean {
-  const wanted = fold(name ?? "");
-  return (each) => {
-    if (ignoresEvent(call, each)) return false;
-    if (name === undefined) return true;
-    const own = windowOf(each);
-    if (!own) return false;
-    const { id, title, app, desktop = MAIN } = own;
-    const there = on(call, call.core.desktops.named(desktop) ?? call.desktop);
-    const owner = there.desktop.watcher.window(id)?.owner;
-    return (
-      id === name.trim() ||
-      [title, app].some((text) => matchFolded(fold(text), wanted) > 0) ||
-      windowsNamed(there, name).some((window) => window.id === id || window.id === owner)
-    );
-  };
-}
-
-/** Reads what the watched windows have announced, and re-checks those whose last scan is older than `maxAgeMs`. */
-async function catchUp(call: Call, name: string | undefined, maxAgeMs: number): Promise<void> {
-  const mirrors = everywhere(call).flatMap((there) => {
-    const { watcher } = there.desktop;
-    const windows =
-      name === undefined
-        ? [watcher.window(watcher.list.active)]
-        : windowsNamed(there, name).slice(0, MAX_NAMED_WINDOWS);
-    return windows.flatMap((window) => (window && !ignores(call, window) ? [watcher.mirrors.use(window)] : []));
-  });
-  await briefly(call, (signal) => mirrors.map((mirror) => mirror.refresh({ maxAgeMs }, signal)));
-}
-
-async function briefly(call: Call, start: (signal: AbortSignal) => Promise<void>[]): Promise<void> {
-  await inTime(CATCH_UP_MS, call.core.clock, call.signal, (signal) => Promise.all(start(signal)));
-}
-
-async function waitForEvents(
-  args: Arguments,
-  call: Call,
-  read: () => JournalPage,
-  accept: (event: Event) => boolean,
-  needsMirrors: boolean,
-): Promise<JournalPage> {
-  const { journal, clock, desktops } = call.core;
-  const started = clock.now();
-  const deadline = started + args.timeout_s * 1000;
-  const isNews = (page: JournalPage): boolean => page.events.length > 0 || page.lost > 0 || page.reset;
-  const arrival = journal.events$.pipe(filter(accept));
-  // Changes that raise no event are looked for less and less often, so that a long quiet wait costs next to nothing.
-  for (let maxAgeMs = ON_READ.maxAgeMs; ; maxAgeMs = Math.max(WHILE_WAITING.maxAgeMs, (clock.now() - started) / 3)) {
-    if (isNews(read())) break;
-    if (needsMirrors) {
-      const checked = catchUp(call, args.window, maxAgeMs);
-      await first(args.timeout_s > 0 ? merge(checked, arrival) : checked, call.signal);
-    }
-    const left = deadline - clock.now();
-    if (left <= 0 || isNews(read())) break;
-    const pause = Math.max(WHILE_WAITING.maxAgeMs, (clock.now() - started) / 3);
-    await first(
-      merge(arrival, timer(needsMirrors ? Math.min(left, pause) : left, clock).pipe(map(() => null))),
-      call.signal,
-    );
-  }
-  const arriving = needsMirrors
-    ? desktops.all.flatMap(({ watcher }) => watcher.mirrors.all).filter((mirror) => mirror.arriving)
-    : [];
-  if (arriving.length > 0) await briefly(call, (signal) => arriving.map((mirror) => mirror.ready(HINTS_ONLY, signal)));
-  return read();
-}
-
-function pageText({ events, cursor, more, lost, reset }: JournalPage): string {
-  const lines = storyLines(events);
+function newsText({ page, digest }: News, now: number, notes: string[]): string {
+  const { events, cursor, more, lost, reset } = page;
+  const items = digest ? [...digest.events, ...digest.flashed].sort((a, b) => a.seq - b.seq) : events;
+  const lines = timedLines(items);
   return [
     ...(reset ? ["reset: the daemon has restarted since that cursor, so refs from before are stale"] : []),
     ...(lost > 0 ? [`lost: ${plural(lost, "event")} fell off the journal; map again to be sure`] : []),
-    ...(lines.length > 0 ? lines : ["no events"]),
+    ...notes,
+    ...(digest?.omitted ? [`${plural(digest.omitted, "earlier flash message")} left out: pass net false`] : []),
+    ...(lines.length > 0 ? [...lines, `now ${momentText(now)}`] : [events.length > 0 ? "nothing new" : "no events"]),
     `cursor ${cursor}${more ? " (more events wait: call again)" : ""}`,
   ].join("\n");
 }
 
 async function run(args: Arguments, call: Call): Promise<Reply> {
   const { session, core } = call;
+  const { journal } = core;
+  const { window, target } = args;
   const kinds: readonly Kind[] = args.kinds?.length ? KINDS.filter((kind) => args.kinds?.includes(kind)) : KINDS;
-  const filters = `${kinds} ${args.window ?? ""}`;
-  if (args.since === undefined) {
-    needConnection(session, "since", `the cursor of your last result, or "${core.journal.cursor}" to begin now`);
+  const filters = JSON.stringify([kinds, window, target]);
+  const known = session.watches.get(filters);
+  const asked = args.since === "last" ? undefined : args.since;
+  if (asked === undefined) {
+    needConnection(session, "since", `the cursor of your last result, or "${journal.cursor}" to begin now`);
   }
-  const since = args.since ?? session.cursors.get(filters) ?? session.connectedAt;
-  const inWindow = eventFilter(call, args.window);
-  const accept = (each: Event): boolean => kinds.includes(each.kind) && inWindow(each);
-  const read = (): JournalPage =>
-    core.journal.read({ since, kinds, accept, maxEvents: args.max_events, maxBytes: PAGE_BYTES });
-  const needsMirrors = kinds.some((kind) => kind === "ui" || kind === "focus" || kind === "announcement");
-  const wait = (): Promise<JournalPage> => waitForEvents(args, call, read, accept, needsMirrors);
+  const start = journal.locate(asked ?? known?.cursor ?? session.connectedAt, kinds);
+  const { held, lost } = target === undefined ? {} : await hold(call, { target, window }, known?.held);
+  // A program is promised every event in the structured result, unless it asks for the net change.
+  const givesEach = !(args.net ?? !session.structured);
+  const reading = new Reading(call, {
+    since: start.cursor,
+    kinds,
+    window,
+    held,
+    maxEvents: args.max_events,
+    givesEach,
+    sumsUp: args.net !== false,
+    told: asked === undefined ? session.told : undefined,
+    jobs: !!args.kinds?.includes("activity"),
+  });
+  const wait = (): Promise<void> =>
+    waitForNews(call, {
+      window: held?.window ?? window,
+      timeoutMs: lost ? 0 : args.timeout_s * 1000,
+      needsMirrors: kinds.some((kind) => kind === "ui" || kind === "focus" || kind === "announcement"),
+      accept: reading.accept,
+      hasNews: () => reading.hasNews(),
+    });
 
-  let page = read();
-  if (kinds.every((kind) => kind === "mimo" || kind === "activity")) page = await wait();
+  if (kinds.every((kind) => kind === "mimo" || kind === "activity")) await wait();
   else {
     try {
       await relistAll(call);
-      page = await mirroring(call, wait);
+      await mirroring(call, wait);
     } catch (error) {
       // MiMo and activity events need no desktop.
-      if (!hasCode(error, "no_desktop") || page.events.length === 0) throw error;
+      if (!hasCode(error, "no_desktop") || reading.read().page.events.length === 0) throw error;
     }
   }
-  session.cursors.set(filters, page.cursor);
-  return { text: pageText(page), data: () => ({ ...page }) };
+  const news = reading.read();
+  const { page, digest } = news;
+  if (lost && page.events.length === 0) throw lost;
+  session.watches.set(filters, { cursor: page.cursor, held });
+  const events: NetEvent[] = digest && !givesEach ? digest.events : page.events;
+  const last = page.events.at(-1);
+  if (digest && last) session.told.note([...digest.events, ...digest.flashed], last.seq);
+  const notes = start.isCut ? [`the daemon has run only since ${clockText(journal.startedAt)}`] : [];
+  return {
+    text: newsText(news, journal.now(), notes),
+    data: () => ({ ...page, events, ...(digest?.flashed.length && { flashed: digest.flashed }) }),
+  };
 }
 
 export const watch = defineTool({
   name: "watch",
   description:
-    "What happened since your last watch: focus moves, windows that opened (with their content) or closed, UI changes, " +
-    "announcements and notifications, MiMo and activity events. With timeout_s it waits for a first event.",
+    "The net change since your last watch, with times, less what your actions reported: windows, focus, UI, toasts, " +
+    "notifications, MiMo.",
   input,
   output: z.looseObject({
     events: z.array(event),
+    flashed,
     cursor: z.string(),
     more: z.boolean(),
     lost: z.number(),

@@ -112,6 +112,18 @@ export const event = z.looseObject({
   changes: z.array(change).optional(),
 });
 
+export const flashed = z
+  .array(
+    z.looseObject({
+      kind: z.string(),
+      at: z.string(),
+      text: z.string(),
+      ms: count.optional(),
+      window: window.optional(),
+    }),
+  )
+  .optional();
+
 export const actionResult = z.looseObject({
   ok: z.boolean(),
   route: z.string(),
@@ -119,6 +131,7 @@ export const actionResult = z.looseObject({
   verification: z.enum(["verified", "preexisting", "not_performed"]),
   pixels: z.looseObject({ changed: z.boolean(), rect: rect.optional() }).optional(),
   events: z.array(event),
+  flashed,
   cursor: z.string(),
   elapsed_ms: count,
 });

@@ -54,6 +54,17 @@ it("streams what follows a subscription, and nothing from before", async () => {
   expect(await firstValueFrom(later)).toMatchObject({ kind: "activity" });
 });
 
+it("gives the time spent in each application, for the past and as it runs", async () => {
+  const desk = await open();
+  await desk.call("windows", { action: "focus", window: "Fixture" });
+  const { active_window } = await desk.call("status");
+  await stage.xdotool("mousemove", 700, 700, "mousemove", 710, 710);
+  const running = await firstValueFrom(desk.timeSpent$.pipe(filter(({ apps }) => apps.length > 0)));
+  expect(running.apps).toMatchObject([{ app: active_window.app }]);
+  expect((await desk.timeSpent({ since: "10m" })).apps).toMatchObject([{ app: active_window.app }]);
+  await expect(desk.timeSpent({ since: "10" })).rejects.toMatchObject({ code: "invalid" });
+});
+
 it("gives results as data, and failures as errors", async () => {
   const desk = await open({ readOnly: true });
   const { image, width } = await desk.call("shot", { window: "Fixture", format: "png", max_width: 200 });

@@ -60,7 +60,9 @@ it("remembers a legacy session's window and cursor", async () => {
   await call("map", { window: "Fixture" });
   await call("click", { target: 'button "Count"' });
   await expect.poll(async () => (await app.state()).count).toBe(1);
-  await expect.poll(async () => (await call("watch")).text).toContain("Counted 1");
+  await app.send("status Changed by itself");
+  await expect.poll(async () => (await call("watch")).text).toContain("Changed by itself");
+  expect((await call("watch")).text).not.toContain("Changed by itself");
 });
 
 it("tells a request without a session which argument to pass", async () => {

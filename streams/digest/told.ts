@@ -1,0 +1,54 @@
+/** What one reader has been told, so that nothing is told twice. */
+import type { EventBody } from "../model.js";
+import { Recent } from "../recent.js";
+import { cut } from "../text.js";
+import type { Flash, Sighting } from "./flashes.js";
+
+/** Past these bounds the oldest is forgotten, and may be told again. */
+const MAX_STRETCHES = 500;
+const MAX_WORDS = 2000;
+const KEY_CHARS = 100;
+
+/** A job's time on one desktop: the events after `from`, up to and with `to`. Its answer has their net change. */
+export interface Stretch {
+  desktop: string | undefined;
+  from: number;
+  to: number;
+}
+
+export class Told {
+  readonly stretches: Stretch[] = [];
+  /** The journal's newest event when an action last answered. */
+  answeredAt: number | undefined;
+  /** For each text, ref and window id, the journal's newest event when it was last in an answer. */
+  private readonly words = new Recent<string, number>(MAX_WORDS);
+
+  noteAnswer(stretches: readonly Stretch[], seq: number): void {
+    this.stretches.push(...stretches);
+    this.stretches.splice(0, this.stretches.length - MAX_STRETCHES);
+    this.answeredAt = seq;
+  }
+
+  /** `handled` are the refs and window ids that the reader has acted on, and so needs no word of. */
+  note(items: readonly (EventBody | Flash)[], seq: number, handled: readonly string[] = []): void {
+    const texts = items.flatMap((item) => {
+      if (item.kind === "ui") return item.changes.flatMap(({ name, was }) => [name, was?.name ?? ""]);
+      if (item.kind === "window") return item.op === "changed" ? [] : item.window.id;
+      if (item.kind === "flash") return item.whole ? item.window.id : item.text;
+      return item.kind === "announcement" ? item.text : [];
+    });
+    for (const word of [...texts, ...handled]) if (word) this.words.set(cut(word, KEY_CHARS), seq);
+  }
+
+  /** Whether an answer has had it since it appeared. */
+  knows({ flash, elements }: Sighting): boolean {
+    const has = (word: string): boolean => this.has(word, flash.seq);
+    if (flash.whole) return has(flash.window.id);
+    const names = elements.map(({ name }) => name).filter((name) => name !== "" && flash.text.includes(name));
+    return has(flash.text) || (names.length > 0 && names.every(has)) || elements.some(({ ref }) => has(ref));
+  }
+
+  has(word: string, since: number): boolean {
+    return (this.words.get(cut(word, KEY_CHARS)) ?? -1) >= since;
+  }
+}
