@@ -49,7 +49,7 @@ function sighting(start: Event & { window: Window }, end: Event, elements: Chang
   return { flash: { kind: "flash", seq, at, ms: Date.parse(end.at) - Date.parse(at), text, window }, end, elements };
 }
 
-/** Each step that put a text in a place which soon was as before, with the step that took that text away. */
+/** Each step that put a text in a place which soon was as before or empty, with the step that took that text away. */
 function* excursions(slot: Slot): Generator<[Step, Step]> {
   let open: Step[] = [];
   for (const [index, step] of slot.entries()) {
@@ -59,7 +59,9 @@ function* excursions(slot: Slot): Generator<[Step, Step]> {
       before === undefined || step.after === undefined
         ? before === step.after
         : wording(before) === wording(step.after);
-    const from = open.findLastIndex(isUndone);
+    const undone = open.findLastIndex(isUndone);
+    // Words that took the place of others, and then went, were a message too.
+    const from = undone < 0 && step.after === undefined && WORDS.has(step.change.role) ? open.length - 1 : undone;
     open.push(step);
     if (from < 0) continue;
     const away = open.splice(from);

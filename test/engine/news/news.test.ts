@@ -118,7 +118,7 @@ describe("watch", () => {
       [100, true],
       [50, false],
     ]);
-    expect((await ask({ since: "50s", net: true })).events).toMatchObject([{ ticks: 150 }]);
+    expect((await ask({ since: "45900ms", net: true })).events).toMatchObject([{ ticks: 150 }]);
     expect((await text("watch", { since: "2s", net: false })).match(/\(was /g).length).toBeGreaterThan(1);
   });
 

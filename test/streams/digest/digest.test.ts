@@ -75,7 +75,7 @@ describe("the net change", () => {
       [rename("e1", "Draft", "Final")],
       [remove("e2", "Older")],
     );
-    expect(read(events)).toEqual(['+ e1 text "Final"', '- e2 text "Old"']);
+    expect(read(events)).toEqual(['+ e1 text "Final"', '- e2 text "Old"', 'flashed "Older" for 2.0s']);
   });
 
   it("tells a change back from what an action reported", () => {
