@@ -21,6 +21,7 @@ export const TESTS = [
   ...DEMO,
   "chromium",
   "dunst",
+  "firefox-esr",
   "libnotify-bin",
   "fonts-noto-color-emoji",
   "gir1.2-gtk-3.0",

@@ -24,12 +24,12 @@ const HASH = /(?:^|[-_.]+)(?=[a-z]*\d+[a-z]+\d|[a-z]+\d+[a-z]|\d{5})[a-z\d]{5,}$
 
 /** Undefined for a name that tells a reader nothing. */
 function telling(name = ""): string | undefined {
-  const word = name.replace(HASH, "");
+  const word = LOOKS.test(name) ? "" : name.replace(HASH, "");
   return /^[\p{L}\d][\p{L}\d_. -]*$/u.test(word) && /\p{L}{2}/u.test(word) && !LOOKS.test(word) ? word : undefined;
 }
 
 function iconIn(name: string): string | undefined {
-  const [, after, before] = ICON.exec(name) ?? [];
+  const [, after, before] = (!LOOKS.test(name) && ICON.exec(name)) || [];
   return telling(after ?? before);
 }
 

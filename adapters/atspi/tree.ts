@@ -74,7 +74,17 @@ export class Tree {
     // Those that were never read will never be released.
     for (const old of entry.children) if (!this.get(old)?.asked) this.entries.delete(old);
     entry.children = children;
-    for (const child of children) if (child !== this.root.id) this.enter(child).parent = id;
+    // Chromium goes on listing the children of a wrapper that it has taken out. They must not inherit that it is hidden.
+    let isDetached: boolean | undefined;
+    for (const child of children) {
+      if (child === this.root.id) continue;
+      const own = this.enter(child);
+      if (own.parent !== undefined && own.parent !== id) {
+        isDetached ??= this.get(entry.parent)?.children.includes(id) === false;
+        if (isDetached && this.get(own.parent)?.children.includes(child)) continue;
+      }
+      own.parent = id;
+    }
   }
 
   release(id: NodeId): void {

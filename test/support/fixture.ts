@@ -127,7 +127,7 @@ export function openInChromium(desktop: Desktop, url: string): Program & { ended
   return program(child);
 }
 
-function program(child: ChildProcess): Program & { ended: Promise<unknown> } {
+export function program(child: ChildProcess): Program & { ended: Promise<unknown> } {
   const pid = child.pid ?? 0;
   const ended = once(child, "exit").catch(() => {});
   const stop = async () => {

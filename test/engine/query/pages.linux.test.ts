@@ -39,7 +39,7 @@ function glide() {
 }
 const scenes = {
   Transfer: () => '<progress id="bar" aria-label="Transfer progress" max="100" value="0"></progress>' +
-    '<p>Sent: <span id="sent">0</span></p><p>Failed: <b>3</b> of <i>100</i></p>' +
+    '<p>Sent: <span id="sent">0</span></p><p>Failed: <a href="#">3</a> of <i>100</i></p>' +
     '<div><span id="a">Total:</span> <span id="b">$</span><span id="c">12.50</span></div>' +
     '<button onclick="advance(done + 20)">Step</button><button onclick="advance(100)">Finish</button>' +
     '<button id="cancel">Cancel</button><button onclick="this.remove()">Dismiss</button><button>Idle</button>' +
@@ -104,9 +104,9 @@ describe("on a page of progress", () => {
   });
 
   it("finds a text that runs through several elements of a line, and not one that joins two lines", async () => {
-    for (const text of ["Sent: 75", "failed: 3 of 100", "Total: $12.50"]) {
+    for (const [text, count] of Object.entries({ "Sent: 75": 1, "failed: 3 of 100": 3, "Total: $12.50": 1 })) {
       expect([await holds({ text }), await holds({ text, state: "absent" })], text).toEqual([true, false]);
-      expect((await call("map", { query: text })).data.elements.length, text).toBeGreaterThan(1);
+      expect((await call("map", { query: text })).data.elements, text).toHaveLength(count);
     }
     for (const text of ["Sent: 7", "75 Failed"]) expect(await holds({ text }), text).toBe(false);
     expect((await call("click", { target: "Idle", expect: "Sent: 75" })).data.verification).toBe("preexisting");
