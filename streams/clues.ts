@@ -9,7 +9,7 @@ const MAX_SOURCE_CHARS = 500;
 const ICON = /^(?:(?:\w+[-_])?(?:\w*icons?|ico)|fa|bi|mdi|lucide|feather|ri|ti|pi|ion)[-_]+(.+)$|^(.+?)[-_]+icon$/i;
 /** These say how a thing looks or lies, and not what it is. */
 const LOOKS = new RegExp(
-  "^(?:(?:btn|button|icons?|ico|img|image|svg|fa[srlbd]?|fw|bi|mdi|\\w*icon|material-\\S+|wrapper|container|inner|outer|" +
+  "^(?:(?:ui|btn|button|icons?|ico|img|image|svg|fa[srlbd]?|fw|bi|mdi|\\w*icon|material-\\S+|wrapper|container|inner|outer|" +
     "primary|secondary|default|solid|regular|light|dark|outline|link|small|large|xs|sm|md|lg|xl|\\dx|clearfix|block|inline|" +
     "flex|grid|hidden|absolute|relative|rounded|border|shadow|transition)|" +
     "(?:ui-(?:state|corner|widget|helper|button)|[pm][trblxyse]?|[whdz]|m(?:in|ax)-[wh]|size|text|bg|flex|grid|col|gap|rounded|" +
