@@ -3,7 +3,7 @@
 import { contains } from "../../../streams/geometry.js";
 import { isActionable, type View, walk } from "../../../streams/mirror/view.js";
 import { type Point, type Rect, ROW_ROLES, type Role } from "../../../streams/model.js";
-import type { NodeId } from "../../../streams/ports.js";
+import type { Node, NodeId } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import type { DesktopCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
@@ -44,8 +44,12 @@ function describeCover({ mirror }: Found, line: NodeId[]): string {
   const shown = new Map(elementsOf([mirror]).map(({ view }) => [view.id, view]));
   const cover = line.map((id) => shown.get(id)).find((view): view is View => view !== undefined);
   if (cover && (cover.name || cover.actions.length > 0)) return elementLabel(cover);
-  const inside = line.flatMap((id) => mirror.tree?.descendants(id) ?? []).find(({ name, hidden }) => name && !hidden);
-  return inside ? `a layer that shows ${quote(inside.name, 60)}` : "a layer without text, such as a dialog's backdrop";
+  const inside = line
+    .flatMap((id) => mirror.tree?.descendants(id) ?? [])
+    .find(({ name, hidden }) => name.trim() && !hidden);
+  return inside
+    ? `a layer that shows ${quote(inside.name.trim(), 60)}`
+    : "a layer without text, such as a dialog's backdrop";
 }
 
 /**
@@ -63,7 +67,8 @@ async function isCaption(
   const near = mirror.tree?.ancestors(view.id).slice(0, 2) ?? [];
   if (!view.editable || !outer || !near.some(({ id }) => id === line[foreign.length])) return false;
   const parts = [mirror.tree?.node(outer), ...(mirror.tree?.descendants(outer) ?? [])];
-  if (!parts.some((part) => part?.name) || parts.some((part) => part?.actions.length)) return false;
+  const isControl = (part?: Node): boolean => !!part?.actions.length && part.role !== "group" && part.role !== "text";
+  if (!parts.some((part) => part?.name.trim()) || parts.some(isControl)) return false;
   const [place] = await call.desktop.backend.accessibility.locate(mirror.window, [outer], call.signal);
   return !!place && place.rect.height <= CAPTION_HEIGHTS * area.height;
 }

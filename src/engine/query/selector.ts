@@ -194,7 +194,7 @@ function within<T extends Candidate>(candidates: readonly T[], container: Select
     const message = `${containers.length} elements match ${quote(container.source)}, too many to look beside each. Name one.`;
     throw new DeskError("ambiguous", message, { data: { candidates: [] } });
   }
-  const shown = new Set(candidates.map(({ view }) => view.id));
+  const shown = new Set(candidates.flatMap(({ view }) => [view, ...(view.pieces ?? [])]).map(({ id }) => id));
   const rows = new Set(candidates.flatMap(({ view }) => (view.role === "row" ? view.id : [])));
   const inside = new Set<string>();
   for (const each of containers) {
