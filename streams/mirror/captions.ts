@@ -4,18 +4,22 @@ import { soundsSecret } from "../text.js";
 import type { Part } from "./part.js";
 import { anywhere, isLabel, type View, withStates, wordingOf } from "./view.js";
 
-/** A longer text is a sentence that happens to stand there. */
+/** A longer text, or one that ends as a sentence does, only happens to stand there. */
 const MAX_CAPTION_CHARS = 60;
+const SENTENCE = /\s.*\s.*[.!。]$/;
 const FIELDS: ReadonlySet<Role> = new Set(["textbox", "combobox", "spinbutton", "slider"]);
 const BOXES: ReadonlySet<Role> = new Set(["checkbox", "radio", "switch"]);
 
 const bare = (label: string): string => label.replace(/[\s:：*]+$/, "");
 export const isField = ({ role }: View): boolean => FIELDS.has(role);
 
+const isCaption = (text: string): boolean =>
+  text.length <= MAX_CAPTION_CHARS && /[\p{L}\p{N}]/u.test(text) && !SENTENCE.test(text);
+
 /** A field whose caption sounds secret gives no value, as if it were marked as a password field. */
 function captioned(control: View, words: string): View {
   const hint = bare(words);
-  const view: View = hint && hint.length <= MAX_CAPTION_CHARS ? { ...control, hint, captioned: true } : control;
+  const view: View = isCaption(hint) ? { ...control, hint, captioned: true } : control;
   if (control.role !== "textbox" || control.multiline || !soundsSecret(hint)) return view;
   return { ...view, states: withStates(control.states, "password"), value: undefined, length: undefined };
 }
@@ -43,7 +47,10 @@ export function tieLabels(lists: (readonly View[])[]): (readonly View[])[] {
     const [first] = list;
     const side = fieldsHave && wants(FIELDS, first) ? -1 : wants(BOXES, alone[at]) ? boxSide : undefined;
     const label = side && labelAt(at + side);
-    if (first && label) return [captioned(first, label.name), ...list.slice(1)];
+    const tied = first && label ? captioned(first, label.name) : first;
+    // Failing that, a field that shares its box with one text goes by that, as a label that floats over it comes after it.
+    const after = lists.length > 1 && list.length === 2 && wants(FIELDS, tied) && isLabel(list[1]) && list[1];
+    if (tied && (after || tied !== first)) return [after ? captioned(tied, after.name) : tied, ...list.slice(1)];
     const own = labelAt(at);
     return own && (repeats(own, alone[at + 1]) || repeats(own, alone[at - 1])) ? [] : list;
   });

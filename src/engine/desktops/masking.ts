@@ -5,7 +5,13 @@ import type { Accessibility, Backend, Capture, Node } from "../../../streams/por
 import type { Watcher } from "../../../streams/watcher.js";
 
 function masked(node: Node): Node {
-  return { ...node, name: maskCodes(node.name), ...(node.value && !node.editable && { value: maskCodes(node.value) }) };
+  const { name, caption, value, editable } = node;
+  return {
+    ...node,
+    name: maskCodes(name),
+    ...(caption && { caption: maskCodes(caption) }),
+    ...(value && !editable && { value: maskCodes(value) }),
+  };
 }
 
 export function withMasking(

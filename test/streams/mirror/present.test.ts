@@ -153,6 +153,13 @@ describe("a nameless control", () => {
     expect(mirrored(line("Town"), field()).find('"Town"')).toMatchObject([{ role: "textbox", name: "" }]);
   });
 
+  it("goes by the text after it only if that is all that its box holds, and never by a sentence", () => {
+    const floating = (label) => div(field(), line(label));
+    expect(hints(line("Fill in this form."), floating("Town"), floating("Street"))).toEqual(["Town", "Street"]);
+    expect(hints(line("Weight"), floating("kg"))).toEqual(["Weight"]);
+    expect(hints(line("+"), field())).toEqual([]);
+  });
+
   it("goes by its column, else by the cell before it", () => {
     const headers = row(spec("columnheader", "Item"), spec("columnheader", "Paid"));
     expect(hints(spec("table", "", {}, headers, row(cell(span("Tea")), cell(box()))))).toEqual(["Paid"]);
