@@ -78,6 +78,10 @@ export function statesOf(flags: Partial<Record<State, unknown>>): State[] {
   return STATES.filter((state) => flags[state]);
 }
 
+export function withStates(states: State[], more: Partial<Record<State, unknown>>): State[] {
+  return STATES.filter((state) => more[state] || states.includes(state));
+}
+
 export function clip(text: string, max: number = NODE_TEXT_CHARS): string {
   return cut(text, max).toWellFormed();
 }

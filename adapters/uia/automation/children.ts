@@ -5,7 +5,7 @@ import { Element } from "../com/element.js";
 import type { ControlType } from "../com/ids.js";
 import type { Turn } from "../lane.js";
 import { HUGE_ROWS, MAX_CHILDREN } from "../tree.js";
-import { holdsValue, isAtomic, isSecret, unlessStale } from "./describe.js";
+import { holdsValue, isAtomic, isSecret, tellsByValue, unlessStale } from "./describe.js";
 
 const COLLECTIONS: ControlType[] = ["List", "Tree", "Table", "DataGrid"];
 /** A list of which less than this share is in view counts as huge. */
@@ -143,9 +143,9 @@ export async function findValues(
     isSecret(child, child.string("Name")) ||
     child.type === "Document" ||
     (holdsValue(child) && !child.string("Name").trim());
-  if (children.filter(holdsValue).length < BULK || children.some(risky)) return new Map();
+  if (children.filter(tellsByValue).length < BULK || children.some(risky)) return new Map();
   const valued = (await parent.children(turn, client.anything, client.requests.value).catch(unlessStale)) ?? [];
-  const wanted = new Set(children.filter(holdsValue).map((child) => child.id));
+  const wanted = new Set(children.filter(tellsByValue).map((child) => child.id));
   const given = valued.filter((child) => wanted.has(child.id) && typeof child.get("ValueValue") === "string");
   return new Map(given.map((child) => [child.id, child.string("ValueValue")]));
 }

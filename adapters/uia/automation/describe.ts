@@ -1,9 +1,11 @@
 /** From an element to a node, but for its children. */
 
 import { hasCode } from "../../../streams/errors.js";
-import type { ElementAction, Role } from "../../../streams/model.js";
+import type { ElementAction, Facts, Role } from "../../../streams/model.js";
 import type { Node } from "../../../streams/ports.js";
 import { soundsSecret } from "../../../streams/text.js";
+import { captionFor } from "../classic/captions.js";
+import { isClickableStatic } from "../classic/simple.js";
 import { COM, fetch, members } from "../com/calls.js";
 import type { Client } from "../com/client.js";
 import { C } from "../com/declarations.js";
@@ -13,7 +15,8 @@ import { focusBehind, topLevelOf } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { clip, MAX_TEXT_CHARS, statesOf, valueFields, withNewlines } from "../tree.js";
 import { profileOf } from "./profiles.js";
-import { hasAria, inBrowser, roleOf } from "./roles.js";
+import { rangeFactsOf, shownValueOf } from "./ranges.js";
+import { hasAria, headingLevelOf, inBrowser, isSpan, roleOf } from "./roles.js";
 
 const { IUIAutomationTextPattern, IUIAutomationTextRange, IUIAutomationTextRangeArray } = COM;
 
@@ -29,8 +32,19 @@ export function holdsValue(element: Element): boolean {
   return element.is("IsValuePatternAvailable") && (FIELDS.includes(role) || role === "cell");
 }
 
-export function isSecret(element: Element, name: string): boolean {
-  return element.is("IsPassword") || ((FIELDS.includes(roleOf(element)) || holdsValue(element)) && soundsSecret(name));
+/** Whether a read wants what its Value pattern gives: also a link's address, and a slider's value in words. */
+export function tellsByValue(element: Element): boolean {
+  return holdsValue(element) || (element.is("IsValuePatternAvailable") && ["link", "slider"].includes(roleOf(element)));
+}
+
+/** A placeholder or a tooltip shows as help text. */
+const helpOf = (element: Element): string[] => [element.string("HelpText"), element.string("FullDescription")];
+
+/** Without a name, all that may stand in for one counts. */
+export function isSecret(element: Element, name: string, caption = ""): boolean {
+  if (element.is("IsPassword")) return true;
+  const words = name.trim() ? [name] : [caption, ...helpOf(element)];
+  return (FIELDS.includes(roleOf(element)) || holdsValue(element)) && words.some(soundsSecret);
 }
 
 /** A word processor's page or a rich text box: text to be had only through the Text pattern. */
@@ -38,14 +52,21 @@ function isRichText(element: Element): boolean {
   return element.type === "Document" && element.is("IsTextPatternAvailable") && !inBrowser(element);
 }
 
-export async function nameOf(turn: Turn, client: Client, element: Element): Promise<string> {
+async function nameOf(turn: Turn, client: Client, element: Element): Promise<string> {
   const own = element.string("Name");
   const role = roleOf(element);
   if (own.trim() || !LABELLED.includes(role)) return own;
   const labelled = await element.update(turn, client.requests.label);
   const label = await labelled?.label(turn)?.update(turn, client.requests.name).catch(unlessStale);
-  // A placeholder shows as help text.
-  return label?.string("Name") || (FIELDS.includes(role) ? element.string("HelpText") : "");
+  return label?.string("Name") ?? "";
+}
+
+export async function namingOf(turn: Turn, client: Client, element: Element): Promise<Pick<Node, "name" | "caption">> {
+  const name = await nameOf(turn, client, element);
+  if (name.trim()) return { name };
+  const help = helpOf(element).find((words) => words.trim());
+  const caption = help ?? (element.hwnd ? await captionFor(turn, element.hwnd).catch(unlessStale) : "");
+  return caption ? { name, caption: clip(caption.trim()) } : { name };
 }
 
 /** For something beside the element itself, whose loss is not the element's. */
@@ -79,6 +100,11 @@ async function choiceOf(turn: Turn, client: Client, element: Element): Promise<s
   return (await chosen?.update(turn, client.requests.name).catch(unlessStale))?.string("Name");
 }
 
+async function valueIn(turn: Turn, client: Client, element: Element): Promise<string | undefined> {
+  const value = (await element.update(turn, client.requests.value))?.get("ValueValue");
+  return typeof value === "string" ? value : undefined;
+}
+
 export interface Extent {
   maxChars?: number;
   /** It comes from the Text pattern alone, since a value can only be had whole. */
@@ -93,9 +119,8 @@ export async function contentOf(
   { maxChars = MAX_TEXT_CHARS, slow }: Extent = {},
 ): Promise<string | undefined> {
   const role = roleOf(element);
-  const whole = holdsValue(element) && !slow;
-  const value = whole ? (await element.update(turn, client.requests.value))?.get("ValueValue") : undefined;
-  if (typeof value === "string") return value;
+  const value = holdsValue(element) && !slow ? await valueIn(turn, client, element) : undefined;
+  if (value !== undefined) return value;
   if (role === "combobox") return choiceOf(turn, client, element);
   const hasText =
     role === "terminal" || isRichText(element) || (role === "textbox" && element.is("IsTextPatternAvailable"));
@@ -110,14 +135,22 @@ export async function describe(
   { fetched, ...extent }: { fetched?: string } & Extent,
 ): Promise<Description> {
   const role = roleOf(element);
-  const name = await nameOf(turn, client, element);
-  const password = isSecret(element, name);
+  const { name, caption } = await namingOf(turn, client, element);
+  const password = isSecret(element, name, caption);
   const range = element.number("RangeValueValue");
-  const fields = async (): Promise<Pick<Node, "value" | "length">> => {
+  const fields = async (): Promise<Pick<Node, "value" | "length" | "url" | "facts">> => {
     if (password) return {};
     if (role === "terminal") return { length: await visibleLength(turn, element) };
-    const text = range === undefined ? (fetched ?? (await contentOf(turn, client, element, extent))) : String(range);
-    return text === undefined ? {} : valueFields(withNewlines(text));
+    const ask = tellsByValue(element) && !holdsValue(element) ? valueIn : contentOf;
+    const text = fetched ?? (await ask(turn, client, element, extent));
+    if (role === "link") return text ? { url: clip(text) } : {};
+    const value = shownValueOf(element, role, text);
+    const level = role === "heading" && headingLevelOf(element);
+    const facts: Facts = level ? { level } : rangeFactsOf(element, role, text);
+    return {
+      ...(value !== undefined && valueFields(withNewlines(value))),
+      ...(Object.keys(facts).length > 0 && { facts }),
+    };
   };
   const content = await fields();
   const { hwnd } = element;
@@ -127,10 +160,11 @@ export async function describe(
   const collapsed = fold === C.ExpandCollapseState_Collapsed;
   const expanded = !collapsed && fold !== C.ExpandCollapseState_LeafNode;
   const selected = element.get("SelectionItemIsSelected");
+  const disabled = element.get("IsEnabled") === false;
   const readonly = FIELDS.includes(role) && role !== "combobox" && element.is("ValueIsReadOnly");
   const writable = holdsValue(element) && !element.is("ValueIsReadOnly");
   const offered: Record<ElementAction, boolean> = {
-    invoke: element.is("IsInvokePatternAvailable"),
+    invoke: element.is("IsInvokePatternAvailable") || (hwnd !== 0 && isClickableStatic(hwnd)),
     toggle: toggle !== undefined,
     expand: collapsed,
     collapse: expanded,
@@ -150,15 +184,22 @@ export async function describe(
   return {
     role,
     name: clip(name),
+    ...(caption && { caption }),
     ...content,
     states: statesOf({
       focused: element.is("HasKeyboardFocus") || (hwnd !== 0 && focusBehind(topLevelOf(hwnd)) === hwnd),
-      disabled: element.get("IsEnabled") === false,
+      disabled,
       checked: toggle === C.ToggleState_On || (role === "radio" && selected),
+      mixed: toggle === C.ToggleState_Indeterminate,
       selected: role !== "radio" && selected,
       expanded,
       collapsed,
-      readonly,
+      haspopup: role !== "combobox" && (element.type === "SplitButton" || hasAria(element, "haspopup")),
+      multiple: role === "list" && element.is("SelectionCanSelectMultiple"),
+      required: element.is("IsRequiredForForm"),
+      invalid: element.get("IsDataValidForForm") === false,
+      // Browsers call what is disabled read-only too.
+      readonly: readonly && !disabled,
       password,
       offscreen: element.is("IsOffscreen"),
     }),
@@ -176,6 +217,9 @@ export async function describe(
 export function isAtomic(element: Element): boolean {
   const role = roleOf(element);
   if (["textbox", "terminal", "separator", "progressbar", "slider", "scrollbar"].includes(role)) return true;
+  if (role === "spinbutton") return inBrowser(element);
+  // Of a page's texts, only the innermost have the Text pattern.
+  if (isSpan(element)) return element.is("IsTextPatternAvailable");
   // An expander is a button with controls of its own.
   const plain = element.type !== "SplitButton" && element.get("ExpandCollapseExpandCollapseState") === undefined;
   return plain && ["button", "checkbox", "radio", "switch"].includes(role) && element.string("Name") !== "";

@@ -8,6 +8,8 @@ export interface Foreknown {
   at: number;
   leaf: boolean;
   value: string | undefined;
+  /** Undefined where only a part of the parent's text is struck out, or outside a page. */
+  struck: boolean | undefined;
 }
 
 export interface Entry {
@@ -15,11 +17,13 @@ export interface Entry {
   element: Element;
   parent: Entry | undefined;
   children: NodeId[];
+  /** The page that it is, or lies in. It is known once the parent has been read. */
+  page?: Entry;
   /** This is how the node was last given out, if it was. */
   given?: Pick<Node, "role" | "states" | "rows">;
   foreknown?: Foreknown;
   /** How often in a row reading these ran out of time. `whole` is its text as `read` asks for it, beyond a scan's bound. */
-  timeouts: Record<"children" | "text" | "whole", number>;
+  timeouts: Record<"children" | "text" | "whole" | "style", number>;
 }
 
 export class Entries {
@@ -41,10 +45,11 @@ export class Entries {
       element,
       parent,
       children: [],
-      timeouts: { children: 0, text: 0, whole: 0 },
+      timeouts: { children: 0, text: 0, whole: 0, style: 0 },
     };
     if (this.byId.has(id)) this.unhold(turn, entry);
     Object.assign(entry, { element: element.keep(), parent, foreknown: undefined });
+    entry.page ??= parent?.page;
     this.byId.set(id, entry);
     if (element.hwnd) this.byWindow.set(element.hwnd, entry);
     return entry;

@@ -24,7 +24,8 @@ async function lineAt(turn: Turn, client: Client, entries: Entries, point: Point
 
 /** Implements `Accessibility.hit`. */
 export async function hit(turn: Turn, client: Client, entries: Entries, entry: Entry, point: Point): Promise<NodeId[]> {
-  const ask = async (): Promise<NodeId[]> => (await lineAt(turn, client, entries, point).catch(unlessStale)) ?? [];
+  const view = entry.page ? client.raw : client;
+  const ask = async (): Promise<NodeId[]> => (await lineAt(turn, view, entries, point).catch(unlessStale)) ?? [];
   const above = ancestorsOf(entry);
   const inPage = inBrowser(entry.element) && above.some(({ given }) => given?.role === "document");
   const line = inPage ? await browserHit(ask, entry.id, PATIENCE_MS.possible) : await ask();

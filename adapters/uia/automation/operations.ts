@@ -13,7 +13,6 @@ import {
   timedOut,
   turnedAway,
 } from "../com/calls.js";
-import type { Client } from "../com/client.js";
 import { C } from "../com/declarations.js";
 import type { Element } from "../com/element.js";
 import type { Pattern } from "../com/ids.js";
@@ -22,6 +21,7 @@ import { isForeground } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { deliver } from "../messages.js";
 import { disabled, numberWithin, stale, unsupported } from "../tree.js";
+import { endsOf } from "./ranges.js";
 
 const PLAIN = {
   invoke: ["Invoke", COM.IUIAutomationInvokePattern.Invoke],
@@ -50,7 +50,7 @@ async function rangeOf(turn: Turn, element: Element, phrase: string): Promise<bi
   return null;
 }
 
-async function plan(turn: Turn, client: Client, element: Element, operation: Operation): Promise<Plan> {
+async function plan(turn: Turn, element: Element, operation: Operation): Promise<Plan> {
   if (operation.kind === "insert_text" || "toMiddle" in operation) throw unsupported(operation);
   if (operation.kind === "select_text") {
     return { target: await rangeOf(turn, element, operation.text), act: COM.IUIAutomationTextRange.Select.async };
@@ -66,8 +66,7 @@ async function plan(turn: Turn, client: Client, element: Element, operation: Ope
     return { target: await element.pattern(turn, pattern), act: method.async };
   }
   if (element.number("RangeValueValue") !== undefined && !element.is("RangeValueIsReadOnly")) {
-    const range = await element.update(turn, client.requests.range);
-    const [min = -Infinity, max = Infinity] = [range?.number("RangeValueMinimum"), range?.number("RangeValueMaximum")];
+    const { min = -Infinity, max = Infinity } = endsOf(element);
     const number = numberWithin(operation.value, min, max);
     const act = (target: bigint): Promise<number> => COM.IUIAutomationRangeValuePattern.SetValue.async(target, number);
     return { target: await element.pattern(turn, "RangeValue"), act };
@@ -92,17 +91,11 @@ async function caretToEnd(turn: Turn, element: Element): Promise<void> {
 }
 
 /** `element` has just been read. No pattern inserts text as typing does. */
-export async function operate(
-  turn: Turn,
-  client: Client,
-  window: number,
-  element: Element,
-  operation: Operation,
-): Promise<void> {
+export async function operate(turn: Turn, window: number, element: Element, operation: Operation): Promise<void> {
   if (element.get("IsEnabled") === false && operation.kind !== "scroll_into_view") throw disabled();
   // Some fields select all their text whenever they are given the focus.
   if (operation.kind === "focus" && element.is("HasKeyboardFocus") && isForeground(window)) return;
-  const { target, act } = await plan(turn, client, element, operation);
+  const { target, act } = await plan(turn, element, operation);
   if (!target) throw unsupported(operation);
   const result = await deliver(turn, window, () => {
     // The call may outlast the turn.

@@ -4,6 +4,10 @@ import type { Element } from "../com/element.js";
 export interface Profile {
   /** It is a browser: a document is a page whose value is its address, and each item of a grid is a cell. */
   showsPages?: true;
+  /** A field for a date is an Edit that has no text, and holds the spin buttons of its parts. */
+  datesAreEdits?: true;
+  /** Only its MSAA state says that an element is required, is invalid or has a popup. */
+  statesInMsaa?: true;
   /** Its data grids scroll to each cell that is asked for. */
   scrollsToGiveCells?: true;
   /** Toggle and Select change a control's state, but raise neither its Click nor its command. */
@@ -11,8 +15,8 @@ export interface Profile {
 }
 
 const BY_FRAMEWORK_ID = new Map<string, Profile>([
-  ["Chrome", { showsPages: true }],
-  ["Gecko", { showsPages: true }],
+  ["Chrome", { showsPages: true, datesAreEdits: true }],
+  ["Gecko", { showsPages: true, statesInMsaa: true }],
   ["WPF", { scrollsToGiveCells: true, patternsSkipClick: true }],
   ["XAML", { scrollsToGiveCells: true }],
 ]);

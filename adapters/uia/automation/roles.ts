@@ -70,8 +70,34 @@ export function inBrowser(element: Element): boolean {
   return profileOf(element).showsPages === true;
 }
 
-export function hasAria(element: Element, property: "busy" | "multiline"): boolean {
-  return element.string("AriaProperties").split(";").includes(`${property}=true`);
+type AriaProperty = "busy" | "current" | "haspopup" | "hidden" | "multiline" | "readonly" | "sort" | "valuetext";
+
+/** They are listed as `name=value;name=value`, with a backslash before each such mark in a value. */
+export function ariaOf(element: Element, property: AriaProperty): string | undefined {
+  const pairs = element.string("AriaProperties").match(/(?:\\.|[^\\;])+/gs);
+  const pair = pairs?.find((each) => each.startsWith(`${property}=`));
+  return pair?.slice(property.length + 1).replace(/\\(.)/gs, "$1");
+}
+
+export function hasAria(element: Element, property: AriaProperty): boolean {
+  return !["", "false", "none"].includes(ariaOf(element, property) ?? "");
+}
+
+/** Browsers give a heading's level as they do a tree item's. */
+export function headingLevelOf(element: Element): number {
+  const level = (element.number("HeadingLevel") ?? 0) - NO_HEADING_LEVEL;
+  return level > 0 ? level : (element.number("Level") ?? 0);
+}
+
+/** Whether it is a stretch of a page's text, or what looks like one. Chromium calls these descriptions. */
+export function isSpan(element: Element): boolean {
+  const isPlain = element.type === "Text" && ["", "description"].includes(element.string("AriaRole"));
+  return isPlain && element.string("Name") !== "" && inBrowser(element);
+}
+
+function isDateEdit(element: Element): boolean {
+  const isEdit = element.type === "Edit" && element.string("AriaRole") === "textbox" && !element.is("IsPassword");
+  return isEdit && !element.is("IsTextPatternAvailable") && profileOf(element).datesAreEdits === true;
 }
 
 export function roleOf(element: Element): Role {
@@ -83,6 +109,7 @@ export function roleOf(element: Element): Role {
   }
   const aria = BY_ARIA.get(element.string("AriaRole"));
   if (aria) return aria;
+  if (isDateEdit(element)) return "group";
   if (element.is("IsDialog") || (type === "Window" && className === "#32770")) return "dialog";
   if (type === "Button" && className === "ToggleSwitch") return "switch";
   if (type === "Text" && (element.number("HeadingLevel") ?? 0) > NO_HEADING_LEVEL) return "heading";

@@ -4,21 +4,27 @@ import type { Point } from "../../../streams/model.js";
 import type { FieldText, Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
 import type { WinEvent } from "../../win32/ffi/win-events.js";
 import { kindOf } from "../classic/kinds.js";
+import { isClickableStatic } from "../classic/simple.js";
 import { ClassicTree, classicId, hwndOf, isClassicId } from "../classic/tree.js";
 import { ask, COM, failed } from "../com/calls.js";
+import type { Client } from "../com/client.js";
 import type { Element } from "../com/element.js";
 import { standsAlone, user32, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { clip, MAX_TEXT_CHARS, stale, type Tree, withNewlines } from "../tree.js";
 import { BULK, findLeaves, findValues, type Listing, listAll, listInView, mayBeHuge, unmadeTotal } from "./children.js";
 import { isPage, Pages } from "./chromium.js";
-import { contentOf, type Description, describe, isAtomic, isSecret, nameOf, unlessStale } from "./describe.js";
+import { contentOf, type Description, describe, isAtomic, isSecret, namingOf, unlessStale } from "./describe.js";
 import { ancestorsOf, Entries, type Entry } from "./entries.js";
+import { extrasOf } from "./extras.js";
 import { fieldOf } from "./field.js";
 import { gridOf } from "./grid.js";
 import { hit } from "./hit.js";
 import { operate } from "./operations.js";
+import { inPage } from "./page.js";
 import { profileOf } from "./profiles.js";
+import { hasAria, inBrowser, isSpan } from "./roles.js";
+import { isStruck } from "./struck.js";
 import { type Surroundings, WindowListener } from "./window-listener.js";
 
 /** How long what a listing told about a child is trusted, if no event says otherwise. */
@@ -89,14 +95,14 @@ export class AutomationTree implements Tree {
   }
 
   async locate(turn: Turn, ids: NodeId[]): Promise<(Place | null)[]> {
-    const { client } = this.around;
     const found = new Map<NodeId, Element>();
     const siblings = new Map<Entry | undefined, number>();
     for (const parent of ids.map((id) => this.entries.get(id)?.parent))
       siblings.set(parent, (siblings.get(parent) ?? 0) + 1);
     for (const [parent, count] of siblings) {
       if (!parent || count < BULK || this.entries.get(parent.id) !== parent || this.isPaged(parent)) continue;
-      const children = await parent.element.children(turn, client.anything, client.requests.place).catch(unlessStale);
+      const { anything, requests } = this.clientFor(parent);
+      const children = await parent.element.children(turn, anything, requests.place).catch(unlessStale);
       for (const child of children ?? []) found.set(child.id, child);
     }
     const places: (Place | null)[] = [];
@@ -104,7 +110,7 @@ export class AutomationTree implements Tree {
       if (isClassicId(id)) places.push(await this.classic.place(turn, id, ids.length === 1));
       else if (ids.length === 1) places.push(await this.placeWithPoint(turn, id));
       else {
-        const element = found.get(id) ?? (await this.fresh(turn, id, client.requests.place).catch(unlessStale));
+        const element = found.get(id) ?? (await this.fresh(turn, id, "place").catch(unlessStale));
         places.push(element?.rect ? { rect: element.rect } : null);
       }
     }
@@ -114,9 +120,9 @@ export class AutomationTree implements Tree {
   async text(turn: Turn, id: NodeId, maxChars: number): Promise<string | null> {
     if (isClassicId(id)) return this.classic.text(turn, id, maxChars);
     const { client } = this.around;
-    const element = await this.fresh(turn, id, client.requests.full);
-    const name = await nameOf(turn, client, element);
-    if (isSecret(element, name)) return null;
+    const element = await this.fresh(turn, id);
+    const { name, caption } = await namingOf(turn, client, element);
+    if (isSecret(element, name, caption)) return null;
     const entry = this.entries.get(id);
     if (!entry) throw stale("element");
     const slow = isSlow(entry, "text");
@@ -149,7 +155,7 @@ export class AutomationTree implements Tree {
 
   async grid(turn: Turn, id: NodeId, from: number, count: number): Promise<Grid | null> {
     if (isClassicId(id)) return this.classic.grid(turn, id, from, count);
-    const element = await this.fresh(turn, id, this.around.client.requests.full);
+    const element = await this.fresh(turn, id);
     // Messages are cheaper, and scroll nothing.
     const byMessage =
       element.hwnd && kindOf(element.hwnd) ? await this.classic.grid(turn, classicId(element.hwnd), from, count) : null;
@@ -158,9 +164,9 @@ export class AutomationTree implements Tree {
 
   /** Only of a container that can be listed in one call. Any other makes its rows on demand, or is too slow. */
   async children(turn: Turn, id: NodeId, from: number, count: number): Promise<NodeId[] | null> {
-    const { client } = this.around;
     const entry = this.entries.get(id);
     if (!entry || this.isPaged(entry)) return null;
+    const client = this.clientFor(entry);
     const all = await entry.element.children(turn, client.anything, client.requests.listed);
     const page = all && unmadeTotal(entry.element, all) === undefined && all.slice(from, from + count);
     // Without a runtime id an element would not be known again.
@@ -172,7 +178,7 @@ export class AutomationTree implements Tree {
   async perform(turn: Turn, id: NodeId, operation: Operation): Promise<void> {
     this.entries.forgetForeknown();
     if (isClassicId(id)) return this.classic.perform(turn, id, operation);
-    const element = await this.fresh(turn, id, this.around.client.requests.full);
+    const element = await this.fresh(turn, id);
     const kind = element.hwnd ? kindOf(element.hwnd) : undefined;
     // While an Invoke waits for a modal dialog, Windows Forms answers no other call. A posted click doesn't wait.
     const byMessage =
@@ -180,9 +186,10 @@ export class AutomationTree implements Tree {
         kind === "button" &&
         element.type === "Button" &&
         element.is("IsInvokePatternAvailable")) ||
+      (operation.kind === "invoke" && kind === "static" && isClickableStatic(element.hwnd)) ||
       ("text" in operation && kind === "edit");
     if (byMessage) return this.classic.perform(turn, classicId(element.hwnd), operation);
-    await operate(turn, this.around.client, this.around.hwnd, element, operation);
+    await operate(turn, this.around.hwnd, element, operation);
   }
 
   release(turn: Turn, ids: NodeId[]): void {
@@ -196,16 +203,20 @@ export class AutomationTree implements Tree {
     this.watcher.hear(event);
   }
 
+  private clientFor(entry: Entry): Client {
+    return entry.page ? this.around.client.raw : this.around.client;
+  }
+
   /** Providers use an element again for another item, and then give it another id. */
-  private async fresh(turn: Turn, id: NodeId, request: bigint): Promise<Element> {
-    const held = this.entries.get(id)?.element;
-    const element = await held?.update(turn, request);
-    if (!element || element.id !== held?.id) throw stale("element");
+  private async fresh(turn: Turn, id: NodeId, request: "full" | "place" = "full"): Promise<Element> {
+    const entry = this.entries.get(id);
+    const element = await entry?.element.update(turn, this.clientFor(entry).requests[request]);
+    if (!element || element.id !== entry?.element.id) throw stale("element");
     return element;
   }
 
   private async placeWithPoint(turn: Turn, id: NodeId): Promise<Place | null> {
-    const { rect, pointer } = await this.fresh(turn, id, this.around.client.requests.place);
+    const { rect, pointer } = await this.fresh(turn, id, "place");
     if (!rect) return null;
     const [point, found] = [{ x: 0, y: 0 }, [0]];
     const result = await ask(turn, COM.IUIAutomationElement.GetClickablePoint, pointer, point, found);
@@ -213,27 +224,37 @@ export class AutomationTree implements Tree {
   }
 
   private async readEntry(turn: Turn, id: NodeId, deep: boolean): Promise<Node> {
-    const { client } = this.around;
     const entry = this.entries.get(id);
     if (!entry) throw stale("element");
     const told = entry.foreknown;
     const known = deep && told && performance.now() - told.at < FOREKNOWN_MS ? told : undefined;
     entry.foreknown = undefined;
-    if (!known) this.entries.hold(turn, id, await this.fresh(turn, id, client.requests.full), entry.parent);
+    if (!known) this.entries.hold(turn, id, await this.fresh(turn, id), entry.parent);
     const { element } = entry;
+    if (element.type === "Document" && inBrowser(element)) entry.page = entry;
+    const client = this.clientFor(entry);
     const content = { fetched: known?.value, ...(isSlow(entry, "text") && { slow: true, maxChars: SLOW_TEXT_CHARS }) };
-    const description = await counted(turn, entry, "text", () => describe(turn, client, element, content));
+    let description = await counted(turn, entry, "text", () => describe(turn, client, element, content));
     if (id === this.root) {
       description.role = this.isDialog ? "dialog" : description.role === "group" ? "window" : description.role;
     }
     const leaf = known?.leaf || description.states.includes("password") || (id !== this.root && isAtomic(element));
-    const { children, rows } = leaf ? { children: [], rows: undefined } : await this.childrenOf(turn, entry, deep);
+    const { children, rows } = leaf
+      ? { children: [], rows: undefined }
+      : await this.childrenOf(turn, entry, deep, known?.struck);
     this.entries.setChildren(turn, entry, children);
+    if (entry.page && entry.page !== entry) {
+      const hasWords = isSpan(element) && description.name.trim() !== "";
+      const struck = hasWords && (known?.struck ?? (await this.struck(turn, entry))) === true;
+      description = inPage(element, description, { isEmpty: children.length === 0, struck });
+    }
+    const extras = await extrasOf(turn, client, entry, { ...description, children });
     entry.given = { role: description.role, states: description.states, rows };
     if (description.states.includes("focused")) this.watcher.focused = id;
     return {
       id,
       ...description,
+      ...extras,
       children,
       ...(rows !== undefined && { rows }),
       ...(rows !== undefined && profileOf(element).scrollsToGiveCells && { scrollsToRead: true }),
@@ -243,12 +264,23 @@ export class AutomationTree implements Tree {
     };
   }
 
+  /** Undefined if only a part of its text is. A page that keeps taking too long to tell is no longer asked. */
+  private async struck(turn: Turn, entry: Entry): Promise<boolean | undefined> {
+    const { page, element } = entry;
+    if (!page) return undefined;
+    if ([entry, ...ancestorsOf(entry)].some((each) => each.element.string("AriaRole") === "deletion")) return true;
+    if (isSlow(page, "style")) return false;
+    const asking = (): Promise<boolean | undefined> => isStruck(turn, this.around.client, page.element, element);
+    return counted(turn, page, "style", asking);
+  }
+
   /** UI Automation calls it off screen whether it is hidden or scrolled away. What scrolling reaches says so. */
   private isHidden(entry: Entry, { role, states }: Description): boolean {
     if (role === "list" || role === "listitem") {
       const box = ancestorsOf(entry).find((above) => above.given?.role === "combobox");
       if (box) return box.given?.states.includes("collapsed") === true;
     }
+    if (entry.page && hasAria(entry.element, "hidden")) return true;
     if (!states.includes("offscreen") || entry.element.rect || user32.IsIconic(this.around.hwnd)) return false;
     const scrolls =
       entry.element.is("IsScrollItemPatternAvailable") || ["listitem", "treeitem", "row", "cell"].includes(role);
@@ -260,13 +292,15 @@ export class AutomationTree implements Tree {
   }
 
   private async list(turn: Turn, entry: Entry, request: bigint): Promise<Listing> {
-    const { client } = this.around;
+    const client = this.clientFor(entry);
     if (this.isPaged(entry)) return listInView(turn, client, entry.element, request);
     return counted(turn, entry, "children", () => listAll(turn, client, entry.element, request));
   }
 
-  private async childrenOf(turn: Turn, entry: Entry, deep: boolean): Promise<Children> {
-    const { client, hwnd } = this.around;
+  /** `struck` is what is known already of all its text. */
+  private async childrenOf(turn: Turn, entry: Entry, deep: boolean, struck?: boolean): Promise<Children> {
+    const { hwnd } = this.around;
+    const client = this.clientFor(entry);
     const { element } = entry;
     // Without a grid, UI Automation can't start at the rows in view. A classic list can.
     if (element.hwnd && this.isPaged(entry) && element.number("GridRowCount") === undefined) {
@@ -289,11 +323,14 @@ export class AutomationTree implements Tree {
     const inBulk = deep && rows === undefined && !this.isPaged(entry) ? elements : [];
     const leaves = await findLeaves(turn, client, element, inBulk);
     const values = await findValues(turn, client, element, inBulk);
+    const isDeletion = element.string("AriaRole") === "deletion";
+    const allStruck =
+      deep && children.size > 0 ? isDeletion || (struck ?? (await this.struck(turn, entry))) : undefined;
     for (const [id, child] of children) {
       const held = this.entries.get(id);
       if (held && !deep) held.parent = entry;
       else this.entries.hold(turn, id, child, entry);
-      const foreknown = { at: performance.now(), leaf: leaves.has(id), value: values.get(id) };
+      const foreknown = { at: performance.now(), leaf: leaves.has(id), value: values.get(id), struck: allStruck };
       if (deep) (this.entries.get(id) as Entry).foreknown = foreknown;
     }
     return { children: [...children.keys()], rows };

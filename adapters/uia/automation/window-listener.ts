@@ -16,6 +16,7 @@ import type { Hinter } from "../tree.js";
 import { unlessStale } from "./describe.js";
 import { ancestorsOf, type Entries, type Entry } from "./entries.js";
 import { wordingOf } from "./grid.js";
+import { inBrowser } from "./roles.js";
 
 /** Their text events come by the thousand, and stall UI Automation for every application. */
 const TERMINAL_WINDOWS = ["consolewindowclass", "cascadia_hosting_window_class"];
@@ -165,7 +166,7 @@ export class WindowListener {
   private async placeStrays(turn: Turn): Promise<void> {
     const before = turn.calls;
     for (const { sender, inside } of this.takeStrays(turn)) {
-      const { client } = this.around;
+      const client = inBrowser(sender) ? this.around.client.raw : this.around.client;
       let above: Element | null = sender;
       let known: Entry | undefined;
       for (let depth = 0; above && !known && depth < MAX_STRAY_DEPTH; depth++) {

@@ -1,9 +1,11 @@
-/** Tab controls and status bars. */
-import { send, tell } from "../messages.js";
+/** Tab controls, status bars and tool bars. */
+import { parentOf } from "../hwnd.js";
+import { command, send, tell } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
+import { tooltipOf } from "./captions.js";
 import { C } from "./declarations.js";
-import { type Control, each, type Item, indexes, keysOf, type Part, withoutMnemonic } from "./item.js";
-import { remoteRect, withRemote } from "./remote.js";
+import { type Control, each, type Item, indexes, keysOf, onlyByPointer, type Part, withoutMnemonic } from "./item.js";
+import { type Remote, remoteRect, TEXT_CHARS, withRemote } from "./remote.js";
 
 export async function readTabs(control: Control): Promise<Item> {
   const { turn, hwnd, style } = control;
@@ -41,4 +43,47 @@ export async function readStatusBar(control: Control): Promise<Item> {
     }),
   );
   return { role: "status", name: "", parts: parts ?? [], holdsWindows: true };
+}
+
+async function readToolButton(
+  control: Control,
+  remote: Remote,
+  index: number,
+): Promise<Omit<Part, "key"> & { id: number }> {
+  const { turn, hwnd } = control;
+  const button = await remote.ask(C.TB_GETBUTTON, index, "TBBUTTON", {});
+  const { idCommand: id = 0, fsState: state = 0, fsStyle: style = C.BTNS_SEP } = button ?? {};
+  if (style & C.BTNS_SEP) return { id, role: "separator", name: "" };
+  // The message takes no size, so the text is measured first.
+  const length = (await send(turn, hwnd, C.TB_GETBUTTONTEXTW, id)) | 0;
+  const hasText = length > 0 && length < TEXT_CHARS && (await remote.send(C.TB_GETBUTTONTEXTW, id, remote.textAddress));
+  const name = hasText ? withoutMnemonic(remote.text()) : "";
+  const checked = state & C.TBSTATE_CHECKED;
+  const haspopup = style & (C.BTNS_DROPDOWN | C.BTNS_WHOLEDROPDOWN);
+  const click = (): void => command(turn, parentOf(hwnd), id, 0, hwnd);
+  const check = async (): Promise<void> => {
+    await tell(turn, hwnd, C.TB_CHECKBUTTON, id, checked && !(style & C.BTNS_GROUP) ? 0 : 1);
+    click();
+  };
+  return {
+    id,
+    role: "button",
+    name,
+    caption: name.trim() ? "" : await tooltipOf(turn, hwnd, id),
+    states: { checked, haspopup, mixed: state & C.TBSTATE_INDETERMINATE, disabled: !(state & C.TBSTATE_ENABLED) },
+    hidden: Boolean(state & C.TBSTATE_HIDDEN),
+    does: style & C.BTNS_CHECK ? { toggle: check } : { invoke: haspopup ? onlyByPointer : click },
+    place: () => remoteRect(control, C.TB_GETITEMRECT, index),
+  };
+}
+
+export async function readToolbar(control: Control): Promise<Item> {
+  const count = Math.min(HUGE_ROWS, await send(control.turn, control.hwnd, C.TB_BUTTONCOUNT));
+  const read = await withRemote(control, (remote) =>
+    each(indexes(0, count), (index) => readToolButton(control, remote, index)),
+  );
+  const buttons = read ?? [];
+  const keys = keysOf(buttons.map(({ id }) => `${id}`));
+  const parts = buttons.map((button, index): Part => ({ ...button, key: keys[index] as string }));
+  return { role: "toolbar", name: "", parts, holdsWindows: true };
 }

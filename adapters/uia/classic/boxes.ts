@@ -4,6 +4,7 @@ import { soundsSecret } from "../../../streams/text.js";
 import { childrenOf, classOf, clientOf, clientToScreen, styleOf } from "../hwnd.js";
 import { send, tell } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
+import { captionFor } from "./captions.js";
 import { C } from "./declarations.js";
 import {
   type Control,
@@ -95,7 +96,7 @@ export async function readListBox(control: Control): Promise<Item> {
       ? { headers: [], rows: await each(indexes(from, Math.min(count, from + wanted)), rowOf), total: count }
       : null;
   };
-  return { role: "list", grid, name: label, parts, ...(huge && { rows: count }) };
+  return { role: "list", grid, name: label, states: { multiple }, parts, ...(huge && { rows: count }) };
 }
 
 export async function readComboBox(control: Control): Promise<Item> {
@@ -104,8 +105,17 @@ export async function readComboBox(control: Control): Promise<Item> {
   // Not by its style: a ComboBoxEx, as in the file dialogs, puts an edit control into a plain drop-down list.
   const edit = childrenOf(hwnd).find((child) => classOf(child) === "edit");
   const does = edit ? editing(turn, edit) : {};
-  if (soundsSecret(label) || (edit && styleOf(edit) & C.ES_PASSWORD)) {
-    return { role: "combobox", name: label, states: { password: true }, editable: Boolean(edit), does, parts: [] };
+  const caption = edit && !label ? await captionFor(turn, edit) : "";
+  if (soundsSecret(label || caption) || (edit && styleOf(edit) & C.ES_PASSWORD)) {
+    return {
+      role: "combobox",
+      name: label,
+      caption,
+      states: { password: true },
+      editable: Boolean(edit),
+      does,
+      parts: [],
+    };
   }
   const [count, current, open] = [await ask(C.CB_GETCOUNT), await ask(C.CB_GETCURSEL), await ask(C.CB_GETDROPPEDSTATE)];
   const first = Math.max(0, Math.min(current - HUGE_ROWS / 2, count - HUGE_ROWS));
@@ -116,6 +126,7 @@ export async function readComboBox(control: Control): Promise<Item> {
   return {
     role: "combobox",
     name: label,
+    caption,
     ...(edit ? await textOf(turn, edit) : { text: names[current - first] ?? "" }),
     states: { expanded: open, collapsed: !open },
     editable: Boolean(edit),

@@ -8,6 +8,7 @@ import type { Edges } from "../../win32/hwnd.js";
 import { parentOf, user32 } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { command } from "../messages.js";
+import { unsupported } from "../tree.js";
 
 export interface Control {
   turn: Turn;
@@ -17,7 +18,7 @@ export interface Control {
   label: string;
 }
 
-export interface Item extends Pick<Node, "rows"> {
+export interface Item extends Pick<Node, "rows" | "caption" | "clue" | "facts"> {
   role: Role;
   name: string;
   /** The whole value. */
@@ -83,6 +84,11 @@ export async function each<T, R>(values: T[], read: (value: T) => Promise<R>): P
 /** Changes made by message are silent, so the parent is told as if the person had made them. */
 export function notify({ turn, hwnd }: Control, notification: number): void {
   command(turn, parentOf(hwnd), user32.GetDlgCtrlID(hwnd), notification, hwnd);
+}
+
+/** For what tells its program of a click by WM_NOTIFY, which no other process may send. */
+export function onlyByPointer(): never {
+  throw unsupported({ kind: "invoke" });
 }
 
 export const emptyRect = (): Buffer => Buffer.alloc(koffi.sizeof("RECT"));

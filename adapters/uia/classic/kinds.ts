@@ -1,5 +1,5 @@
 import { classOf, descendantsOf } from "../hwnd.js";
-import { readStatusBar, readTabs } from "./bars.js";
+import { readStatusBar, readTabs, readToolbar } from "./bars.js";
 import { readComboBox, readListBox } from "./boxes.js";
 import type { Reader } from "./item.js";
 import { readOpenMenu } from "./menus.js";
@@ -19,6 +19,7 @@ export const KINDS = {
   treeview: { classes: /^systreeview32$/, read: readTreeView, labelled: true },
   tabs: { classes: /^systabcontrol32$/, read: readTabs },
   status: { classes: /^msctls_statusbar32$/, read: readStatusBar },
+  toolbar: { classes: /^toolbarwindow32$/, read: readToolbar },
   menu: { classes: /^#32768$/, read: readOpenMenu },
 } satisfies Record<string, { classes: RegExp; read: Reader; labelled?: true }>;
 

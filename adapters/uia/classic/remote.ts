@@ -14,13 +14,15 @@ export const TEXT_CHARS = 2048;
 const BYTES = STRUCT_BYTES + 2 * 65_536;
 const ACCESS = C.PROCESS_VM_OPERATION | C.PROCESS_VM_READ | C.PROCESS_VM_WRITE | C.PROCESS_QUERY_LIMITED_INFORMATION;
 
+type Target = Pick<Control, "turn" | "hwnd">;
+
 export class Remote {
   /** A message that has not been answered may still be, so its memory must stay. */
   unanswered = false;
   readonly textAddress: bigint;
 
   constructor(
-    private readonly control: Control,
+    private readonly control: Target,
     private readonly process: number,
     private readonly address: bigint,
   ) {
@@ -42,7 +44,7 @@ export class Remote {
     return result;
   }
 
-  /** Sends a struct that has room for a text. Null if the control refuses. */
+  /** Sends a struct, with room for a text if it has a `pszText`. Null if the control refuses. */
   async ask(message: number, w: number, type: string, fields: object): Promise<Record<string, number> | null> {
     const bytes = Buffer.alloc(koffi.sizeof(type));
     koffi.encode(bytes, type, { ...fields, pszText: this.textAddress, cchTextMax: TEXT_CHARS });
@@ -59,7 +61,7 @@ export class Remote {
 
 /** Null for a process that is closed to us, or whose 32-bit structs differ from ours, unless none is used. */
 export async function withRemote<T>(
-  control: Control,
+  control: Target,
   use: (remote: Remote) => Promise<T>,
   anyWidth?: "any width",
 ): Promise<T | null> {
@@ -83,7 +85,7 @@ export async function withRemote<T>(
 
 /** Sends a message that fills in a RECT, which may start out with the message's further arguments. */
 export async function remoteRect(
-  control: Control,
+  control: Target,
   message: number,
   w: number,
   rect = emptyRect(),

@@ -1,11 +1,13 @@
 /** Controls without parts. */
 
+import { clueOf } from "../../../streams/clues.js";
 import { soundsSecret } from "../../../streams/text.js";
 import { words } from "../../win32/hwnd.js";
 import { captionOf, childrenOf, classOf, parentOf, styleOf, user32, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { post, send, tell, wide } from "../messages.js";
 import { MAX_TEXT_CHARS, numberWithin, unsupported, withNewlines } from "../tree.js";
+import { captionFor } from "./captions.js";
 import { C } from "./declarations.js";
 import { type Control, type Item, notify, withoutMnemonic } from "./item.js";
 
@@ -33,9 +35,11 @@ export async function readButton(control: Control): Promise<Item> {
   const type = style & C.BS_TYPEMASK;
   const click = (): void => notify(control, C.BN_CLICKED);
   if (type === C.BS_GROUPBOX) return { role: "group", name };
-  if (!CHECK_BOXES.includes(type) && !RADIOS.includes(type)) return { role: "button", name, does: { invoke: click } };
+  const caption = name.trim() ? "" : await captionFor(turn, hwnd);
+  if (!CHECK_BOXES.includes(type) && !RADIOS.includes(type))
+    return { role: "button", name, caption, does: { invoke: click } };
   const check = await send(turn, hwnd, C.BM_GETCHECK);
-  const states = { checked: check === C.BST_CHECKED };
+  const states = { checked: check === C.BST_CHECKED, mixed: check === C.BST_INDETERMINATE };
   const select = async (): Promise<void> => {
     const group = type === C.BS_AUTORADIOBUTTON ? radioGroup(hwnd) : [];
     for (const radio of group) await tell(turn, radio, C.BM_SETCHECK, radio === hwnd ? C.BST_CHECKED : 0);
@@ -47,13 +51,38 @@ export async function readButton(control: Control): Promise<Item> {
     click();
   };
   return RADIOS.includes(type)
-    ? { role: "radio", name, states, does: { select } }
-    : { role: "checkbox", name, states, does: { toggle } };
+    ? { role: "radio", name, caption, states, does: { select } }
+    : { role: "checkbox", name, caption, states, does: { toggle } };
 }
 
-export function readStatic({ hwnd, style }: Pick<Control, "hwnd" | "style">): Item {
+const isPicture = (style: number): boolean => [C.SS_ICON, C.SS_BITMAP].some((type) => type === (style & C.SS_TYPEMASK));
+
+/** Any other static control lets clicks through to the window below. */
+export function isClickableStatic(hwnd: number): boolean {
+  return (styleOf(hwnd) & C.SS_NOTIFY) !== 0 && classOf(hwnd) === "static";
+}
+
+/** The text of a static control that shows a picture is the name of that resource, such as IDI_TRASH. */
+export function pictureClueOf(hwnd: number): string | undefined {
+  if (!isPicture(styleOf(hwnd)) || classOf(hwnd) !== "static") return undefined;
+  return clueOf({
+    file: captionOf(hwnd)
+      .replace(/^ID[IB]_/, "")
+      .toLowerCase(),
+  });
+}
+
+export async function readStatic(control: Control): Promise<Item> {
+  const { turn, hwnd } = control;
+  const item = { ...staticOf(control), clue: pictureClueOf(hwnd) };
+  if (!isClickableStatic(hwnd)) return item;
+  const caption = item.name.trim() ? "" : await captionFor(turn, hwnd);
+  return { ...item, caption, does: { invoke: () => notify(control, C.STN_CLICKED) } };
+}
+
+export function staticOf({ hwnd, style }: Pick<Control, "hwnd" | "style">): Pick<Item, "role" | "name"> {
   const type = style & C.SS_TYPEMASK;
-  if (type === C.SS_ICON || type === C.SS_BITMAP) return { role: "image", name: "" };
+  if (isPicture(style)) return { role: "image", name: "" };
   if (type === C.SS_ETCHEDHORZ || type === C.SS_ETCHEDVERT) return { role: "separator", name: "" };
   const caption = withNewlines(captionOf(hwnd));
   return { role: "text", name: style & C.SS_NOPREFIX ? caption : withoutMnemonic(caption) };
@@ -112,12 +141,15 @@ export function editing(turn: Turn, hwnd: number): NonNullable<Item["does"]> {
 }
 
 export async function readEdit({ turn, hwnd, style, label }: Control): Promise<Item> {
+  const caption = label ? "" : await captionFor(turn, hwnd);
   // A rich edit control can mask its text without having the style.
-  const password = style & C.ES_PASSWORD || soundsSecret(label) || (await send(turn, hwnd, C.EM_GETPASSWORDCHAR));
+  const password =
+    style & C.ES_PASSWORD || soundsSecret(label || caption) || (await send(turn, hwnd, C.EM_GETPASSWORDCHAR));
   const readonly = style & C.ES_READONLY;
   return {
     role: "textbox",
     name: label,
+    caption,
     ...(!password && (await textOf(turn, hwnd))),
     states: { password, readonly },
     editable: !readonly,
@@ -130,14 +162,21 @@ export async function readEdit({ turn, hwnd, style, label }: Control): Promise<I
 
 export async function readTrackbar({ turn, hwnd, style, label }: Control): Promise<Item> {
   const ask = async (message: number): Promise<number> => (await send(turn, hwnd, message)) | 0;
+  const [min, max] = [await ask(C.TBM_GETRANGEMIN), await ask(C.TBM_GETRANGEMAX)];
   const move = async (value: string): Promise<void> => {
-    const position = Math.round(numberWithin(value, await ask(C.TBM_GETRANGEMIN), await ask(C.TBM_GETRANGEMAX)));
+    const position = Math.round(numberWithin(value, min, max));
     await tell(turn, hwnd, C.TBM_SETPOS, 1, position);
     const scroll = style & C.TBS_VERT ? C.WM_VSCROLL : C.WM_HSCROLL;
     post(turn, parentOf(hwnd), scroll, words(C.TB_THUMBPOSITION, position), hwnd);
     post(turn, parentOf(hwnd), scroll, C.TB_ENDTRACK, hwnd);
   };
-  return { role: "slider", name: label, text: `${await ask(C.TBM_GETPOS)}`, does: { set_value: move } };
+  return {
+    role: "slider",
+    name: label,
+    text: `${await ask(C.TBM_GETPOS)}`,
+    facts: { min, max },
+    does: { set_value: move },
+  };
 }
 
 export async function readProgress({ turn, hwnd, label }: Control): Promise<Item> {

@@ -14,7 +14,7 @@ import { windowOver } from "./hit.js";
 import { type Control, each, type Item, overlaps, type Part } from "./item.js";
 import { type ControlKind, KINDS, kindOf } from "./kinds.js";
 import { menuBarOf } from "./menus.js";
-import { readStatic, readUnknown } from "./simple.js";
+import { readUnknown, staticOf } from "./simple.js";
 
 const ACTIONS: ElementAction[] = ["invoke", "toggle", "expand", "collapse", "select", "set_value"];
 
@@ -31,7 +31,7 @@ interface Found {
 export function labelOf(hwnd: number): string {
   const before = user32.GetWindow(hwnd, W.GW_HWNDPREV);
   if (!before || kindOf(before) !== "static") return "";
-  return readStatic({ hwnd: before, style: styleOf(before) }).name.replace(/\s*[:：]\s*$/, "");
+  return staticOf({ hwnd: before, style: styleOf(before) }).name.replace(/\s*[:：]\s*$/, "");
 }
 
 function toNode(id: NodeId, item: Item, children: NodeId[]): Node {
@@ -42,6 +42,9 @@ function toNode(id: NodeId, item: Item, children: NodeId[]): Node {
     id,
     role: item.role,
     name: clip(item.name),
+    ...(item.caption && { caption: clip(item.caption) }),
+    ...(item.clue && { clue: item.clue }),
+    ...(item.facts && { facts: item.facts }),
     ...(item.text !== undefined && valueFields(item.text)),
     ...(item.length !== undefined && { length: item.length }),
     states: statesOf(states),
@@ -238,6 +241,7 @@ export class ClassicTree implements Tree {
       const states = {
         ...own.states,
         disabled: shared.disabled || own.states?.disabled,
+        readonly: !shared.disabled && own.states?.readonly,
         offscreen: offscreen || own.states?.offscreen,
       };
       found.set(id, {

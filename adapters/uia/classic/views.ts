@@ -1,10 +1,12 @@
 /** List views and tree views. */
 import koffi from "koffi";
 import { GRID_CELLS, GRID_COLUMNS, type Grid } from "../../../streams/ports.js";
+import { styleOf, user32 } from "../hwnd.js";
 import { send, tell } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
 import { C } from "./declarations.js";
-import { type Control, each, emptyRect, type Item, indexes, keysOf, type Part } from "./item.js";
+import { headingsOf } from "./headers.js";
+import { type Control, each, emptyRect, type Item, indexes, keysOf, onlyByPointer, type Part } from "./item.js";
 import { type Remote, remoteRect, withRemote } from "./remote.js";
 
 const MAX_COLUMNS = 16;
@@ -69,6 +71,21 @@ async function gridOf(
   return read ?? null;
 }
 
+async function headersOf({ turn, hwnd }: Control, titles: string[], hidden: number[]): Promise<Part[]> {
+  const header = await send(turn, hwnd, C.LVM_GETHEADER);
+  const headings = header ? await headingsOf(turn, header) : [];
+  const isShown = header !== 0 && user32.IsWindowVisible(header);
+  return titles.map((name, column) => ({
+    key: `h${column}`,
+    role: "columnheader",
+    name,
+    states: headings[column]?.states,
+    hidden: hidden.includes(column),
+    does: { invoke: Boolean(isShown && styleOf(header) & C.HDS_BUTTONS) && onlyByPointer },
+    place: () => (isShown ? remoteRect({ turn, hwnd: header }, C.HDM_GETITEMRECT, column) : null),
+  }));
+}
+
 export async function readListView(control: Control): Promise<Item> {
   const { turn, hwnd, style, label } = control;
   const ask = async (message: number, w = 0, l = 0): Promise<number> => (await send(turn, hwnd, message, w, l)) | 0;
@@ -113,14 +130,11 @@ export async function readListView(control: Control): Promise<Item> {
       place: () => remoteRect(control, C.LVM_GETITEMRECT, row, labelRect(0)),
     };
   });
-  const headers = report
-    ? columns.map(
-        (name, column): Part => ({ key: `h${column}`, role: "columnheader", name, hidden: hidden.includes(column) }),
-      )
-    : [];
+  const headers = report ? await headersOf(control, columns, hidden) : [];
   return {
     role: report ? "table" : "list",
     name: label,
+    states: { multiple: !report && !(style & C.LVS_SINGLESEL) },
     parts: [...headers, ...parts],
     ...((count > rows.length || columns.length === MAX_COLUMNS) && { rows: count }),
     grid: (from, wanted) => gridOf(control, report, count, from, wanted),

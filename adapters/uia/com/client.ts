@@ -21,22 +21,24 @@ const LISTED: Property[] = ["RuntimeId", "ControlType", "NativeWindowHandle", "I
 const NOT_IN_BULK: Property[] = [
   "ValueValue",
   "LabeledBy",
+  "ControllerFor",
   "ProcessId",
-  "RangeValueMinimum",
-  "RangeValueMaximum",
   "ScrollHorizontalScrollPercent",
 ];
+
+/** Browsers answer these themselves. For other providers Windows would work them out, at a cost and to no use. */
+const ONLY_IN_PAGES: Property[] = ["LegacyIAccessibleRole", "LegacyIAccessibleState", "LegacyIAccessibleDefaultAction"];
 
 const REQUESTS = {
   listed: LISTED,
   full: (Object.keys(PROPERTY) as Property[]).filter((property) => !NOT_IN_BULK.includes(property)),
-  sender: ["RuntimeId", "ProcessId"],
+  sender: ["RuntimeId", "ProcessId", "FrameworkId"],
   name: ["Name"],
   toast: ["Name", "AutomationId", "ClassName"],
   label: ["LabeledBy"],
+  controlled: ["ControllerFor"],
   value: ["RuntimeId", "ValueValue"],
   place: ["RuntimeId", "BoundingRectangle"],
-  range: ["RangeValueMinimum", "RangeValueMaximum"],
   withChildren: ["RuntimeId"],
 } satisfies Record<string, Property[]>;
 
@@ -58,6 +60,10 @@ export const SMALL_TYPES: readonly ControlType[] = [
 export type Neighbour = "Parent" | "FirstChild" | "NextSibling" | "PreviousSibling";
 
 export class Client {
+  /** The same in the raw view. The control view lacks a page's plain containers, and so where its blocks end. */
+  readonly raw: Client;
+  /** What a text range gives for an attribute that differs within it. */
+  readonly mixed: bigint | null;
   readonly requests: Record<keyof typeof REQUESTS, bigint>;
   readonly anything: bigint;
   /** Matches SMALL_TYPES. Null where a request can't take in an element's children. */
@@ -77,7 +83,10 @@ export class Client {
     throw new DeskError("unsupported", `UI Automation did not start (${hex(result)}). It needs Windows 10 or later.`);
   }
 
-  private constructor(readonly pointer: bigint) {
+  private constructor(
+    readonly pointer: bigint,
+    private readonly isRaw: boolean = false,
+  ) {
     automation.put_ConnectionTimeout(pointer, APP_DEADLINE_MS);
     automation.put_TransactionTimeout(pointer, APP_DEADLINE_MS);
     // Otherwise every pattern takes the focus from the person first.
@@ -87,16 +96,18 @@ export class Client {
       IUIAutomation6.put_CoalesceEvents(this.newer, C.CoalesceEventsOptions_Enabled);
       IUIAutomation6.put_ConnectionRecoveryBehavior(this.newer, C.ConnectionRecoveryBehaviorOptions_Enabled);
     }
+    this.anything = this.need(automation.CreateTrueCondition);
     const requests = Object.entries(REQUESTS).map(([name, properties]) => [name, this.request(properties)]);
     this.requests = Object.fromEntries(requests);
-    this.anything = this.need(automation.CreateTrueCondition);
-    this.walker = this.make(automation.get_ControlViewWalker);
+    this.walker = this.make(isRaw ? automation.get_RawViewWalker : automation.get_ControlViewWalker);
+    this.mixed = this.make(automation.get_ReservedMixedAttributeValue);
     const scope = C.TreeScope_Element | C.TreeScope_Children;
     this.small = failed(IUIAutomationCacheRequest.put_TreeScope(this.requests.withChildren, scope))
       ? null
       : SMALL_TYPES.map((type) =>
           this.make(automation.CreatePropertyCondition, PROPERTY.ControlType, integerVariant(TYPE[type])),
         ).reduce((either, or) => either && or && this.make(automation.CreateOrCondition, either, or));
+    this.raw = isRaw ? this : new Client(pointer, true);
   }
 
   get canStep(): boolean {
@@ -115,7 +126,7 @@ export class Client {
     return pointer ? new Element(pointer) : null;
   }
 
-  /** Gives an element's neighbour in the control view. */
+  /** Gives an element's neighbour in this client's view. */
   async step(turn: Turn, from: Element, step: Neighbour, request: bigint): Promise<Element | null> {
     const call = IUIAutomationTreeWalker[`Get${step}ElementBuildCache`];
     const pointer = this.walker && (await fetch(turn, call, this.walker, from.pointer, request));
@@ -123,13 +134,15 @@ export class Client {
   }
 
   close(): Promise<void> {
-    return releaseAll([...this.owned, this.pointer]);
+    return releaseAll([...this.owned, ...this.raw.owned, this.pointer]);
   }
 
   private request(properties: Property[]): bigint {
     const request = this.need(automation.CreateCacheRequest);
+    if (this.isRaw) IUIAutomationCacheRequest.put_TreeFilter(request, this.anything);
+    const wanted = properties.filter((property) => this.isRaw || !ONLY_IN_PAGES.includes(property));
     // An older Windows refuses the newer properties, which then read as unsupported.
-    for (const property of properties) IUIAutomationCacheRequest.AddProperty(request, PROPERTY[property]);
+    for (const property of wanted) IUIAutomationCacheRequest.AddProperty(request, PROPERTY[property]);
     return request;
   }
 

@@ -73,9 +73,13 @@ export class Element {
 
   /** What the `label` request found. It has no properties yet. */
   label(turn: Turn): Element | null {
-    const object = this.load("LabeledBy") && takeObject(turn, scratch);
-    const label = object && borrow(turn, IUnknown.QueryInterface, object, GUID.IID_IUIAutomationElement);
+    const label = this.object(turn, "LabeledBy", GUID.IID_IUIAutomationElement);
     return label ? new Element(label) : null;
+  }
+
+  /** What the `controlled` request found. They have no properties yet. */
+  controlled(turn: Turn): Element[] {
+    return Element.all(turn, this.object(turn, "ControllerFor", GUID.IID_IUIAutomationElementArray));
   }
 
   /** Whether a request that took in its children found none. */
@@ -94,7 +98,7 @@ export class Element {
     return pointer ? new Element(pointer) : null;
   }
 
-  /** In the control view, which is every request's filter. Undefined if the provider failed. */
+  /** In the view that is the request's filter. Undefined if the provider failed. */
   async children(turn: Turn, condition: bigint, request: bigint): Promise<Element[] | undefined> {
     const array = await fetch(turn, methods.FindAllBuildCache, this.pointer, C.TreeScope_Children, condition, request);
     return array === undefined ? undefined : Element.all(turn, array);
@@ -112,6 +116,11 @@ export class Element {
 
   letGo(turn: Turn): void {
     turn.borrowed.push(this.pointer);
+  }
+
+  private object(turn: Turn, property: Property, face: Buffer): bigint | null {
+    const object = this.load(property) && takeObject(turn, scratch);
+    return object ? borrow(turn, IUnknown.QueryInterface, object, face) : null;
   }
 
   private load(property: Property): boolean {

@@ -17,6 +17,12 @@ const WATCHED = [
   PROPERTY.Name,
   PROPERTY.IsEnabled,
   PROPERTY.IsOffscreen,
+  PROPERTY.HelpText,
+  PROPERTY.FullDescription,
+  PROPERTY.ClassName,
+  PROPERTY.AriaProperties,
+  PROPERTY.IsRequiredForForm,
+  PROPERTY.IsDataValidForForm,
   PROPERTY.ValueValue,
   PROPERTY.ValueIsReadOnly,
   PROPERTY.RangeValueValue,
@@ -117,7 +123,8 @@ export class Subscriptions {
   }
 
   private registrations(root: bigint, handlers: HandlerSet, text: boolean): Registration[] {
-    const where = [root, C.TreeScope_Subtree, this.client.requests.sender];
+    // A sender may be one of a page's plain containers, which only the raw view has.
+    const where = [root, C.TreeScope_Subtree, this.client.raw.requests.sender];
     const watched = [WATCHED, WATCHED.length];
     const events = Object.values(EVENT).filter((event) => text || event !== EVENT.Text_TextChanged);
     return [

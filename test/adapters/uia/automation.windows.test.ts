@@ -9,6 +9,7 @@ import type { WindowInfo } from "../../../streams/ports.js";
 import { countCalls } from "../../bench/uia-calls.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
 import { signal, View } from "./driver.js";
+import { pageCases } from "./page-cases.js";
 import { type Server, startServer } from "./server.js";
 
 const E_FAIL = 0x80004005;
@@ -97,14 +98,15 @@ describe("reading", () => {
     await server.add(root, "Edit", "Long", { ...field(`a${"🙂".repeat(1500)}`), ValueIsReadOnly: true });
     const view = await open();
     expect(view.get("textbox", "Town")).toMatchObject({ value: "Oslo", editable: true, actions: ["set_value"] });
-    expect(view.get("textbox", "Search").value).toBe("");
+    expect(view.get("textbox", "")).toMatchObject({ caption: "Search", value: "" });
     expect(view.get("textbox", "Notes")).toMatchObject({ value: "one\ntwo", multiline: true });
     expect(view.get("document", "Page")).toMatchObject({ value: "a\nb", editable: true });
     expect(view.get("terminal")).toMatchObject({ length: 3, editable: true });
     expect(view.get("terminal").value).toBeUndefined();
     expect(view.get("combobox")).toMatchObject({ value: "Red", states: ["collapsed"], actions: ["expand"] });
     expect(view.get("radio")).toMatchObject({ states: ["checked"], actions: ["select"] });
-    expect(view.get("slider")).toMatchObject({ value: "20", actions: ["set_value"] });
+    expect(view.get("slider")).toMatchObject({ value: "20", actions: ["set_value"], facts: { min: 0, max: 100 } });
+    expect(view.get("heading").facts).toEqual({ level: 1 });
     expect(view.get("button", "Save")).toMatchObject({ children: [], actions: ["invoke"] });
     expect(view.get("button", "Locked").states).toEqual(["disabled"]);
     expect(view.all().filter((node) => node.hidden)).toMatchObject([
@@ -310,6 +312,8 @@ describe("reading", () => {
     expect((await server.books()).blocks).toBeGreaterThanOrEqual(idle.blocks + 2);
   });
 });
+
+describe("pages and hints", () => pageCases(() => ({ rig, server, root, served, open })));
 
 describe("operations", () => {
   it("uses each pattern", async () => {

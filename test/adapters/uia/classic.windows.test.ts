@@ -1,9 +1,12 @@
 /** Only Wine shows these controls no other way. On Windows, UI Automation does, and the conformance suite tests that. */
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import type { Ports } from "../../../streams/ports.js";
+import { ok } from "../../support/results.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
+import { placePointer } from "../../support/windows-stage.js";
 import { type Bridge, openAdapter } from "../../support/wine/bridge.js";
 import { startWin32Fixture } from "../../support/wine/fixture.js";
+import { startCore } from "./core.js";
 import { findWindow, signal, startOwn, View } from "./driver.js";
 import { openTrees, type Trees } from "./trees.js";
 
@@ -248,6 +251,35 @@ describe("further controls", () => {
     await expect(view.perform(one, "select")).rejects.toMatchObject({ code: "stale", delivered: "no" });
     await view.perform(two, "select");
     await expect.poll(() => controls.state()).toMatchObject({ line: 0 });
+  });
+});
+
+describe("controls without names, through the tools", () => {
+  let icons: Awaited<ReturnType<typeof startOwn>>;
+  let core: Awaited<ReturnType<typeof startCore>>;
+  const call = (tool: string, args = {}) => ok(core.client, tool, { window: "Icons", ...args });
+  beforeAll(async () => {
+    icons = await startOwn(rig, "icons");
+    const [window] = await Promise.all([findWindow(desktop, "Icons"), placePointer(rig)]);
+    core = await startCore(rig, desktop.ports, trees.port, window);
+    return core.stop;
+  });
+
+  it("are mapped with hints, states and facts", async () => {
+    const { text } = await call("map");
+    console.log(text);
+    expect(text).not.toContain("sk-private");
+  });
+
+  it("are clicked", async () => {
+    const targets = ["~Share", "~trash", "Show more", "Open", "~Cut", "~Bold", "Views", 'columnheader "Size"'];
+    for (const target of targets) await call("click", { target });
+    await call("click", { target: "~trash", route: "pattern" });
+    await expect.poll(icons.state).toEqual({ told: [101, 102, 103, 107, 108, 109, 111, 201, 102], bold: true });
+    expect((await call("map", { query: "columnheader" })).data.elements).toMatchObject([
+      { name: "File", states: ["clickable"] },
+      { name: "Size", states: ["sorted", "ascending", "clickable"] },
+    ]);
   });
 });
 

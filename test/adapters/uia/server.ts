@@ -17,10 +17,14 @@ const OWN = {
   /** The ends of the selection in its `Text`. */
   SelectionStart: 30194,
   SelectionEnd: 30195,
+  /** Its text has a line through it. */
+  Struck: 30196,
+  /** UI Automation's own, which the adapter never reads. If it is false, only the raw view has the element. */
+  IsControlElement: 30016,
 };
 const EVENT_KINDS = ["automation", "property", "structure", "focus", "notification"] as const;
 
-/** `LabeledBy` is a node's number, and `BoundingRectangle` the x and y of a box of 80 by 20. */
+/** `LabeledBy` is a node's number, `ControllerFor` several apart by spaces, and `BoundingRectangle` the x and y of a box of 80 by 20. */
 export type Properties = Partial<Record<Property | keyof typeof OWN, string | number | boolean>>;
 
 export interface Books {
@@ -43,6 +47,7 @@ export interface Books {
 }
 
 function kindOf(name: string, value: unknown) {
+  if (name === "ControllerFor") return "a";
   if (typeof value !== "number") return typeof value === "string" ? "s" : "b";
   if (name === "LabeledBy" || name === "BoundingRectangle") return name === "LabeledBy" ? "e" : "r";
   return /^(Range|Scroll)/.test(name) ? "d" : "i";
@@ -55,7 +60,7 @@ export async function startServer(rig: WindowsRig) {
   if (!rig.wine) throw new Error("The test server replaces a system class, so it runs only in a Wine prefix.");
   const dll = await compile(new URL("../../fixtures/uia/server.c", import.meta.url), {
     dll: true,
-    libs: ["ole32", "oleaut32", "uuid"],
+    libs: ["comctl32", "ole32", "oleaut32", "uuid"],
   });
   const key = `HKCR\\CLSID\\{${declarations.guids.CLSID_CUIAutomation8}}\\InprocServer32`;
   await rig.run("reg.exe", ["add", key, "/ve", "/d", rig.path(dll), "/f"]);

@@ -1,0 +1,72 @@
+/** What stands in for the name of a control that has none: its cue banner, or its tooltip. */
+import { childrenOf, classOf, parentOf, styleOf, topLevelOf, user32 } from "../hwnd.js";
+import type { Turn } from "../lane.js";
+import { send } from "../messages.js";
+import { oncePerTurn } from "../once.js";
+import { C } from "./declarations.js";
+import { indexes } from "./item.js";
+import { TEXT_CHARS, withRemote } from "./remote.js";
+
+/** So many of one thread's tools are searched for a control's. Any beyond them give no caption. */
+const MAX_TOOLS = 500;
+
+/** What a tooltip window shows a text for: a control, or with `uId` a part of `hwnd`. */
+interface Tool {
+  tooltip: number;
+  uFlags: number;
+  hwnd: number;
+  uId: number;
+}
+
+const threadOf = (hwnd: number): number => user32.GetWindowThreadProcessId(hwnd, [0]);
+
+/** A control doesn't know its tooltip, so all those of its window's thread are asked what they are for. */
+const toolsOf = oncePerTurn(async (turn: Turn, window: number): Promise<Tool[]> => {
+  const thread = threadOf(window);
+  const tools: Tool[] = [];
+  for (const tooltip of childrenOf(parentOf(window))) {
+    if (threadOf(tooltip) !== thread || classOf(tooltip) !== "tooltips_class32") continue;
+    const count = Math.min(MAX_TOOLS - tools.length, await send(turn, tooltip, C.TTM_GETTOOLCOUNT));
+    await withRemote({ turn, hwnd: tooltip }, async (remote) => {
+      for (const index of indexes(0, count)) {
+        const tool = await remote.ask(C.TTM_ENUMTOOLSW, index, "TTTOOLINFOW", { cbSize: C.TTTOOLINFOW_V2_SIZE });
+        if (tool) tools.push({ tooltip, uFlags: tool.uFlags ?? 0, hwnd: tool.hwnd ?? 0, uId: tool.uId ?? 0 });
+      }
+    });
+    if (tools.length >= MAX_TOOLS) break;
+  }
+  return tools;
+});
+
+/** The tooltip of a control, or of its part with this id. The program may be asked for the text only now. */
+export async function tooltipOf(turn: Turn, control: number, part?: number): Promise<string> {
+  const tool = (await toolsOf(turn, topLevelOf(control))).find(({ uFlags, hwnd, uId }) =>
+    uFlags & C.TTF_IDISHWND ? part === undefined && uId === control : hwnd === control && uId === (part ?? uId),
+  );
+  if (!tool) return "";
+  const text = await withRemote({ turn, hwnd: tool.tooltip }, async (remote) => {
+    const { uFlags, hwnd, uId } = tool;
+    const fields = { cbSize: C.TTTOOLINFOW_V2_SIZE, uFlags, hwnd, uId, lpszText: remote.textAddress };
+    // This message has no result.
+    await remote.ask(C.TTM_GETTEXTW, TEXT_CHARS, "TTTOOLINFOW", fields);
+    return remote.text();
+  });
+  return text?.trim() ?? "";
+}
+
+async function cueOf(turn: Turn, edit: number): Promise<string> {
+  const cue = await withRemote(
+    { turn, hwnd: edit },
+    async (remote) =>
+      (await remote.send(C.EM_GETCUEBANNER, Number(remote.textAddress), BigInt(TEXT_CHARS))) ? remote.text() : "",
+    "any width",
+  );
+  return cue?.trim() ?? "";
+}
+
+/** For a control without a name. Empty if it has no caption, or is of a kind that needs none. */
+export async function captionFor(turn: Turn, hwnd: number): Promise<string> {
+  const [kind, style] = [classOf(hwnd), styleOf(hwnd)];
+  if (kind === "edit" && !(style & C.ES_MULTILINE)) return (await cueOf(turn, hwnd)) || tooltipOf(turn, hwnd);
+  return kind === "button" || (kind === "static" && style & C.SS_NOTIFY) ? tooltipOf(turn, hwnd) : "";
+}
