@@ -2,7 +2,7 @@
 import { parentOf } from "../hwnd.js";
 import { command, send, tell } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
-import { tooltipOf } from "./captions.js";
+import { buttonTipOf } from "./captions.js";
 import { C } from "./declarations.js";
 import { type Control, each, type Item, indexes, keysOf, onlyByPointer, type Part, withoutMnemonic } from "./item.js";
 import { type Remote, remoteRect, TEXT_CHARS, withRemote } from "./remote.js";
@@ -69,7 +69,7 @@ async function readToolButton(
     id,
     role: "button",
     name,
-    caption: name.trim() ? "" : await tooltipOf(turn, hwnd, id),
+    caption: name.trim() ? "" : await buttonTipOf(turn, hwnd, id),
     states: { checked, haspopup, mixed: state & C.TBSTATE_INDETERMINATE, disabled: !(state & C.TBSTATE_ENABLED) },
     hidden: Boolean(state & C.TBSTATE_HIDDEN),
     does: style & C.BTNS_CHECK ? { toggle: check } : { invoke: haspopup ? onlyByPointer : click },

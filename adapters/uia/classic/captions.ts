@@ -38,20 +38,27 @@ const toolsOf = oncePerTurn(async (turn: Turn, window: number): Promise<Tool[]> 
   return tools;
 });
 
-/** The tooltip of a control, or of its part with this id. The program may be asked for the text only now. */
-export async function tooltipOf(turn: Turn, control: number, part?: number): Promise<string> {
-  const tool = (await toolsOf(turn, topLevelOf(control))).find(({ uFlags, hwnd, uId }) =>
-    uFlags & C.TTF_IDISHWND ? part === undefined && uId === control : hwnd === control && uId === (part ?? uId),
-  );
-  if (!tool) return "";
-  const text = await withRemote({ turn, hwnd: tool.tooltip }, async (remote) => {
-    const { uFlags, hwnd, uId } = tool;
-    const fields = { cbSize: C.TTTOOLINFOW_V2_SIZE, uFlags, hwnd, uId, lpszText: remote.textAddress };
+/** The program may be asked for the text only now. */
+async function tipOf(turn: Turn, { tooltip, ...tool }: Tool): Promise<string> {
+  const text = await withRemote({ turn, hwnd: tooltip }, async (remote) => {
+    const fields = { ...tool, cbSize: C.TTTOOLINFOW_V2_SIZE, lpszText: remote.textAddress };
     // This message has no result.
     await remote.ask(C.TTM_GETTEXTW, TEXT_CHARS, "TTTOOLINFOW", fields);
     return remote.text();
   });
   return text?.trim() ?? "";
+}
+
+async function tooltipOf(turn: Turn, control: number): Promise<string> {
+  const tools = await toolsOf(turn, topLevelOf(control));
+  const tool = tools.find(({ uFlags, hwnd, uId }) => (uFlags & C.TTF_IDISHWND ? uId : hwnd) === control);
+  return tool ? tipOf(turn, tool) : "";
+}
+
+/** A tool bar has a tooltip of its own, which it may make only when it is asked for it. */
+export async function buttonTipOf(turn: Turn, toolbar: number, command: number): Promise<string> {
+  const tooltip = await send(turn, toolbar, C.TB_GETTOOLTIPS);
+  return tooltip ? tipOf(turn, { tooltip, uFlags: 0, hwnd: toolbar, uId: command }) : "";
 }
 
 async function cueOf(turn: Turn, edit: number): Promise<string> {

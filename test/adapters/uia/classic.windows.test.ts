@@ -6,7 +6,7 @@ import { startWindows, type WindowsRig } from "../../support/windows.js";
 import { placePointer } from "../../support/windows-stage.js";
 import { type Bridge, openAdapter } from "../../support/wine/bridge.js";
 import { startWin32Fixture } from "../../support/wine/fixture.js";
-import { startCore } from "./core.js";
+import { linesIn, startCore } from "./core.js";
 import { findWindow, signal, startOwn, View } from "./driver.js";
 import { openTrees, type Trees } from "./trees.js";
 
@@ -266,9 +266,28 @@ describe("controls without names, through the tools", () => {
   });
 
   it("are mapped with hints, states and facts", async () => {
-    const { text } = await call("map");
-    console.log(text);
-    expect(text).not.toContain("sk-private");
+    expect(linesIn(await call("map"))).toEqual([
+      'button "Open"',
+      "button ~Cut",
+      "button ~Bold",
+      'button "Paste" disabled',
+      'button "Views" haspopup',
+      "button ~Print",
+      "button ~Share",
+      'textbox ~Search ="oslo"',
+      'textbox ~"API key" password',
+      "image ~trash clickable",
+      'text "Show more" clickable',
+      'text "Only words"',
+      'checkbox "All" mixed',
+      "list multiple",
+      ' listitem "One"',
+      'textbox ="Fixed" disabled',
+      'slider ="0" (-5 to 5)',
+      "table",
+      ' columnheader "File" clickable',
+      ' columnheader "Size" clickable',
+    ]);
   });
 
   it("are clicked", async () => {

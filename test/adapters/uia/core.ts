@@ -83,3 +83,9 @@ export async function startCore(
     },
   };
 }
+
+/** The elements' lines in a map, without their refs, indented from the level below `skipped` outer elements. */
+export function linesIn({ text }: { text: string }, skipped = 0): string[] {
+  const lines = text.split("\n").filter((line) => /^ +e\d+ /.test(line));
+  return lines.slice(skipped).map((line) => line.slice(skipped + 1).replace(/e\d+ /, ""));
+}

@@ -6,7 +6,7 @@ import { ok } from "../../support/results.js";
 import type { WindowsRig } from "../../support/windows.js";
 import { placePointer } from "../../support/windows-stage.js";
 import { type Bridge, openAdapter } from "../../support/wine/bridge.js";
-import { startCore } from "./core.js";
+import { linesIn, startCore } from "./core.js";
 import { signal, type View } from "./driver.js";
 import { addPage, type Browser, CLICKS, htmlOf, type Piece, piece, ranged, valued } from "./pages.js";
 import type { Server } from "./server.js";
@@ -48,14 +48,7 @@ export function pageCases(now: () => Served): void {
   }
 
   /** The lines below the page's own, without their refs. */
-  const linesOf = async (call: Call, args?: object) => {
-    const { text } = await call("map", args);
-    console.log(text);
-    return text
-      .split("\n")
-      .slice(2)
-      .map((line) => line.replace(/^ {2}/, "").replace(/e\d+ /, ""));
-  };
+  const linesOf = async (call: Call, args?: object) => linesIn(await call("map", args), 1);
 
   describe.each(["Chrome", "Gecko"] as const)("a page in %s", (browser) => {
     const { div, strong, del, label, input } = htmlOf(browser);
@@ -75,7 +68,17 @@ export function pageCases(now: () => Served): void {
         div({ IsKeyboardFocusable: true, ClassName: "handle" }),
       );
       await withTools(async (call) => {
-        expect(await linesOf(call)).toEqual([]);
+        expect(await linesOf(call)).toEqual([
+          'row "Ann"',
+          ' text "Hello from Ann"',
+          " group ~trash clickable",
+          'row "Bob"',
+          ' text "Hello from Bob"',
+          " group ~trash clickable",
+          'text "Show more" clickable',
+          "image ~Home clickable",
+          "group ~handle clickable",
+        ]);
         for (const target of ['row "Ann" > ~trash', "~trash #2", "Show more"]) await call("click", { target });
         await call("click", { target: 'row "Bob" > ~trash', route: "pattern" });
       });
@@ -94,7 +97,15 @@ export function pageCases(now: () => Served): void {
         div({}, label("Town"), input("Town", "Oslo")),
       );
       await withTools(async (call) => {
-        expect(await linesOf(call)).toEqual([]);
+        expect(await linesOf(call)).toEqual([
+          'text "You have 3 new mails."',
+          'text "First block"',
+          'text "Second block"',
+          'text "Now"',
+          'text "20" struck',
+          'text "15"',
+          'textbox "Town" ="Oslo"',
+        ]);
       });
       const view = await now().open();
       await server.add(ids.total, "Text", " Hurry.", { FrameworkId: browser, IsTextPatternAvailable: true });
@@ -137,7 +148,20 @@ export function pageCases(now: () => Served): void {
       );
       await server.set(ids.mail, { ControllerFor: `${ids.sizes} ${ids.error}` });
       await withTools(async (call) => {
-        expect(await linesOf(call, { urls: true })).toEqual([]);
+        expect(await linesOf(call, { urls: true })).toEqual([
+          'heading "Order" (level 2)',
+          'link "Shop" current to "https://example.org/"',
+          'checkbox "All" mixed',
+          'textbox "Mail" ="ann@" (error "No domain") required invalid',
+          'text "No domain"',
+          'textbox "Fixed" ="a" readonly',
+          'textbox "Off" ="b" disabled',
+          'button "Menu" collapsed haspopup',
+          'list "Sizes" multiple',
+          ' listitem "Small" focused active',
+          'slider "Heat" ="3" (reads "Warm") (1 to 5)',
+          'spinbutton "Count"',
+        ]);
         expect((await call("read", { target: "Shop" })).text).not.toContain("example.org");
       });
     });
@@ -162,21 +186,26 @@ export function pageCases(now: () => Served): void {
       return piece("Group", "", { AriaRole: "group", ...valued("") }, div({}, div({}, ...parts)));
     };
     await page("Chrome", date("From", "09", "01", "2008"), date("", "0", "0", "0"), time("00"), time("0"));
-    expect(await withTools(linesOf)).toEqual([]);
+    expect(await withTools(linesOf)).toEqual([
+      'textbox "From" ="2008-09-01" (as YYYY-MM-DD)',
+      "textbox (as YYYY-MM-DD)",
+      'textbox ="14:00" (as hh:mm)',
+      'textbox ="14:mm" (as hh:mm)',
+    ]);
   });
 
   it("makes one field of Gecko's date, whose parts tell no range", async () => {
     const part = (name: string, text: string) => piece("Spinner", name, valued(text));
     const parts = [part("Month", "09"), " / ", part("Day", ""), " / ", part("Year", "2008")];
     await page("Gecko", piece("Group", "", { IsKeyboardFocusable: true }, ...parts));
-    expect(await withTools(linesOf)).toEqual([]);
+    expect(await withTools(linesOf)).toEqual(['textbox ="2008-09-DD" (as YYYY-MM-DD)']);
   });
 
   it("reads Chromium's ARIA properties, and sets a number that has no limits", async () => {
     const header = (name: string, sort: string) =>
       piece("DataItem", name, { AriaRole: "columnheader", AriaProperties: `readonly=true;sort=${sort}` });
     const words = "valuetext=low\\; hidden\\=true;valuenow=0.1";
-    await page(
+    const ids = await page(
       "Chrome",
       ...[header("Name", "descending"), header("Size", "none"), header("Kind", "other")],
       piece("Slider", "Gain", { ...ranged(Math.fround(0.1), 0, 1), AriaProperties: `readonly=true;${words}` }),
@@ -185,6 +214,7 @@ export function pageCases(now: () => Served): void {
         ...ranged(0, 0, 0),
         ...valued("0"),
         HelpText: "How many",
+        key: "count",
         IsTextPatternAvailable: true,
       }),
     );
@@ -195,6 +225,9 @@ export function pageCases(now: () => Served): void {
     expect(view.all().filter(({ hidden }) => hidden)).toMatchObject([{ name: "Unseen" }]);
     expect(view.get("spinbutton").value).toBe("0");
     await view.perform(view.get("spinbutton"), { kind: "set_value", value: "7" });
+    // The server sets only the number, which shows once the field has no text.
+    await now().server.set(ids.count, { IsValuePatternAvailable: false });
+    expect((await view.scan()).get("spinbutton").value).toBe("7");
   });
 
   it("finds what a style strikes out, and asks once about a page that has none", async () => {
@@ -226,7 +259,16 @@ export function pageCases(now: () => Served): void {
     await server.send(`realize ${print} Button`, `tip ${print} Print`, `realize ${header} SysHeader32`);
     await server.send(`realize ${more} Static`, `style ${more} ${SS_NOTIFY}`);
     await withTools(async (call) => {
-      expect(await linesOf(call)).toEqual([]);
+      expect(linesIn(await call("map"))).toEqual([
+        "button ~DeleteMail",
+        "button ~Reply",
+        'textbox ~"Your password" password',
+        'combobox ~"Paste it here" password',
+        "button ~Print",
+        'text "More" clickable',
+        "row",
+        ' columnheader "Size" sorted descending clickable',
+      ]);
       for (const target of ["~DeleteMail", "More"]) await call("click", { target, route: "pattern" });
     });
     const acts: string[] = [];
