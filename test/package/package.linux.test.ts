@@ -52,9 +52,12 @@ beforeAll(async () => {
 afterAll(() => rmSync(dir, { recursive: true, force: true }));
 
 it("packs only what runs, and the library's types", () => {
-  const others = packed.files.filter(({ path }) => !/^(dist\/(src|streams|adapters)\/.*\.js|config\/.*)$/.test(path));
+  const others = packed.files.filter(
+    ({ path }) => !/^(dist\/(src|streams|adapters|chunks)\/.*\.js|config\/.*)$/.test(path),
+  );
   expect(others.map(({ path }) => path).filter((path) => path !== "README.md")).toEqual([
     "LICENSE",
+    "dist/chunks/LICENSES.txt",
     "dist/src/client/library/index.d.ts",
     "dist/src/client/library/tools.d.ts",
     "dist/streams/errors.d.ts",

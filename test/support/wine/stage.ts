@@ -3,23 +3,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { copyFile, cp, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { build } from "esbuild";
 import { cached } from "./cache.js";
 
-/**
- * The entries of the dependencies that load hundreds of files. Wine takes milliseconds to find each, which would be most
- * of the time that a daemon or a helper needs to start. So each of these is joined into one file of the same code.
- */
-const JOINED = ["rxjs/dist/cjs/index.js", "winston/lib/winston.js"];
-
 function windowsModules(project: string): Promise<string> {
-  return cached("modules", [readFileSync(join(project, "package-lock.json"), "utf8"), ...JOINED], async (cwd) => {
+  return cached("modules", [readFileSync(join(project, "package-lock.json"), "utf8")], async (cwd) => {
     for (const file of ["package.json", "package-lock.json"]) await copyFile(join(project, file), join(cwd, file));
     const only = ["--omit=dev", "--os=win32", "--cpu=x64", "--ignore-scripts", "--no-audit", "--no-fund"];
     await promisify(execFile)("npm", ["ci", "--prefix", cwd, ...only], { cwd });
-    for (const file of JOINED.map((entry) => join(cwd, "node_modules", entry))) {
-      await build({ entryPoints: [file], outfile: file, allowOverwrite: true, bundle: true, platform: "node" });
-    }
   });
 }
 
