@@ -52,8 +52,8 @@ describe("KWin's virtual backend with GTK 3", () => {
     await expect.poll(helper).not.toBe(pid);
     await call("click", { target: "Count", expect: "Counted 1" });
     await call("type", { target: 'textbox "Name"', text: "สวัสดี 🙂" });
-    await call("click", { target: '"Item 2"' });
-    await expect.poll(() => subject.fixture.state()).toMatchObject({ count: 1, name: "สวัสดี 🙂", item: "Item 2" });
+    expect((await call("click", { target: '"Item 2"' })).data.verification).toBe("verified");
+    expect(await subject.fixture.state()).toMatchObject({ count: 1, name: "สวัสดี 🙂", item: "Item 2" });
   });
 
   it("moves a window, and a shot shows an element exactly at its place", async () => {

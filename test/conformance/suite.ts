@@ -26,8 +26,6 @@ export interface Subject {
   window: string;
   /** The isolated desktop that it is on. */
   desktop?: string;
-  /** Of the pointer's moves that wait for it, its toolkit reports only the last. So it may miss a drag's waypoint. */
-  mergesMoves?: boolean;
   /** Opens a second, ordinary window of another process. */
   openOther(title: string): Promise<Speaker & { stop(): Promise<void> }>;
   /** Absent where there are no processes. */
@@ -172,10 +170,13 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
   must("checks, chooses and sets by meaning", async () => {
     expect((await call("act", { target: "Agree", action: "check" })).data.verification).toBe("verified");
     expect((await call("act", { target: "Agree", action: "check" })).data.verification).toBe("preexisting");
-    await call("act", { target: "Colour", action: "select", value: "blue" });
-    await call("act", { target: "Volume", action: "set_value", value: "65" });
-    await call("act", { target: 'textbox "Name"', action: "set_value", value: "Grace" });
-    await expect.poll(state).toMatchObject({ agree: true, colour: "Blue", volume: 65, name: "Grace" });
+    for (const [target, action, value] of [
+      ["Colour", "select", "blue"],
+      ["Volume", "set_value", "65"],
+      ['textbox "Name"', "set_value", "Grace"],
+    ])
+      expect((await call("act", { target, action, value })).data.verification, target).toBe("verified");
+    expect(await state()).toMatchObject({ agree: true, colour: "Blue", volume: 65, name: "Grace" });
   });
 
   must("reports a modal dialog with its content, and works in it", async () => {
@@ -209,8 +210,7 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
     ]);
     const [down, up] = ["down", "up"].map((edge) => pointer.findLastIndex(({ type }) => type === edge));
     expect(pointer.slice(down, up).filter((at) => at.y !== 10 && at.x !== 150)).toEqual([]);
-    if (!subject().mergesMoves)
-      expect(pointer).toContainEqual(expect.objectContaining({ type: "move", x: 150, y: 10 }));
+    expect(pointer).toContainEqual(expect.objectContaining({ type: "move", x: 150, y: 10 }));
   });
 
   must("leaves no button down after a cancelled drag", async () => {
@@ -228,8 +228,8 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
   });
 
   must("scrolls a list, and clicks a row", async () => {
-    await call("click", { target: '"Item 2"' });
-    await expect.poll(state).toMatchObject({ item: "Item 2", scroll: 0 });
+    expect((await call("click", { target: '"Item 2"' })).data.verification).toBe("verified");
+    expect(await state()).toMatchObject({ item: "Item 2", scroll: 0 });
     await call("scroll", { target: '"Item 2"', direction: "down", ticks: 5 });
     await expect.poll(async () => (await state()).scroll).toBeGreaterThan(0);
   });

@@ -25,7 +25,6 @@ describe("Win32 with the C fixture", () => {
       client: stage.client,
       fixture,
       window: (await ok(stage.client, "map", { window: "Fixture" })).data.window.id,
-      mergesMoves: true,
       openOther: stage.open,
       kill: stage.kill,
     };

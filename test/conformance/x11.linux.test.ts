@@ -20,7 +20,6 @@ describe.each(TOOLKITS)("X11 and AT-SPI with %s", (toolkit) => {
       client: stage.client,
       fixture,
       window: (await ok(stage.client, "map", { window: "Fixture" })).data.window.id,
-      mergesMoves: toolkit === "gtk4" || toolkit === "chromium",
       openOther: (title) => stage.open("gtk3", title),
       kill: async (pid) => void process.kill(pid, "SIGKILL"),
     };

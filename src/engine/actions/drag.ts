@@ -1,20 +1,20 @@
 /** Moving the pointer with a button down: drags, within a window or between two, and strokes. */
 
-import { DeskError } from "../../../streams/errors.js";
+import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Call, DesktopCall } from "../call/call.js";
 import { aim, resolveSpot, type Spot, type SpotArguments, screenPoint } from "../input/aim.js";
 import { follow, reach, setButton } from "../input/mouse.js";
-import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
+import { denseLength, densePath, STEP_MS, straightLegs } from "../input/path.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardHost, guardUnderWay } from "../pipeline/guards.js";
 import type { Plan } from "../pipeline/plan.js";
 import { plural, windowLabel } from "../render/lines.js";
 import { planOn } from "./pointer.js";
 
-/** Toolkits need a moment to notice a press before a drag, and the drop target before the release. */
+/** Toolkits need a moment to notice a press before a drag, a waypoint, and the drop target before the release. */
 const DWELL_MS = 60;
 const STROKE_DWELL_MS = 30;
 const MAX_STROKE_MOVES = 50_000;
@@ -28,6 +28,9 @@ interface Hold {
   modifiers?: Modifier[];
   pickupMs: number;
   dropMs: number;
+  /** How many of the path's moves make each leg. The pointer rests between two legs. By default there is one. */
+  legs?: number[];
+  rest?(): Promise<void>;
   /** Rejects if the way on from this point is barred. */
   check?(point: Point): Promise<void>;
 }
@@ -35,7 +38,7 @@ interface Hold {
 /** Presses where the pointer is, follows the path and lets go; after a failure the job does. Gives the way's time. */
 export async function hold(
   delivery: Delivery,
-  { path, ms, button, modifiers = [], pickupMs, dropMs, check }: Hold,
+  { path, ms, button, modifiers = [], pickupMs, dropMs, legs = [path.length], rest, check }: Hold,
 ): Promise<number> {
   const { hands } = delivery.desktop;
   const { clock } = delivery.core;
@@ -44,14 +47,39 @@ export async function hold(
     await setButton(delivery, button, true);
     delivery.tell(delivery.action.howFar ?? "The button was let go on the way.");
     await sleep(pickupMs, clock, delivery.signal);
-    const started = clock.now();
-    await follow(delivery, path, ms, check);
-    took = clock.now() - started;
-    await sleep(dropMs, clock, delivery.signal);
-    await Promise.all([guardUnderWay(delivery), check?.(path.at(-1) as Point)]);
+    const ahead = [...path];
+    for (const moves of legs) {
+      const leg = ahead.splice(0, moves);
+      const started = clock.now();
+      await follow(delivery, leg, (ms * moves) / path.length, check);
+      took += clock.now() - started;
+      await (ahead.length > 0 ? rest?.() : sleep(dropMs, clock, delivery.signal));
+      await Promise.all([guardUnderWay(delivery), check?.(leg.at(-1) as Point)]);
+    }
     await hands.button(button, false, delivery.signal);
   });
   return took;
+}
+
+/**
+ * A toolkit reports only the last of the moves that wait for it, or that fall into one frame. So at a waypoint the
+ * application catches up, gets the time for a frame, and catches up again. One that can't answer is not asked again,
+ * and the drag goes on, since letting go would drop what it carries.
+ */
+function restAtWaypoints({ desktop, core, signal }: DesktopCall, window: WindowInfo | undefined): () => Promise<void> {
+  let asked = window?.id;
+  const catchUp = async (): Promise<void> => {
+    if (asked === undefined) return;
+    await desktop.backend.windows.ping(asked, signal).catch((error) => {
+      if (!hasCode(error, "unresponsive", "stale")) throw error;
+      asked = undefined;
+    });
+  };
+  return async () => {
+    await catchUp();
+    await sleep(DWELL_MS, core.clock, signal);
+    await catchUp();
+  };
 }
 
 /** Only a real window counts, since what is being dragged may be drawn in a popup under the pointer. */
@@ -104,10 +132,12 @@ export async function planDrag(call: Call, drag: Drag): Promise<Plan> {
           `${start.label} and ${goal.label} are not in view together. Scroll, or enlarge the window.`,
         );
       }
-      const path = straightPath([begin, ...waypoints, end], durationMs);
+      const legs = straightLegs([begin, ...waypoints, end], durationMs);
+      const path = legs.flat();
       const check = bound && ((point: Point) => guardUncovered(call, bound, staysWithin ? point : end));
       const ms = Math.max(durationMs, path.length * (STEP_MS / 2));
-      fields = { moves: path.length, motion_ms: await hold(delivery, { ...drag, path, ms, pickupMs, dropMs, check }) };
+      const way = { path, ms, legs: legs.map((leg) => leg.length), rest: restAtWaypoints(call, start.window) };
+      fields = { moves: path.length, motion_ms: await hold(delivery, { ...drag, ...way, pickupMs, dropMs, check }) };
     },
     fields: () => fields,
   };

@@ -35,15 +35,19 @@ export function naturalPath(from: Point, to: Point, random: () => number): Point
   return [...out, ...home].map(rounded);
 }
 
-/** Through each of the points in turn, at an even speed. The first is where the pointer is. */
-export function straightPath(points: readonly Point[], ms: number): Point[] {
+/** The moves from each of the points to the next, at an even speed. The first is where the pointer is. */
+export function straightLegs(points: readonly Point[], ms: number): Point[][] {
   const legs = points.slice(1).map((to, at) => ({ from: points[at] as Point, to }));
   const total = legs.reduce((sum, { from, to }) => sum + distance(from, to), 0) || 1;
-  return legs.flatMap(({ from, to }) => {
+  return legs.map(({ from, to }) => {
     // Several moves even for a short leg: toolkits start a drag only after motion.
     const steps = Math.max(legs.length > 1 ? 1 : 4, Math.round(((ms / STEP_MS) * distance(from, to)) / total));
     return Array.from({ length: steps }, (_, step) => rounded(lerp(from, to, (step + 1) / steps)));
   });
+}
+
+export function straightPath(points: readonly Point[], ms: number): Point[] {
+  return straightLegs(points, ms).flat();
 }
 
 /** How many points `densePath` gives. */
