@@ -6,6 +6,7 @@ import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Bitmap } from "../../streams/ports.js";
 import { pack } from "../image/bitmap.js";
 import { type Connection, windowNumber } from "./connection.js";
+import { awaitContent } from "./late-content.js";
 import type { XOverlay } from "./overlay.js";
 import { catchUp } from "./ping.js";
 import type { XWindow } from "./read-window.js";
@@ -50,6 +51,10 @@ class Coverage {
 
   drawn(area: Rect): boolean {
     return this.rows(area).every((row) => !row.includes(FOREIGN) && !row.includes(BACKGROUND));
+  }
+
+  get untouched(): boolean {
+    return !this.pixels.includes(DRAWN);
   }
 
   blankForeign(data: Uint8Array): void {
@@ -125,6 +130,7 @@ export class XCapture {
     const [watcher, pixmap] = [x.client.AllocID(), x.client.AllocID()];
     const damage$ = x.on("DamageNotify").pipe(filter((event) => event.damage === watcher));
     let level = DRAWN;
+    let wasHidden = false;
     const marking = damage$.subscribe(({ area }) =>
       coverage.mark({ x: origin.x + area.x, y: origin.y + area.y, width: area.w, height: area.h }, level),
     );
@@ -134,6 +140,7 @@ export class XCapture {
       const then = (next: number): Promise<unknown> =>
         x.call((done) =>
           x.client.GetInputFocus((error, reply) => {
+            if (next === BACKGROUND) wasHidden = coverage.untouched;
             level = next;
             return done(error, reply);
           }),
@@ -147,9 +154,12 @@ export class XCapture {
       x.tell("UngrabServer");
       await Promise.all([visibleKnown, backgroundKnown]);
       if (!coverage.drawn(info.client)) await this.repainted(window, damage$, () => coverage.drawn(info.client));
+      const read = (area: Rect): Promise<Uint8Array> =>
+        this.pixels(pixmap, { ...area, x: area.x - frame.xPos, y: area.y - frame.yPos });
+      if (wasHidden) await awaitContent(rect, damage$, read);
       // What is painted from here on may come too late for the image.
       marking.unsubscribe();
-      const data = await this.pixels(pixmap, { ...rect, x: rect.x - frame.xPos, y: rect.y - frame.yPos });
+      const data = await read(rect);
       coverage.blankForeign(data);
       return { rect, data };
     } finally {

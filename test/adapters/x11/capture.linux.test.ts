@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { startFixture, TOOLKITS } from "../../support/fixture.js";
 import { CANVAS, colourAt, pixelsOf, signal, until, useRig } from "./rig.js";
@@ -52,18 +53,30 @@ it.each(TOOLKITS)("gives %s's own pixels when it is in view, covered or partly o
   expect([inView.rect, count(inView, CANVAS)]).toEqual([rect, canvas]);
 
   await cover();
-  const whole = async () => {
+  const take = async () => {
     const shot = await rig.capture.window(id, signal);
-    expect(count(shot, COVER)).toBe(0);
-    return count(shot, CANVAS) === canvas && shot;
+    expect([count(shot, CANVAS), count(shot, COVER)]).toEqual([canvas, 0]);
+    return shot.rect;
   };
-  // A busy browser draws its frame first, and its page at a time that nothing tells.
-  const take = toolkit === "chromium" ? () => until(whole) : whole;
-  expect(await Promise.all([take(), take()])).toMatchObject([{ rect }, { rect }]);
+  expect(await Promise.all([take(), take()])).toEqual([rect, rect]);
   await rig.windows.setRect(id, { ...rect, x: 1100 }, signal);
   await until(async () => (await rig.find(toolkit)).rect.x === 1100);
-  expect(await take()).toMatchObject({ rect: { x: 1100 } });
+  expect((await take()).x).toBe(1100);
   expect(await isRedirected(id)).toBe(redirected);
+});
+
+it("waits for the content of a wholly covered window that draws it late, as a browser does after minutes", async () => {
+  const rect = { x: 10, y: 10, width: 200, height: 200 };
+  const id = await rig.show(rect, { overrideRedirect: 1, backgroundPixel: 0xffffff });
+  await cover(rect);
+  const shot = rig.capture.window(String(id), signal);
+  await until(() => isRedirected(id));
+  // This is the application's delay. It outlasts all waits but the one for content.
+  await sleep(500);
+  const page = rig.x.client.AllocID();
+  rig.x.tell("CreateWindow", page, id, 50, 100, 20, 10, 0, 0, 1, 0, { backgroundPixel: CANVAS });
+  await rig.x.ask("MapWindow", page);
+  expect(count(await shot, CANVAS)).toBe(200);
 });
 
 it("captures a covered xterm, which draws only its text", async () => {
