@@ -192,7 +192,7 @@ describe("the fixture", () => {
     for (const outcome of await Promise.allSettled(calls)) {
       expect(outcome).toMatchObject({ reason: { code: "unresponsive", delivered: "no" } });
     }
-    await expect.poll(() => fixture.state()).toMatchObject({ count: 0 });
+    expect(await fixture.state()).toMatchObject({ count: 0 });
     await view.eventually(() => view.all("text", "Ready")).toHaveLength(1);
   });
 });

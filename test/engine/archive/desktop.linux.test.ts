@@ -76,10 +76,8 @@ describe("core with memory", () => {
       { tool: "type", target: "Password", text: "hunter2" },
       { tool: "act", target: "Notes", action: "set_value", value: "Quixotic" },
     ];
-    await ok(client, "steps", { steps });
-    await expect
-      .poll(() => fixture.state())
-      .toMatchObject({ name: "Zebulonqxq", password: "hunter2", notes: "Quixotic" });
+    expect((await ok(client, "steps", { steps })).data.results[3].verification).toBe("verified");
+    expect(await fixture.state()).toMatchObject({ name: "Zebulonqxq", password: "hunter2", notes: "Quixotic" });
     const canvas = await openCanvas(stage, "Game");
     await ok(client, "map", { window: "Game", ocr: true });
     await ok(client, "click", { target: "Launch rocket" });

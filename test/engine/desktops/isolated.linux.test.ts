@@ -59,9 +59,10 @@ it("has its own pointer, keyboard and clipboard", async () => {
   const { client } = stage;
   await ok(client, "clipboard", { action: "set", text: "the person's", desktop: "main" });
   await ok(client, "click", { window: hidden.window.id, target: "Count", route: "foreground" });
-  await ok(client, "type", { target: 'textbox "Name"', text: "unseen", method: "unicode" });
+  const typed = await ok(client, "type", { target: 'textbox "Name"', text: "unseen", method: "unicode" });
+  expect(typed.data.verification).toBe("verified");
   await ok(client, "press", { keys: "ctrl+a ctrl+c" });
-  await expect.poll(() => hidden.state()).toMatchObject({ count: 1, name: "unseen" });
+  expect(await hidden.state()).toMatchObject({ count: 1, name: "unseen" });
   expect(await persons.state()).toMatchObject({ count: 0, name: "", keys: [] });
   expect(await stage.xdotool("getmouselocation")).toContain("x:700 y:700");
   await expect.poll(async () => (await ok(client, "clipboard")).text).toBe('"unseen" (desktop d1)');

@@ -66,8 +66,10 @@ export async function fillCoveredForm(scene: Scene): Promise<void> {
     const sent = await behind("type", { target: "Name", text: "Añ 日本😀", clear: true, submit: true });
     expect(sent.verification).toBe("verified");
   });
-  const filled = { name: "Añ 日本😀", notes: "One\ntwoX", agree: true, count: 1, submits: 1 };
-  await expect.poll(() => scene.form.state()).toMatchObject(filled);
+  const filled = { name: "Añ 日本😀", notes: "One\ntwoX", agree: true, count: 1 };
+  expect(await scene.form.state()).toMatchObject(filled);
+  // What was verified is the text, and not the Enter after it.
+  await expect.poll(() => scene.form.state()).toMatchObject({ ...filled, submits: 1 });
 }
 
 /** The canvas shows nothing of a click, so the answer must not claim an effect. */

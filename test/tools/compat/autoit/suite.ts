@@ -277,7 +277,7 @@ export function describeShared(platform: Platform, scene: ReturnType<typeof useA
     expect(await refusal("send", { text: "a{SLEEP}" })).toContain("allow_shutdown");
     expect(await refusal("send", { text: "a{TAB 9000}" })).toContain("longer than");
     expect(await refusal("send", { text: "Hello!" })).toContain("position 6");
-    await expect.poll(() => scene.fixture.state()).toMatchObject({ notes: "", keys: [] });
+    expect(await scene.fixture.state()).toMatchObject({ notes: "", keys: [] });
   });
 
   it("keeps a button and a key down for their client alone, until it lets go or leaves", async () => {

@@ -61,7 +61,7 @@ it("clicks, types and presses keys in the background", async () => {
   for (const key of ["BackSpace", "Enter"]) await ask("window_send_key", { window_id: form.id, key });
   const { changes } = await ask("window_click", { window_id: form.id, ...(await place("Count")), clicks: 2 });
   expect(changes.join()).toContain("Counted 2");
-  await expect.poll(() => scene.form.state()).toMatchObject({ name: "Zoë", submits: 1, count: 2 });
+  expect(await scene.form.state()).toMatchObject({ name: "Zoë", submits: 1, count: 2 });
   expect(await activeTitle(stage.client)).toBe("Editor");
 });
 

@@ -181,7 +181,7 @@ export function describeDesktop(scene: Scene) {
       const later = await between();
       await ok(scene.stage.client, "windows", { action: "move", window: "Cover", y: 400 });
       expect(await attempt("drag_between", later)).toMatchObject({ ...REFUSED, code: "covered", delivered: "no" });
-      await expect.poll(() => cover.state()).toEqual({ dropped: null });
+      expect(await cover.state()).toEqual({ dropped: null });
     });
 
     it("send nothing to a window that is not in front, nor outside its client area", async () => {

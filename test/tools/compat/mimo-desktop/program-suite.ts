@@ -142,7 +142,7 @@ export function describeProgram(scene: Scene) {
       expect(await mimo("quit")).toMatchObject({ ok: false, killed: [], errors: [expect.stringContaining("force")] });
       expect(await mimo("quit", { force: true })).toEqual({ ok: true, killed: [Id], errors: [], force: true });
       expect((await mimo("status")).process_count).toBe(0);
-      await expect.poll(() => scene.app.state()).toHaveProperty("count");
+      expect(await scene.app.state()).toHaveProperty("count");
     });
   });
 }
