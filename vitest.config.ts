@@ -2,14 +2,14 @@ import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./test/support/order.js";
 
 /** Suites that run the source in their own process. */
-const source = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 10_000, interval: 5 } } };
+const source = { testTimeout: 30_000, hookTimeout: 30_000, expect: { poll: { timeout: 10_000, interval: 5 } } };
 
 /** Suites that start real programs, against the built product. */
 const real = {
   globalSetup: ["test/support/build.ts"],
-  testTimeout: 180_000,
-  hookTimeout: 180_000,
-  expect: { poll: { timeout: 40_000, interval: 25 } },
+  testTimeout: 90_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 20_000, interval: 25 } },
 };
 
 // The ending of a test file's name says what it needs.
@@ -31,10 +31,12 @@ const projects = [
     name: "windows",
     include: ["test/**/*.windows.test.ts"],
     setupFiles: ["test/support/wine/ready.ts"],
+    // Under Wine a process takes several times as long to start, and some tests and polls wait for many.
+    testTimeout: 180_000,
     hookTimeout: 300_000,
+    expect: { poll: { timeout: 40_000, interval: 25 } },
   },
-  // Alone, after all others.
-  { ...real, name: "soak", include: ["test/**/*.soak.test.ts"], sequence: { groupOrder: 1 } },
+  { ...real, name: "soak", include: ["test/**/*.soak.test.ts"] },
 ];
 
 /** `npm test` names the projects that it could not set up. */
@@ -45,8 +47,9 @@ const skipped = [
 
 export default defineConfig({
   test: {
-    // Files mostly wait, each on a private desktop. On Windows itself they share the one desktop.
-    maxWorkers: process.platform === "win32" ? 1 : 4,
+    // A file on a private desktop keeps about 0.4 of a core busy, so it takes six to fill two cores.
+    // On Windows itself they share the one desktop.
+    maxWorkers: process.platform === "win32" ? 1 : 6,
     sequence: { sequencer: LongestFirst },
     projects: projects.map((test) => ({ test: skipped.includes(test.name) ? { ...test, include: [] } : test })),
   },

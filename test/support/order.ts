@@ -1,7 +1,10 @@
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-/** Wine's rig is set up beside the first projects. The last ones have short files, which keep every worker busy to the end. */
-const PROJECTS = ["linux", "mcp", "windows", "process", "mocked", "unit", "soak"];
+/**
+ * Wine's rig is set up beside the first projects. The soak takes two minutes on any machine, and the short files of the
+ * last projects fill them.
+ */
+const PROJECTS = ["linux", "mcp", "windows", "soak", "process", "mocked", "unit"];
 /** The folders of the files that take longest. */
 const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
 

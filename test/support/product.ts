@@ -29,7 +29,7 @@ const NOT_INHERITED =
   /^(DISPLAY|WAYLAND_DISPLAY|SWAYSOCK|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|AT_SPI_|DESKWATCH_|SCREENMIND_|MIMO_DESKTOP_)/;
 
 /** Less than a test may take, so that its failure names the command. */
-const HUNG_MS = 160_000;
+const HUNG_MS = 80_000;
 
 export interface ProductOptions {
   /** Added to this process's environment, less its desktop. Undefined removes a variable. */

@@ -1,11 +1,10 @@
 /** Windows for tests: the machine itself, or on Linux Wine 10 on a private desktop. */
-import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { type PrivateDesktop, startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { follow } from "./product.js";
 import { compile } from "./wine/compile.js";
@@ -63,7 +62,7 @@ function thisMachine(): Machine {
 }
 
 async function wineMachine(dir: string, options: WineOptions): Promise<Machine> {
-  await promisify(execFile)(process.execPath, [fileURLToPath(new URL("wine/setup.mjs", import.meta.url))]);
+  await import("./wine/ready.js");
   const root = join(dir, "product");
   const [piped] = await Promise.all([compile(new URL("wine/piped.c", import.meta.url)), stage(PROJECT, root)]);
   const desktop = await startPrivateDesktop();

@@ -9,7 +9,7 @@ import { tryLock } from "fs-native-extensions";
 import { BOUNDED } from "../bounded.js";
 import { CACHE, LOCKS, TEMPLATE, wineCommand } from "./layout.mjs";
 
-const POOL_SIZE = 8;
+const POOL_SIZE = 12;
 const POOL_WAIT_MS = 240_000;
 const POOL_POLL_MS = 250;
 

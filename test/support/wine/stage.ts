@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { copyFile, cp, symlink } from "node:fs/promises";
+import { readFileSync } from "node:fs";
+import { copyFile, mkdir, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { cached } from "./cache.js";
@@ -15,8 +15,7 @@ function windowsModules(project: string): Promise<string> {
 
 /** Lays the built product out in `root` as an installation on Windows has it. */
 export async function stage(project: string, root: string): Promise<void> {
-  for (const part of ["package.json", "dist", "config"]) {
-    if (existsSync(join(project, part))) await cp(join(project, part), join(root, part), { recursive: true });
-  }
+  await mkdir(root, { recursive: true });
+  await promisify(execFile)("cp", ["-R", "package.json", "dist", "config", root], { cwd: project });
   await symlink(join(await windowsModules(project), "node_modules"), join(root, "node_modules"));
 }
