@@ -25,11 +25,14 @@ const GROUPS = [
   ["src/server/deskwatch-daemon.js", "src/service/kept-daemon.js", "streams/journal.js", "streams/mirror/history.js"],
   ["src/service/deskwatch-service.js"],
   ["src/client/start/launcher.js"],
-  // An adapter that is not listed must still throw the helper's own DeskError.
   [
     "adapters/helper/main.js",
-    "streams/errors.js",
     ...["atspi", "ocr", "uia", "wayland", "win32", "x11"].map((adapter) => `adapters/${adapter}/index.js`),
+    // Tests load these beside an adapter, and need the instances that it uses.
+    "streams/errors.js",
+    "adapters/win32/ffi/bind.js",
+    "adapters/win32/ffi/scope.js",
+    "adapters/win32/elevation.js",
   ],
   ["adapters/win32/clipboard/thread.js"],
   ["adapters/win32/companion/thread.js"],

@@ -1,11 +1,20 @@
 /** The Windows end of bridge.ts. Arguments: the product's folder, and the adapter's module. */
-import { resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { decode, encode } from "./bridge-wire.mjs";
 
 const [root, adapterModule] = process.argv.slice(2);
-const load = (file) => import(pathToFileURL(resolve(root, "dist", file)).href);
+
+/** A module of ours that is not bundled would be a second instance, whose state says nothing about the adapter's. */
+function load(file) {
+  const path = resolve(root, "dist", file);
+  if (!isAbsolute(file) && !readFileSync(path, "utf8").includes("/chunks/"))
+    throw new Error(`${file} is not the adapter's instance. Add it to the helper's group in scripts/build.mjs.`);
+  return import(pathToFileURL(path).href);
+}
+
 const send = (message) => process.stdout.write(encode(message));
 const describe = ({ name, code, message, stack, delivered, data }) => ({ name, code, message, stack, delivered, data });
 const logger = (level) => (message, fields) => send({ log: { level, message, fields } });
