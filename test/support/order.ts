@@ -7,9 +7,11 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const PROJECTS = ["linux", "mcp", "windows", "soak", "process", "mocked", "unit"];
 /** The folders of the files that take longest. */
 const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
+/** On a very busy machine Wine's first call to UI Automation can hang, so this file comes when most others have ended. */
+const LAST = /\/provider\.windows\.test\.ts$/;
 
 const rank = ({ project, moduleId }: TestSpecification) =>
-  2 * PROJECTS.indexOf(project.name) + (SLOW.test(moduleId) ? 0 : 1);
+  LAST.test(moduleId) ? 2 * PROJECTS.length : 2 * PROJECTS.indexOf(project.name) + (SLOW.test(moduleId) ? 0 : 1);
 
 /** Starts long files first, also in a new checkout, where vitest has no times from an earlier run. */
 export class LongestFirst extends BaseSequencer {

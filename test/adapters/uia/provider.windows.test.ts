@@ -21,8 +21,13 @@ beforeAll(async () => {
     startOwn(rig, "provider"),
   ]);
   const window = await findWindow(desktop, "Provider");
-  // Wine starts its COM services at the first call, which on a busy machine outlasts that call's deadline.
-  view = await vi.waitFor(() => View.open(trees, window), { timeout: 60_000 });
+  // On a busy machine Wine's first call is late, or finds the window without its provider.
+  const withProvider = async () => {
+    await view?.close();
+    view = await View.open(trees, window);
+    expect(view.all().length).toBeGreaterThan(1);
+  };
+  await vi.waitFor(withProvider, { timeout: 60_000 });
 });
 afterAll(() => Promise.all([trees?.close(), desktop?.close()]).finally(() => rig?.stop()));
 
