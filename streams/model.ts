@@ -154,7 +154,15 @@ export interface Change {
   index?: number;
   ocr?: true;
   /** What differs, as it was. Of an editable value only the `length` is told. */
-  was?: { name?: string; hint?: string; facts?: Facts; value?: string; length?: number; states?: readonly State[] };
+  was?: {
+    role?: Role;
+    name?: string;
+    hint?: string;
+    facts?: Facts;
+    value?: string;
+    length?: number;
+    states?: readonly State[];
+  };
 }
 
 export type ActivityState = "queued" | "running" | "done" | "error" | "waiting_for_focus" | "idle" | "paused";

@@ -1,4 +1,6 @@
 /** Adds up the changes of elements, so that each has one at most. */
+
+import { sameFacts } from "../mirror/tree.js";
 import type { Change, State } from "../model.js";
 import type { UiEvent } from "./slots.js";
 
@@ -24,8 +26,10 @@ function netOf({ was, latest, place, returned }: Track): Change | undefined {
   if (latest.op === "removed") return was && { ...now, name: was.name ?? now.name };
   if (!was || (returned && (now.value || now.length || now.states?.length))) return { ...now, ...place, op: "added" };
   const differs: Was = {};
-  if (was.name !== undefined && was.name !== now.name) differs.name = was.name;
-  if (was.value !== undefined && was.value !== (now.value ?? "")) differs.value = was.value;
+  for (const key of ["name", "hint", "value"] as const)
+    if (was[key] !== undefined && was[key] !== (now[key] ?? "")) differs[key] = was[key];
+  if (was.role && was.role !== now.role) differs.role = was.role;
+  if (was.facts && !sameFacts(was.facts, now.facts ?? {})) differs.facts = was.facts;
   // Of a field only the length is known, which proves it the same only if it is empty.
   if (was.length !== undefined && (was.length > 0 || now.value || now.length)) differs.length = was.length;
   if (was.states && !sameStates(was.states, now.states)) differs.states = was.states;

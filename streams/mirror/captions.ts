@@ -2,7 +2,7 @@
 import type { Role } from "../model.js";
 import { soundsSecret } from "../text.js";
 import type { Part } from "./part.js";
-import { anywhere, isLabel, type View, withStates, wordingOf } from "./view.js";
+import { anywhere, isLabel, isStatic, type View, withStates, wordingOf } from "./view.js";
 
 /** A longer text, or one that ends as a sentence does, only happens to stand there. */
 const MAX_CAPTION_CHARS = 60;
@@ -10,9 +10,12 @@ const SENTENCE = /\s.*\s.*[.!。]$/;
 const FIELDS: ReadonlySet<Role> = new Set(["textbox", "combobox", "spinbutton", "slider"]);
 const BOXES: ReadonlySet<Role> = new Set(["checkbox", "radio", "switch"]);
 
+const CELLS: ReadonlySet<Role> = new Set(["cell", "rowheader", "columnheader", "treeitem"]);
+
 const bare = (label: string): string => label.replace(/[\s:：*]+$/, "");
 export const isField = ({ role }: View): boolean => FIELDS.has(role);
 
+const isText = (view?: View): view is View => view?.role === "text" && isStatic(view);
 const isCaption = (text: string): boolean =>
   text.length <= MAX_CAPTION_CHARS && /[\p{L}\p{N}]/u.test(text) && !SENTENCE.test(text);
 
@@ -32,14 +35,18 @@ function captioned(control: View, words: string): View {
 export function tieLabels(lists: (readonly View[])[]): (readonly View[])[] {
   const labelAt = (at: number): View | undefined => {
     const [view, other] = lists[at] ?? [];
-    return !other && isLabel(view) ? view : undefined;
+    return !other && isText(view) ? view : undefined;
   };
   const alone = lists.map((list) => (list.length === 1 ? list[0] : undefined));
   const wants = (roles: ReadonlySet<Role>, view?: View): view is View =>
     !!view && roles.has(view.role) && !wordingOf(view);
   const allHave = (roles: ReadonlySet<Role>, side: number): boolean =>
     alone.every((view, at) => !wants(roles, view) || view.multiline || labelAt(at + side));
-  const [fieldsHave, boxSide] = [allHave(FIELDS, -1), [1, -1].find((side) => allHave(BOXES, side))];
+  const fieldsHave = allHave(FIELDS, -1);
+  const sides = [1, -1].filter((side) => allHave(BOXES, side));
+  // With text on both sides of each box, the side is known only if the first text alone asks for a choice.
+  const asks = alone.flatMap((view, at) => (wants(BOXES, view) ? /[:?.]$/.test(labelAt(at - 1)?.name ?? "") : []));
+  const boxSide = sides.length === 1 || asks.lastIndexOf(true) === 0 ? sides[0] : undefined;
   const repeats = (label: View, control?: View): boolean =>
     !!control && (isField(control) || BOXES.has(control.role)) && bare(control.name) === bare(label.name);
 
@@ -49,10 +56,10 @@ export function tieLabels(lists: (readonly View[])[]): (readonly View[])[] {
     const label = side && labelAt(at + side);
     const tied = first && label ? captioned(first, label.name) : first;
     // Failing that, a field that shares its box with one text goes by that, as a label that floats over it comes after it.
-    const after = lists.length > 1 && list.length === 2 && wants(FIELDS, tied) && isLabel(list[1]) && list[1];
+    const after = lists.length > 1 && list.length === 2 && wants(FIELDS, tied) && isText(list[1]) && list[1];
     if (tied && (after || tied !== first)) return [after ? captioned(tied, after.name) : tied, ...list.slice(1)];
     const own = labelAt(at);
-    return own && (repeats(own, alone[at + 1]) || repeats(own, alone[at - 1])) ? [] : list;
+    return isLabel(own) && (repeats(own, alone[at + 1]) || repeats(own, alone[at - 1])) ? [] : list;
   });
 }
 
@@ -70,14 +77,22 @@ function rowsIn({ parts }: Part): (readonly Part[])[] {
 
 /** The title for each cell: that of its column, else the text of the cell before it, as in a form that is laid out as a table. */
 function titlesOf(table: Part): Map<string, string> {
-  const rows = [table.parts, ...rowsIn(table)];
   const textOf = (part?: Part): string => part?.views[0]?.name ?? "";
-  const headers = rows.flat().filter(({ node }) => node.role === "columnheader");
+  const isHeader = ({ node }: Part): boolean => node.role === "columnheader";
+  const cellsIn = (row: readonly Part[]): Part[] => row.filter(({ node }) => CELLS.has(node.role));
   const titles = new Map<string, string>();
-  for (const row of rows) {
-    const cells = row.filter(({ node }) => ["cell", "rowheader", "treeitem"].includes(node.role));
+  // Some toolkits list the headers and then all cells, with no element for a row.
+  let headers = table.parts.filter(isHeader);
+  for (const row of [table.parts.filter((part) => !isHeader(part)), ...rowsIn(table)]) {
+    const cells = cellsIn(row);
+    if (cells.some(isHeader)) headers = cells;
+    // Where a cell spans several columns, its place in the row no longer tells its column.
+    const isAligned = cells.length % headers.length === 0;
     for (const [at, { node }] of cells.entries())
-      titles.set(node.id, textOf(headers.length > 0 ? headers[at % headers.length] : cells[at - 1]));
+      titles.set(
+        node.id,
+        textOf(headers.length === 0 ? cells[at - 1] : isAligned ? headers[at % headers.length] : undefined),
+      );
   }
   return titles;
 }

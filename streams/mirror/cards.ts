@@ -16,13 +16,13 @@ export function contentsOf(views: readonly View[], all: View[] = []): View[] | u
   return all;
 }
 
-/** A row goes by its first words. Where those are a plain text, the row's line stands for that. */
+/** A row goes by its first words. Where it begins with them as a plain text, the row's line stands for that. */
 export function rowOf(children: readonly View[]): Pick<View, "role" | "name" | "children" | "pieces"> | undefined {
   const title = children.find((child) => child.name && (["heading", "link"].includes(child.role) || isLabel(child)));
   if (!title || children.length < 2) return undefined;
   const row = { role: "row", name: title.name, children } as const;
-  if (!isLabel(title) || title.states.includes("struck")) return row;
-  return { ...row, children: children.filter((child) => child !== title), pieces: [title, ...(title.pieces ?? [])] };
+  if (title !== children[0] || !isLabel(title) || title.states.includes("struck")) return row;
+  return { ...row, children: children.slice(1), pieces: [title, ...(title.pieces ?? [])] };
 }
 
 /** A group that may be a row. */
@@ -50,7 +50,7 @@ function describe({ node, views, flows }: Part): Card | undefined {
 function asRow({ node, views, refs }: Part): View {
   const isOffscreen = views.every(({ states }) => states.includes("offscreen"));
   return {
-    ref: refs.own("row"),
+    ref: refs.own(),
     id: node.id,
     ...(rowOf(views) as NonNullable<ReturnType<typeof rowOf>>),
     states: isOffscreen ? ["offscreen"] : [],

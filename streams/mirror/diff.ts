@@ -1,6 +1,6 @@
 import type { Change } from "../model.js";
 import { sameFacts, sameList } from "./tree.js";
-import { type View, walk } from "./view.js";
+import { toldHint, type View, walk } from "./view.js";
 
 /** A change, with the element that it is about. */
 export interface Difference {
@@ -44,7 +44,7 @@ const sameRefs = (a: readonly View[], b: readonly View[]): boolean =>
 /** `more` is assigned: a spread would give each change a hidden class of its own, which weighs more than the change. */
 function describe(op: Change["op"], view: View, more: Partial<Change> | null): Change {
   const change: Change = { op, ref: view.ref, role: view.role, name: view.name };
-  if (view.hint) change.hint = view.hint;
+  if (toldHint(view)) change.hint = toldHint(view);
   if (view.ocr) change.ocr = true;
   if (op === "removed") return Object.assign(change, more);
   if (view.facts) change.facts = view.facts;
@@ -58,8 +58,8 @@ function describe(op: Change["op"], view: View, more: Partial<Change> | null): C
 function whatWas(old: View, now: View): Change["was"] | null {
   const was: Change["was"] = {};
   if (old.name !== now.name) was.name = old.name;
-  // That we have looked at its pixels is no change of the element.
-  if (old.hint !== now.hint && old.look === now.look && !old.name && !now.name) was.hint = old.hint ?? "";
+  if (old.role !== now.role) was.role = old.role;
+  if (toldHint(old) !== toldHint(now) && !old.name && !now.name) was.hint = toldHint(old);
   if (!sameFacts(old.facts, now.facts)) was.facts = now.editable ? {} : (old.facts ?? {});
   if (!sameList(old.states, now.states)) was.states = old.states;
   if (old.value !== now.value || old.length !== now.length) {

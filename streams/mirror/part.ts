@@ -1,5 +1,4 @@
 /** What passes from a node to its parent while a view is built. */
-import type { Role } from "../model.js";
 import type { Node } from "../ports.js";
 import type { View } from "./view.js";
 
@@ -18,8 +17,8 @@ export interface Part {
 
 /** Gives out the refs that hang on one node. */
 export interface Refs {
-  /** The node's own. It lasts while the node is shown in this role. */
-  own(role: Role): string;
+  /** The node's own, which is made when it is first asked for. */
+  own(): string;
   /** Gives these sentences of the node their refs. One that stands in the place of a former one takes over its ref. */
   sentences(drafts: readonly View[]): readonly View[];
 }

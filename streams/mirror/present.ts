@@ -153,5 +153,5 @@ export function present(subject: Subject): Part {
   if (node.role === "cell" && isBlank && !takesClicks && !node.actions.includes("toggle")) return shown(NONE);
   if (takesClicks && !date) view = asClickable(view);
   view = withHint(view, subject, view.children.length === 0 ? lent : undefined);
-  return shown([{ ...view, ref: refs.own(view.role) }]);
+  return shown([{ ...view, ref: refs.own() }]);
 }

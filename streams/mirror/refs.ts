@@ -1,5 +1,4 @@
 /** The refs that hang on one node of a tree. */
-import type { Role } from "../model.js";
 import type { NodeId } from "../ports.js";
 import type { Refs } from "./part.js";
 import type { View } from "./view.js";
@@ -12,7 +11,6 @@ const makeUp = ({ id, name, states, holdsFocus, pieces = NONE }: View): string =
 
 export class NodeRefs implements Refs {
   private ref?: string;
-  private role?: Role;
   private former = NONE;
 
   constructor(
@@ -25,8 +23,8 @@ export class NodeRefs implements Refs {
     return id === this.id ? this.ref : this.former.find((sentence) => sentence.id === id)?.ref;
   }
 
-  own(role: Role): string {
-    if (this.ref === undefined || role !== this.role) [this.ref, this.role] = [this.newRef(this.id), role];
+  own(): string {
+    this.ref ??= this.newRef(this.id);
     return this.ref;
   }
 

@@ -15,7 +15,9 @@ const hasWords = (view: View): boolean => view.name.trim() !== "";
 function sentenceOf(spans: View[]): View | undefined {
   const pieces = spans.filter(hasWords).map((span) => ({ ...span, name: span.name.trim() }));
   const first = pieces.find(({ states }) => !states.includes("offscreen")) ?? pieces[0];
-  const whole = spans.map((span) => span.name).join("");
+  // Two numbers never become one: a page may set a badge apart from the text before it by its style alone.
+  const isApart = (at: number): boolean => /^\d\d$/.test(`${spans[at - 1]?.name.at(-1)}${spans[at]?.name[0]}`);
+  const whole = spans.map(({ name }, at) => (isApart(at) ? ` ${name}` : name)).join("");
   const name = whole.replace(BULLET, "").trim();
   if (!first || !name) return undefined;
   const holdsFocus = pieces.some((piece) => piece.holdsFocus);

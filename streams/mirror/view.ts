@@ -40,6 +40,11 @@ export function wordingOf({ name, hint, captioned }: View): string {
   return name || (captioned && hint) || "";
 }
 
+/** Its hint without what its pixels show. Only a map has that, since OCR may have read what the person typed. */
+export function toldHint({ hint = "", look = "" }: View): string {
+  return hint.slice(0, hint.length - look.length).trim();
+}
+
 /** It only shows something, or at most takes a click. */
 export function isStatic({ role, ocr, children, value }: View): boolean {
   return (
@@ -106,7 +111,7 @@ export function focusIn(root: View): View | undefined {
 export function toElement(view: View, parent?: string): Element {
   const { ref, role, name, value, length, states, actions } = view;
   const element: Element = { ref, role, name, states, actions };
-  if (view.hint) element.hint = view.hint;
+  if (toldHint(view)) element.hint = toldHint(view);
   if (view.facts) element.facts = view.facts;
   if (value !== undefined) element.value = value;
   if (length !== undefined) element.length = length;
@@ -123,7 +128,13 @@ export function isWithheld({ role, value, length }: View): boolean {
 /** The same, with the length of an editable value in place of the value, and without an error, which may quote it. */
 export function withheld<T extends { value?: string; length?: number; facts?: Facts }>(item: T): T {
   const { value, facts, ...rest } = item;
-  return value === undefined ? item : ({ ...rest, length: item.length ?? value.length } as T);
+  const { error, ...others } = facts ?? {};
+  const length = item.length ?? value?.length;
+  return {
+    ...rest,
+    ...(length !== undefined && { length }),
+    ...(Object.keys(others).length > 0 && { facts: others }),
+  } as T;
 }
 
 export function isActionable(view: View): boolean {

@@ -37,16 +37,23 @@ export function safeName({ ref, name, ocr }: Pick<Change, "ref" | "name" | "ocr"
   return ocr || content.has(ref) ? "" : cut(name, QUOTE_CHARS);
 }
 
+function safeWords(
+  element: Pick<Change, "ref" | "name" | "hint" | "ocr">,
+  editables: Editables,
+): Pick<Change, "name" | "hint"> {
+  return { name: safeName(element, editables), hint: editables.content.has(element.ref) ? undefined : element.hint };
+}
+
 function safeChange(change: Change, editables: Editables): Change {
   const { fields, content } = editables;
   // What was removed is in no view any more. Parents are listed first.
   const mayHaveBeenEditor = change.op === "removed" && change.role === "document";
   if (takesText(change) || mayHaveBeenEditor || change.was?.length !== undefined) fields.add(change.ref);
   if (change.parent && (fields.has(change.parent) || content.has(change.parent))) content.add(change.ref);
-  const name = safeName(change, editables);
-  if (!fields.has(change.ref) && !content.has(change.ref)) return { ...change, name };
+  const words = safeWords(change, editables);
+  if (!fields.has(change.ref) && !content.has(change.ref)) return { ...change, ...words };
   const was = change.was && { states: change.was.states, length: change.was.length ?? change.was.value?.length };
-  const safe = { ...withheld(change), name, was, ...(content.has(change.ref) && { hint: undefined }) };
+  const safe = { ...withheld(change), ...words, was };
   return change.states?.includes("password") ? { ...safe, length: undefined } : safe;
 }
 
@@ -57,7 +64,7 @@ export function safeDiff(events: readonly EventBody[], editables: Editables): No
     let safe = event;
     if (event.kind === "ui") safe = { ...event, changes: event.changes.map((change) => safeChange(change, editables)) };
     if (event.kind === "focus" && event.element)
-      safe = { ...event, element: { ...event.element, name: safeName(event.element, editables) } };
+      safe = { ...event, element: { ...event.element, ...safeWords(event.element, editables) } };
     // A notification is another program's, and may hold a message or a one-time code.
     if (event.kind === "announcement" && event.source === "notification") safe = { ...event, text: "" };
     const all = eventLines(safe);

@@ -172,8 +172,8 @@ export async function searchFar(search: FarSearch, container: Found): Promise<Fa
   const { selector, text } = search.sought;
   // An element that has a ref is in the mirror.
   if (selector?.ref !== undefined && text === undefined) return NOTHING;
-  // Each page would have a second of its own.
-  if (partsOf(selector).some(({ ordinal }) => ordinal))
+  // An ordinal has no readings of its own, and each page would have a second of its own.
+  if (partsOf(selector).some(({ readings }) => readings.length === 0))
     return { ...NOTHING, unsearched: stoppedAt(container, 0, container.view.rows ?? 0) };
   return (await searchItems(search, container)) ?? searchRows(search, container);
 }

@@ -1,7 +1,7 @@
 /** Hints from pixels, for what can be clicked and is told apart by nothing else: the text on it, or its colour. */
 import { centre, contains } from "../../../streams/geometry.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { anywhere, isActionable, type View } from "../../../streams/mirror/view.js";
+import { anywhere, isActionable, toldHint, type View } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
 import type { DesktopCall } from "../call/call.js";
 import { colourOf } from "./colours.js";
@@ -12,7 +12,6 @@ const MAX_LOOKS = 200;
 const isBare = (view: View): boolean =>
   isActionable(view) && !view.name && !view.captioned && view.value === undefined && !view.states.includes("offscreen");
 const holdsBare = anywhere(isBare);
-const clueOf = ({ hint = "", look = "" }: View): string => hint.slice(0, hint.length - look.length).trim();
 
 interface Twins {
   /** Siblings that have the same clue, or none. */
@@ -25,7 +24,7 @@ function twinsBelow({ children, role }: View, isInPage = false): Twins[] {
   const holders = children.filter(holdsBare);
   const byClue = new Map<string, View[]>();
   for (const view of holders.filter((each) => isBare(each) && each.children.length === 0))
-    byClue.set(clueOf(view), [...(byClue.get(clueOf(view)) ?? []), view].slice(0, MAX_LOOKS));
+    byClue.set(toldHint(view), [...(byClue.get(toldHint(view)) ?? []), view].slice(0, MAX_LOOKS));
   const own = [...byClue].filter(([clue, views]) => !clue || views.length > 1);
   return [...own.map(([, views]) => ({ views, inPage })), ...holders.flatMap((each) => twinsBelow(each, inPage))];
 }
@@ -54,7 +53,7 @@ export async function addLooks({ desktop: { backend }, signal }: DesktopCall, mi
       return area && (textOn(area) ?? (inPage && picture ? colourOf(picture, area) : undefined));
     });
     // What they all share adds nothing to their clue.
-    const tells = !clueOf(twins[0] as View) || new Set(seen).size > 1;
+    const tells = !toldHint(twins[0] as View) || new Set(seen).size > 1;
     for (const [at, { id }] of twins.entries()) looks.set(id, tells ? seen[at] : undefined);
   }
   mirror.setLooks(looks);

@@ -148,6 +148,7 @@ export function pageText(page: MapPage, extras: Extras = {}): string[] {
 export function mapElements(rows: readonly OverviewRow[], top?: string, { rects, urls }: Extras = {}): Element[] {
   return rows.map(({ view, parent, inside }) => {
     const element = toElement(view, parent?.view.ref ?? top);
+    if (view.look) element.hint = view.hint;
     if (urls && view.url) element.url = view.url;
     if (inside) element.inside = inside;
     const rect = rects?.get(view.ref);

@@ -27,7 +27,7 @@ export interface Selector {
   readings: Interpretation[];
   /** It may also mean `inner` within `container`, if no name holds all of it. */
   chain?: { container: Selector; inner: Selector };
-  /** It may also mean the `nth` of the elements that `among` gives, counted from 1, if no name holds all of it. */
+  /** It may also mean the `nth` of the elements that `among` gives, counted from 1, if no reading fits. */
   ordinal?: { among: Selector; nth: number };
 }
 
@@ -81,11 +81,20 @@ function readLine(role: Role | undefined, text: string, afterRef: boolean): Inte
   return roles.flatMap((each) => textsIn(name).map((text) => ({ role: each, name: text, ...manner })));
 }
 
+/** After a name without quotes, `#2` is more likely a part of that name, as in `Issue #2`. So that is tried first. */
 function parseOne(source: string): Selector {
+  const [, head, nth] = /^(.*\S)\s+#([1-9]\d{0,5})$/s.exec(source) ?? [];
+  if (!head) return parsePlain(source);
+  const among = parsePlain(head.trim());
+  const [first] = among.readings;
+  if (first?.name === undefined || first.quoted) return { source, readings: [], ordinal: { among, nth: Number(nth) } };
+  const whole = among.readings.map((reading): Interpretation => ({ quoted: "whole", ...reading }));
+  return { ...parsePlain(source), ordinal: { among: { ...among, readings: whole }, nth: Number(nth) } };
+}
+
+function parsePlain(source: string): Selector {
   if (fold(source) === "")
     throw new DeskError("invalid", 'The target is empty. Give a ref, or a selector such as button "Save".');
-  const [, head, nth] = /^(.*\S)\s+#([1-9]\d{0,5})$/s.exec(source) ?? [];
-  if (head) return { source, readings: [{ name: fold(source) }], ordinal: { among: parseOne(head), nth: Number(nth) } };
   const [, ref, line = source] = /^(e\d+)(?:\s+|$)(.*)$/s.exec(source) ?? [];
   const [, word = "", after = ""] = /^(\w+)(?:\s+|$|(?=["=~]))(.*)$/s.exec(line) ?? [];
   const role = asRole(word);
@@ -188,7 +197,10 @@ function withPieces<T extends Candidate>(candidates: readonly T[], { name }: Int
 function within<T extends Candidate>(candidates: readonly T[], container: Selector): T[] {
   const isRow = container.ref === undefined && container.readings.some(({ role, name }) => role === "row" && name);
   const byAnyCell = container.readings.map((each): Interpretation => ({ ...each, role: undefined, ofRow: true }));
-  const containers = select(candidates, isRow ? { ...container, readings: byAnyCell } : container);
+  // A row that has this name comes before one that only mentions it.
+  const named = isRow ? select(candidates, container).filter(({ view }) => view.role === "row") : [];
+  const containers =
+    named.length > 0 ? named : select(candidates, isRow ? { ...container, readings: byAnyCell } : container);
   const standsIn = ({ view }: T): boolean => isRow || view.children.length === 0;
   if (containers.filter(standsIn).length > MAX_STAND_INS) {
     const message = `${containers.length} elements match ${quote(container.source)}, too many to look beside each. Name one.`;
@@ -220,7 +232,9 @@ export function select<T extends Candidate>(
     // Only after the ranking, or the label of a disabled button would pass for the button, enabled.
     if (found.length > 0) return found.filter((each) => lacksStates(each, reading));
   }
-  if (ordinal) return select(candidates, ordinal.among, prefer).slice(ordinal.nth - 1, ordinal.nth);
+  // What may as well be a name is no ordinal in a list of which only a part is there.
+  if (ordinal && (readings.length === 0 || candidates.every(({ view }) => view.rows === undefined)))
+    return select(candidates, ordinal.among, prefer).slice(ordinal.nth - 1, ordinal.nth);
   return chain ? select(within(candidates, chain.container), chain.inner, prefer) : [];
 }
 
@@ -239,7 +253,8 @@ export function containing<T extends { view: View }>(candidates: readonly T[], t
 export function matching<T extends Candidate>(candidates: readonly T[], text: string | Selector): T[] {
   const selector = typeof text === "string" ? parseSelector(text) : text;
   const { ref, readings, chain } = selector;
-  if (ref !== undefined || selector.ordinal || readings[0]?.traits?.lacks.length) return select(candidates, selector);
+  if (ref !== undefined || readings.length === 0 || readings[0]?.traits?.lacks.length)
+    return select(candidates, selector);
   const found = candidates.filter((each) => {
     const { view } = each;
     const { name, value } = foldedText(view);

@@ -136,7 +136,7 @@ export async function resolveTarget(call: LookingCall, target: string, options: 
   if (matches.length === 1) return confirm(call, match);
   throw new DeskError(
     "ambiguous",
-    `${matches.length} elements match ${quote(selector.source)}. Pass the ref of one, or add #1, #2….`,
+    `${matches.length} elements match ${quote(selector.source)}. Pass the ref of one, or add its number, as in button "OK" #2.`,
     {
       data: { candidates: matches.slice(0, CANDIDATES).map(({ mirror, view }) => placedLine(mirror, view)) },
     },

@@ -39,7 +39,7 @@ function changedLine(change: Change): string | null {
   if (was?.facts && change.facts) parts.unshift(factsText(change).trim());
   if (change.index !== undefined) parts.push(`moved to ${change.index}${change.parent ? ` in ${change.parent}` : ""}`);
   const valueChanged = was?.value !== undefined || was?.length !== undefined;
-  if (parts.length === 0 && !valueChanged && was?.hint === undefined) return null;
+  if (parts.length === 0 && !valueChanged && was?.hint === undefined && !was?.role) return null;
   return [`~ ${(valueChanged ? valueLine : elementLabel)(change)}`, ...parts].join(" ");
 }
 

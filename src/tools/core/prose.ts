@@ -33,7 +33,9 @@ export class Prose {
 
   async below(view: View, top = false): Promise<string> {
     const isField = view.editable || view.value !== undefined;
-    const isHeading = top && !isField && !view.pieces && (view.children.length > 0 || view.rows !== undefined);
+    const isHolder = !isField && !view.pieces && (view.children.length > 0 || view.rows !== undefined);
+    const isHeading =
+      isHolder && (top || (view.role === "row" && view.children.some(({ name }) => name === view.name)));
     const own = isHeading ? "" : await this.own(view);
     if (top && isField) return own;
     const parts = [isField && wordingOf(view) ? `${wordingOf(view)}: ${own}` : own];

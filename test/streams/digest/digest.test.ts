@@ -78,6 +78,12 @@ describe("the net change", () => {
     expect(read(events)).toEqual(['+ e1 text "Final"', '- e2 text "Old"', 'flashed "Older" for 2.0s']);
   });
 
+  it("has a hint that changed, unless that is back", () => {
+    const mark = (was, hint) => [{ op: "changed", ref: "e1", role: "image", name: "", hint, was: { hint: was } }];
+    expect(read(story(mark("star", "starred")))).toEqual(["~ e1 image ~starred (was ~star)"]);
+    expect(read(story(mark("star", "starred"), mark("starred", "star")))).toEqual([]);
+  });
+
   it("tells a change back from what an action reported", () => {
     const told = new Told();
     const events = story([rename("e1", "Off", "On")], [rename("e1", "On", "Off")]);

@@ -5,6 +5,7 @@ import { parseSelector, select } from "../../../src/engine/query/selector.js";
 import { elementLine } from "../../../src/engine/render/lines.js";
 import { diff } from "../../../streams/mirror/diff.js";
 import { Tree } from "../../../streams/mirror/tree.js";
+import { withheld } from "../../../streams/mirror/view.js";
 import { SEEDED } from "../../support/marbles.js";
 import { Application, flat, node, nodesOf, refs, viewOf, viewOfNodes } from "./application.js";
 import { applyChanges, applyEdit, batches, known } from "./edits.js";
@@ -48,6 +49,10 @@ describe("a sentence", () => {
       'text "Apart"',
     ]);
     expect(shown(div(span("1"), div(), span("2"), spec("image", ""), span("3")))).toEqual(['text "1"', 'text "2 3"']);
+  });
+
+  it("never makes one number of two", () => {
+    expect(shown(div(span("Invoice 7"), span("3")))).toEqual(['text "Invoice 7 3"']);
   });
 
   it("sets off what is struck out, also as an item's name", () => {
@@ -134,7 +139,21 @@ describe("repeated groups", () => {
   });
 
   it("leave a name that ends like an ordinal alone", () => {
-    expect(mirrored(line("Issue #2"), line("Issue"), line("Issue")).find("Issue #2")[0].name).toBe("Issue #2");
+    const { find } = mirrored(...["Issue #7", "Issue #9", "Issue #2", "Open", "Open"].map(line));
+    const names = (selector) => find(selector).map(({ name }) => name);
+    expect(["text Issue #2", "Issue #1", "Open #2"].map(names)).toEqual([["Issue #2"], [], ["Open"]]);
+  });
+
+  it("go by their own name before a mention in another", () => {
+    const mention = spec("link", "Ann", { actions: ["invoke"] });
+    const { first, find } = mirrored(mail("Ann"), div(line("Bob"), mention, icon("trash")));
+    expect(find('row "Ann" > ~trash')).toEqual([first.children[0].children[1]]);
+  });
+
+  it("keep their ref where a clickable text grows into one", () => {
+    const inbox = (...more) => clickable({ id: "inbox" }, line("Inbox"), ...more);
+    const { first, show } = mirrored(inbox());
+    expect(show(inbox(line("3"))).children).toMatchObject([{ role: "row", ref: first.children[0].ref }]);
   });
 });
 
@@ -164,6 +183,32 @@ describe("a nameless control", () => {
     const headers = row(spec("columnheader", "Item"), spec("columnheader", "Paid"));
     expect(hints(spec("table", "", {}, headers, row(cell(span("Tea")), cell(box()))))).toEqual(["Paid"]);
     expect(hints(spec("table", "", {}, row(cell(span("Town")), cell(field()))))).toEqual(["Town"]);
+  });
+
+  it("takes no neighbour's label or column", () => {
+    expect(hints(span("Mail"), box(), span("Post"), box(), line("Saved"))).toEqual([]);
+    expect(hints(line("Tell me by:"), box(), span("Mail"), box(), span("Post"))).toEqual(["Mail", "Post"]);
+    const headers = row(cell(), spec("columnheader", "Read"), spec("columnheader", "Write"));
+    const rights = row(spec("rowheader", "Ann"), cell(box()), cell(box()));
+    expect(hints(spec("table", "", {}, headers, rights, row(cell(span("All")), cell(box()))))).toEqual([
+      "Read",
+      "Write",
+    ]);
+  });
+
+  it("gives no value after a clickable label that sounds secret", () => {
+    expect(JSON.stringify(viewOf(clickable({}, span("API key")), field({ value: "hunter2" })))).not.toContain(
+      "hunter2",
+    );
+  });
+
+  it("has what was read from its pixels in no change, nor its error where its value is withheld", () => {
+    const tree = new Tree("root", refs());
+    const secret = field({ states: ["password"], facts: { error: "hunter2 is too common" } });
+    tree.apply({ nodes: nodesOf(["window", "root", {}, clickable({ id: "drawn" }), secret]), gone: [] });
+    tree.setLook("drawn", "hunter2");
+    expect(tree.view().children[0].hint).toBe("hunter2");
+    expect(JSON.stringify(diff(undefined, tree.view()).map(({ change }) => withheld(change)))).not.toContain("hunter2");
   });
 
   it("gives no value under a column of passwords", () => {
