@@ -88,6 +88,11 @@ export async function selectText(field: Accessible, phrase: string, left = { par
 
 export async function setNumber(range: Accessible, text: string): Promise<boolean> {
   if (!(await range.offers("Value"))) return false;
+  // Of a page's own widget Gecko changes only the number that it tells us, and the page learns nothing of that.
+  const { tag, "text-input-type": type } = range.profile.showsPages
+    ? await range.attributes()
+    : ({} as Record<string, string>);
+  if (tag !== undefined && (tag !== "input" || type === "text")) return false;
   const [least = 0, most = 0] = await Promise.all([
     range.get<number>("Value", "MinimumValue"),
     range.get<number>("Value", "MaximumValue"),

@@ -54,9 +54,15 @@ export function isAfternoon({ value = "" }: View): boolean | undefined {
   return /[\p{L}12]/u.test(value) ? AFTERNOON.test(value) : undefined;
 }
 
+/** The number that this part gives for January. Scripts count months from 0. */
+export function monthBase({ facts }: View): number {
+  return facts?.min === 0 && facts.max === 11 ? 0 : 1;
+}
+
 function numberIn(unit: Unit, parts: DateParts): number | undefined {
   const { value = "" } = parts[unit] as View;
   if (!/^\d+$/.test(value)) return undefined;
+  if (unit === "month") return Number(value) + 1 - monthBase(parts.month as View);
   if (unit !== "hour" || !parts.half) return Number(value);
   const afternoon = isAfternoon(parts.half);
   return afternoon === undefined ? undefined : (Number(value) % 12) + (afternoon ? 12 : 0);

@@ -185,7 +185,7 @@ export interface CoreTools {
       | "select_text"
       | "menu"
       | "choose_file";
-    value?: string;
+    value?: string | string[];
   }>;
   move: Action<Where & { natural?: boolean }>;
   scroll: Tool<

@@ -1,26 +1,33 @@
 /** `act`: an element's own operations, with a real click standing in where it lacks one. */
 
-import { DeskError, hasCode } from "../../../streams/errors.js";
-import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
+import { DeskError } from "../../../streams/errors.js";
+import { anywhere, isActionable, type View } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
-import type { Node } from "../../../streams/ports.js";
-import { fold, quote } from "../../../streams/text.js";
+import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
-import { isNamed, spotOf } from "../input/aim.js";
+import { inPage, isNamed, spotOf } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
-import { tap } from "../input/keys.js";
-import { clickSpot } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
 import type { Action } from "../pipeline/action.js";
 import { giveWay } from "../pipeline/giving-way.js";
-import type { Plan, Verification } from "../pipeline/plan.js";
+import type { Deliver, Plan } from "../pipeline/plan.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel } from "../render/lines.js";
-import { type Found, HINTS_ONLY, hugeBelow, scopeOf, until } from "../windows/look.js";
-import { best, likeliest, matchFolded } from "../windows/names.js";
+import type { Found } from "../windows/look.js";
+import { planCalendar } from "./calendar.js";
+import { planChoice, planChoices } from "./choice.js";
+import { isDateField, planDateField } from "./date-field.js";
+import { planHandle } from "./handle.js";
+import { parseMoment } from "./moment.js";
+import { namesIn, OPTIONS, opensList, optionsOf } from "./options.js";
 import { byClick } from "./pointer.js";
+import { numberOf, planRange } from "./range.js";
 import { planSelectText } from "./selection.js";
+import { planSuggestion } from "./suggestion.js";
 import { planTypeInto } from "./typing.js";
+import { ALREADY, awaited, becomes, latest, type Working } from "./widget.js";
+
+export { optionsOf };
 
 export const ELEMENT_ACTIONS = [
   "invoke",
@@ -40,185 +47,102 @@ export interface Act {
   target: string;
   window?: string;
   action: (typeof ELEMENT_ACTIONS)[number];
+  /** For `select` it may be a JSON array of names. */
   value?: string;
 }
 
-const OPTIONS: ReadonlySet<Role> = new Set(["listitem", "menuitem", "treeitem", "tab", "radio", "row", "cell"]);
 const CHECKABLE: ReadonlySet<Role> = new Set(["checkbox", "radio", "switch", "menuitem"]);
-const OUTCOME_WAIT_MS = 1500;
-const CANDIDATES = 20;
 
-/** Waits until the element is as the action should have left it. One that has gone meanwhile proves nothing. */
-async function becomes(
-  call: LookingCall,
-  { mirror, view }: Found,
-  isDone: (now: View) => boolean,
-  what: string,
-): Promise<Verification> {
-  const look = async (): Promise<Verification | undefined> => {
-    await mirror.reread(view.id, call.signal);
-    const now = mirror.view && pathTo(mirror.view, view.ref)?.at(-1);
-    if (!now) return "not_performed";
-    return isDone(now) ? "verified" : undefined;
-  };
-  const verification = await until(call, OUTCOME_WAIT_MS, look, HINTS_ONLY);
-  if (verification) return verification;
-  throw new DeskError(
-    "unverified",
-    `${elementLabel(view)} was asked, but is not ${what}. Look at it before you try again.`,
-  );
-}
+const holdsOptions = anywhere(({ role }) => OPTIONS.has(role) && role !== "row" && role !== "cell");
 
-interface Option {
-  mirror: Found["mirror"];
-  node: Node;
-  name: string;
-}
-
-/** The options in a list or combo box, those of a closed list too, and in the popups of its window. */
-export function optionsOf(call: LookingCall, { mirror, view }: Found): Option[] {
-  const within = (each: Found["mirror"], id: string | undefined): Option[] => {
-    const nodes = id === undefined ? [] : (each.tree?.descendants(id) ?? []);
-    const nameOf = (node: Node): string =>
-      node.name || (each.tree?.descendants(node.id).find(({ name }) => name)?.name ?? "");
-    const options = nodes.filter(({ role }) => OPTIONS.has(role));
-    const inner = new Set(options.flatMap((node) => (node.role === "row" ? [] : node.children)));
-    return options
-      .filter(({ id, role }) => role !== "row" && !inner.has(id))
-      .map((node) => ({ mirror: each, node, name: nameOf(node) }));
-  };
-  const own = within(mirror, view.id);
-  if (own.length > 0 || view.role !== "combobox") return own;
-  return scopeOf(call, [mirror.window]).flatMap((popup) => (popup === mirror ? [] : within(popup, popup.tree?.rootId)));
-}
-
-function pick(options: Option[], { view }: Found, value: string): Option {
-  const wanted = fold(value);
-  const matches = best(options, ({ name }) => matchFolded(fold(name), wanted));
-  if (matches.length === 1) return matches[0] as Option;
-  const offered =
-    matches.length > 0 ? matches.slice(0, CANDIDATES) : likeliest(options, ({ name }) => name, value, CANDIDATES);
-  const details = { data: { candidates: offered.map(({ name }) => name) } };
-  if (matches.length === 0 && hugeBelow(view).length > 0) {
-    const message = `No option in view of ${elementLabel(view)} matches ${quote(value)}, and it has more. Scroll with until, or type the option.`;
-    throw new DeskError("incomplete", message, details);
-  }
-  throw new DeskError(
-    matches.length > 0 ? "ambiguous" : "not_found",
-    `${matches.length || "No"} options of ${elementLabel(view)} match ${quote(value)}. Pass one of the candidates as value.`,
-    details,
-  );
-}
-
-/** Picks an option by name. Some combo boxes have options only while they are open. */
-function planChoice(call: LookingCall, found: Found, value: string): Pick<Plan, "pattern" | "foreground" | "verify"> {
-  const { mirror, view } = found;
-  const isCombo = view.role === "combobox";
-  const known = optionsOf(call, found);
-  let chosen = known.length > 0 || !isCombo ? pick(known, found, value) : undefined;
-  const opened = async (usable: (option: Option) => boolean): Promise<Option> => {
-    const look = async (): Promise<Option[] | undefined> => {
-      await call.desktop.watcher.relist(call.signal);
-      await Promise.all(scopeOf(call, [mirror.window]).map((each) => each.ready({ maxAgeMs: 0 }, call.signal)));
-      const options = optionsOf(call, found).filter(usable);
-      return options.length > 0 ? options : undefined;
+function planCheck(call: LookingCall, found: Found, action: "check" | "uncheck"): Working {
+  const { view } = found;
+  const stateOf = ({ states }: View): string =>
+    states.includes("mixed") ? "mixed" : states.includes("checked") ? "check" : "uncheck";
+  if (stateOf(view) === action) return ALREADY;
+  const kind = (["toggle", "select", "invoke"] as const).find((each) => view.actions.includes(each)) ?? "toggle";
+  const asOftenAsNeeded =
+    (press: Deliver): Deliver =>
+    async (delivery) => {
+      await press(delivery);
+      if (view.role !== "checkbox") return;
+      const read = (): Promise<View | undefined> => latest(call, found);
+      const now = await awaited(call, read, (each) => !each || stateOf(each) !== stateOf(view));
+      // A box with three states may pass through the third.
+      if (now && ![stateOf(view), action].includes(stateOf(now))) await press(delivery);
     };
-    return pick((await until(call, OUTCOME_WAIT_MS, look, HINTS_ONLY)) ?? [], found, value);
-  };
-  const shown = ({ mirror: own, node }: Option): Found | undefined => {
-    const visit = (each: View): View | undefined =>
-      each.id === node.id ? each : each.children.map(visit).find(Boolean);
-    const match = own.view && visit(own.view);
-    return match && { mirror: own, view: match };
-  };
+  const { foreground, background } = byClick(spotOf(found));
   return {
-    pattern: async (delivery) => {
-      if (chosen) return operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
-      // GTK 4's options take only a click. Opened and closed again, the box is as it was, so that route is still free.
-      const prepare = (kind: "expand" | "collapse"): Promise<void> => operate(delivery.preparing(), found, { kind });
-      // A request that fails without a refusal may yet open the list.
-      await prepare("expand").catch((error) => delivery.send(() => Promise.reject(error)));
-      try {
-        chosen = await opened(() => true);
-        await operate(delivery, { mirror: chosen.mirror, view: chosen.node }, { kind: "select" });
-      } catch (error) {
-        // A list that stays open counts as delivered, unless a click is still to choose from it.
-        await prepare("collapse").catch(async () => {
-          if (!hasCode(error, "unsupported")) await delivery.send(async () => {});
-        });
-        throw error;
-      }
-      await prepare("collapse").catch((error) => {
-        if (!hasCode(error, "unsupported", "stale")) throw error;
-      });
-    },
-    foreground: async (delivery) => {
-      if (isCombo && !view.states.includes("expanded")) await clickSpot(delivery, spotOf(found));
-      try {
-        chosen = await opened((option) => shown(option) !== undefined);
-      } catch (error) {
-        if (isCombo && !call.signal.aborted) await tap(delivery, { modifiers: [], key: "Escape" });
-        throw error;
-      }
-      await clickSpot(delivery, spotOf(shown(chosen) as Found));
-    },
-    verify: async () => {
-      const name = fold(chosen?.name ?? value);
-      if (!isCombo || view.value === undefined) return "not_performed";
-      return becomes(call, found, (now) => fold(now.value ?? "") === name, `set to ${quote(value)}`);
-    },
+    pattern: asOftenAsNeeded((delivery) => operate(delivery, found, { kind })),
+    foreground: foreground && asOftenAsNeeded(foreground),
+    background: background && asOftenAsNeeded(background),
+    verify: () => becomes(call, found, (now) => stateOf(now) === action, `${action}ed`),
   };
 }
 
-async function planOperation(call: LookingCall, found: Found, { action, value }: Act): Promise<Partial<Plan>> {
+function planSelect(call: LookingCall, found: Found, value: string): Working {
+  const { view } = found;
+  const listed = namesIn(value);
+  const names = listed ?? [value];
+  const [name] = names;
+  const takesSeveral = view.states.includes("multiple") && (listed !== undefined || inPage(found));
+  if (name !== undefined && names.length === 1 && !takesSeveral) {
+    const suggests = view.editable && (view.role === "textbox" || inPage(found));
+    return suggests ? planSuggestion(call, found, name) : planChoice(call, found, name);
+  }
+  // Only a page's list is sure to say that it takes several, and a combo box of the desktop never does.
+  const takesOne = inPage(found)
+    ? !takesSeveral && (view.editable || optionsOf(call, found).length > 0)
+    : opensList(view) || view.editable;
+  if (takesOne) throw new DeskError("invalid", `${elementLabel(view)} takes one option. Pass one name as value.`);
+  return planChoices(call, found, names);
+}
+
+/** Undefined if it is no widget that takes such a value. */
+function planValue(call: LookingCall, found: Found, value: string): Working | undefined {
+  const { role, states, actions } = found.view;
+  if (isDateField(found.view)) return planDateField(call, found, value);
+  const date = parseMoment(value);
+  const isRange = role === "slider" || role === "spinbutton";
+  const hasOptions = role === "combobox" && optionsOf(call, found).length > 0;
+  if (date?.day !== undefined && !isRange && !hasOptions) return planCalendar(call, found, date);
+  if (role === "combobox") return planChoice(call, found, value);
+  // A spin button that is read-only may still have its buttons.
+  if (states.includes("readonly") && role !== "spinbutton") return undefined;
+  if (isRange || actions.includes("set_value")) return planRange(call, found, value);
+  const mayBeHandle = states.includes("clickable") && !Number.isNaN(numberOf(value));
+  return mayBeHandle ? planHandle(call, found, numberOf(value)) : undefined;
+}
+
+async function planOperation(call: LookingCall, found: Found, { action, value }: Act): Promise<Working> {
   const { view } = found;
   const click = byClick(spotOf(found));
-  const already: Partial<Plan> = {
-    pattern: async () => {},
-    background: async () => {},
-    foreground: async () => {},
-    verify: async () => "preexisting",
-  };
   const lacks = (what: string): DeskError =>
     new DeskError("unsupported", `${elementLabel(view)} can't be ${what}. Use click, or pick another element.`);
   switch (action) {
     case "check":
-    case "uncheck": {
-      const isDone = ({ states }: View): boolean => states.includes("checked") === (action === "check");
+    case "uncheck":
       if (!CHECKABLE.has(view.role) && !view.actions.includes("toggle")) throw lacks(`${action}ed`);
-      if (isDone(view)) return already;
-      if (view.role === "radio" && action === "uncheck") throw lacks("unchecked but by checking another");
-      const kind = (["toggle", "select", "invoke"] as const).find((each) => view.actions.includes(each)) ?? "toggle";
-      const verify = (): Promise<Verification> => becomes(call, found, isDone, `${action}ed`);
-      return { pattern: (delivery) => operate(delivery, found, { kind }), ...click, verify };
-    }
+      if (view.role === "radio" && action === "uncheck" && view.states.includes("checked"))
+        throw lacks("unchecked but by checking another");
+      return planCheck(call, found, action);
     case "expand":
     case "collapse":
-      if (view.states.includes(action === "expand" ? "expanded" : "collapsed")) return already;
+      if (view.states.includes(action === "expand" ? "expanded" : "collapsed")) return ALREADY;
       return {
         pattern: (delivery) => operate(delivery, found, { kind: action }),
         ...(view.actions.includes(action) && click),
       };
     case "select":
-      if (value !== undefined) return planChoice(call, found, value);
+      if (value !== undefined) return planSelect(call, found, value);
       return {
         pattern: (delivery) => operate(delivery, found, { kind: action }),
         ...(OPTIONS.has(view.role) && click),
       };
     case "set_value": {
-      if (view.role === "combobox") return planChoice(call, found, value as string);
-      if (view.states.includes("readonly") || !view.actions.includes("set_value")) throw lacks("given a value");
-      if (value?.trim() === "" || !Number.isFinite(Number(value))) {
-        throw new DeskError("invalid", `${elementLabel(view)} takes a number as value.`);
-      }
-      const verify = (): Promise<Verification> =>
-        becomes(
-          call,
-          found,
-          (now) => Math.abs(Number.parseFloat(now.value ?? "") - Number(value)) < 1e-6,
-          `at ${Number(value)}`,
-        );
-      return { pattern: (delivery) => operate(delivery, found, { kind: action, value: value as string }), verify };
+      const working = planValue(call, found, value as string);
+      if (!working) throw lacks("given a value");
+      return working;
     }
     case "select_text":
       return planSelectText(call, found, value as string);
@@ -239,18 +163,19 @@ async function planOperation(call: LookingCall, found: Found, { action, value }:
 
 export async function planAct(action: Action, args: Act): Promise<Plan> {
   const { action: verb, value } = args;
+  const given = value === undefined ? undefined : (namesIn(value) ?? [value]);
   const prefer = (view: View): boolean =>
     verb === "set_value" || verb === "select_text"
-      ? view.actions.includes("set_value") || view.editable
-      : value !== undefined && view.role === "combobox";
+      ? view.actions.includes("set_value") || view.editable || view.value !== undefined
+      : given !== undefined && (view.editable || opensList(view) || holdsOptions(view));
   const found = await resolveTarget(action, args.target, { window: args.window, prefer });
   const { mirror, view } = found;
   const named = isNamed(args, found);
-  const isRange = view.role === "spinbutton" && view.actions.includes("set_value") && Number.isFinite(Number(value));
-  if (verb === "set_value" && view.editable && !isRange) {
+  const isRange = view.role === "spinbutton" && view.actions.includes("set_value") && !Number.isNaN(numberOf(value));
+  if (verb === "set_value" && view.editable && !isRange && !isDateField(view)) {
     return planTypeInto(action, { text: value as string, clear: true }, mirror.window, found, named);
   }
-  const choice = verb === "select" && value !== undefined ? `${quote(value)} in ` : "";
+  const choice = verb === "select" && given ? `${given.map((name) => quote(name)).join(", ") || "nothing"} in ` : "";
   return {
     verb,
     isPress: verb === "invoke",

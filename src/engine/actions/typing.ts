@@ -13,6 +13,8 @@ import { elementLabel, plural, windowLabel } from "../render/lines.js";
 import { type Typing, Typist } from "../typing/typist.js";
 import { type Found, ON_READ } from "../windows/look.js";
 import { namedOrWorking } from "../windows/naming.js";
+import { isDateField, planDateField } from "./date-field.js";
+import { parseMoment } from "./moment.js";
 
 export const MAX_TYPED_CHARS = 20_000;
 const CANDIDATES = 8;
@@ -43,13 +45,21 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
       ? undefined
       : await resolveTarget(action, target, { ...args, prefer: (view) => view.editable });
   const window = aimed?.mirror.window ?? namedOrWorking(action, args.window);
-  return planTypeInto(
-    action,
-    { ...args, method },
+  const field = aimed ?? (await focusedField(action, window));
+  const named = isNamed(args, aimed);
+  if (!field || !isDateField(field.view)) return planTypeInto(action, { ...args, method }, window, field, named);
+  // Without a target, other text is keys for the part that has the focus.
+  if (!aimed && !args.clear && !parseMoment(args.text))
+    return planTypeInto(action, { ...args, method }, window, undefined, named);
+  return {
+    verb: "type",
+    isPress: args.submit,
+    summary: () => `typed into ${elementLabel(field.view)}${args.submit ? " and pressed Enter" : ""}`,
     window,
-    aimed ?? (await focusedField(action, window)),
-    isNamed(args, aimed),
-  );
+    named,
+    element: field.view,
+    ...planDateField(action, field, args.text, args.submit),
+  };
 }
 
 export function planTypeInto(
@@ -68,8 +78,12 @@ export function planTypeInto(
   }
   const field = found && inner ? { ...found, view: inner } : found;
   const view = field?.view;
-  if (view?.states.includes("readonly"))
-    throw new DeskError("disabled", `${elementLabel(view)} is read-only. Pick a field that takes text.`);
+  if (view?.states.includes("readonly")) {
+    const cure = /\d[./-]\d+[./-]\d/.test(args.text)
+      ? "If it opens a calendar, use act set_value with YYYY-MM-DD."
+      : "Pick a field that takes text.";
+    throw new DeskError("disabled", `${elementLabel(view)} is read-only. ${cure}`);
+  }
   if (view && !view.editable && !view.states.includes("password") && view.actions.includes("invoke")) {
     throw new DeskError("invalid", `${elementLabel(view)} takes no text. Pick a textbox, or use press for keys.`);
   }

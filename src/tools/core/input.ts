@@ -105,13 +105,17 @@ const NEED_VALUE: readonly string[] = ["set_value", "select_text", "menu", "choo
 export const act = defineAction({
   name: "act",
   description:
-    "Operate by meaning: check a box whatever its state, pick an option, set a value, expand a node. " +
+    "Operate by meaning: check a box whatever its state, pick an option or a field's suggestion, set a value " +
+    "(also of a slider or date picker), expand a node. " +
     'select_text selects a phrase, for type to replace. Without target: menu (value "File > Save As"), and ' +
     "choose_file (value: a path), which waits for an open or save dialog and confirms it.",
   input: z.object({
     target: targetArgument.optional(),
     action: z.enum([...ELEMENT_ACTIONS, "menu", "choose_file"]).describe("What to do."),
-    value: text.optional().describe("The option, text, number, phrase or path."),
+    value: z
+      .preprocess((given) => (Array.isArray(given) ? JSON.stringify(given) : given), text)
+      .optional()
+      .describe('The option, text, number, ISO date or time, phrase or path. Several options: ["a","b"].'),
     ...inputOptions,
   }),
   toPlan({ action: verb, target, window, value: given }) {

@@ -1,0 +1,54 @@
+/** The means of stepping a widget: its keys, and the buttons beside it. */
+
+import { DeskError } from "../../../streams/errors.js";
+import { isActionable, type View } from "../../../streams/mirror/view.js";
+import type { Key } from "../../../streams/ports.js";
+import { fold } from "../../../streams/text.js";
+import { spotOf } from "../input/aim.js";
+import { hasFocus } from "../input/focus.js";
+import { clickSpot } from "../input/mouse.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import { elementLabel } from "../render/lines.js";
+import type { Found } from "../windows/look.js";
+import type { Gear } from "./stepping.js";
+import { around, guardNext, pressKey } from "./widget.js";
+
+export const BURST = 25;
+/** Up, then down. */
+export const KEYS = {
+  across: ["Right", "Left"],
+  upright: ["Up", "Down"],
+  pages: ["PageUp", "PageDown"],
+} as const satisfies Record<string, readonly [Key, Key]>;
+
+const UP = /^[+▲▴↑]$|\b(incre\w*|up|plus|more|add|next)\b/;
+const DOWN = /^[-−–▼▾↓]$|\b(decre\w*|down|minus|less|fewer|remove|subtract|prev\w*)\b/;
+const BUTTON_REACH = 2;
+
+/** The widget must have the focus. */
+export function keyGear(delivery: Delivery, found: Found, [up, down]: readonly [Key, Key]): Gear {
+  return async (times) => {
+    if (!(await hasFocus(delivery, found))) {
+      const message = `The focus has left ${elementLabel(found.view)}, so the rest was not sent. Look before you go on.`;
+      throw new DeskError("interrupted", message);
+    }
+    await pressKey(delivery, found, times > 0 ? up : down, Math.abs(times));
+  };
+}
+
+/** Only a pair counts, each of which says which way it goes: any other button beside a field may send its form. */
+export function buttonGear(delivery: Delivery, found: Found): Gear | undefined {
+  const button = (words: RegExp): View | undefined =>
+    [...around(found, BUTTON_REACH).values()].find(
+      (view) => view.value === undefined && isActionable(view) && words.test(fold(view.name || (view.hint ?? ""))),
+    );
+  if (!button(UP) || !button(DOWN) || button(UP) === button(DOWN)) return undefined;
+  return async (times) => {
+    for (let count = 0; count < Math.abs(times); count++) {
+      const view = button(times > 0 ? UP : DOWN);
+      if (!view || view.states.includes("disabled")) return;
+      await guardNext(delivery, found);
+      await clickSpot(delivery, spotOf({ ...found, view }));
+    }
+  };
+}

@@ -1,0 +1,162 @@
+/** `set_value` on a slider or a spin button: by its own operation, else by typing, by its keys or by its buttons. */
+
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import type { View } from "../../../streams/mirror/view.js";
+import { fold, quote } from "../../../streams/text.js";
+import type { LookingCall } from "../call/call.js";
+import { inPage } from "../input/aim.js";
+import { takeFocus } from "../input/focus.js";
+import { operate } from "../input/operate.js";
+import { byInput } from "../pipeline/background.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import type { Verification } from "../pipeline/plan.js";
+import { elementLabel } from "../render/lines.js";
+import type { Found } from "../windows/look.js";
+import { holdsPhrase, likeliest } from "../windows/names.js";
+import { BURST, buttonGear, KEYS, keyGear } from "./gears.js";
+import { approach, type Dial, isSame } from "./stepping.js";
+import { ALREADY, awaited, latest, OUTCOME_WAIT_MS, pressKey, typeKeys, type Working } from "./widget.js";
+
+/** The most positions of a slider whose texts are read. */
+const MAX_POSITIONS = 400;
+const CANDIDATES = 20;
+
+/** NaN unless the text is a number. */
+export function numberOf(text: string | undefined): number {
+  return text?.trim() && Number.isFinite(Number(text)) ? Number(text) : Number.NaN;
+}
+
+/** The failure of a widget that stands at `now`. `hasMoved`: it takes steps, but none of them leads to the goal. */
+export function missed(view: View, now: number, goal: number, hasMoved: boolean): DeskError {
+  const holds = `${elementLabel(view)} ${Number.isNaN(now) ? "is empty" : `is at ${now}`}`;
+  const why = hasMoved
+    ? `${holds}, the nearest to ${goal} that it reached. Keep that, or pass another value.`
+    : `${holds}, and would not move to ${goal}. Use drag, or click what changes it.`;
+  return new DeskError("unverified", why);
+}
+
+function readerOf(call: LookingCall, found: Found, timeoutMs?: number): Dial["read"] {
+  const read = async (): Promise<number> => Number.parseFloat((await latest(call, found))?.value ?? "");
+  return (isThere) => awaited(call, read, isThere, timeoutMs);
+}
+
+function keyDial(delivery: Delivery, found: Found): Dial {
+  const keys = found.view.role === "slider" ? [KEYS.across, KEYS.upright] : [KEYS.upright];
+  const small = keys.map((pair) => keyGear(delivery, found, pair));
+  return { read: readerOf(delivery, found), small, big: keyGear(delivery, found, KEYS.pages), burst: BURST };
+}
+
+/** False if nothing moves it. */
+async function stepTo(delivery: Delivery, found: Found, goal: number): Promise<boolean> {
+  const dial = keyDial(delivery, found);
+  const buttons = buttonGear(delivery, found);
+  const takesKeys = await takeFocus(delivery, found).then(
+    () => true,
+    (error) => (buttons && hasCode(error, "unsupported") ? false : Promise.reject(error)),
+  );
+  if (takesKeys && found.view.editable) {
+    await typeKeys(delivery, found, String(goal), true);
+    if (isSame(await dial.read((now) => isSame(now, goal)), goal)) {
+      // Many a field takes its text only as the focus leaves it.
+      await pressKey(delivery, found, "Tab");
+      return true;
+    }
+  }
+  if (takesKeys && (await approach(dial, goal))) return true;
+  return !!buttons && approach({ ...dial, small: [buttons], big: undefined }, goal);
+}
+
+function planNumber(call: LookingCall, found: Found, goal: number): Working {
+  const { view, mirror } = found;
+  const { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = view.facts ?? {};
+  const start = Number.parseFloat(view.value ?? "");
+  if (isSame(start, goal)) return ALREADY;
+  // A browser gives 0 for an end that the page has left open.
+  if (
+    (goal < min && min !== 0) ||
+    (goal > max && max !== 0) ||
+    (view.role === "slider" && (goal < min || goal > max))
+  ) {
+    throw new DeskError(
+      "invalid",
+      `${elementLabel(view)} can't be set to ${goal}. Give a number from ${min} to ${max}.`,
+    );
+  }
+  let hasMoved = true;
+  return {
+    pattern: async (delivery) => {
+      const set = { kind: "set_value", value: String(goal) } as const;
+      if (!inPage(found)) return operate(delivery, found, set);
+      // A page's widget may accept the request and do nothing. Setting a number twice does no harm, so keys may follow.
+      await operate(delivery.preparing(), found, set).catch((error) => delivery.send(() => Promise.reject(error)));
+      const now = await readerOf(call, found)((number) => !Object.is(number, start));
+      if (!Object.is(now, start)) return delivery.send(async () => {});
+      throw new DeskError("unsupported", `${elementLabel(view)} takes its value only by keys. Use route "foreground".`);
+    },
+    ...byInput(mirror.window, view.editable ? ["key", "chord"] : ["key"], async (delivery) => {
+      hasMoved = await stepTo(delivery, found, goal);
+    }),
+    verify: async () => {
+      const now = await readerOf(call, found, OUTCOME_WAIT_MS)((number) => isSame(number, goal));
+      if (isSame(now, goal)) return "verified";
+      if (!(await latest(call, found))) return "not_performed";
+      throw missed(view, now, goal, hasMoved);
+    },
+  };
+}
+
+/** Steps up from the lowest position until one reads `wanted`. Gives the number of each text on the way. */
+async function sweep(delivery: Delivery, found: Found, wanted: string): Promise<Map<string, number>> {
+  const dial = keyDial(delivery, found);
+  const texts = new Map<string, number>();
+  await approach(dial, found.view.facts?.min ?? 0);
+  const up = keyGear(delivery, found, KEYS.upright);
+  const gears = found.view.role === "slider" ? [keyGear(delivery, found, KEYS.across), up] : [up];
+  for (let position = 0; position < MAX_POSITIONS && gears[0]; position++) {
+    const { value, facts } = (await latest(delivery, found)) ?? {};
+    const [at, text = ""] = [numberOf(value), facts?.text];
+    if (!texts.has(text)) texts.set(text, at);
+    if (fold(text) === wanted || at === facts?.max) break;
+    await gears[0](1);
+    if (!((await dial.read((now) => now !== at)) > at)) gears.shift();
+  }
+  return texts;
+}
+
+function planText(call: LookingCall, found: Found, value: string): Working {
+  const { view, mirror } = found;
+  const wanted = fold(value);
+  if (fold(view.facts?.text ?? "") === wanted) return ALREADY;
+  let verify = async (): Promise<Verification> => "not_performed";
+  const work = async (delivery: Delivery): Promise<void> => {
+    await takeFocus(delivery, found);
+    const texts = [...(await sweep(delivery, found, wanted))];
+    const exact = texts.filter(([text]) => fold(text) === wanted);
+    const matches = exact.length > 0 ? exact : texts.filter(([text]) => holdsPhrase(fold(text), wanted));
+    const [match, rival] = matches;
+    const goal = match && !rival ? match[1] : numberOf(view.value);
+    await approach(keyDial(delivery, found), goal);
+    const now = await readerOf(call, found)((number) => isSame(number, goal));
+    if (!match || rival) {
+      const offered = likeliest(rival ? matches : texts, ([text]) => text, value, CANDIDATES);
+      throw new DeskError(
+        rival ? "ambiguous" : "not_found",
+        `${matches.length || "No"} positions of ${elementLabel(view)} read ${quote(value)}, and it is at ${now}. Pass one of the candidates, or a number.`,
+        { data: { candidates: offered.map(([text]) => text) } },
+      );
+    }
+    verify = async () => {
+      const settled = await readerOf(call, found)((number) => isSame(number, goal));
+      if (isSame(settled, goal)) return "verified";
+      throw missed(view, settled, goal, true);
+    };
+  };
+  return { ...byInput(mirror.window, ["key"], work), verify: () => verify() };
+}
+
+export function planRange(call: LookingCall, found: Found, value: string): Working {
+  const goal = numberOf(value);
+  if (!Number.isNaN(goal)) return planNumber(call, found, goal);
+  if (found.view.facts?.text && value.trim()) return planText(call, found, value);
+  throw new DeskError("invalid", `${elementLabel(found.view)} takes a number as value.`);
+}

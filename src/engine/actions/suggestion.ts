@@ -1,0 +1,105 @@
+/** `select` on a field whose options appear only once something is typed: types, waits, and clicks the suggestion. */
+
+import { DeskError } from "../../../streams/errors.js";
+import { fold, quote } from "../../../streams/text.js";
+import { sleep } from "../../../streams/wait.js";
+import type { LookingCall } from "../call/call.js";
+import { spotOf } from "../input/aim.js";
+import { takeFocus } from "../input/focus.js";
+import { clickSpot } from "../input/mouse.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import type { Verification } from "../pipeline/plan.js";
+import { elementLabel, elementLine } from "../render/lines.js";
+import type { Found } from "../windows/look.js";
+import { holdsPhrase, likeliest } from "../windows/names.js";
+import { isChosen, matching, newOptions, type Option, shownOption } from "./options.js";
+import { around, awaited, guardNext, latest, OUTCOME_WAIT_MS, shownWith, typeKeys, type Working } from "./widget.js";
+
+/** Suggestions may come from a server. */
+const SUGGEST_WAIT_MS = 3000;
+/** The list for the last key may follow that for an earlier one, so a list counts once it has stood for this long. */
+const STEADY_MS = 250;
+const MAX_CHANGES = 8;
+const PREFIX_CHARS = 3;
+/** How many elements may lie between a field and the tag that it has made of a suggestion. */
+const TAG_REACH = 3;
+const CANDIDATES = 20;
+
+/** What to type, in turn. A search for "Paris, France" may know only "Paris". */
+export function queriesFor(value: string): string[] {
+  const word = /^.+?(?=[\s,(]|$)/su.exec(value.trim())?.[0] ?? "";
+  return [...new Set([value, word, [...word].slice(0, PREFIX_CHARS).join("")])].filter((query) => query !== "");
+}
+
+async function steady(call: LookingCall, look: () => Promise<Option[]>, value: string): Promise<Option[]> {
+  const signOf = (options: Option[]): string => options.map(({ node, name }) => node.id + name).join();
+  let options = await awaited(call, look, (all) => matching(all, value).length > 0, SUGGEST_WAIT_MS);
+  for (let change = 0; change < MAX_CHANGES; change++) {
+    const before = signOf(options);
+    await sleep(STEADY_MS, call.core.clock, call.signal);
+    options = await look();
+    if (signOf(options) === before) break;
+  }
+  return options;
+}
+
+export function planSuggestion(call: LookingCall, field: Found, value: string): Working {
+  const { view } = field;
+  if (view.states.includes("password") || view.multiline || view.length !== undefined) {
+    throw new DeskError(
+      "unsupported",
+      `select would replace all the text of ${elementLabel(view)}. Use type, and click a suggestion.`,
+    );
+  }
+  let chosen!: Option;
+  const foreground = async (delivery: Delivery): Promise<void> => {
+    const fresh = newOptions(call, field);
+    const look = (): Promise<Option[]> => shownWith(call, field).then(fresh);
+    let offered: Option[] = [];
+    let matches: Option[] = [];
+    for (const query of queriesFor(value)) {
+      await takeFocus(delivery, field);
+      await typeKeys(delivery, field, query, true);
+      const options = await steady(call, look, value);
+      if (options.length > 0) offered = options;
+      matches = matching(options, value);
+      if (matches.length > 0) break;
+    }
+    await guardNext(delivery, field);
+    if (matches.length === 1) {
+      chosen = matches[0] as Option;
+      return clickSpot(delivery, spotOf(shownOption(chosen) as Found));
+    }
+    await takeFocus(delivery, field);
+    await typeKeys(delivery, field, view.value ?? "", true);
+    const candidates = likeliest(matches.length > 0 ? matches : offered, ({ name }) => name, value, CANDIDATES);
+    const cure = candidates.length > 0 ? "Pass one of the candidates as value." : "Use type if it takes any text.";
+    throw new DeskError(
+      matches.length > 0 ? "ambiguous" : "not_found",
+      `${matches.length || "No"} suggestions of ${elementLabel(view)} match ${quote(value)}, so ${quote(view.value ?? "")} was put back. ${cure}`,
+      { data: { candidates: candidates.map(({ name }) => name) } },
+    );
+  };
+  /** What was typed is in the field anyway, so the click counts only once the suggestion has gone or is marked. */
+  const verify = async (): Promise<Verification> => {
+    const name = fold(chosen.name);
+    const outcome = async (): Promise<Verification | undefined> => {
+      await shownWith(call, field);
+      const [now, option] = [await latest(call, field), shownOption(chosen)];
+      const text = fold(now?.value ?? "");
+      const isTyped = queriesFor(value).some((query) => fold(query) === text);
+      if (option && !isChosen(option.view) && isTyped) return undefined;
+      const isTag = text === "" && [...around(field, TAG_REACH).values()].some((each) => fold(each.name) === name);
+      const holds = holdsPhrase(text, name) || (text !== "" && !isTyped && holdsPhrase(name, text));
+      return holds || isTag ? "verified" : "not_performed";
+    };
+    const verification = await awaited(call, outcome, (each) => each === "verified", OUTCOME_WAIT_MS);
+    if (verification) return verification;
+    const now = elementLine((await latest(call, field)) ?? view);
+    throw new DeskError(
+      "unverified",
+      `${quote(chosen.name)} was clicked, but is still offered for ${now}. Look at it before you try again.`,
+    );
+  };
+  return { foreground, verify };
+}
