@@ -40,9 +40,8 @@ export function partsOf(views: readonly View[]): DateParts | undefined {
   const rest = views.filter((view) => ![hour, minute, second, half].includes(view));
   // A field that is limited to one month has narrower ranges, of which the month's is a single number.
   const width = (view: View): number => (view.facts?.min === maxOf(view) && maxOf(view) <= 12 ? 0 : maxOf(view));
-  const [month, day, year] = (rest.length === 2 ? [...rest, undefined] : rest).toSorted(
-    (a, b) => (a ? width(a) : 31) - (b ? width(b) : 31),
-  );
+  const [month, ...longer] = rest.toSorted((a, b) => width(a) - width(b));
+  const [year, day] = longer.toReversed();
   const isDate = [2, 3].includes(rest.length) && maxOf(year) >= 1000 && maxOf(month) <= 12 && maxOf(day) <= 31;
   const isTime = maxOf(hour) > 0 && maxOf(hour) <= 24;
   const isWhole = (rest.length === 0 || isDate) && (!minute || isTime) && (isDate || isTime);

@@ -1,7 +1,9 @@
 /** `set_value` with a date, on a calendar or on what opens one: pages to the month, and clicks the day. */
 
 import { DeskError } from "../../../streams/errors.js";
+import type { Freshness } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
+import type { NodeId } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { spotOf } from "../input/aim.js";
@@ -28,6 +30,23 @@ interface Calendar {
   months: Month[];
 }
 
+/** The nodes that hold a calendar's title and all its days. */
+interface Anchors {
+  mirror?: Found["mirror"];
+  title?: NodeId;
+  days?: NodeId;
+}
+
+function anchorsOf({ shown, months }: Calendar): Anchors | undefined {
+  const [first, last] = [months[0], months.at(-1)];
+  if (!first || !last) return undefined;
+  const { mirror, view: title } = shown[first.title] as Found;
+  const [above = [], aboveLast = []] = [first.days[0], last.days.at(-1)].map(
+    (day) => day && mirror.tree?.ancestors(day.id),
+  );
+  return { mirror, title: title.id, days: above.find((node) => aboveLast.includes(node))?.id };
+}
+
 const nameOfMonth = (number: number): string =>
   `${Math.floor(number / 12)}-${String((number % 12) + 1).padStart(2, "0")}`;
 
@@ -38,6 +57,7 @@ class Picker {
   /** Where the calendar began among the window's elements, if it was open already. Paging may replace all of it. */
   private place?: number;
   private calendar: Calendar = { shown: [], views: [], months: [] };
+  private anchors: Anchors = {};
   private readonly goal: number;
   private readonly fields: Found[];
 
@@ -55,11 +75,12 @@ class Picker {
   async pick(delivery: Delivery): Promise<void> {
     await this.open(delivery);
     const read = async (isThere: (now: number) => boolean): Promise<number> =>
-      awaited(this.call, () => this.nearestMonth(), isThere, OUTCOME_WAIT_MS);
+      awaited(this.call, (freshness) => this.nearestMonth(freshness), isThere, OUTCOME_WAIT_MS);
     const hasYears = pagerOf(this.calendar.views, this.calendar.months, true, true) !== undefined;
     const [small, big] = [this.gear(delivery, false), hasYears ? this.gear(delivery, true) : undefined];
     await approach({ read, small: [small], big, burst: 1 }, this.goal);
-    const reached = await read((now) => now === this.goal);
+    await this.reread("days");
+    const reached = await read((now) => !Number.isNaN(now));
     const day = this.day();
     if (!day) {
       const state = Number.isNaN(reached) ? "has closed" : `shows ${nameOfMonth(reached)}, and pages no nearer`;
@@ -104,8 +125,8 @@ class Picker {
     return false;
   }
 
-  private async look(): Promise<Month[]> {
-    const shown = await shownWith(this.call, this.target);
+  private async look(freshness?: Freshness): Promise<Month[]> {
+    const shown = await shownWith(this.call, this.target, freshness);
     const views = shown.map(({ view }) => view);
     const months = monthsIn(views).filter(
       ({ days, end }) => !this.earlier.has(days[0]?.ref ?? "") && end >= (this.place ?? 0),
@@ -113,6 +134,7 @@ class Picker {
     // The months of one calendar follow each other.
     const end = months.findIndex(({ number }, index) => number !== (months[0] as Month).number + index);
     this.calendar = { shown, views, months: end < 0 ? months : months.slice(0, end) };
+    this.anchors = anchorsOf(this.calendar) ?? this.anchors;
     return this.calendar.months;
   }
 
@@ -132,17 +154,25 @@ class Picker {
     if (isOpen && all.length > 0) return;
     this.earlier = new Set(views.map(({ ref }) => ref));
     await clickSpot(delivery, spotOf(this.target));
-    const look = (): Promise<Month[]> => this.look();
+    const look = (freshness: Freshness): Promise<Month[]> => this.look(freshness);
     if ((await awaited(this.call, look, ({ length }) => length > 0, OPEN_WAIT_MS)).length > 0) return;
     const message = `${elementLabel(view)} was clicked, but opened no calendar whose month can be read. Call map to see what it did.`;
     throw new DeskError("not_found", message);
   }
 
-  private async nearestMonth(): Promise<number> {
-    const numbers = (await this.look()).map(({ number }) => number);
+  private async nearestMonth(freshness: Freshness): Promise<number> {
+    await this.reread(this.calendar.months.length > 0 ? "title" : "days");
+    const numbers = (await this.look(freshness)).map(({ number }) => number);
     return numbers.length === 0
       ? Number.NaN
       : Math.max(numbers[0] as number, Math.min(this.goal, ...numbers.slice(-1)));
+  }
+
+  /** A calendar that writes another month into the same elements may raise no event for them. */
+  private async reread(part: "title" | "days"): Promise<void> {
+    const { mirror, title, days } = this.anchors;
+    const id = part === "title" ? title : days;
+    if (id !== undefined) await mirror?.reread(id, this.call.signal, part === "days" || undefined);
   }
 
   private day(): View | undefined {

@@ -1,6 +1,7 @@
 /** `select` with a value: picks options by their names, in a list or a group, or in what a widget opens. */
 
 import { DeskError, hasCode } from "../../../streams/errors.js";
+import type { Freshness } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import { fold, quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
@@ -11,10 +12,20 @@ import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
-import { type Found, HINTS_ONLY, scopeOf, until } from "../windows/look.js";
+import { type Found, HINTS_ONLY } from "../windows/look.js";
 import { holdsPhrase } from "../windows/names.js";
 import { isChosen, newOptions, type Option, opensList, optionsOf, pick, shownOption } from "./options.js";
-import { ALREADY, awaited, becomes, guardNext, latest, OUTCOME_WAIT_MS, pressKey, type Working } from "./widget.js";
+import {
+  ALREADY,
+  awaited,
+  becomes,
+  guardNext,
+  latest,
+  OUTCOME_WAIT_MS,
+  pressKey,
+  shownWith,
+  type Working,
+} from "./widget.js";
 
 /** A click may select more than it was meant to, which a second pass mends. */
 const PASSES = 2;
@@ -24,15 +35,13 @@ const NAMES_TOLD = 20;
 function opening(call: LookingCall, found: Found): (usable?: (option: Option) => unknown) => Promise<Option[]> {
   const fresh = newOptions(call, found);
   return async (usable = () => true) => {
-    const look = async (): Promise<Option[] | undefined> => {
-      await call.desktop.watcher.relist(call.signal);
-      const scope = scopeOf(call, [found.mirror.window]);
-      await Promise.all(scope.map((each) => each.ready({ maxAgeMs: 0 }, call.signal)));
+    const look = async (freshness: Freshness): Promise<Option[]> => {
+      // A toolkit may tell nothing of the list that it fills, but a browser does.
+      await shownWith(call, found, inPage(found) ? freshness : { maxAgeMs: 0 });
       const own = optionsOf(call, found).filter(usable);
-      const options = own.length > 0 ? own : fresh();
-      return options.length > 0 ? options : undefined;
+      return own.length > 0 ? own : fresh();
     };
-    return (await until(call, OUTCOME_WAIT_MS, look, HINTS_ONLY)) ?? [];
+    return awaited(call, look, ({ length }) => length > 0, OUTCOME_WAIT_MS);
   };
 }
 

@@ -28,7 +28,9 @@ export async function approach(dial: Dial, goal: number): Promise<boolean> {
   const turn = async (gear: Gear, times: number, step = 0): Promise<number> => {
     const from = at;
     await gear(times);
-    at = await dial.read((now) => (Math.abs(times) > 1 ? isSame(now, from + times * step) : !Object.is(now, from)));
+    // A widget that is being drawn anew has no number for a moment.
+    const hasMoved = (now: number): boolean => !Number.isNaN(now) && now !== from;
+    at = await dial.read(Math.abs(times) > 1 ? (now) => isSame(now, from + times * step) : hasMoved);
     return (at - from) / times || 0;
   };
   const probe = async (gear: Gear, sign: number): Promise<number> => {

@@ -1,6 +1,7 @@
 /** `select` on a field whose options appear only once something is typed: types, waits, and clicks the suggestion. */
 
 import { DeskError } from "../../../streams/errors.js";
+import type { Freshness } from "../../../streams/mirror/mirror.js";
 import { fold, quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
@@ -25,13 +26,15 @@ const PREFIX_CHARS = 3;
 const TAG_REACH = 3;
 const CANDIDATES = 20;
 
+type Look = (freshness?: Freshness) => Promise<Option[]>;
+
 /** What to type, in turn. A search for "Paris, France" may know only "Paris". */
 export function queriesFor(value: string): string[] {
   const word = /^.+?(?=[\s,(]|$)/su.exec(value.trim())?.[0] ?? "";
   return [...new Set([value, word, [...word].slice(0, PREFIX_CHARS).join("")])].filter((query) => query !== "");
 }
 
-async function steady(call: LookingCall, look: () => Promise<Option[]>, value: string): Promise<Option[]> {
+async function steady(call: LookingCall, look: Look, value: string): Promise<Option[]> {
   const signOf = (options: Option[]): string => options.map(({ node, name }) => node.id + name).join();
   let options = await awaited(call, look, (all) => matching(all, value).length > 0, SUGGEST_WAIT_MS);
   for (let change = 0; change < MAX_CHANGES; change++) {
@@ -54,7 +57,7 @@ export function planSuggestion(call: LookingCall, field: Found, value: string): 
   let chosen!: Option;
   const foreground = async (delivery: Delivery): Promise<void> => {
     const fresh = newOptions(call, field);
-    const look = (): Promise<Option[]> => shownWith(call, field).then(fresh);
+    const look: Look = (freshness) => shownWith(call, field, freshness).then(fresh);
     let offered: Option[] = [];
     let matches: Option[] = [];
     for (const query of queriesFor(value)) {
@@ -70,13 +73,16 @@ export function planSuggestion(call: LookingCall, field: Found, value: string): 
       chosen = matches[0] as Option;
       return clickSpot(delivery, spotOf(shownOption(chosen) as Found));
     }
+    // What it held before is put back.
     await takeFocus(delivery, field);
     await typeKeys(delivery, field, view.value ?? "", true);
+    const text = async (): Promise<string> => (await latest(call, field))?.value ?? "";
+    const held = await awaited(call, text, (now) => now === view.value);
     const candidates = likeliest(matches.length > 0 ? matches : offered, ({ name }) => name, value, CANDIDATES);
     const cure = candidates.length > 0 ? "Pass one of the candidates as value." : "Use type if it takes any text.";
     throw new DeskError(
       matches.length > 0 ? "ambiguous" : "not_found",
-      `${matches.length || "No"} suggestions of ${elementLabel(view)} match ${quote(value)}, so ${quote(view.value ?? "")} was put back. ${cure}`,
+      `${matches.length || "No"} suggestions of ${elementLabel(view)} match ${quote(value)}, and it holds ${quote(held)}. ${cure}`,
       { data: { candidates: candidates.map(({ name }) => name) } },
     );
   };

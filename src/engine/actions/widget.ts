@@ -1,6 +1,7 @@
 /** What the planners that work a widget share: reading it again, what stands around it, and keys for it. */
 
 import { DeskError } from "../../../streams/errors.js";
+import type { Freshness } from "../../../streams/mirror/mirror.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Key } from "../../../streams/ports.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
@@ -33,16 +34,21 @@ export async function latest(call: DesktopCall, { mirror, view }: Found): Promis
   return (mirror.view && pathTo(mirror.view, view.ref)?.at(-1)) ?? undefined;
 }
 
-/** Reads until `isThere` holds or the time is up, and gives the last reading. */
+/**
+ * Reads until `isThere` holds or the time is up, and gives the last reading. To scan a large page takes longer than most
+ * widgets do, so for the first half of the time `read` is asked to go by events alone.
+ */
 export async function awaited<T>(
   call: LookingCall,
-  read: () => Promise<T>,
+  read: (freshness: Freshness) => Promise<T>,
   isThere: (reading: T) => boolean,
   timeoutMs: number = REACTION_MS,
 ): Promise<T> {
+  const { clock } = call.core;
+  const halfTime = clock.now() + timeoutMs / 2;
   let reading!: T;
   await until(call, timeoutMs, async () => {
-    reading = await read();
+    reading = await read(clock.now() < halfTime ? HINTS_ONLY : WHILE_WAITING);
     return isThere(reading) || undefined;
   });
   return reading;
@@ -83,10 +89,14 @@ export function around({ mirror, view }: Found, reach: number): Map<number, View
 }
 
 /** All that its window and that window's popups show now. */
-export async function shownWith(call: LookingCall, { mirror }: Found): Promise<Found[]> {
+export async function shownWith(
+  call: LookingCall,
+  { mirror }: Found,
+  freshness: Freshness = HINTS_ONLY,
+): Promise<Found[]> {
   await call.desktop.watcher.relist(call.signal);
   const scope = scopeOf(call, [mirror.window]);
-  await Promise.all(scope.map((each) => each.ready(each === mirror ? WHILE_WAITING : HINTS_ONLY, call.signal)));
+  await Promise.all(scope.map((each) => each.ready(freshness, call.signal)));
   return elementsOf(scope);
 }
 
