@@ -11,4 +11,5 @@ export const GECKO: Profile = {
   headersInFirstRow: true,
   combo: "list",
   selectsBy: "actionIfSelectable",
+  inertOptions: true,
 };

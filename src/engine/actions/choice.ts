@@ -38,7 +38,9 @@ function opening(call: LookingCall, found: Found): (usable?: (option: Option) =>
     const look = async (freshness: Freshness): Promise<Option[]> => {
       // A toolkit may tell nothing of the list that it fills, but a browser does.
       await shownWith(call, found, inPage(found) ? freshness : { maxAgeMs: 0 });
-      const own = optionsOf(call, found).filter(usable);
+      // Firefox leaves a page's box closed, and opens a copy of it.
+      const isClosed = inPage(found) && (await latest(call, found))?.states.includes("collapsed");
+      const own = isClosed ? [] : optionsOf(call, found).filter(usable);
       return own.length > 0 ? own : fresh();
     };
     return awaited(call, look, ({ length }) => length > 0, OUTCOME_WAIT_MS);
