@@ -1,6 +1,6 @@
 /** `set_value` with a date, on a calendar or on what opens one: pages to the month, and clicks the day. */
 
-import { DeskError } from "../../../streams/errors.js";
+import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Freshness } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { NodeId } from "../../../streams/ports.js";
@@ -8,6 +8,7 @@ import { fold } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { spotOf } from "../input/aim.js";
 import { clickSpot } from "../input/mouse.js";
+import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
 import { elementLabel, elementLine } from "../render/lines.js";
@@ -58,6 +59,8 @@ class Picker {
   private place?: number;
   private calendar: Calendar = { shown: [], views: [], months: [] };
   private anchors: Anchors = {};
+  /** The buttons that page have ignored their own operation, which is faster than aiming at them. */
+  private needsPointer = false;
   private readonly goal: number;
   private readonly fields: Found[];
 
@@ -77,8 +80,15 @@ class Picker {
     const read = async (isThere: (now: number) => boolean): Promise<number> =>
       awaited(this.call, (freshness) => this.nearestMonth(freshness), isThere, OUTCOME_WAIT_MS);
     const hasYears = pagerOf(this.calendar.views, this.calendar.months, true, true) !== undefined;
-    const [small, big] = [this.gear(delivery, false), hasYears ? this.gear(delivery, true) : undefined];
-    await approach({ read, small: [small], big, burst: 1 }, this.goal);
+    const small: Gear[] = [
+      (times) => this.page(delivery, times, false),
+      (times) => {
+        this.needsPointer = true;
+        return this.page(delivery, times, false);
+      },
+    ];
+    const big: Gear = (times) => this.page(delivery, times, true);
+    await approach({ read, small, big: hasYears ? big : undefined, burst: 1 }, this.goal);
     await this.reread("days");
     const reached = await read((now) => !Number.isNaN(now));
     const day = this.day();
@@ -179,11 +189,18 @@ class Picker {
     return this.calendar.months.find(({ number }) => number === this.goal)?.days[(this.date.day as number) - 1];
   }
 
-  private gear(delivery: Delivery, byYear: boolean): Gear {
-    return async (times) => {
-      const pager = pagerOf(this.calendar.views, this.calendar.months, times > 0, byYear);
-      if (pager && !pager.states.includes("disabled")) await this.click(delivery, pager);
-    };
+  private async page(delivery: Delivery, times: number, byYear: boolean): Promise<void> {
+    const view = pagerOf(this.calendar.views, this.calendar.months, times > 0, byYear);
+    if (!view || view.states.includes("disabled")) return;
+    if (this.needsPointer) return this.click(delivery, view);
+    await guardNext(delivery, this.target);
+    await operate(delivery, this.foundOf(view), { kind: "invoke" }).catch((error) => {
+      if (!hasCode(error, "unsupported")) throw error;
+    });
+  }
+
+  private foundOf(view: View): Found {
+    return this.calendar.shown.find((each) => each.view === view) as Found;
   }
 
   /** Some calendars give the day to their field only when a button says so. */
@@ -198,7 +215,7 @@ class Picker {
 
   private async click(delivery: Delivery, view: View): Promise<void> {
     await guardNext(delivery, this.target);
-    await clickSpot(delivery, spotOf(this.calendar.shown.find((each) => each.view === view) as Found));
+    await clickSpot(delivery, spotOf(this.foundOf(view)));
   }
 }
 

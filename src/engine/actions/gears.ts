@@ -1,4 +1,4 @@
-/** The means of stepping a widget: its keys, and the buttons beside it. */
+/** The means of stepping a widget: its keys, the buttons beside it, and dragging it. */
 
 import { DeskError } from "../../../streams/errors.js";
 import { isActionable, type View } from "../../../streams/mirror/view.js";
@@ -6,10 +6,12 @@ import type { Key } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
 import { spotOf } from "../input/aim.js";
 import { hasFocus } from "../input/focus.js";
-import { clickSpot } from "../input/mouse.js";
+import { clickSpot, reach } from "../input/mouse.js";
+import { straightPath } from "../input/path.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
+import { hold } from "./drag.js";
 import type { Gear } from "./stepping.js";
 import { around, guardNext, pressKey } from "./widget.js";
 
@@ -24,6 +26,10 @@ export const KEYS = {
 const UP = /^[+▲▴↑]$|\b(incre\w*|up|plus|more|add|next)\b/;
 const DOWN = /^[-−–▼▾↓]$|\b(decre\w*|down|minus|less|fewer|remove|subtract|prev\w*)\b/;
 const BUTTON_REACH = 2;
+const DRAG_MS = 80;
+const DWELL_MS = 40;
+/** A drag goes this far past its end first, since a widget may take a short one for a click. */
+const OVERSHOOT_PX = 8;
 
 /** The widget must have the focus. */
 export function keyGear(delivery: Delivery, found: Found, [up, down]: readonly [Key, Key]): Gear {
@@ -50,5 +56,21 @@ export function buttonGear(delivery: Delivery, found: Found): Gear | undefined {
       await guardNext(delivery, found);
       await clickSpot(delivery, spotOf({ ...found, view }));
     }
+  };
+}
+
+/** A step is one pixel. The pointer stays in the widget's window. */
+export function dragGear(delivery: Delivery, handle: Found, axis: "x" | "y"): Gear {
+  return async (pixels) => {
+    await guardNext(delivery, handle);
+    const start = await reach(delivery, spotOf(handle));
+    const { client } = handle.mirror.window;
+    const last = client[axis] + (axis === "x" ? client.width : client.height) - 1;
+    const ends = [pixels + Math.sign(pixels) * OVERSHOOT_PX, pixels].map((by) => ({
+      ...start,
+      [axis]: Math.max(client[axis], Math.min(last, start[axis] + by)),
+    }));
+    const path = straightPath([start, ...ends], DRAG_MS);
+    await hold(delivery, { path, ms: DRAG_MS, button: "left", pickupMs: DWELL_MS, dropMs: DWELL_MS });
   };
 }

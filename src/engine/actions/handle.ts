@@ -1,6 +1,6 @@
 /** `set_value` on a slider that doesn't say that it is one: a bare handle or its track, whose number shows nearby. */
 
-import { DeskError } from "../../../streams/errors.js";
+import { DeskError, hasCode } from "../../../streams/errors.js";
 import { isActionable, type View } from "../../../streams/mirror/view.js";
 import type { LookingCall } from "../call/call.js";
 import { takeFocus } from "../input/focus.js";
@@ -8,7 +8,7 @@ import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
-import { BURST, KEYS, keyGear } from "./gears.js";
+import { BURST, dragGear, KEYS, keyGear } from "./gears.js";
 import { missed } from "./range.js";
 import { approach, type Dial, type Gear, isSame } from "./stepping.js";
 import { allBelow, around, awaited, type Working } from "./widget.js";
@@ -16,6 +16,8 @@ import { allBelow, around, awaited, type Working } from "./widget.js";
 /** How many elements on either side of the handle may show its number. */
 const REACH = 8;
 const CANDIDATES = 8;
+const TRIAL_PX = 40;
+const MAX_DRAG_PX = 400;
 
 /** The numbers in a text. A dash between two of them is no sign, and a comma before three digits only groups them. */
 export function numbersIn(text: string): number[] {
@@ -61,20 +63,33 @@ function handleIn({ mirror, view }: Found): Found {
   });
 }
 
+/** The ways to move a handle, in the order in which they are tried. */
+async function* dialsOf(delivery: Delivery, handle: Found, read: Dial["read"]): AsyncGenerator<Dial> {
+  // What has words on it is no handle, and a drag might press it.
+  const mayDrag = !delivery.behind && !/\p{L}/u.test(handle.view.name);
+  const takesKeys = await takeFocus(delivery, handle).then(
+    () => true,
+    (error) => (mayDrag && hasCode(error, "unsupported") ? false : Promise.reject(error)),
+  );
+  const big = keyGear(delivery, handle, KEYS.pages);
+  for (const keys of takesKeys ? [KEYS.across, KEYS.upright] : [])
+    yield { read, small: [keyGear(delivery, handle, keys)], big, burst: BURST };
+  for (const axis of mayDrag ? (["x", "y"] as const) : [])
+    yield { read, small: [dragGear(delivery, handle, axis)], burst: MAX_DRAG_PX, trial: TRIAL_PX };
+}
+
 export function planHandle(call: LookingCall, found: Found, goal: number): Working {
   const handle = handleIn(found);
   let place = "";
   const number = async (): Promise<number> => (await numbersNear(call, handle)).get(place) ?? Number.NaN;
   const read: Dial["read"] = (isThere) => awaited(call, number, isThere);
   const work = async (delivery: Delivery): Promise<void> => {
-    await takeFocus(delivery, handle);
-    for (const keys of [KEYS.across, KEYS.upright]) {
-      const gear = keyGear(delivery, handle, keys);
-      place = (await follower(delivery, handle, gear)) ?? "";
-      const big = keyGear(delivery, handle, KEYS.pages);
-      if (place) return void (await approach({ read, small: [gear], big, burst: BURST }, goal));
+    for await (const dial of dialsOf(delivery, handle, read)) {
+      const [gear] = dial.small as [Gear];
+      place = (await follower(delivery, handle, (times) => gear(times * (dial.trial ?? 1)))) ?? "";
+      if (place) return void (await approach(dial, goal));
     }
-    const message = `No number near ${elementLabel(handle.view)} follows its arrow keys, so its value is unknown. Use drag, and look.`;
+    const message = `No number near ${elementLabel(handle.view)} follows it, so its value is unknown, and it may have moved. Use drag, and look.`;
     throw new DeskError("unverified", message);
   };
   return {

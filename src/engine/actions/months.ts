@@ -12,6 +12,14 @@ const PAGER_REACH = 6;
 const SHORTEST_MONTH = 28;
 const NO_DAYS: ReadonlySet<Role> = new Set(["row", "rowheader", "columnheader", "heading", "table"]);
 
+/** Beside a day or a year, many languages decline the month's name. */
+const FORMS: Intl.DateTimeFormatOptions[] = [
+  { month: "long" },
+  { month: "long", year: "numeric" },
+  { month: "long", day: "numeric" },
+  { month: "short" },
+];
+
 const words = (list: string): RegExp => new RegExp(fold(list), "u");
 const BACK = words(
   "^[<‹«←◀◄]+$|prev|\\bback|\\bleft|earlier|\\blast\\b|zurück|vorig|vorher|précéd|preced|anterior|föreg|forrige|edell|poprzed|předch|előző|önceki|пред|попер|назад|前|上|이전",
@@ -38,15 +46,15 @@ let monthNames: { pattern: RegExp; month: number; isShort: boolean }[] | undefin
 /** The longest come first, since the name of November holds that of January in Chinese. */
 function namesOfMonths(): NonNullable<typeof monthNames> {
   const names = new Map<string, { month: number; isShort: boolean }>();
-  // With a day, many languages decline the month's name.
-  for (const form of [{ month: "long" }, { month: "long", day: "numeric" }, { month: "short" }] as const) {
+  for (const form of FORMS) {
     for (const language of LANGUAGES) {
       const format = new Intl.DateTimeFormat(language, { ...form, calendar: "gregory", timeZone: "UTC" });
       for (let month = 1; month <= 12; month++) {
         const date = Date.UTC(2001, month - 1, 15);
-        const text = form.day
-          ? format.formatToParts(date).find(({ type }) => type === "month")?.value
-          : format.format(date);
+        const isAlone = !form.day && !form.year;
+        const text = isAlone
+          ? format.format(date)
+          : format.formatToParts(date).find(({ type }) => type === "month")?.value;
         const name = fold(text ?? "").replace(/\.$/, "");
         if (/\p{L}/u.test(name) && !names.has(name)) names.set(name, { month, isShort: form.month === "short" });
       }
@@ -140,5 +148,6 @@ export function showsDay(text: string, { year = 0, month = 0, day = 0 }: Moment)
   const numbers = (text.match(/\d+/g) ?? []).map(Number);
   const take = (number: number): boolean =>
     numbers.includes(number) && numbers.splice(numbers.indexOf(number), 1).length > 0;
-  return take(day) && (monthIn(text) === month || take(month)) && (take(year) || take(year % 100));
+  const isNamed = monthIn(text) === month && !/\d\s*[月월]/.test(text);
+  return take(day) && (isNamed || take(month)) && (take(year) || take(year % 100));
 }

@@ -15,6 +15,8 @@ export interface Dial {
   big?: Gear;
   /** The most steps between two readings. */
   burst: number;
+  /** How many steps it takes to be sure of a move. By default one. */
+  trial?: number;
 }
 
 export function isSame(a: number, b: number): boolean {
@@ -36,7 +38,7 @@ export async function approach(dial: Dial, goal: number): Promise<boolean> {
   const probe = async (gear: Gear, sign: number): Promise<number> => {
     if (Number.isNaN(at)) await turn(gear, 1);
     if (isSame(at, goal)) return 1;
-    const towards = at > goal ? -sign : sign;
+    const towards = (at > goal ? -sign : sign) * (dial.trial ?? 1);
     // It may stand at the end of its range, and run the other way round.
     return (await turn(gear, towards)) || turn(gear, -towards);
   };

@@ -55,13 +55,25 @@ const scenes = {
     '<div role="slider" tabindex="0" id="price" aria-label="Price">o</div><div role="slider" tabindex="0" id="heat" aria-label="Heat">o</div>' +
     '<div><button id="less">−</button><span role="spinbutton" id="guests" aria-label="Guests">n</span><button id="more">+</button></div>' +
     '<div style="width:200px;background:#ccc"><div id="knob" tabindex="0" style="width:20px;height:20px;background:#000"></div></div>' +
-    '<p id="clock"></p><p id="level"></p>',
+    '<p id="clock"></p><p id="level"></p>' +
+    '<div style="width:320px;background:#ccc"><div id="grip" style="width:20px;height:20px;background:#000"></div></div><p id="gain">0 dB</p>',
     () => {
       stepper("price", { at: 0, min: 0, max: 1000, step: 5 });
       stepper("heat", { at: 3, min: 0, max: 3, texts: ["Cold", "Lukewarm", "Warm", "Hot"] });
       stepper("knob", { at: 9, min: 0, max: 50, shown: "level" });
       const move = stepper("guests", { at: 1, min: 1, max: 9 });
       [$("less").onclick, $("more").onclick] = [() => move(-1), () => move(1)];
+      $("grip").onmousedown = (event) => {
+        const origin = event.target.parentNode.getBoundingClientRect().x + 10;
+        event.preventDefault();
+        onmouseup = () => (onmousemove = null);
+        onmousemove = ({ x }) => {
+          const gain = Math.max(0, Math.min(40, Math.round((x - origin) / 7.5)));
+          $("grip").style.marginLeft = gain * 7.5 + "px";
+          $("gain").textContent = gain + " dB";
+          tell({ gain });
+        };
+      };
       // It counts the keys, so it changes with every step too.
       let keys = 0;
       ($("knob").onkeyup = () => ($("clock").textContent = "Keys: " + keys++))();

@@ -94,6 +94,8 @@ describe("sliders and spin buttons", () => {
   it("clicks the buttons of one that takes no keys", () => act("Guests", "set_value", 4, { guests: 4 }));
 
   it("finds the number that follows a bare handle", () => act("~knob", "set_value", 37, { knob: 37 }));
+
+  it("drags a handle that takes no keys", () => act("~grip", "set_value", 23, { gain: 23 }));
 });
 
 describe("a field with late suggestions that have no role", () => {

@@ -1,0 +1,54 @@
+/** Bringing a number to a goal, on dials with the habits of real widgets. */
+import { expect, it } from "vitest";
+import { numbersIn } from "../../../src/engine/actions/handle.js";
+import { approach, type Gear } from "../../../src/engine/actions/stepping.js";
+import { queriesFor } from "../../../src/engine/actions/suggestion.js";
+
+/** `small` has the size of each gear's step, which is 0 for one that does nothing. */
+async function turned(start: number, goal: number, small: number[], big?: number) {
+  let [at, presses] = [start, 0];
+  const gear =
+    (step: number): Gear =>
+    async (times) => {
+      presses += Math.abs(times);
+      at = Number.isNaN(at) ? 0 : Math.max(0, Math.min(1000, at + times * step));
+    };
+  const dial = { read: async () => at, small: small.map(gear), big: big === undefined ? big : gear(big), burst: 25 };
+  const hasMoved = await approach(dial, goal);
+  return { at, presses, hasMoved };
+}
+
+it("takes big steps where the way is long, and none where it is short", async () => {
+  const far = await turned(0, 873, [1], 100);
+  expect(far.at).toBe(873);
+  expect(far.presses).toBeLessThan(40);
+  expect(await turned(10, 14, [1], 100)).toMatchObject({ at: 14, presses: 4 });
+});
+
+it.each([
+  ["runs the other way round, from its end", 0, 30, [-1], -10, 30],
+  ["ignores the first gear and the big one", 500, 440, [0, 2], 0, 440],
+  ["is empty", Number.NaN, 7, [1], 10, 7],
+  ["has the goal between two steps", 0, 452, [5], 50, 450],
+  ["ends before the goal", 990, 1500, [1], 10, 1000],
+])("stops at the nearest on a dial that %s", async (_, start, goal, small, big, nearest) => {
+  expect(await turned(start, goal, small, big)).toMatchObject({ at: nearest, hasMoved: true });
+});
+
+it("gives up on a dial that doesn't move, and on one that never arrives", async () => {
+  expect(await turned(5, 9, [0, 0], 0)).toEqual({ at: 5, presses: 4, hasMoved: false });
+  expect((await turned(0, 1000, [0.001])).presses).toBeLessThan(4000);
+});
+
+it("reads the numbers beside a handle", () => {
+  expect(["$75 - $1,300", "10-20", "at −3,5 °C", "slider-2"].map(numbersIn)).toEqual([
+    [75, 1300],
+    [10, 20],
+    [-3.5],
+    [2],
+  ]);
+});
+
+it("asks for suggestions with less and less of the value", () => {
+  expect([queriesFor("Paris, France"), queriesFor("Rio")]).toEqual([["Paris, France", "Paris", "Par"], ["Rio"]]);
+});
