@@ -4,6 +4,7 @@ import { DeskError } from "../../../streams/errors.js";
 import { isActionable, type View } from "../../../streams/mirror/view.js";
 import type { Key } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
+import { sleep } from "../../../streams/wait.js";
 import { spotOf } from "../input/aim.js";
 import { hasFocus } from "../input/focus.js";
 import { clickSpot, reach } from "../input/mouse.js";
@@ -28,6 +29,8 @@ const DOWN = /^[-−–▼▾↓]$|\b(decre\w*|down|minus|less|fewer|remove|subt
 const BUTTON_REACH = 2;
 const DRAG_MS = 80;
 const DWELL_MS = 40;
+/** After a drag, the numbers that it passed are still being told, and the handle's new place is not yet. */
+const LANDING_MS = 300;
 /** A drag goes this far past its end first, since a widget may take a short one for a click. */
 const OVERSHOOT_PX = 8;
 
@@ -72,5 +75,6 @@ export function dragGear(delivery: Delivery, handle: Found, axis: "x" | "y"): Ge
     }));
     const path = straightPath([start, ...ends], DRAG_MS);
     await hold(delivery, { path, ms: DRAG_MS, button: "left", pickupMs: DWELL_MS, dropMs: DWELL_MS });
+    await sleep(LANDING_MS, delivery.core.clock, delivery.signal);
   };
 }

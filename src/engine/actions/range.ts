@@ -4,7 +4,6 @@ import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { View } from "../../../streams/mirror/view.js";
 import { fold, quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
-import { inPage } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
 import { operate } from "../input/operate.js";
 import { byInput } from "../pipeline/background.js";
@@ -85,13 +84,12 @@ function planNumber(call: LookingCall, found: Found, goal: number): Working {
   let hasMoved = true;
   return {
     pattern: async (delivery) => {
-      const set = { kind: "set_value", value: String(goal) } as const;
-      if (!inPage(found)) return operate(delivery, found, set);
-      // A page's widget may accept the request and do nothing. Setting a number twice does no harm, so keys may follow.
-      await operate(delivery.preparing(), found, set).catch((error) => delivery.send(() => Promise.reject(error)));
-      const now = await readerOf(call, found)((number) => !Object.is(number, start));
-      if (!Object.is(now, start)) return delivery.send(async () => {});
-      throw new DeskError("unsupported", `${elementLabel(view)} takes its value only by keys. Use route "foreground".`);
+      // A widget may accept the request and do nothing. Setting a number twice does no harm, so keys may then follow.
+      const now = await operate(delivery.preparing(), found, { kind: "set_value", value: String(goal) })
+        .then(() => readerOf(call, found)((number) => !Object.is(number, start)))
+        .catch((error) => delivery.send(() => Promise.reject(error)));
+      if (!Object.is(now, start) || !(await latest(call, found))) return delivery.send(async () => {});
+      throw new DeskError("unsupported", `${elementLabel(view)} ignored the number. Use route "foreground".`);
     },
     ...byInput(mirror.window, view.editable ? ["key", "chord"] : ["key"], async (delivery) => {
       hasMoved = await stepTo(delivery, found, goal);

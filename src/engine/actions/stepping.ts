@@ -32,7 +32,7 @@ export async function approach(dial: Dial, goal: number): Promise<boolean> {
     await gear(times);
     // A widget that is being drawn anew has no number for a moment.
     const hasMoved = (now: number): boolean => !Number.isNaN(now) && now !== from;
-    at = await dial.read(Math.abs(times) > 1 ? (now) => isSame(now, from + times * step) : hasMoved);
+    at = await dial.read(step !== 0 && Math.abs(times) > 1 ? (now) => isSame(now, from + times * step) : hasMoved);
     return (at - from) / times || 0;
   };
   const probe = async (gear: Gear, sign: number): Promise<number> => {

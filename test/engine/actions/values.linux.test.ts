@@ -95,7 +95,9 @@ describe("sliders and spin buttons", () => {
 
   it("finds the number that follows a bare handle", () => act("~knob", "set_value", 37, { knob: 37 }));
 
-  it("drags a handle that takes no keys", () => act("~grip", "set_value", 23, { gain: 23 }));
+  it("drags a handle that takes no keys", async () => {
+    for (const gain of [23, 22]) await act("~grip", "set_value", gain, { gain });
+  });
 });
 
 describe("a field with late suggestions that have no role", () => {
