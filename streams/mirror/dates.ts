@@ -40,9 +40,8 @@ export function partsOf(views: readonly View[]): DateParts | undefined {
   const rest = views.filter((view) => ![hour, minute, second, half].includes(view));
   // A field that is limited to one month has narrower ranges, of which the month's is a single number.
   const width = (view: View): number => (view.facts?.min === maxOf(view) && maxOf(view) <= 12 ? 0 : maxOf(view));
-  const [month, day, year] = (rest.length === 2 ? [...rest, undefined] : rest).toSorted(
-    (a, b) => (a ? width(a) : 31) - (b ? width(b) : 31),
-  );
+  const [month, ...longer] = rest.toSorted((a, b) => width(a) - width(b));
+  const [year, day] = longer.toReversed();
   const isDate = [2, 3].includes(rest.length) && maxOf(year) >= 1000 && maxOf(month) <= 12 && maxOf(day) <= 31;
   const isTime = maxOf(hour) > 0 && maxOf(hour) <= 24;
   const isWhole = (rest.length === 0 || isDate) && (!minute || isTime) && (isDate || isTime);
@@ -54,9 +53,15 @@ export function isAfternoon({ value = "" }: View): boolean | undefined {
   return /[\p{L}12]/u.test(value) ? AFTERNOON.test(value) : undefined;
 }
 
+/** The number that this part gives for January. Scripts count months from 0. */
+export function monthBase({ facts }: View): number {
+  return facts?.min === 0 && facts.max === 11 ? 0 : 1;
+}
+
 function numberIn(unit: Unit, parts: DateParts): number | undefined {
   const { value = "" } = parts[unit] as View;
   if (!/^\d+$/.test(value)) return undefined;
+  if (unit === "month") return Number(value) + 1 - monthBase(parts.month as View);
   if (unit !== "hour" || !parts.half) return Number(value);
   const afternoon = isAfternoon(parts.half);
   return afternoon === undefined ? undefined : (Number(value) % 12) + (afternoon ? 12 : 0);
