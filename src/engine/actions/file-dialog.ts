@@ -1,29 +1,36 @@
 /** Naming a file in an open or save dialog. */
 
+import type { Chord } from "../../../streams/chords.js";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime, sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
+import { inPage, type SpotArguments } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
-import type { Plan, Verification } from "../pipeline/plan.js";
+import { whyNoForeground } from "../pipeline/permission.js";
+import type { Deliver, Plan, Verification } from "../pipeline/plan.js";
 import { settleAfter } from "../pipeline/settling.js";
 import { windowLabel } from "../render/lines.js";
+import { pastePen } from "../typing/pens.js";
 import { DIGEST_MS } from "../typing/typist.js";
-import { type Found, HINTS_ONLY, until } from "../windows/look.js";
+import { elementsOf, type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { ignores, modalOver, windowNamed, workingWindow } from "../windows/naming.js";
 import { isFileDialog, isWindowsDialog, nameField } from "./file-field.js";
+import { planClick } from "./pointer.js";
+import { Sequel } from "./sequel.js";
 import { planTypeInto } from "./typing.js";
 
 const OPEN_WAIT_MS = 10_000;
 const FIELD_WAIT_MS = 1500;
 const ANSWER_WAIT_MS = 4000;
+const FILE_TITLE = /^(open|save|select|upload) (files?|folder|as)\b/i;
 const MAX_PATH_CHARS = 4096;
 
 export function checkPath(path: string): void {
@@ -31,7 +38,17 @@ export function checkPath(path: string): void {
   throw new DeskError("invalid", `value must be a path of up to ${MAX_PATH_CHARS} characters, on one line.`);
 }
 
-async function findDialog(call: LookingCall, name: string | undefined): Promise<Mirror> {
+/**
+ * Chromium on Linux keeps GTK's dialog from accessibility. It is known by its title, or by having been opened just now
+ * with what was said to open one.
+ */
+function isUnseenFileDialog(call: LookingCall, { gap, window }: Mirror, isExpected: boolean): boolean {
+  const owner = call.desktop.watcher.mirrors.find(window.owner ?? "");
+  const showsPage = !!owner && !isWindowsDialog(owner) && elementsOf([owner]).some(inPage);
+  return gap === "absent" && showsPage && (isExpected || FILE_TITLE.test(window.title));
+}
+
+async function findDialog(call: LookingCall, name: string | undefined, isExpected: boolean): Promise<Mirror> {
   const { watcher } = call.desktop;
   const look = async (): Promise<Mirror | undefined> => {
     const list = await watcher.relist(call.signal);
@@ -42,13 +59,13 @@ async function findDialog(call: LookingCall, name: string | undefined): Promise<
       if (!window || ignores(call, window) || (window.kind !== "dialog" && !window.owner)) continue;
       const mirror = watcher.mirrors.use(window);
       await mirror.ready(HINTS_ONLY, call.signal);
-      if (isFileDialog(mirror)) return mirror;
+      if (isFileDialog(mirror) || isUnseenFileDialog(call, mirror, isExpected)) return mirror;
     }
     return undefined;
   };
   const dialog = await until(call, OPEN_WAIT_MS, look, HINTS_ONLY);
   if (dialog) return dialog;
-  const message = `No file dialog opened within ${OPEN_WAIT_MS / 1000} s. Open one first; in one that is not recognised, use type with submit.`;
+  const message = `No file dialog opened within ${OPEN_WAIT_MS / 1000} s. Pass what opens one as target; in one that is not recognised, use type with submit.`;
   throw new DeskError("not_found", message, { data: { candidates: [] } });
 }
 
@@ -63,6 +80,25 @@ async function revealField(delivery: Delivery, mirror: Mirror): Promise<Found> {
   if (field) return field;
   throw new DeskError("not_found", `${windowLabel(mirror.window)} shows no field for a file's name. Call map.`, {
     data: { candidates: [] },
+  });
+}
+
+/** Nothing can be read back. A paste gives the dialog no chance to complete a part of the path. */
+async function enterUnseen(delivery: Delivery, window: WindowInfo, path: string): Promise<void> {
+  const press = async (chord: Chord): Promise<void> => {
+    await guardStillInFront(delivery, ({ id }) => id === window.id);
+    await tap(delivery, chord);
+    await sleep(DIGEST_MS, delivery.core.clock, delivery.signal);
+  };
+  await press({ modifiers: ["Control"], key: "l" });
+  await pastePen(delivery, { remark() {} }).write({ text: path, over: true });
+  await sleep(DIGEST_MS, delivery.core.clock, delivery.signal);
+  // It may have completed the name to that of another file.
+  await press({ modifiers: [], key: "Delete" });
+  // Enter would cancel, so that a page can't have a file sent by a key that is held down.
+  await press({
+    modifiers: ["Alt"],
+    key: /^save/i.test(window.title) ? "s" : /upload/i.test(window.title) ? "u" : "o",
   });
 }
 
@@ -106,10 +142,16 @@ async function awaitOwner(action: Action, { owner }: WindowInfo): Promise<void> 
   );
 }
 
-export async function planChooseFile(action: Action, path: string, name: string | undefined): Promise<Plan> {
+export async function planChooseFile(
+  action: Action,
+  path: string,
+  name: string | undefined,
+  isExpected = false,
+): Promise<Plan> {
   const { watcher } = action.desktop;
-  const mirror = await findDialog(action, name);
+  const mirror = await findDialog(action, name, isExpected);
   const { window } = mirror;
+  const isUnseen = mirror.gap === "absent";
   const before = new Set(watcher.list.windows.map(({ id }) => id));
   let question: WindowInfo | undefined;
   const outcome = async (): Promise<Verification | undefined> => {
@@ -126,14 +168,40 @@ export async function planChooseFile(action: Action, path: string, name: string 
       `chose ${quote(path)} in ${windowLabel(window)}${question ? `, which asks back in window ${question.id}: answer that` : ""}`,
     window,
     named: name !== undefined,
-    ...byInput(window, ["key", "chord"], (delivery) => enter(delivery, mirror, path)),
+    ...byInput(window, ["key", "chord"], (delivery) =>
+      isUnseen ? enterUnseen(delivery, window, path) : enter(delivery, mirror, path),
+    ),
     async verify() {
       const verification = await until(action, ANSWER_WAIT_MS, outcome, HINTS_ONLY);
       if (verification === "verified") await awaitOwner(action, window);
-      if (verification) return verification;
-      const message = `${windowLabel(window)} is still open. The path may name a folder, or a file that is not there.`;
+      if (verification) return isUnseen ? "not_performed" : verification;
+      const cure = isUnseen ? " Take a shot, and click its button if the path is right." : "";
+      const message = `${windowLabel(window)} is still open. The path may name a folder, or a file that is not there.${cure}`;
       throw new DeskError("unverified", message);
     },
     fields: () => (question ? { question: watcher.describe(question) } : {}),
+  };
+}
+
+/** Clicks what opens the dialog, such as a page's file input or the label of a hidden one, and then names the file. */
+export async function planChooseFileBy(action: Action, path: string, args: SpotArguments): Promise<Plan> {
+  const click = await planClick(action, { target: args.target, window: args.window });
+  const sequel = new Sequel();
+  const thenChoose = (open: Deliver | undefined): Deliver | undefined =>
+    open &&
+    (async (delivery) => {
+      await open(delivery);
+      const route = whyNoForeground(action) || open === click.background ? "background" : "foreground";
+      await sequel.deliver(delivery, await planChooseFile(action, path, click.window?.id, true), route);
+    });
+  return {
+    ...click,
+    ...sequel.outcome,
+    verb: "choose_file",
+    pattern: thenChoose(click.pattern),
+    // A browser opens the dialog only for what it takes to be the person's own click.
+    patternIsPartial: true,
+    background: thenChoose(click.background),
+    foreground: thenChoose(click.foreground),
   };
 }

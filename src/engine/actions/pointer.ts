@@ -1,7 +1,7 @@
 import type { ElementAction, Role } from "../../../streams/model.js";
 import type { Direction } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";
-import { inMenu, resolveSpot, type Spot, type SpotArguments } from "../input/aim.js";
+import { inMenu, resolveSpot, type Spot, type SpotArguments, spotOf } from "../input/aim.js";
 import type { Approach, Press } from "../input/mouse.js";
 import { clickSpot, reach, turnWheel } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
@@ -10,7 +10,9 @@ import { byInput } from "../pipeline/background.js";
 import type { Plan } from "../pipeline/plan.js";
 import type { Sending } from "../pipeline/toolkits.js";
 import { plural } from "../render/lines.js";
+import type { Found } from "../windows/look.js";
 import { checkClick, patternEqualsClick } from "./click-effect.js";
+import { planReveal } from "./reveal.js";
 
 const OPENS_MENU: ReadonlySet<Role> = new Set(["menu", "combobox"]);
 const CLICK_ACTIONS = ["invoke", "toggle", "select", "expand", "collapse"] as const satisfies ElementAction[];
@@ -27,7 +29,9 @@ export function byClick(spot: Spot, press: Press = {}): Pick<Plan, "foreground" 
 }
 
 export async function planClick(action: Action, args: SpotArguments & Press): Promise<Plan> {
-  return planClickOn(action, await resolveSpot(action, args), args);
+  const on = (found: Found): Plan => planClickOn(action, spotOf(found), args);
+  const revealing = await planReveal(action, { ...args, verb: "click", wantsInput: true }, on);
+  return revealing ?? planClickOn(action, await resolveSpot(action, args), args);
 }
 
 export function planClickOn(action: Action, spot: Spot, args: Press): Plan {
@@ -48,8 +52,13 @@ export function planClickOn(action: Action, spot: Spot, args: Press): Plan {
   };
 }
 
-export async function planMove(call: Call, args: SpotArguments & Approach): Promise<Plan> {
-  const spot = await resolveSpot(call, args);
+export async function planMove(action: Action, args: SpotArguments & Approach): Promise<Plan> {
+  const on = (found: Found): Plan => planMoveTo(spotOf(found), args);
+  const revealing = await planReveal(action, { ...args, verb: "move", wantsInput: true }, on);
+  return revealing ?? planMoveTo(await resolveSpot(action, args), args);
+}
+
+function planMoveTo(spot: Spot, args: Approach): Plan {
   return {
     ...planOn(spot),
     input: "none",

@@ -1,10 +1,12 @@
-/** Selecting a phrase in a field, so that what is typed next replaces it. */
+/** Selecting text: in a field, so that what is typed next replaces it, or in a page, so that it can be copied. */
 
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
+import { inPage } from "../input/aim.js";
 import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
+import { tap } from "../input/keys.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { giveWay } from "../pipeline/giving-way.js";
@@ -12,6 +14,7 @@ import { whyNoForeground } from "../pipeline/permission.js";
 import type { Plan } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
+import { selectInSentence } from "./sentence.js";
 
 const SEARCHED_CHARS = 4_000_000;
 
@@ -26,7 +29,8 @@ function spelling(text: string, phrase: string, label: string): string {
   throw new DeskError("ambiguous", `${label} holds that phrase ${matches.length} times. Pass a longer one.`, { data });
 }
 
-export async function planSelectText(call: LookingCall, found: Found, phrase: string): Promise<Partial<Plan>> {
+/** Without a phrase, all of its text. */
+export async function planSelectText(call: LookingCall, found: Found, phrase?: string): Promise<Partial<Plan>> {
   const inner = found.view.children.find((child) => child.editable);
   const field = inner && found.view.role === "combobox" ? { ...found, view: inner } : found;
   const { mirror, view } = field;
@@ -35,12 +39,21 @@ export async function planSelectText(call: LookingCall, found: Found, phrase: st
   if (view.states.includes("password") || isWithheld(view)) {
     throw new DeskError("blocked", `${label} may hold a password, so it is not searched. Use type with clear.`);
   }
-  const whole = await call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
-  if (whole === null) throw new DeskError("unsupported", `${label} has no text to select. Pick a textbox.`);
-  const text = spelling(whole, phrase, label);
-  const select = (delivery: Delivery): Promise<void> => operate(delivery, field, { kind: "select_text", text });
+  const isSentence = inPage(field) && view.value === undefined && !view.editable && view.name !== "";
+  const whole = isSentence
+    ? view.name
+    : await call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
+  if (!whole && (whole === null || phrase === undefined))
+    throw new DeskError("unsupported", `${label} has no text to select. Pick a textbox or a text.`);
+  const text = phrase === undefined ? whole : spelling(whole, phrase, label);
+  const select = (delivery: Delivery, part: string, byKeys = false): Promise<void> =>
+    isSentence
+      ? selectInSentence(delivery, field, part, byKeys)
+      : operate(delivery, field, { kind: "select_text", text: part });
+  // Only keys select an editor's paragraphs together.
+  const isAllByKeys = phrase === undefined && view.editable && inPage(field);
   return {
-    summary: () => `selected ${quote(text)} in ${label}`,
+    summary: () => `selected ${phrase === undefined ? "all" : quote(text)} in ${label}`,
     // The focus comes first, since taking it may change the selection.
     async pattern(delivery) {
       const mayFocus = view.editable && !whyNoForeground(call);
@@ -49,11 +62,12 @@ export async function planSelectText(call: LookingCall, found: Found, phrase: st
       if (needsFocus && !(await askFocus(call, field))) {
         throw new DeskError("unsupported", `${label} takes the focus only by a click. Leave route out.`);
       }
-      await select(delivery);
+      await select(delivery, text);
     },
+    patternIsPartial: isAllByKeys,
     async foreground(delivery) {
       if (view.editable) await takeFocus(delivery, field);
-      await select(delivery);
+      await (isAllByKeys ? tap(delivery, { modifiers: ["Control"], key: "a" }) : select(delivery, text, true));
     },
   };
 }

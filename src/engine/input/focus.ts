@@ -1,8 +1,7 @@
 /** Giving an element the keyboard. */
 
 import { DeskError, hasCode } from "../../../streams/errors.js";
-import type { View } from "../../../streams/mirror/view.js";
-import { focusPaths, inDocument, pathTo } from "../../../streams/mirror/view.js";
+import { focusIn, inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { DesktopCall } from "../call/call.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { elementLabel } from "../render/lines.js";
@@ -14,6 +13,8 @@ import { tap } from "./keys.js";
 import { clickSpot } from "./mouse.js";
 
 const FOCUS_WAIT_MS = 1500;
+/** So many elements outside a page may each still say that they have the focus. */
+const MAX_RIVALS = 8;
 
 export async function hasFocus(call: DesktopCall, { mirror, view }: Found): Promise<true | undefined> {
   await mirror.refresh(HINTS_ONLY, call.signal);
@@ -21,11 +22,14 @@ export async function hasFocus(call: DesktopCall, { mirror, view }: Found): Prom
   const path = (mirror.view && pathTo(mirror.view, view.ref)) ?? [];
   if (!mirror.view || !path.at(-1)?.holdsFocus) return undefined;
   if (!inDocument(path)) return true;
-  // A page's field says that it has the focus also while the browser's address bar takes the keys.
-  const rivals = (root: View | undefined): View[] =>
-    root ? focusPaths(root).flatMap((each) => (inDocument(each) ? [] : each.slice(-1))) : [];
-  for (const { id } of rivals(mirror.view)) await mirror.reread(id, call.signal);
-  return rivals(mirror.view).length === 0 || undefined;
+  // The bar that takes the keys from a page, as `focusIn` tells, may have lost the focus without an event.
+  for (let looks = 0; looks < MAX_RIVALS; looks++) {
+    const focused = focusIn(mirror.view);
+    if (!focused || inDocument(pathTo(mirror.view, focused.ref) ?? [])) return true;
+    await mirror.reread(focused.id, call.signal);
+    if (!mirror.view || focusIn(mirror.view)?.ref === focused.ref) break;
+  }
+  return undefined;
 }
 
 /** Asks the element to take the focus. False if it has no such action. */
@@ -37,6 +41,11 @@ export async function askFocus(call: DesktopCall, { mirror, view }: Found): Prom
     if (hasCode(error, "unsupported")) return false;
     throw error;
   }
+}
+
+/** Takes the caret to the end of the field that has the focus. */
+export function tapEnd(delivery: Delivery, { multiline }: View): Promise<void> {
+  return tap(delivery, { modifiers: multiline ? ["Control"] : [], key: "End" });
 }
 
 /** With its window in front, or `behind`, gives the element the focus and sees that it has it. None of the input is sent yet. */
@@ -54,7 +63,7 @@ export async function takeFocus(delivery: Delivery, found: Found): Promise<void>
     const preparing = delivery.preparing();
     await clickSpot(preparing, spotOf(found));
     // The click has put the caret anywhere.
-    if (isTextField(view)) await tap(preparing, { modifiers: view.multiline ? ["Control"] : [], key: "End" });
+    if (isTextField(view)) await tapEnd(preparing, view);
     if (await arrives()) return;
   } else if (!asked) {
     const message = `${elementLabel(view)} takes the focus only by a click. Click it, or reach it with Tab.`;

@@ -1,7 +1,7 @@
 /** Moving the pointer, clicking and turning the wheel, by real input or in the background. */
 
 import type { Point } from "../../../streams/model.js";
-import type { Button, Direction, Modifier } from "../../../streams/ports.js";
+import type { Button, Direction, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardUnderWay, stopsActions } from "../pipeline/guards.js";
@@ -55,6 +55,12 @@ export async function reach(delivery: Delivery, spot: Spot, { natural, glideMs }
   await delivery.checkInvariant();
   await input.move(point, delivery.signal);
   return point;
+}
+
+/** Takes the pointer off the window's content, to the middle of its top edge. */
+export async function leave(delivery: Delivery, { rect }: WindowInfo): Promise<void> {
+  await guardUnderWay(delivery);
+  await follow(delivery, [{ x: rect.x + (rect.width >> 1), y: rect.y }], 0);
 }
 
 export function setButton(delivery: Delivery, button: Button, down: boolean): Promise<void> {

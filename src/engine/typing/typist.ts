@@ -3,7 +3,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import { boxesAmong, fieldsAfter, isInSheet, isTextField, noteEdit, readField, strayedTo } from "../input/field.js";
-import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
+import { askFocus, hasFocus, takeFocus, tapEnd } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import type { Action } from "../pipeline/action.js";
 import { guardToolkit, inBackground } from "../pipeline/background.js";
@@ -16,6 +16,7 @@ import type { Deliver, Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
+import { readIfUnvisited } from "./caret.js";
 import { keyPen, type Pen, pastePen, patternPen } from "./pens.js";
 import { ReadBack } from "./read-back.js";
 import type { Remedies } from "./remedies.js";
@@ -25,6 +26,8 @@ import { remediesOf } from "./remedies.js";
 export const DIGEST_MS = 250;
 /** How long a box for one character is given to pass the focus on. */
 const NEXT_BOX_MS = 500;
+/** How long a field is given to move its caret. */
+const CARET_MS = 1000;
 
 export interface Typing {
   text: string;
@@ -71,7 +74,14 @@ export class Typist {
   async byPattern(delivery: Delivery, field: Found): Promise<void> {
     const { action, args, window } = this;
     const mayFocus = !whyNoForeground(action);
-    const fill = (): Promise<void> => this.fill(delivery, [patternPen(delivery)]);
+    const unvisited = args.clear ? undefined : await readIfUnvisited(action, field);
+    // No operation moves the caret, and setting a text of several lines anew may cost it its formatting.
+    const head = unvisited && !unvisited.rich && !field.view.multiline ? unvisited.text : undefined;
+    if (unvisited && head === undefined && mayFocus) {
+      const message = `Only keys reach the end of ${elementLabel(field.view)}. Leave route out.`;
+      throw new DeskError("unsupported", message, { delivered: "no" });
+    }
+    const fill = (): Promise<void> => this.fill(delivery, [patternPen(delivery)], { head });
     const enter: Deliver = (keys) => takeFocus(keys, field).then(() => this.submit(keys));
     if (args.submit && mayFocus) {
       return inForeground(delivery, window, () =>
@@ -103,8 +113,10 @@ export class Typist {
     // the person may be using the clipboard.
     const breaks = !!field && isTextField(field.view) && /[\n\t]/.test(this.text);
     const pastes = args.method === "clipboard" || (args.method !== "unicode" && breaks && !behind);
+    const unvisited = field && !args.clear && (await readIfUnvisited(this.action, field));
     if (field) await takeFocus(delivery, field);
-    await this.fill(delivery, pastes ? [paste, keys] : [keys, paste], !pastes);
+    if (unvisited) await this.goToEnd(delivery, field);
+    await this.fill(delivery, pastes ? [paste, keys] : [keys, paste], { byKeys: !pastes });
     await this.submit(delivery);
   }
 
@@ -121,9 +133,22 @@ export class Typist {
     return this.guarded(() => this.settle());
   }
 
-  private async fill(delivery: Delivery, pens: Pen[], byKeys = false): Promise<void> {
+  /** The text is read back against the caret, so the field must have told that it has moved. */
+  private async goToEnd(delivery: Delivery, field: Found): Promise<void> {
+    await tapEnd(delivery.preparing(), field.view);
+    const isThere = async (): Promise<true | undefined> => {
+      const { selected, text } = (await readField(delivery, field)) ?? {};
+      return (typeof selected === "object" ? selected.start === text?.length : selected !== "some") || undefined;
+    };
+    await until(delivery, CARET_MS, isThere, HINTS_ONLY);
+  }
+
+  /** With `head`, which is all that the field holds, the pen puts that and the text after it in its place. */
+  private async fill(delivery: Delivery, pens: Pen[], how: { byKeys?: boolean; head?: string }): Promise<void> {
     const { action, field, text } = this;
-    const before = field ? await readField(action, field) : null;
+    const { byKeys, head } = how;
+    const read = field ? await readField(action, field) : null;
+    const before = read && head ? { ...read, selected: { start: head.length, end: head.length } } : read;
     if (field) this.refuseLines(field, before);
     const over = !!this.args.clear && before?.text !== "";
     this.remedies = remediesOf(delivery, this.window, pens, field, over);
@@ -135,8 +160,8 @@ export class Typist {
       else
         await pen.write({
           field,
-          text,
-          over,
+          text: (head ?? "") + text,
+          over: over || !!head,
           inSheet: isInSheet(action, this.window, field),
           mayGoOn: (sent) => this.mayGoOn(sent),
         });

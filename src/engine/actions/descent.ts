@@ -1,0 +1,185 @@
+/** Opens one element after another, as a person would, to reach what doesn't show yet: in a menu, a tree or a row. */
+
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import type { Freshness } from "../../../streams/mirror/mirror.js";
+import { isActionable } from "../../../streams/mirror/view.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import { quote } from "../../../streams/text.js";
+import type { LookingCall } from "../call/call.js";
+import { inPage } from "../input/aim.js";
+import { leave } from "../input/mouse.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import { whyNoForeground } from "../pipeline/permission.js";
+import { elementsOf, type Found, HINTS_ONLY, RESCAN, refreshAll, scopeOf, until } from "../windows/look.js";
+import { beside, heldBy, isClosed, openerOf } from "./contents.js";
+import { type Opener, openersOf, REST_MS } from "./openers.js";
+
+const CLOSE_WAIT_MS = 700;
+
+type Look = (freshness: Freshness) => Promise<Found[]>;
+
+/** One step of the way. */
+export interface Level {
+  matches(items: Found[]): Found[];
+  /** Gives the one match among what `holder` shows, or throws what is to be said of a miss. */
+  pick(items: Found[], holder: Found): Found;
+  /** The holder stands for its row. What shows elsewhere under the pointer may be another row's, and doesn't count. */
+  inRow?: boolean;
+}
+
+/** An element that has been opened, as it was before, and what that made appear. */
+interface Opened extends Pick<Opener, "closers" | "rests"> {
+  item: Found;
+  appeared: Found[];
+}
+
+export async function shownIn(call: LookingCall, window: WindowInfo, freshness = HINTS_ONLY): Promise<Found[]> {
+  await call.desktop.watcher.relist(call.signal);
+  const scope = scopeOf(call, [window]);
+  await refreshAll(call, scope, freshness);
+  return elementsOf(scope);
+}
+
+const asNow = (all: Found[], item: Found): Found => all.find(({ view }) => view.ref === item.view.ref) ?? item;
+
+function isShut(all: Found[], { item, appeared }: Opened): boolean {
+  // A toolkit's menu says that it is collapsed also while it is open.
+  if (isClosed(item.view) && inPage(item)) return isClosed(asNow(all, item).view);
+  const refs = new Set(appeared.map(({ view }) => view.ref));
+  return !all.some(({ view }) => refs.has(view.ref) && (isActionable(view) || inPage(item)));
+}
+
+function isInTooltip({ mirror, view }: Found): boolean {
+  return view.role === "tooltip" || !!mirror.tree?.ancestors(view.id).some(({ role }) => role === "tooltip");
+}
+
+/** It lasts for one delivery. What a level holds is what lies in it, or whatever opening it made appear. */
+export class Descent {
+  private readonly opened: Opened[] = [];
+
+  constructor(
+    private readonly delivery: Delivery,
+    private readonly window: WindowInfo,
+    private readonly manner: { byInput: boolean; isMenu: boolean },
+  ) {}
+
+  /** Goes from `top` through the levels, and gives the last match to `finish`. A failure closes what was opened. */
+  async follow(top: Found, levels: Level[], finish: (item: Found) => Promise<void>): Promise<void> {
+    const { delivery } = this;
+    try {
+      let item = top;
+      for (const level of levels) item = level.pick(await this.enter(item, level), item);
+      await finish(item);
+    } catch (error) {
+      if (delivery.signal.aborted || hasCode(error, "blocked", "interrupted")) throw error;
+      // What stays open counts as delivered, unless another route is still to go on from there.
+      if (!(await this.close()) && !hasCode(error, "unsupported")) await delivery.send(async () => {});
+      throw error;
+    }
+  }
+
+  private shown(freshness?: Freshness): Promise<Found[]> {
+    return shownIn(this.delivery, this.window, freshness);
+  }
+
+  /** Gives what the item holds, once that has a match or all ways to open it have been tried. */
+  private async enter(given: Found, level: Level): Promise<Found[]> {
+    const { delivery, manner } = this;
+    let all = await this.shown();
+    const item = asNow(all, given);
+    let items = await this.held(all, item, level);
+    if (level.matches(items).length > 0) return items;
+    const isOpenMenu = manner.isMenu && items.some(({ view }) => view.role === "menuitem");
+    if (manner.isMenu && manner.byInput && !isOpenMenu) all = await this.withoutHover(all, item, level);
+
+    const isNested = this.opened.length > 0 && item.view.role === "menuitem";
+    const button = openerOf(all, item);
+    const openers = isOpenMenu ? [] : openersOf(delivery, item, button, { ...manner, isNested });
+    if (openers.length === 0) return this.awaitUnopened(item, level, isOpenMenu);
+    const known = new Set(all.map(({ view }) => view.ref));
+    for (const opener of openers) {
+      try {
+        await opener.open();
+      } catch (error) {
+        if (opener !== openers.at(-1) && hasCode(error, "unsupported", "waiting_for_focus")) continue;
+        throw error;
+      }
+      const opened: Opened = {
+        item: button,
+        closers: isNested ? [] : opener.closers,
+        rests: opener.rests,
+        appeared: [],
+      };
+      this.opened.push(opened);
+      items = await this.awaitMatch(level, opener.waitMs, opener === openers.at(-1), async (freshness) => {
+        all = await this.shown(freshness);
+        // A browser shows the address of the link under the pointer, which is no part of the page.
+        opened.appeared = all.filter(
+          (each) => !known.has(each.view.ref) && (inPage(each) || !inPage(item)) && !isInTooltip(each),
+        );
+        const fresh = level.inRow && opener.rests ? [] : opened.appeared;
+        if (level.matches(fresh).length > 0) return fresh;
+        await opener.keep?.();
+        return [...new Set([...(await this.held(all, asNow(all, item), level)), ...fresh])];
+      });
+      if (level.matches(items).length > 0 || !isShut(all, opened)) break;
+    }
+    return items;
+  }
+
+  private async held(all: Found[], item: Found, { inRow }: Level): Promise<Found[]> {
+    const own = await heldBy(this.delivery, all, item);
+    const { role, children } = item.view;
+    // As in any selector, an element with nothing in it stands for its neighbours. Those of an item are its equals.
+    const standsIn = !this.manner.isMenu && !isClosed(item.view) && (inRow || children.length === 0);
+    const isEqual = ({ view }: Found): boolean => view.role === role && ["treeitem", "menuitem", "tab"].includes(role);
+    return standsIn ? [...new Set([...own, ...beside(all, item).filter((each) => !isEqual(each))])] : own;
+  }
+
+  /** A page's menu may be open already because the pointer is on it. Only with that away does it show what it holds. */
+  private async withoutHover(all: Found[], item: Found, level: Level): Promise<Found[]> {
+    const isNear = (now: Found[]): boolean => level.matches(beside(now, item)).length > 0;
+    if (this.opened.length > 0 || !inPage(item) || !isNear(all)) return all;
+    await leave(this.delivery, this.window);
+    await until(this.delivery, CLOSE_WAIT_MS, async () => !isNear(await this.shown()) || undefined, HINTS_ONLY);
+    return this.shown();
+  }
+
+  private async awaitUnopened(item: Found, level: Level, isOpen: boolean): Promise<Found[]> {
+    const { delivery } = this;
+    const isOpenNow = isOpen || item.view.states.includes("expanded");
+    const items = await this.awaitMatch(level, REST_MS, true, async (freshness) => {
+      const all = await this.shown(freshness);
+      return this.held(all, asNow(all, item), level);
+    });
+    if (level.matches(items).length > 0 || isOpenNow || whyNoForeground(delivery)) return items;
+    const message = `${quote(item.view.name)} shows no such element, unless under the pointer. Use route "foreground".`;
+    throw new DeskError("unsupported", message, { delivered: "no" });
+  }
+
+  /** `isLast`: no other way to open the item is left, so a miss must be sure. */
+  private async awaitMatch(level: Level, ms: number, isLast: boolean, look: Look): Promise<Found[]> {
+    const matching = async (): Promise<Found[] | undefined> => {
+      const items = await look(HINTS_ONLY);
+      return level.matches(items).length > 0 ? items : undefined;
+    };
+    return (await until(this.delivery, ms, matching, HINTS_ONLY)) ?? look(isLast ? RESCAN : HINTS_ONLY);
+  }
+
+  /** Closes what was opened, the innermost first. False if some of it stays open. */
+  private async close(): Promise<boolean> {
+    let isAllShut = true;
+    for (const opened of this.opened.toReversed()) {
+      const look = async (freshness = HINTS_ONLY): Promise<true | undefined> =>
+        isShut(await this.shown(freshness), opened) || undefined;
+      for (const close of opened.closers) {
+        if (await look()) break;
+        await close().catch(() => {});
+        await until(this.delivery, CLOSE_WAIT_MS, () => look(), HINTS_ONLY);
+      }
+      // What has come while the pointer only rested may have come anyway.
+      if (opened.closers.length > 0 && !opened.rests) isAllShut &&= !!((await look()) ?? (await look(RESCAN)));
+    }
+    return isAllShut;
+  }
+}

@@ -1,0 +1,138 @@
+/** The ways to make an element show what it holds, and to put it back. None counts as delivered unless it says so. */
+
+import { hasCode } from "../../../streams/errors.js";
+import { contains } from "../../../streams/geometry.js";
+import type { Point } from "../../../streams/model.js";
+import type { Key } from "../../../streams/ports.js";
+import { inPage, spotOf } from "../input/aim.js";
+import { takeFocus } from "../input/focus.js";
+import { tap } from "../input/keys.js";
+import { clickSpot, leave, reach } from "../input/mouse.js";
+import { operate } from "../input/operate.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import { guardStillInFront } from "../pipeline/guards.js";
+import { elementsOf, type Found } from "../windows/look.js";
+import { isClosed, TREE_ROWS } from "./contents.js";
+
+const OPEN_WAIT_MS = 2500;
+/** Menus open some hundred milliseconds after the pointer has come. This is as long as any selector is waited for. */
+export const REST_MS = 1500;
+/** For what says that it opens, and so most likely wants a click or has another way. */
+const GLANCE_MS = 400;
+const MAX_ESCAPES = 8;
+/** So often the pointer follows an element that moves away as a menu above it closes. */
+const MAX_CHASES = 2;
+
+type Work = () => Promise<void>;
+
+export interface Opener {
+  /** Rejects as `unsupported` if the element can't be opened so. */
+  open: Work;
+  /** How long what it holds may take to show. */
+  waitMs: number;
+  /** To be tried in turn, until that has gone again. */
+  closers: Work[];
+  /** It only rests the pointer on the element. */
+  rests?: true;
+  /** Called while that is waited for. */
+  keep?: Work;
+}
+
+export interface Manner {
+  /** The real pointer and keys may be used. */
+  byInput: boolean;
+  /** The caller has said that it opens a menu, so it may be clicked though it doesn't say so itself. */
+  isMenu: boolean;
+  /** It lies in a menu that was opened on the way, and closes with that. */
+  isNested: boolean;
+}
+
+function hasSubmenu({ mirror, view }: Found): boolean {
+  if (view.actions.includes("expand") || view.states.includes("haspopup")) return true;
+  return view.role === "menuitem" && !!mirror.tree?.descendants(view.id).some(({ role }) => role.startsWith("menu"));
+}
+
+/** The tab that is chosen now in the same list. */
+function chosenTab({ mirror, view }: Found): Found | undefined {
+  const list = elementsOf([mirror]).find((each) => each.view.children.some(({ ref }) => ref === view.ref));
+  const chosen = list?.view.children.find((each) => each.role === "tab" && !isClosed(each));
+  return chosen && { mirror, view: chosen };
+}
+
+function byOperation(preparing: Delivery, item: Found): Opener {
+  const [opens, closes] =
+    item.view.role === "tab" ? (["select", "select"] as const) : (["expand", "collapse"] as const);
+  const other = item.view.role === "tab" ? chosenTab(item) : item;
+  return {
+    open: () => operate(preparing, item, { kind: opens }),
+    waitMs: OPEN_WAIT_MS,
+    closers: other ? [() => operate(preparing, other, { kind: closes })] : [],
+  };
+}
+
+async function press(preparing: Delivery, { mirror }: Found, key: Key): Promise<void> {
+  await guardStillInFront(preparing, ({ pid }) => pid === mirror.window.pid);
+  await tap(preparing, { modifiers: [], key });
+}
+
+/** Every tree takes the arrow keys, where a click on a page's row may follow a link. */
+function byArrows(preparing: Delivery, item: Found): Opener {
+  const inRow = (key: Key) => async (): Promise<void> => {
+    await takeFocus(preparing, item).catch(async (error) => {
+      if (!hasCode(error, "unsupported", "waiting_for_focus") || inPage(item)) throw error;
+      await clickSpot(preparing, spotOf(item));
+    });
+    await press(preparing, item, key);
+  };
+  return { open: inRow("Right"), waitMs: REST_MS, closers: [inRow("Left")] };
+}
+
+function byResting(preparing: Delivery, item: Found, waitMs: number): Opener {
+  const { mirror, view } = item;
+  let point: Point;
+  let chases = 0;
+  const open = async (): Promise<void> => {
+    point = await reach(preparing, spotOf(item));
+  };
+  const keep = async (): Promise<void> => {
+    const [place] = await preparing.desktop.backend.accessibility.locate(mirror.window, [view.id], preparing.signal);
+    if (place && !contains(place.rect, point) && chases++ < MAX_CHASES) await open();
+  };
+  return { open, keep, waitMs, closers: [() => leave(preparing, mirror.window)], rests: true };
+}
+
+function byClicking(delivery: Delivery, item: Found, isSafe: boolean): Opener {
+  const preparing = delivery.preparing();
+  const other = (item.view.role === "tab" && chosenTab(item)) || item;
+  // Escape would leave the keyboard in a menu bar, so a click comes first. A page needs it once, a toolkit for each menu.
+  const escapes = Array<Work>(inPage(item) ? 1 : MAX_ESCAPES).fill(() => press(preparing, item, "Escape"));
+  return {
+    // What doesn't say that it opens something may do anything, so its click counts, and is never repeated.
+    open: () => clickSpot(isSafe ? preparing : delivery, spotOf(item)),
+    waitMs: OPEN_WAIT_MS,
+    closers: [...(isSafe ? [() => clickSpot(preparing, spotOf(other))] : []), ...escapes],
+  };
+}
+
+/** The ways to open `item`, to be tried in turn. `opener` is the item, or the button that opens it. */
+export function openersOf(delivery: Delivery, item: Found, opener: Found, manner: Manner): Opener[] {
+  const { byInput, isMenu, isNested } = manner;
+  const { role, url } = opener.view;
+  const preparing = delivery.preparing();
+  const operation = byOperation(preparing, opener);
+  const closed = isClosed(opener.view);
+  if (!byInput) return closed || isMenu ? [operation] : [];
+  if (closed && TREE_ROWS.has(role)) {
+    const arrows = byArrows(preparing, opener);
+    return inPage(opener) ? [arrows, operation] : [operation, arrows];
+  }
+  const saysSo = closed || (hasSubmenu(opener) && !opener.view.states.includes("expanded"));
+  // A click would run a menu's item that turns out to have no submenu, and would follow a link.
+  const runs = (role === "menuitem" && (isNested || inPage(opener))) || (!!url && !/#|^javascript:/.test(url));
+  if (!saysSo && (!isMenu || runs)) return [byResting(preparing, item, isMenu ? OPEN_WAIT_MS : REST_MS)];
+  const click = byClicking(delivery, opener, saysSo || role === "menuitem");
+  if (!inPage(opener)) return isMenu || !closed ? [click] : [operation, click];
+  // A menu that opens under the pointer would be closed again by a click.
+  const isBrief = saysSo && role !== "menuitem" && opener === item;
+  return role === "tab" ? [click] : [byResting(preparing, item, isBrief ? GLANCE_MS : REST_MS), click];
+}

@@ -1,0 +1,130 @@
+/** Reaching a target such as `Account > Billing`, whose container shows while its inner part does not. */
+
+import { DeskError } from "../../../streams/errors.js";
+import { isActionable, type View } from "../../../streams/mirror/view.js";
+import { ROW_ROLES } from "../../../streams/model.js";
+import { quote } from "../../../streams/text.js";
+import { inPage } from "../input/aim.js";
+import type { Action } from "../pipeline/action.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import type { Plan, Route } from "../pipeline/plan.js";
+import { parseSelector, type Selector, select } from "../query/selector.js";
+import { findRef, type TargetOptions } from "../query/target.js";
+import { elementLabel, elementLine } from "../render/lines.js";
+import { elementsOf, type Found, hugeBelow, ON_READ, scopeOf } from "../windows/look.js";
+import { likeliest } from "../windows/names.js";
+import { namedOrWorking } from "../windows/naming.js";
+import { isClosed } from "./contents.js";
+import { Descent, type Level } from "./descent.js";
+import { Sequel } from "./sequel.js";
+
+const CANDIDATES = 20;
+
+export interface Revealing extends TargetOptions {
+  target?: string;
+  verb: string;
+  /** The action is better done by real input than by a pattern. */
+  wantsInput?: boolean;
+}
+
+/** `a`, `a > b` and `a > b > c`, for the last of these. */
+function prefixesOf(selector: Selector): Selector[] {
+  return [...(selector.chain ? prefixesOf(selector.chain.container) : []), selector];
+}
+
+const lastPart = (selector: Selector): Selector => selector.chain?.inner ?? selector;
+const namesRow = (selector: Selector): boolean => lastPart(selector).readings.some(({ role }) => role === "row");
+
+/** As a container, a row goes by any text in it. */
+function containersIn(all: Found[], selector: Selector): Found[] {
+  const found = select(all, selector);
+  if (found.length > 0 || !namesRow(selector)) return found;
+  const part = lastPart(selector);
+  const inner = { ...part, readings: part.readings.map((each) => ({ ...each, role: undefined })) };
+  return select(all, selector.chain ? { ...selector, chain: { ...selector.chain, inner } } : inner);
+}
+
+/** The matches of the longest of the prefixes that has any, and how many prefixes that is. */
+function deepest(all: Found[], prefixes: Selector[]): { matches: Found[]; depth: number } {
+  let matches: Found[] = [];
+  for (const [depth, prefix] of prefixes.entries()) {
+    // A closed branch has nothing in it, and so stands for its neighbours. Their items are not its own.
+    const isShut = depth > 0 && matches.every(({ view }) => view.role === "treeitem" && isClosed(view));
+    const found = depth < prefixes.length - 1 ? containersIn(all, prefix) : select(all, prefix);
+    const next = found.filter(({ view }) => !isShut || view.role !== "treeitem");
+    if (next.length === 0) return { matches, depth };
+    matches = next;
+  }
+  return { matches, depth: prefixes.length };
+}
+
+function levelOf(prefix: Selector, prefer?: (view: View) => boolean): Level {
+  const { container, inner } = prefix.chain as NonNullable<Selector["chain"]>;
+  const matches = (items: Found[]): Found[] => select(items, inner, prefer);
+  const pick = (items: Found[], { view: holder }: Found): Found => {
+    const found = matches(items);
+    if (found.length === 1) return found[0] as Found;
+    const telling = items.filter(({ view }) => view.name !== "" || isActionable(view));
+    const offered = found.length > 0 ? found : likeliest(telling, ({ view }) => view.name, inner.source, CANDIDATES);
+    const data = {
+      candidates: offered.slice(0, CANDIDATES).map(({ view }) => elementLine(view).replace(/^e\d+ /, "")),
+    };
+    const where = `${quote(inner.source)} in ${elementLabel(holder)}`;
+    if (found.length > 0)
+      throw new DeskError("ambiguous", `${found.length} elements match ${where}. Add #1, #2….`, { data });
+    const mayOpen = !isClosed(holder) && !ROW_ROLES.has(holder.role) && holder.actions.includes("invoke");
+    const cure = mayOpen
+      ? "If a click on that opens a menu, use act with menu"
+      : "Pick one of the candidates, or call map";
+    throw new DeskError("not_found", `Nothing matches ${where}. ${cure}.`, { data });
+  };
+  return { matches, pick, inRow: namesRow(container) };
+}
+
+/**
+ * Gives a plan that opens the containers of the target, and then carries out what `planOn` plans for it. Undefined if
+ * the target needs none, or if no one container of it shows: then it is to be looked for as any other.
+ */
+export async function planReveal(
+  action: Action,
+  { target, window: name, prefer, verb, wantsInput }: Revealing,
+  planOn: (found: Found) => Promise<Plan> | Plan,
+): Promise<Plan | undefined> {
+  const prefixes = target === undefined ? [] : prefixesOf(parseSelector(target));
+  if (prefixes.length < 2) return undefined;
+  const { ref } = prefixes[0] as Selector;
+  const byRef = ref === undefined ? undefined : findRef(action, ref);
+  const window = byRef?.mirror.window ?? namedOrWorking(action, name);
+  const scope = scopeOf(action, [window]);
+  await Promise.all(scope.map((mirror) => mirror.ready(ON_READ, action.signal)));
+  const all = elementsOf(scope);
+  const { matches, depth } = deepest(all, prefixes);
+  const closed = matches.filter(({ view }) => isClosed(view));
+  const [top, rival] = closed.length > 0 ? closed : matches;
+  if (depth === prefixes.length || !top || rival || hugeBelow(top.view).length > 0) return undefined;
+  // A name may have a > in it.
+  if (select(all, { ...(prefixes.at(-1) as Selector), chain: undefined }).length > 0) return undefined;
+
+  const levels = prefixes
+    .slice(depth)
+    .map((prefix) => levelOf(prefix, prefix === prefixes.at(-1) ? prefer : undefined));
+  const sequel = new Sequel();
+  const by = (route: Route) => (delivery: Delivery) =>
+    new Descent(delivery, window, { byInput: route === "foreground", isMenu: false }).follow(
+      top,
+      levels,
+      async (found) => sequel.deliver(delivery, await planOn(found), route),
+    );
+  return {
+    ...sequel.outcome,
+    verb,
+    isPress: true,
+    window,
+    named: name !== undefined || !!byRef,
+    pattern: by("pattern"),
+    background: by("background"),
+    foreground: by("foreground"),
+    patternIsPartial:
+      wantsInput || inPage(top) || !top.view.actions.some((each) => ["expand", "collapse"].includes(each)),
+  };
+}
