@@ -19,6 +19,7 @@ import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, hugeBelow, scopeOf, until } from "../windows/look.js";
 import { best, likeliest, matchFolded } from "../windows/names.js";
 import { byClick } from "./pointer.js";
+import { planReveal } from "./reveal.js";
 import { planSelectText } from "./selection.js";
 import { planTypeInto } from "./typing.js";
 
@@ -243,6 +244,9 @@ export async function planAct(action: Action, args: Act): Promise<Plan> {
     verb === "set_value" || verb === "select_text"
       ? view.actions.includes("set_value") || view.editable
       : value !== undefined && view.role === "combobox";
+  const on = ({ view }: Found): Promise<Plan> => planAct(action, { ...args, target: view.ref });
+  const revealing = await planReveal(action, { ...args, verb, prefer }, on);
+  if (revealing) return revealing;
   const found = await resolveTarget(action, args.target, { window: args.window, prefer });
   const { mirror, view } = found;
   const named = isNamed(args, found);

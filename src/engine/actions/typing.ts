@@ -13,6 +13,7 @@ import { elementLabel, plural, windowLabel } from "../render/lines.js";
 import { type Typing, Typist } from "../typing/typist.js";
 import { type Found, ON_READ } from "../windows/look.js";
 import { namedOrWorking } from "../windows/naming.js";
+import { planReveal } from "./reveal.js";
 
 export const MAX_TYPED_CHARS = 20_000;
 const CANDIDATES = 8;
@@ -38,6 +39,9 @@ async function focusedField(call: DesktopCall, window: WindowInfo): Promise<Foun
 
 export async function planType(action: Action, args: Typing): Promise<Plan> {
   const { target, method = "auto" } = args;
+  const on = ({ view }: Found): Promise<Plan> => planType(action, { ...args, target: view.ref });
+  const revealing = await planReveal(action, { ...args, verb: "type", prefer: (view) => view.editable }, on);
+  if (revealing) return revealing;
   const aimed =
     target === undefined
       ? undefined
