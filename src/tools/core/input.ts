@@ -4,7 +4,7 @@ import { parseChords } from "../../../streams/chords.js";
 import { DeskError } from "../../../streams/errors.js";
 import { planDrag } from "../../engine/actions/drag.js";
 import { ELEMENT_ACTIONS, planAct } from "../../engine/actions/element.js";
-import { checkPath, planChooseFile } from "../../engine/actions/file-dialog.js";
+import { checkPath, planChooseFile, planChooseFileBy } from "../../engine/actions/file-dialog.js";
 import { parseMenuPath, planMenu } from "../../engine/actions/menu.js";
 import { planClick, planMove, planScroll } from "../../engine/actions/pointer.js";
 import { planPress } from "../../engine/actions/press.js";
@@ -100,14 +100,14 @@ export const press = defineAction({
   },
 });
 
-const NEED_VALUE: readonly string[] = ["set_value", "select_text", "menu", "choose_file"];
+const NEED_VALUE: readonly string[] = ["set_value", "menu", "choose_file"];
 
 export const act = defineAction({
   name: "act",
   description:
     "Operate by meaning: check a box whatever its state, pick an option, set a value, expand a node. " +
-    'select_text selects a phrase, for type to replace. Without target: menu (value "File > Save As"), and ' +
-    "choose_file (value: a path), which waits for an open or save dialog and confirms it.",
+    'select_text selects a phrase, else all, to copy or replace. menu takes only value ("File > Save As"). ' +
+    "choose_file (value: a path) clicks target, if given, then fills in the open or save dialog.",
   input: z.object({
     target: targetArgument.optional(),
     action: z.enum([...ELEMENT_ACTIONS, "menu", "choose_file"]).describe("What to do."),
@@ -118,8 +118,8 @@ export const act = defineAction({
     const value = verb === "set_value" ? given : given || undefined;
     if (value === undefined && NEED_VALUE.includes(verb)) throw new DeskError("invalid", `${verb} needs value.`);
     checkLength(value ?? "");
-    const aimless = verb === "menu" || verb === "choose_file";
-    if (aimless !== (target === undefined)) {
+    const aimless = verb === "menu";
+    if (verb !== "choose_file" && aimless !== (target === undefined)) {
       throw new DeskError("invalid", aimless ? `${verb} takes no target: value says it all.` : `${verb} needs target.`);
     }
     if (verb === "menu") {
@@ -129,6 +129,7 @@ export const act = defineAction({
     if (verb !== "choose_file")
       return (action) => planAct(action, { action: verb, target: target as string, window, value });
     checkPath(value as string);
+    if (target !== undefined) return (action) => planChooseFileBy(action, value as string, { target, window });
     return (action) => planChooseFile(action, value as string, window);
   },
 });
