@@ -6,6 +6,7 @@ import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Call, DesktopCall } from "../call/call.js";
 import { aim, resolveSpot, type Spot, type SpotArguments, screenPoint } from "../input/aim.js";
+import { dropPoint } from "../input/drop.js";
 import { follow, reach, setButton } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightPath } from "../input/path.js";
 import type { Delivery } from "../pipeline/delivery.js";
@@ -104,7 +105,7 @@ export async function planDrag(call: Call, drag: Drag): Promise<Plan> {
           `${start.label} and ${goal.label} are not in view together. Scroll, or enlarge the window.`,
         );
       }
-      const path = straightPath([begin, ...waypoints, end], durationMs);
+      const path = straightPath([begin, ...waypoints, await dropPoint(call, start, goal, end)], durationMs);
       const check = bound && ((point: Point) => guardUncovered(call, bound, staysWithin ? point : end));
       const ms = Math.max(durationMs, path.length * (STEP_MS / 2));
       fields = { moves: path.length, motion_ms: await hold(delivery, { ...drag, path, ms, pickupMs, dropMs, check }) };
