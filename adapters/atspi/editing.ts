@@ -1,4 +1,5 @@
 /** Changes the focus, a field's text or a range's number. Each gives false if the element can't, having changed nothing. */
+import { setTimeout as delay } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import type { Accessible, Basics } from "./accessible.js";
@@ -6,12 +7,16 @@ import { lengthOf } from "./content.js";
 import { has, isEditable, S } from "./vocabulary.js";
 
 const MAX_PARTS = 2000;
+/** A browser is given so many looks, so far apart, to tell of a new selection. */
+const MAX_LOOKS = 20;
+const LOOK_GAP_MS = 25;
 
 async function takes(field: Accessible, { states }: Basics, text: string): Promise<boolean> {
   if (text.includes("\0")) {
     throw new DeskError("invalid", "A field can't hold the NUL character. Leave it out.", { delivered: "no" });
   }
-  return isEditable(states) && field.offers("EditableText");
+  // Gecko accepts a new text, and does nothing with it.
+  return isEditable(states) && !field.profile.showsPages && field.offers("EditableText");
 }
 
 /** Without a selection, both ends are at the caret. */
@@ -79,10 +84,18 @@ export async function selectText(field: Accessible, phrase: string, left = { par
   const start = count(text.slice(0, at));
   const ends = [start, start + count(phrase)];
   const selections = (await field.call<number>("Text", "GetNSelections")) ?? 0;
+  // Gecko would add to what is selected elsewhere in the page, and tells of the outcome a moment later.
+  if (selections === 0 && field.profile.showsPages) await field.request("Text", "SetCaretOffset", "i", start);
   if (selections > 0) await field.request("Text", "SetSelection", "iii", 0, ...ends);
   else await field.request("Text", "AddSelection", "ii", ...ends);
   // GTK 4 answers that it failed when it has not.
-  const now = await selectionOf(field);
+  let now = await selectionOf(field);
+  for (
+    let looks = 0;
+    field.profile.showsPages && looks < MAX_LOOKS && (now.start !== start || now.end !== ends[1]);
+    looks++
+  )
+    now = await delay(LOOK_GAP_MS).then(() => selectionOf(field));
   return field.profile.misreportsSelection || (now.start === ends[0] && now.end === ends[1]);
 }
 
