@@ -1,6 +1,6 @@
 /** What belongs to an element while it is open. Few toolkits put all of that inside it. */
 
-import { type View, walk } from "../../../streams/mirror/view.js";
+import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { NodeId } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
@@ -11,6 +11,11 @@ import type { Found } from "../windows/look.js";
 const MAX_BRANCH = 600;
 const PANELS: ReadonlySet<Role> = new Set(["group", "tabpanel", "menu", "list", "dialog"]);
 export const TREE_ROWS: ReadonlySet<Role> = new Set(["treeitem", "row", "cell"]);
+
+/** Gecko calls an item that has a submenu a menu. */
+export function isMenuItem({ role, states }: View): boolean {
+  return role === "menuitem" || (role === "menu" && states.includes("haspopup"));
+}
 
 export function isClosed({ role, states }: View): boolean {
   return (
@@ -32,11 +37,16 @@ export function beside(all: Found[], item: Found): Found[] {
   return tree?.node(item.view.id) ? inside(all, item, containerAround(tree, item.view.id, { shown, rows })) : [];
 }
 
+/** The elements that have its parent, itself among them. */
+export function siblingsOf({ mirror: { view: root }, view }: Found): readonly View[] {
+  const path = root && pathTo(root, view.ref);
+  return path ? (path.at(-2) ?? root).children : [];
+}
+
 /** Where a tree lists all its rows side by side, a branch is the rows that follow and stand further right. */
 async function indented({ desktop, signal }: DesktopCall, all: Found[], item: Found): Promise<Found[]> {
   const { mirror, view } = item;
-  const holder = mirror.tree?.ancestors(view.id).find(({ role }) => COLLECTIONS.has(role));
-  const rows = all.find((each) => each.mirror === mirror && each.view.id === holder?.id)?.view.children ?? [];
+  const rows = siblingsOf(item);
   const at = rows.findIndex(({ ref }) => ref === view.ref);
   if (at < 0) return [];
   const following = rows.slice(at, at + MAX_BRANCH);

@@ -3,7 +3,7 @@
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Freshness } from "../../../streams/mirror/mirror.js";
 import { isActionable } from "../../../streams/mirror/view.js";
-import type { WindowInfo } from "../../../streams/ports.js";
+import type { NodeId, WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { inPage } from "../input/aim.js";
@@ -11,7 +11,7 @@ import { leave } from "../input/mouse.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { whyNoForeground } from "../pipeline/permission.js";
 import { elementsOf, type Found, HINTS_ONLY, RESCAN, refreshAll, scopeOf, until } from "../windows/look.js";
-import { beside, heldBy, isClosed, openerOf } from "./contents.js";
+import { beside, heldBy, isClosed, isMenuItem, openerOf, TREE_ROWS } from "./contents.js";
 import { type Opener, openersOf, REST_MS } from "./openers.js";
 
 const CLOSE_WAIT_MS = 700;
@@ -40,13 +40,9 @@ export async function shownIn(call: LookingCall, window: WindowInfo, freshness =
   return elementsOf(scope);
 }
 
-const asNow = (all: Found[], item: Found): Found => all.find(({ view }) => view.ref === item.view.ref) ?? item;
-
-function isShut(all: Found[], { item, appeared }: Opened): boolean {
-  // A toolkit's menu says that it is collapsed also while it is open.
-  if (isClosed(item.view) && inPage(item)) return isClosed(asNow(all, item).view);
-  const refs = new Set(appeared.map(({ view }) => view.ref));
-  return !all.some(({ view }) => refs.has(view.ref) && (isActionable(view) || inPage(item)));
+/** The outermost document around it. A browser has others besides, and shows the address of a link outside them all. */
+function pageOf({ mirror, view }: Found): NodeId | undefined {
+  return mirror.tree?.ancestors(view.id).findLast(({ role }) => role === "document")?.id;
 }
 
 function isInTooltip({ mirror, view }: Found): boolean {
@@ -56,6 +52,8 @@ function isInTooltip({ mirror, view }: Found): boolean {
 /** It lasts for one delivery. What a level holds is what lies in it, or whatever opening it made appear. */
 export class Descent {
   private readonly opened: Opened[] = [];
+  /** By ref, which of the elements of its role and name an item is. */
+  private readonly places = new Map<string, number>();
 
   constructor(
     private readonly delivery: Delivery,
@@ -82,21 +80,39 @@ export class Descent {
     return shownIn(this.delivery, this.window, freshness);
   }
 
+  /** Qt makes all rows of a tree anew as one opens. Only what follows that has changed, so it keeps its place among its like. */
+  private asNow(all: Found[], item: Found): Found {
+    const { ref, role, name } = item.view;
+    const now = all.find(({ view }) => view.ref === ref);
+    const alike = all.filter(({ view }) => view.role === role && view.name === name);
+    if (now) this.places.set(ref, alike.indexOf(now));
+    return now ?? alike[this.places.get(ref) ?? -1] ?? item;
+  }
+
+  private isShut(all: Found[], { item, appeared }: Opened): boolean {
+    // A toolkit's menu says that it is collapsed also while it is open.
+    if (isClosed(item.view) && (inPage(item) || TREE_ROWS.has(item.view.role)))
+      return isClosed(this.asNow(all, item).view);
+    const refs = new Set(appeared.map(({ view }) => view.ref));
+    return !all.some(({ view }) => refs.has(view.ref) && (isActionable(view) || inPage(item)));
+  }
+
   /** Gives what the item holds, once that has a match or all ways to open it have been tried. */
   private async enter(given: Found, level: Level): Promise<Found[]> {
     const { delivery, manner } = this;
     let all = await this.shown();
-    const item = asNow(all, given);
+    const item = this.asNow(all, given);
     let items = await this.held(all, item, level);
     if (level.matches(items).length > 0) return items;
-    const isOpenMenu = manner.isMenu && items.some(({ view }) => view.role === "menuitem");
+    const isOpenMenu = manner.isMenu && items.some(({ view }) => isMenuItem(view));
     if (manner.isMenu && manner.byInput && !isOpenMenu) all = await this.withoutHover(all, item, level);
 
-    const isNested = this.opened.length > 0 && item.view.role === "menuitem";
+    const isNested = this.opened.length > 0 && isMenuItem(item.view);
     const button = openerOf(all, item);
     const openers = isOpenMenu ? [] : openersOf(delivery, item, button, { ...manner, isNested });
     if (openers.length === 0) return this.awaitUnopened(item, level, isOpenMenu);
     const known = new Set(all.map(({ view }) => view.ref));
+    const page = pageOf(item);
     for (const opener of openers) {
       try {
         await opener.open();
@@ -113,16 +129,17 @@ export class Descent {
       this.opened.push(opened);
       items = await this.awaitMatch(level, opener.waitMs, opener === openers.at(-1), async (freshness) => {
         all = await this.shown(freshness);
-        // A browser shows the address of the link under the pointer, which is no part of the page.
+        const now = this.asNow(all, item);
         opened.appeared = all.filter(
-          (each) => !known.has(each.view.ref) && (inPage(each) || !inPage(item)) && !isInTooltip(each),
+          (each) => !known.has(each.view.ref) && (!page || pageOf(each) === page) && !isInTooltip(each),
         );
-        const fresh = level.inRow && opener.rests ? [] : opened.appeared;
+        const isRemade = TREE_ROWS.has(item.view.role) && now.view.ref !== item.view.ref;
+        const fresh = isRemade || (level.inRow && opener.rests) ? [] : opened.appeared;
         if (level.matches(fresh).length > 0) return fresh;
         await opener.keep?.();
-        return [...new Set([...(await this.held(all, asNow(all, item), level)), ...fresh])];
+        return [...new Set([...(await this.held(all, now, level)), ...fresh])];
       });
-      if (level.matches(items).length > 0 || !isShut(all, opened)) break;
+      if (level.matches(items).length > 0 || !this.isShut(all, opened)) break;
     }
     return items;
   }
@@ -150,7 +167,7 @@ export class Descent {
     const isOpenNow = isOpen || item.view.states.includes("expanded");
     const items = await this.awaitMatch(level, REST_MS, true, async (freshness) => {
       const all = await this.shown(freshness);
-      return this.held(all, asNow(all, item), level);
+      return this.held(all, this.asNow(all, item), level);
     });
     if (level.matches(items).length > 0 || isOpenNow || whyNoForeground(delivery)) return items;
     const message = `${quote(item.view.name)} shows no such element, unless under the pointer. Use route "foreground".`;
@@ -171,10 +188,10 @@ export class Descent {
     let isAllShut = true;
     for (const opened of this.opened.toReversed()) {
       const look = async (freshness = HINTS_ONLY): Promise<true | undefined> =>
-        isShut(await this.shown(freshness), opened) || undefined;
+        this.isShut(await this.shown(freshness), opened) || undefined;
       for (const close of opened.closers) {
         if (await look()) break;
-        await close().catch(() => {});
+        await close(this.asNow(await this.shown(), opened.item)).catch(() => {});
         await until(this.delivery, CLOSE_WAIT_MS, () => look(), HINTS_ONLY);
       }
       // What has come while the pointer only rested may have come anyway.

@@ -16,6 +16,7 @@ import { windowLabel } from "../render/lines.js";
 import { type Found, ON_READ, problemOf } from "../windows/look.js";
 import { best, Match, matchFolded } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
+import { isMenuItem } from "./contents.js";
 import { Descent, type Level, shownIn } from "./descent.js";
 
 const MAX_LEVELS = 8;
@@ -67,8 +68,11 @@ function withIcon(item: Found): Found {
 }
 
 function matchesOf(items: Found[], wanted: string, least: number = Match.partial): Found[] {
-  const merit = ({ view }: Found): number => {
-    const match = rank(wordingOf(view), wanted);
+  const merit = ({ mirror, view }: Found): number => {
+    // A page's item may be called by all that is in it, its open submenu too.
+    const parts = view.children.length > 0 && view.role === "listitem" ? mirror.tree?.descendants(view.id) : [];
+    const lead = parts?.find(({ role, name }) => role === "text" && /[\p{L}\p{N}]/u.test(name))?.name ?? "";
+    const match = Math.max(rank(wordingOf(view), wanted), rank(lead, wanted));
     return match < least ? 0 : 2 * match + Number(isActionable(view));
   };
   const named = best(items, merit);
@@ -77,24 +81,30 @@ function matchesOf(items: Found[], wanted: string, least: number = Match.partial
   return found.filter(({ view }) => !found.some((other) => pathTo(view, other.view.ref)));
 }
 
-const isItem = ({ view }: Found): boolean => view.role === "menuitem";
+const isItem = ({ view }: Found): boolean => isMenuItem(view);
 
 /** A menu's items. A page may build them of anything. */
 function entriesAmong(shown: Found[]): Found[] {
   return shown.some(isItem) ? shown.filter(isItem) : shown.filter((each) => isActionable(each.view) || inPage(each));
 }
 
-/** What the path may start with: the items of the bar or of an open menu, else a button such as a ☰, or a page's text. */
+/**
+ * What the path may start with. A page's controls come before those of its browser, and the items of a bar or an open
+ * menu before a button, such as a ☰. A click on what is no item may do anything, so only its whole name will do.
+ */
 function startsAmong(all: Found[], path: string[]): Found[] {
   const wanted = path[0] as string;
   const items = all.filter(isItem);
-  const fitting = matchesOf(items, wanted);
   if (path.length === 1 && items.length > 0) return items;
-  const others = all.filter((each) => ["button", "tab"].includes(each.view.role) || inPage(each) || isSelector(wanted));
-  // A click on one of these may do anything, so only its whole name will do.
-  const named = matchesOf(others, wanted, Match.exact);
-  const isItemMeant = fitting.length > 0 && (matchesOf(items, wanted, Match.exact).length > 0 || !named.some(inPage));
-  return isItemMeant || named.length === 0 ? items : named;
+  const page = all.filter(inPage);
+  const tiers: [Found[], number][] = [
+    [page.filter(isItem), Match.exact],
+    [page.filter(({ view }) => isActionable(view) || view.role === "listitem"), Match.exact],
+    [items, Match.partial],
+    [all.filter(({ view }) => ["button", "tab"].includes(view.role) || isSelector(wanted)), Match.exact],
+    [page, Match.exact],
+  ];
+  return tiers.map(([among, least]) => matchesOf(among, wanted, least)).find((found) => found.length > 0) ?? items;
 }
 
 /** `where` says what holds the items. */
@@ -128,7 +138,7 @@ export async function planMenu(call: LookingCall, path: string[], name: string |
   const taken = [...path];
   const take = (items: Found[], at: number): Found => {
     const found = pick(items, path[at] as string, at > 0 ? quote(path.slice(0, at).join(" > ")) : windowLabel(window));
-    taken[at] = found.view.name || (path[at] as string);
+    taken[at] = (found.view.role !== "listitem" && found.view.name) || (path[at] as string);
     return found;
   };
   const top = take(startsAmong(await shownIn(call, window, ON_READ), path), 0);

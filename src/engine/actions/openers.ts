@@ -11,8 +11,8 @@ import { clickSpot, leave, reach } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
-import { elementsOf, type Found } from "../windows/look.js";
-import { isClosed, TREE_ROWS } from "./contents.js";
+import type { Found } from "../windows/look.js";
+import { isClosed, isMenuItem, siblingsOf, TREE_ROWS } from "./contents.js";
 
 const OPEN_WAIT_MS = 2500;
 /** Menus open some hundred milliseconds after the pointer has come. This is as long as any selector is waited for. */
@@ -24,6 +24,8 @@ const MAX_ESCAPES = 8;
 const MAX_CHASES = 2;
 
 type Work = () => Promise<void>;
+/** It is given the element as that is by then. */
+type Closer = (now: Found) => Promise<void>;
 
 export interface Opener {
   /** Rejects as `unsupported` if the element can't be opened so. */
@@ -31,7 +33,7 @@ export interface Opener {
   /** How long what it holds may take to show. */
   waitMs: number;
   /** To be tried in turn, until that has gone again. */
-  closers: Work[];
+  closers: Closer[];
   /** It only rests the pointer on the element. */
   rests?: true;
   /** Called while that is waited for. */
@@ -53,20 +55,19 @@ function hasSubmenu({ mirror, view }: Found): boolean {
 }
 
 /** The tab that is chosen now in the same list. */
-function chosenTab({ mirror, view }: Found): Found | undefined {
-  const list = elementsOf([mirror]).find((each) => each.view.children.some(({ ref }) => ref === view.ref));
-  const chosen = list?.view.children.find((each) => each.role === "tab" && !isClosed(each));
-  return chosen && { mirror, view: chosen };
+function chosenTab(item: Found): Found | undefined {
+  const chosen = siblingsOf(item).find((each) => each.role === "tab" && !isClosed(each));
+  return chosen && { ...item, view: chosen };
 }
 
 function byOperation(preparing: Delivery, item: Found): Opener {
-  const [opens, closes] =
-    item.view.role === "tab" ? (["select", "select"] as const) : (["expand", "collapse"] as const);
-  const other = item.view.role === "tab" ? chosenTab(item) : item;
+  const isTab = item.view.role === "tab";
+  const earlier = isTab && chosenTab(item);
+  const close: Closer = (now) => operate(preparing, earlier || now, { kind: earlier ? "select" : "collapse" });
   return {
-    open: () => operate(preparing, item, { kind: opens }),
+    open: () => operate(preparing, item, { kind: isTab ? "select" : "expand" }),
     waitMs: OPEN_WAIT_MS,
-    closers: other ? [() => operate(preparing, other, { kind: closes })] : [],
+    closers: [close],
   };
 }
 
@@ -77,14 +78,16 @@ async function press(preparing: Delivery, { mirror }: Found, key: Key): Promise<
 
 /** Every tree takes the arrow keys, where a click on a page's row may follow a link. */
 function byArrows(preparing: Delivery, item: Found): Opener {
-  const inRow = (key: Key) => async (): Promise<void> => {
-    await takeFocus(preparing, item).catch(async (error) => {
-      if (!hasCode(error, "unsupported", "waiting_for_focus") || inPage(item)) throw error;
-      await clickSpot(preparing, spotOf(item));
+  const inRow = async (row: Found, key: Key): Promise<void> => {
+    await takeFocus(preparing, row).catch(async (error) => {
+      if (!hasCode(error, "unsupported", "waiting_for_focus") || inPage(row)) throw error;
+      await clickSpot(preparing, spotOf(row));
     });
-    await press(preparing, item, key);
+    await press(preparing, row, key);
   };
-  return { open: inRow("Right"), waitMs: REST_MS, closers: [inRow("Left")] };
+  // With the focus on one of its items, the first key only leads back to it.
+  const close: Closer = (now) => inRow(now, "Left");
+  return { open: () => inRow(item, "Right"), waitMs: REST_MS, closers: [close, close] };
 }
 
 function byResting(preparing: Delivery, item: Found, waitMs: number): Opener {
@@ -133,6 +136,6 @@ export function openersOf(delivery: Delivery, item: Found, opener: Found, manner
   const click = byClicking(delivery, opener, saysSo || role === "menuitem");
   if (!inPage(opener)) return isMenu || !closed ? [click] : [operation, click];
   // A menu that opens under the pointer would be closed again by a click.
-  const isBrief = saysSo && role !== "menuitem" && opener === item;
+  const isBrief = saysSo && !isMenuItem(opener.view) && opener === item;
   return role === "tab" ? [click] : [byResting(preparing, item, isBrief ? GLANCE_MS : REST_MS), click];
 }

@@ -1,7 +1,7 @@
 /** Reaching a target such as `Account > Billing`, whose container shows while its inner part does not. */
 
 import { DeskError } from "../../../streams/errors.js";
-import { isActionable, type View } from "../../../streams/mirror/view.js";
+import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
 import { inPage } from "../input/aim.js";
@@ -12,13 +12,15 @@ import { parseSelector, type Selector, select } from "../query/selector.js";
 import { findRef, type TargetOptions } from "../query/target.js";
 import { elementLabel, elementLine } from "../render/lines.js";
 import { elementsOf, type Found, hugeBelow, ON_READ, scopeOf } from "../windows/look.js";
-import { likeliest } from "../windows/names.js";
+import { best, likeliest } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { isClosed } from "./contents.js";
 import { Descent, type Level } from "./descent.js";
 import { Sequel } from "./sequel.js";
 
 const CANDIDATES = 20;
+/** A part with more matches than this names no container to open. */
+const MAX_CONTAINERS = 100;
 
 export interface Revealing extends TargetOptions {
   target?: string;
@@ -44,14 +46,23 @@ function containersIn(all: Found[], selector: Selector): Found[] {
   return select(all, selector.chain ? { ...selector, chain: { ...selector.chain, inner } } : inner);
 }
 
+/** A tree's item may show its name as a text of its own, which then stands for it. */
+function asItem(all: Found[], found: Found): Found {
+  const holds = ({ view }: Found): boolean =>
+    view.role === "treeitem" && [view, ...view.children].some(({ ref }) => ref === found.view.ref);
+  return (found.view.role === "text" && all.find(holds)) || found;
+}
+
 /** The matches of the longest of the prefixes that has any, and how many prefixes that is. */
 function deepest(all: Found[], prefixes: Selector[]): { matches: Found[]; depth: number } {
   let matches: Found[] = [];
   for (const [depth, prefix] of prefixes.entries()) {
-    // A closed branch has nothing in it, and so stands for its neighbours. Their items are not its own.
-    const isShut = depth > 0 && matches.every(({ view }) => view.role === "treeitem" && isClosed(view));
     const found = depth < prefixes.length - 1 ? containersIn(all, prefix) : select(all, prefix);
-    const next = found.filter(({ view }) => !isShut || view.role !== "treeitem");
+    if (found.length > MAX_CONTAINERS) return { matches: found, depth: prefixes.length };
+    // A closed branch has nothing in it, and so stands for its neighbours. Their items are not its own.
+    const isOwn = ({ view }: Found): boolean =>
+      view.role !== "treeitem" || matches.some((each) => each.view.role !== "treeitem" || pathTo(each.view, view.ref));
+    const next = found.map((each) => asItem(all, each)).filter((each) => depth === 0 || isOwn(each));
     if (next.length === 0) return { matches, depth };
     matches = next;
   }
@@ -63,7 +74,7 @@ function levelOf(prefix: Selector, prefer?: (view: View) => boolean): Level {
   const matches = (items: Found[]): Found[] => select(items, inner, prefer);
   const pick = (items: Found[], { view: holder }: Found): Found => {
     const found = matches(items);
-    if (found.length === 1) return found[0] as Found;
+    if (found.length === 1) return asItem(items, found[0] as Found);
     const telling = items.filter(({ view }) => view.name !== "" || isActionable(view));
     const offered = found.length > 0 ? found : likeliest(telling, ({ view }) => view.name, inner.source, CANDIDATES);
     const data = {
@@ -99,8 +110,8 @@ export async function planReveal(
   await Promise.all(scope.map((mirror) => mirror.ready(ON_READ, action.signal)));
   const all = elementsOf(scope);
   const { matches, depth } = deepest(all, prefixes);
-  const closed = matches.filter(({ view }) => isClosed(view));
-  const [top, rival] = closed.length > 0 ? closed : matches;
+  // Of equal names, what is closed is the likelier container, and a page's is likelier than its browser's.
+  const [top, rival] = best(matches, (each) => 1 + 2 * Number(inPage(each)) + Number(isClosed(each.view)));
   if (depth === prefixes.length || !top || rival || hugeBelow(top.view).length > 0) return undefined;
   // A name may have a > in it.
   if (select(all, { ...(prefixes.at(-1) as Selector), chain: undefined }).length > 0) return undefined;
