@@ -115,6 +115,9 @@ async function select(target: Target): Promise<boolean> {
   if (selectsBy === "parent") {
     return combo ? combo.request("Selection", "SelectChild", "i", await element.index()) : selectInParent(target);
   }
+  // In a tree, Qt's action selects another row than the one that was asked.
+  const holder = element.profile.rowActionSelects && !combo && (await (await element.parent())?.basics());
+  if (holder && roleOf(holder.role, holder.states) === "tree") return false;
   const selectable = selectsBy === "action" || role === "tab" || has(basics.states, S.selectable);
   return has(basics.states, S.selected) || (selectable && act(target, CHOOSE));
 }
