@@ -2,13 +2,24 @@
 
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { NodeId } from "../../../streams/ports.js";
-import type { DesktopCall } from "../call/call.js";
-import { elementsOf, type Found } from "../windows/look.js";
+import type { DesktopCall, LookingCall } from "../call/call.js";
+import { elementsOf, type Found, HINTS_ONLY, until } from "../windows/look.js";
 
 /** Elements whose places tell whether anything moved. */
 const LANDMARKS = 40;
+const LOAD_WAIT_MS = 2000;
 
 export const isShown = ({ view }: Found): boolean => !view.states.includes("offscreen");
+
+/** A page that has been scrolled to its end may be fetching more. One new element may be only its sign of that. */
+export async function awaitMore(call: LookingCall, mirror: Mirror): Promise<void> {
+  const before = elementsOf([mirror]);
+  const hasGrown = async (): Promise<true | undefined> => {
+    await mirror.refresh(HINTS_ONLY, call.signal);
+    return elementsOf([mirror]).length > before.length + 1 || undefined;
+  };
+  if (before.some(({ view }) => view.role === "document")) await until(call, LOAD_WAIT_MS, hasGrown, HINTS_ONLY);
+}
 
 /** Differs once the content has moved, also where it is a tall picture and the tree stays the same. */
 export async function position({ desktop, signal }: DesktopCall, mirror: Mirror): Promise<string> {

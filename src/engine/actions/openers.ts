@@ -2,16 +2,17 @@
 
 import { hasCode } from "../../../streams/errors.js";
 import { contains } from "../../../streams/geometry.js";
+import { focusIn } from "../../../streams/mirror/view.js";
 import type { Point } from "../../../streams/model.js";
 import type { Key } from "../../../streams/ports.js";
 import { inPage, spotOf } from "../input/aim.js";
-import { takeFocus } from "../input/focus.js";
+import { askFocus, takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import { clickSpot, leave, reach } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
-import type { Found } from "../windows/look.js";
+import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { isClosed, isMenuItem, siblingsOf, TREE_ROWS } from "./contents.js";
 
 const OPEN_WAIT_MS = 2500;
@@ -79,15 +80,21 @@ async function press(preparing: Delivery, { mirror }: Found, key: Key): Promise<
 /** Every tree takes the arrow keys, where a click on a page's row may follow a link. */
 function byArrows(preparing: Delivery, item: Found): Opener {
   const inRow = async (row: Found, key: Key): Promise<void> => {
+    // The focus may be on one of its items, which would get the key.
+    if (row.view.children.some(({ holdsFocus }) => holdsFocus) && (await askFocus(preparing, row))) {
+      const isOwn = async (): Promise<true | undefined> => {
+        await row.mirror.refresh(HINTS_ONLY, preparing.signal);
+        return (row.mirror.view && focusIn(row.mirror.view)?.ref === row.view.ref) || undefined;
+      };
+      await until(preparing, GLANCE_MS, isOwn, HINTS_ONLY);
+    }
     await takeFocus(preparing, row).catch(async (error) => {
       if (!hasCode(error, "unsupported", "waiting_for_focus") || inPage(row)) throw error;
       await clickSpot(preparing, spotOf(row));
     });
     await press(preparing, row, key);
   };
-  // With the focus on one of its items, the first key only leads back to it.
-  const close: Closer = (now) => inRow(now, "Left");
-  return { open: () => inRow(item, "Right"), waitMs: REST_MS, closers: [close, close] };
+  return { open: () => inRow(item, "Right"), waitMs: REST_MS, closers: [(now) => inRow(now, "Left")] };
 }
 
 function byResting(preparing: Delivery, item: Found, waitMs: number): Opener {

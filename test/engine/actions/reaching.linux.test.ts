@@ -1,0 +1,106 @@
+/** Reaching what a page shows only on demand. Each outcome is asked of the page. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { useLivePage } from "../../support/live-page.js";
+import { ok, refused } from "../../support/results.js";
+import { useLinuxStage } from "../../support/stage.js";
+
+const stage = useLinuxStage();
+const page = useLivePage(stage);
+const { window } = page;
+const call = (tool: string, args: object) => ok(stage.client, tool, { window, ...args });
+const fails = (tool: string, args: object) => refused(stage.client, tool, { window, ...args });
+const show = (html: string) =>
+  page.show(`<script>var done = []; const note = (what) => void done.push(what)</script>${html}`);
+const done = () => page.value("done");
+
+it("rests the pointer on menus of plain list items, and on a row that moves as they close", async () => {
+  await show(`<style>li ul, td button { display: none } li:hover > ul, tr:hover button { display: block }</style>
+    <ul onclick="note(event.target.firstChild.data)"><li>Shop<ul><li>Books<ul><li>Novels<li>Poems</ul></ul></ul>
+    <table border>${[1, 2].map((n) => `<tr><td>Memo ${n}<td><button onclick="note(${n})">Delete</button>`).join("")}</table>`);
+  await call("click", { target: "Shop > Books > Poems" });
+  await call("act", { action: "menu", value: "Shop > Books > Novels" });
+  await call("click", { target: 'row "Memo 2" > button "Delete"' });
+  await expect.poll(done).toEqual(["Poems", "Novels", 2]);
+});
+
+it("clicks what says that it opens, and anything else only for a menu", async () => {
+  await show(`<p><button aria-haspopup=menu onpointerdown="menu.hidden = false">Options</button></p>
+    <div id=menu role=menu hidden onpointerup="note(event.target.id); hidden = true">
+      <div role=menuitem id=archive>Archive</div><div role=menuitem id=bin class=icon-trash style="height:20px"></div></div>
+    <div onclick="note('sort'); order.hidden = false">Sort</div><div id=order hidden onclick="note('date')">By date</div>`);
+  await call("click", { target: "Options > Archive" });
+  await call("act", { action: "menu", value: "Options > ~trash" });
+  expect(await fails("click", { target: "Sort > By date" })).toMatchObject({ code: "not_found", delivered: "no" });
+  await call("act", { action: "menu", value: "Sort > By date" });
+  await expect.poll(done).toEqual(["archive", "bin", "sort", "date"]);
+});
+
+it("opens a tree by its keys, takes no item of another branch, and closes it after a miss", async () => {
+  const item = (name: string, ...inner: string[]) =>
+    `<li role=treeitem tabindex=-1 aria-label="${name}" ${inner.length > 0 ? "aria-expanded=false" : ""}>${name}
+      <ul role=group>${inner.join("")}</ul></li>`;
+  await show(`<style>[aria-expanded=false] > ul { display: none }</style>
+    <ul role=tree onclick="note(event.target.ariaLabel)"
+      onkeydown="event.target.ariaExpanded &&= String(event.key === 'ArrowRight')">
+    ${item("Projects", item("2025", item("Plan")), item("2026", item("Report")))}</ul>`);
+  const open = () => page.value("document.querySelectorAll('[aria-expanded=true]').length");
+  expect(await fails("click", { target: "Projects > 2026 > Plan" })).toMatchObject({
+    code: "not_found",
+    delivered: "no",
+    candidates: [expect.stringContaining("Report")],
+  });
+  expect(await open()).toBe(0);
+  await call("click", { target: "Projects > 2026 > Report" });
+  await fails("click", { target: "Projects > 2025 > Report" });
+  expect([await done(), await open()]).toEqual([["Report"], 2]);
+});
+
+it("types at the end of fields that have not had the focus, and into one in closed details", async () => {
+  await show(`<div id=body contenteditable role=textbox aria-multiline=true aria-label=Body><p>Old <b>bold</b></p><p>end</p></div>
+    <input id=first aria-label=Name value=Ann><details><summary>More</summary><input id=town aria-label=Town></details>`);
+  await call("type", { target: "Body", text: "less" });
+  await call("type", { target: "Name", text: "ie" });
+  await call("press", { keys: "Home" });
+  await call("type", { target: "More > Town", text: "Oslo" });
+  await call("type", { target: "Name", text: "Jo" });
+  expect(await page.value("[body.innerHTML, first.value, town.value]")).toEqual([
+    "<p>Old <b>bold</b></p><p>endless</p>",
+    "JoAnnie",
+    "Oslo",
+  ]);
+});
+
+it("selects a sentence, whole or in part, across its spans", async () => {
+  await show("<p>One <b>bold</b> and <em>slanted</em> word.</p>");
+  for (const value of ["bold and", "and slanted wo", undefined]) {
+    await call("act", { action: "select_text", target: "One bold", value });
+    await expect.poll(() => page.value("String(getSelection())")).toBe(value ?? "One bold and slanted word.");
+  }
+});
+
+it("gives a file to a hidden input by its label", async () => {
+  const path = join(stage.desktop.dir, "photo é.txt");
+  writeFileSync(path, "");
+  await show(`<label>Attach<input type=file hidden onchange="note(files[0].name)"></label>`);
+  await call("act", { action: "choose_file", target: "Attach", value: path });
+  await expect.poll(done).toEqual(["photo é.txt"]);
+});
+
+it("drops an item so that it takes another's place, upwards and downwards", async () => {
+  await show(`<ul id=list style="user-select:none;line-height:40px" onpointerdown="held = event.target"><li>Ant<li>Bee<li>Cat</ul>
+    <script>list.onpointerup = ({ target, offsetY }) => offsetY < 15 ? target.before(held) : offsetY > 25 && target.after(held)</script>`);
+  const order = () => page.value("list.textContent");
+  await call("drag", { target: "Ant", to_target: "Cat" });
+  await expect.poll(order).toBe("BeeCatAnt");
+  await call("drag", { target: "Cat", to_target: "Bee" });
+  await expect.poll(order).toBe("CatBeeAnt");
+});
+
+it("scrolls on through a list that takes a second to load more", async () => {
+  await show(`<ul id=feed aria-label=Feed style="height:200px;overflow:auto;line-height:30px" onscrollend="load()"></ul>
+    <script>const add = () => { for (let n = 0; n < 12; n++) feed.insertAdjacentHTML("beforeend", "<li>Post " + (feed.children.length + 1)) };
+    let timer; const load = () => { if (feed.scrollTop + 210 > feed.scrollHeight) timer ??= setTimeout(add, 1200) }; add()</script>`);
+  expect((await call("scroll", { target: "Feed", until: "Post 20" })).data.found).toBe(true);
+});
