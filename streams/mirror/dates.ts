@@ -17,7 +17,7 @@ export type DateParts = Partial<Record<Unit, View>>;
 const PLACES = { year: "YYYY", month: "-MM", day: "-DD", hour: " hh", minute: ":mm", second: ":ss" } as const;
 const AFTERNOON = /^(2$|p|午後|下午|오후|م|ch|ös|μμ|μ\.μ)/i;
 
-const USUAL_MAX = { year: 9999, month: 12, day: 31, hour: 24, minute: 59, second: 59 } as const;
+const USUAL_MAX = { year: 9999, month: 12, day: 31, hour: 24, minute: 59, second: 59, dayPeriod: 2 } as const;
 let maxByWord: [string, number][] | undefined;
 
 /** The end of the range of the unit with which this name begins, in any common language. */
@@ -30,7 +30,8 @@ function maxByName(name: string): number {
 }
 
 const maxOf = (view: View | undefined): number => (view ? (view.facts?.max ?? maxByName(view.name)) : 0);
-const isHalf = (view: View): boolean => view.role === "textbox" || (view.facts?.min === 1 && maxOf(view) === 2);
+const isHalf = (view: View): boolean => (view.facts?.min ?? 1) === 1 && maxOf(view) === 2;
+const minOf = (view: View | undefined): number => view?.facts?.min ?? 1;
 
 /** Undefined unless these are the parts of a date, of a time or of both, and nothing else. */
 export function partsOf(views: readonly View[]): DateParts | undefined {
@@ -42,7 +43,10 @@ export function partsOf(views: readonly View[]): DateParts | undefined {
   const width = (view: View): number => (view.facts?.min === maxOf(view) && maxOf(view) <= 12 ? 0 : maxOf(view));
   const [month, ...longer] = rest.toSorted((a, b) => width(a) - width(b));
   const [year, day] = longer.toReversed();
-  const isDate = [2, 3].includes(rest.length) && maxOf(year) >= 1000 && maxOf(month) <= 12 && maxOf(day) <= 31;
+  // Only a field that is limited to certain years has fewer than twelve months.
+  const hasMonths = maxOf(month) - minOf(month) === 11 || (minOf(year) >= 1000 && maxOf(month) > 0);
+  const hasDays = !day || (minOf(day) >= 1 && maxOf(day) >= 1 && maxOf(day) <= 31);
+  const isDate = [2, 3].includes(rest.length) && maxOf(year) >= 1000 && maxOf(month) <= 12 && hasMonths && hasDays;
   const isTime = maxOf(hour) > 0 && maxOf(hour) <= 24;
   const isWhole = (rest.length === 0 || isDate) && (!minute || isTime) && (isDate || isTime);
   return isWhole ? { year, month, day, hour, minute, second, half } : undefined;

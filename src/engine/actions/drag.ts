@@ -6,6 +6,7 @@ import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Call, DesktopCall } from "../call/call.js";
 import { aim, resolveSpot, type Spot, type SpotArguments, screenPoint } from "../input/aim.js";
+import { dropPoint } from "../input/drop.js";
 import { follow, reach, setButton } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightLegs } from "../input/path.js";
 import type { Delivery } from "../pipeline/delivery.js";
@@ -132,7 +133,7 @@ export async function planDrag(call: Call, drag: Drag): Promise<Plan> {
           `${start.label} and ${goal.label} are not in view together. Scroll, or enlarge the window.`,
         );
       }
-      const legs = straightLegs([begin, ...waypoints, end], durationMs);
+      const legs = straightLegs([begin, ...waypoints, await dropPoint(call, start, goal, end)], durationMs);
       const path = legs.flat();
       const check = bound && ((point: Point) => guardUncovered(call, bound, staysWithin ? point : end));
       const ms = Math.max(durationMs, path.length * (STEP_MS / 2));

@@ -22,12 +22,11 @@ import { parseMoment } from "./moment.js";
 import { namesIn, OPTIONS, opensList, optionsOf } from "./options.js";
 import { byClick } from "./pointer.js";
 import { numberOf, planRange } from "./range.js";
+import { planReveal } from "./reveal.js";
 import { planSelectText } from "./selection.js";
 import { planSuggestion } from "./suggestion.js";
 import { planTypeInto } from "./typing.js";
 import { ALREADY, awaited, becomes, latest, type Working } from "./widget.js";
-
-export { optionsOf };
 
 export const ELEMENT_ACTIONS = [
   "invoke",
@@ -168,6 +167,9 @@ export async function planAct(action: Action, args: Act): Promise<Plan> {
     verb === "set_value" || verb === "select_text"
       ? view.actions.includes("set_value") || view.editable || view.value !== undefined
       : given !== undefined && (view.editable || opensList(view) || holdsOptions(view));
+  const on = ({ view }: Found): Promise<Plan> => planAct(action, { ...args, target: view.ref });
+  const revealing = await planReveal(action, { ...args, verb, prefer }, on);
+  if (revealing) return revealing;
   const found = await resolveTarget(action, args.target, { window: args.window, prefer });
   const { mirror, view } = found;
   const named = isNamed(args, found);

@@ -29,8 +29,12 @@ export function optionsOf(call: LookingCall, { mirror, view }: Found): Option[] 
   const captions = new Map(allBelow(view).map((each) => [each.id, wordingOf(each)]));
   const within = (each: Found["mirror"], id: string | undefined): Option[] => {
     const nodes = id === undefined ? [] : (each.tree?.descendants(id) ?? []);
-    const nameOf = (node: Node): string =>
-      node.name || (each.tree?.descendants(node.id).find(({ name }) => name)?.name ?? captions.get(node.id) ?? "");
+    const firstWords = (node: Node): string | undefined =>
+      each.tree
+        ?.descendants(node.id)
+        .map(({ name }) => name.trim())
+        .find(Boolean);
+    const nameOf = (node: Node): string => node.name || captions.get(node.id) || (firstWords(node) ?? "");
     const options = nodes.filter(({ role }) => OPTIONS.has(role));
     const inner = new Set(options.flatMap((node) => (node.role === "row" ? [] : node.children)));
     return options

@@ -15,6 +15,7 @@ import { type Found, ON_READ } from "../windows/look.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { isDateField, planDateField } from "./date-field.js";
 import { parseMoment } from "./moment.js";
+import { planReveal } from "./reveal.js";
 
 export const MAX_TYPED_CHARS = 20_000;
 const CANDIDATES = 8;
@@ -40,6 +41,9 @@ async function focusedField(call: DesktopCall, window: WindowInfo): Promise<Foun
 
 export async function planType(action: Action, args: Typing): Promise<Plan> {
   const { target, method = "auto" } = args;
+  const on = ({ view }: Found): Promise<Plan> => planType(action, { ...args, target: view.ref });
+  const revealing = await planReveal(action, { ...args, verb: "type", prefer: (view) => view.editable }, on);
+  if (revealing) return revealing;
   const aimed =
     target === undefined
       ? undefined
@@ -84,7 +88,9 @@ export function planTypeInto(
       : "Pick a field that takes text.";
     throw new DeskError("disabled", `${elementLabel(view)} is read-only. ${cure}`);
   }
-  if (view && !view.editable && !view.states.includes("password") && view.actions.includes("invoke")) {
+  // A canvas or a container that takes clicks may well take keys too.
+  const mayTakeKeys = view?.editable || view?.states.some((state) => state === "password" || state === "clickable");
+  if (view && !mayTakeKeys && view.actions.includes("invoke")) {
     throw new DeskError("invalid", `${elementLabel(view)} takes no text. Pick a textbox, or use press for keys.`);
   }
   if (args.clear && (!view?.editable || view.role === "terminal")) {

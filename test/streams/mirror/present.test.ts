@@ -237,12 +237,19 @@ describe("a date or time", () => {
     [[part("2", 1, 2), part("12", 1, 12), part("5", 0, 59)], '="12:05" (as hh:mm)'],
     [[part("", 0, 23), part("", 0, 59)], "(as hh:mm)"],
     [[named("Tag", "9"), named("Monat", "3"), named("Jahr", "2027")], '="2027-03-09" (as YYYY-MM-DD)'],
+    [[month, year], '="2027-03" (as YYYY-MM)'],
+    [[named("Hours", "2"), named("Minutes", "30"), field({ name: "AM/PM", value: "PM" })], '="14:30" (as hh:mm)'],
   ])("is one field in any order of its parts: %#", (parts, rest) => {
     expect(shown(spec("group", "Due", {}, ...parts))).toEqual([`textbox "Due" ${rest}`]);
   });
 
-  it("is not made of other numbers", () => {
-    expect(shown(spec("group", "Guests", {}, part("2", 1, 8), part("0", 0, 8)))).toHaveLength(3);
+  it.each([
+    ["Guests", [part("2", 1, 8), part("0", 0, 8)]],
+    ["Booking", [part("2", 1, 8), part("7", 1, 30), part("900", 0, 5000)]],
+    ["Proxy", [field({ value: "host" }), part("8080", 0, 65535), field()]],
+    ["Alarm", [part("7", 1, 12), part("30", 0, 59), field({ value: "Pills" })]],
+  ])("is not made of the fields of %s", (name, parts) => {
+    expect(shown(spec("group", name, {}, ...parts))).toHaveLength(parts.length + 1);
   });
 });
 

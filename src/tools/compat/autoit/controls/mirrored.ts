@@ -9,7 +9,8 @@ import {
   CONTROL_TEXT_CHARS,
   type Question,
 } from "../../../../../streams/ports/controls.js";
-import { type Act, optionsOf, planAct } from "../../../../engine/actions/element.js";
+import { type Act, planAct } from "../../../../engine/actions/element.js";
+import { optionsOf } from "../../../../engine/actions/options.js";
 import { planClick } from "../../../../engine/actions/pointer.js";
 import { checkText, planTypeInto } from "../../../../engine/actions/typing.js";
 import type { Call } from "../../../../engine/call/call.js";
