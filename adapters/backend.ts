@@ -5,6 +5,7 @@ import type { Backend, HelperStatus, Log, Ports } from "../streams/ports.js";
 import { proxyPort, type Remote } from "./helper/proxy.js";
 import { Supervisor } from "./helper/supervisor.js";
 import { files } from "./linux/files.js";
+import { notifierFor } from "./linux/notifier.js";
 import { processes } from "./linux/processes.js";
 
 export interface BackendOptions extends Pick<Backend, "lacksRealInput"> {
@@ -97,7 +98,8 @@ export function openBackend(options: BackendOptions): Backend {
     overlay: proxyPort("overlay", desktop),
     presence: proxyPort("presence", desktop),
     controls: proxyPort("controls", trees),
-    // On Linux these need neither native code nor a desktop.
+    // On Linux these need neither native code nor a display.
+    notifier: platform === "linux" ? notifierFor(env) : proxyPort("notifier", desktop),
     processes: platform === "linux" ? processes : proxyPort("processes", desktop),
     files: platform === "linux" ? files : proxyPort("files", desktop),
     helpers: () => [desktop.status(), trees.status()],

@@ -1,6 +1,6 @@
 /** Who brought a change about. No system tells that, so it is inferred from whose input came just before. */
 import type { TimestampProvider } from "rxjs";
-import { type Cause, type EventBody, windowOf } from "./model.js";
+import { type Cause, type EventBody, type Window, windowOf } from "./model.js";
 import type { WindowList } from "./ports.js";
 
 /** For so long after an input, changes count as its effect. That outlasts the time for which events are held back. */
@@ -16,6 +16,8 @@ export interface JobSpan {
 }
 
 interface SpanRecord {
+  /** Stands for whoever asked for the job. */
+  owner?: object;
   pids: Set<number | undefined>;
   /** The windows that were open when it began. A list is never changed, only replaced. */
   known: WindowList;
@@ -34,8 +36,8 @@ export class Causes {
 
   constructor(private readonly sources: CauseSources) {}
 
-  begin(): JobSpan {
-    const record: SpanRecord = { pids: new Set(), known: this.sources.list() };
+  begin(owner?: object): JobSpan {
+    const record: SpanRecord = { owner, pids: new Set(), known: this.sources.list() };
     if (this.spans.push(record) > MAX_SPANS) this.spans.shift();
     return {
       aimAt: (pid) => void record.pids.add(pid),
@@ -49,6 +51,16 @@ export class Causes {
   mark<T extends EventBody>(event: T): T & { cause?: Cause } {
     const cause = this.causeOf(event);
     return cause ? { ...event, cause } : event;
+  }
+
+  /** Whether a change in this window, or without one anywhere, may be the effect of a job of this owner's. */
+  isEffectOf(owner: object, window: Window | undefined): boolean {
+    const now = this.sources.clock.now();
+    const reaches = ({ pids, known }: SpanRecord): boolean =>
+      !window || pids.has(window.pid) || !known.windows.some(({ id }) => id === window.id);
+    return this.spans.some(
+      (span) => span.owner === owner && now - (span.endedAt ?? now) <= AFTERMATH_MS && reaches(span),
+    );
   }
 
   private causeOf(event: EventBody): Cause | undefined {

@@ -179,6 +179,26 @@ export interface Activity {
 
 export type AnnouncementSource = "live_region" | "announcement" | "notification";
 
+/** What made a rule fire. All its text is an application's. */
+export interface RuleMatch {
+  window?: Window;
+  element?: Element;
+  /** The line that matched, or the element's or the event's words. */
+  match?: string;
+  /** The lines around it, or the answer of the MiMo turn that ended. */
+  context?: string;
+  /** How many further matches came at the same time. */
+  more?: number;
+  /** The event, for a rule with a `kind`. */
+  trigger?: Event;
+}
+
+/** `seeing` follows `blind`. `why` says why it is blind, held or ended, how its actions failed, or that they were left out. */
+export interface RuleNews extends RuleMatch {
+  op: "fired" | "failed" | "blind" | "seeing" | "held" | "ended";
+  why?: string;
+}
+
 export type EventBody =
   | { kind: "focus"; window: Window; element?: Element }
   | { kind: "window"; op: "opened" | "closed" | "changed"; window: Window }
@@ -186,7 +206,8 @@ export type EventBody =
   | { kind: "ui"; window: Window; changes: Change[]; omitted?: number }
   | { kind: "announcement"; source: AnnouncementSource; text: string; app: string; window?: Window }
   | ({ kind: "activity" } & Activity)
-  | { kind: "mimo"; session: string; event: string; data: unknown };
+  | { kind: "mimo"; session: string; event: string; data: unknown }
+  | ({ kind: "rule"; rule: string } & RuleNews);
 
 export const CAUSES = ["agent", "person", "application"] as const;
 export type Cause = (typeof CAUSES)[number];
@@ -194,7 +215,7 @@ export type Cause = (typeof CAUSES)[number];
 /** `at` is an ISO time. `cause` is absent where it can't be told, and on what is no change of the desktop. */
 export type Event = { seq: number; at: string; cause?: Cause } & EventBody;
 
-export const KINDS = ["focus", "window", "ui", "activity", "mimo", "announcement"] as const;
+export const KINDS = ["focus", "window", "ui", "activity", "mimo", "announcement", "rule"] as const;
 
 export const windowOf = (event: EventBody): Window | undefined => ("window" in event ? event.window : undefined);
 

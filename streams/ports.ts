@@ -12,7 +12,7 @@ import type { Capture } from "./ports/capture.js";
 import type { Clipboard } from "./ports/clipboard.js";
 import type { Controls } from "./ports/controls.js";
 import type { Input } from "./ports/input.js";
-import type { Overlay, Presence } from "./ports/person.js";
+import type { Notifier, Overlay, Presence } from "./ports/person.js";
 import type { Files, Processes } from "./ports/processes.js";
 import type { Windows } from "./ports/windows.js";
 
@@ -37,6 +37,7 @@ export interface Ports {
   clipboard: Clipboard;
   accessibility: Accessibility;
   overlay: Overlay;
+  notifier: Notifier;
   presence: Presence;
   controls: Controls;
   processes: Processes;

@@ -30,6 +30,7 @@ export const open: OpenAdapter<Exclude<keyof Ports, "accessibility" | "controls"
       },
       clipboard: clipboard.port,
       overlay: companion.overlay,
+      notifier: companion.notifier,
       presence: companion.presence,
       processes,
       files,

@@ -162,3 +162,6 @@ export function locate(inherited: Env = process.env, sources: Sources = SOURCES)
     runDir: join(runRoot(env), desktop ? `desktop-${desktop.replace(/[^\w.-]/g, "_")}` : "no-desktop"),
   };
 }
+
+/** Holds the person's rules, one in each file. */
+export const rulesFolder = ({ configFile }: Pick<Home, "configFile">): string => join(configFile, "..", "rules");

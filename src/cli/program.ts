@@ -5,6 +5,7 @@ import { messageOf } from "../../streams/errors.js";
 import { isCursor } from "../../streams/journal.js";
 import { KINDS, type Kind } from "../../streams/model.js";
 import { VERSION } from "../base/package.js";
+import { withConditionFlags } from "./condition-flags.js";
 import { reportFailure } from "./failure.js";
 import { serve } from "./serve.js";
 import { SERVE_FLAGS } from "./serve-flags.js";
@@ -64,7 +65,7 @@ function addDaemonCommands(program: Command): void {
     .action(async () => (await commands()).pause());
   program
     .command("resume")
-    .description("allow actions again")
+    .description("allow actions again, and let rules that were held fire")
     .action(async () => (await commands()).resume());
   program
     .command("config")
@@ -122,6 +123,36 @@ function addToolCommands(program: Command): void {
     .argument("[json]", "its arguments as a JSON object, or - to read that from stdin")
     .option("--json", "print the structured result")
     .action(async (tool, json, options) => (await commands()).call(tool, json, options));
+}
+
+function addRuleCommands(program: Command): void {
+  const commands = () => import("./rule.js");
+  withConditionFlags(program.command("wait"))
+    .description("wait until a condition holds, and print what matched as JSON")
+    .option("--timeout <seconds>", "give up after this long, with exit code 1", seconds)
+    .action(async (options) => (await import("./wait.js")).wait(options));
+  const rule = program.command("rule").description("your own rules, which watch and act with no agent connected");
+  withConditionFlags(rule.command("add"))
+    .description("write a rule's file, and start it")
+    .argument("<name>", "its name")
+    .argument("[program...]", "after --: a program to run, which gets the event as JSON on its standard input")
+    .option("--notify [text]", "show a notification with this text, or with what matched")
+    .option("--steps <json>", "run these steps, or with - those from stdin")
+    .option("--once", "end after the first firing")
+    .option("--at-once", "also fire for what holds already")
+    .option("--cooldown-s <n>", "the least time between two firings", seconds)
+    .option("--force", "replace a rule of that name")
+    .action(async (name, words, options) => (await commands()).add(name, words, options));
+  rule
+    .command("list")
+    .description("show each rule: what it sees, when it last fired, and why it last failed")
+    .option("--json", "print JSON")
+    .action(async (options) => (await commands()).list(options));
+  rule
+    .command("remove")
+    .description("delete a rule's file")
+    .argument("<name>", "its name")
+    .action(async (name) => (await commands()).remove(name));
 }
 
 function addInstallCommands(program: Command): void {
@@ -195,6 +226,7 @@ export function createProgram(): Command {
     .exitOverride();
   addDaemonCommands(program);
   addToolCommands(program);
+  addRuleCommands(program);
   addInstallCommands(program);
   addServiceCommands(program);
   addTrialCommands(program);

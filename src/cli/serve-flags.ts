@@ -2,7 +2,11 @@ import { parseArgs } from "node:util";
 import type { ServeOptions } from "./serve.js";
 
 export const SERVE_FLAGS = {
-  tools: { type: "string", value: "list", help: "toolsets, apart by commas (default: the config's, core,mimo)" },
+  tools: {
+    type: "string",
+    value: "list",
+    help: "toolsets, apart by commas (default: the config's, core,mimo,automate)",
+  },
   structured: { type: "boolean", help: "add structuredContent to results" },
   "read-only": { type: "boolean", help: "refuse everything that changes the desktop" },
   standalone: { type: "boolean", help: "run the daemon inside this process" },

@@ -7,7 +7,7 @@ import { note } from "../base/output.js";
 import { dial } from "../client/dial.js";
 import { holdListener } from "../client/relay/hold.js";
 import { type Daemons, Relay } from "../client/relay/relay.js";
-import { BOUND, type ClientOptions } from "../protocol/handshake.js";
+import { BOUND, type ClientOptions, RULE } from "../protocol/handshake.js";
 import { type HttpOptions, readHttpOptions } from "../protocol/http-options.js";
 import { knock, mcpHello, UsageError } from "../protocol/knock.js";
 
@@ -51,16 +51,21 @@ function daemonsFor({ standalone, verbose, ...options }: ServeOptions, http: Htt
   let runDir = "";
   let resumes: string | undefined;
   let bound: ArchiveChoice | undefined;
+  const rules = new Map<unknown, object>();
   return {
     hear: ({ method, params }) => {
+      const { name, kept } = (params ?? {}) as { name?: string; kept?: object };
       if (method === BOUND) bound = params as ArchiveChoice;
-      return method === BOUND;
+      else if (method === RULE && kept) rules.set(name, kept);
+      else if (method === RULE) rules.delete(name);
+      return method === BOUND || method === RULE;
     },
+    hasRules: () => rules.size > 0,
     connect: async (start) => {
       // Looked for each time, since a desktop may have come or gone.
       const home = locate(inherited);
       runDir = home.runDir;
-      const hello = { ...mcpHello(home, options), resumes, bound, http };
+      const hello = { ...mcpHello(home, options), resumes, bound, rules: [...rules.values()], http };
       const link = start && !standalone ? await dial(home, hello) : await knock(home, hello);
       if (!link && start) throw new DeskError("interrupted", "The daemon was stopped. Start this server again.");
       if (!link) return undefined;

@@ -25,7 +25,7 @@ function printable(text: string): string {
 }
 
 /** With `json`, a failure is printed as the JSON that it is. */
-async function show(outcome: CallOutcome, json: boolean | undefined): Promise<void> {
+export async function show(outcome: CallOutcome, json: boolean | undefined): Promise<void> {
   if (outcome.isError && !json) {
     const { code, message, data } = failureOf(outcome);
     const details = data && Object.keys(data).length > 0 ? `\n${safeJson(data)}` : "";

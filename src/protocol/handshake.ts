@@ -18,7 +18,7 @@ export const PROTOCOL = 1;
 /** The longest MCP message that a client may send. */
 export const MESSAGE_BYTES = 8 * 2 ** 20;
 export const HANDSHAKE_MS = 10_000;
-const HANDSHAKE_LINE_BYTES = 256 * 2 ** 10;
+const HANDSHAKE_LINE_BYTES = 512 * 2 ** 10;
 
 /** The daemon's last word to its clients when it ends on purpose. */
 export const STOPPING = "deskwatch/stopping";
@@ -30,6 +30,9 @@ export function isLastWord(message: { method?: string; params?: object } | undef
 
 /** The daemon tells a client where its archive now is, to be bound again with the daemon's successor. */
 export const BOUND = "deskwatch/bound";
+
+/** The daemon tells a client how one of its rules stands: its `name`, and unless it has ended `kept`. */
+export const RULE = "deskwatch/rule";
 
 /** The flags that a client was started with, which hold for its connection alone. */
 export interface ClientOptions extends ArchiveChoice {
@@ -62,6 +65,8 @@ export interface McpHello {
   resumes?: string;
   /** The archive that this client had with an earlier daemon. It beats the options' own. */
   bound?: ArchiveChoice;
+  /** What an earlier daemon last said of each rule of this client's. */
+  rules?: object[];
   /** The client wants the daemon to listen for HTTP, for as long as this connection lasts. */
   http?: HttpOptions;
 }

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { DeskError } from "../../streams/errors.js";
 import type { Config } from "../base/config/file.js";
 import { applyOverrides, readOverrides, refusedOverrides } from "../base/config/overrides.js";
-import { type HelloAnswer, type McpHello, STOPPING, say, turnAway } from "../protocol/handshake.js";
+import { type HelloAnswer, type McpHello, RULE, STOPPING, say, turnAway } from "../protocol/handshake.js";
 import { chooseToolsets } from "../tools/toolsets.js";
 import { bindAtHello } from "./archives.js";
 import type { DaemonCore } from "./core.js";
@@ -52,6 +52,7 @@ export class Clients {
     let base = config.settings;
     let settings = applyOverrides(base, overrides);
     const { memory, bound, warnings: unbound } = await bindAtHello(socket, hello, core);
+    const restore = hello.rules?.length ? (await import("../tools/automate/start.js")).restoreAgentRules : undefined;
     // The daemon may have begun to stop while that was loaded.
     if (this.dismissed) return turnAway(socket, { kind: "leaving" });
     const newClient = (resumes?: string): Omit<Connection, "drained"> => {
@@ -65,6 +66,9 @@ export class Clients {
         path: hello.path,
         resumes,
         memory,
+        keepRule: hello.http
+          ? undefined
+          : (name, kept) => say(socket, { jsonrpc: "2.0", method: RULE, params: { name, kept } }),
         settings: () => {
           if (base !== config.settings) settings = applyOverrides(config.settings, overrides);
           base = config.settings;
@@ -85,6 +89,7 @@ export class Clients {
       const client = newClient(hello.resumes);
       say(socket, { ...welcome, cursor: client.session.connectedAt } satisfies HelloAnswer);
       serveSocket(socket, client);
+      restore?.({ core, desktop: core.desktops.main, session: client.session }, hello.rules ?? []);
     }
     this.sockets.set(socket, hello.pid);
     core.log.debug("A client connected", { pid: hello.pid, version: hello.version });

@@ -26,6 +26,7 @@ import { lazyOcr } from "../engine/desktops/lazy-ocr.js";
 import { withMasking } from "../engine/desktops/masking.js";
 import { withTreeSources } from "../engine/desktops/tree-sources.js";
 import { createMimoHub } from "../engine/mimo/hub.js";
+import { Rules } from "../engine/rules/rules.js";
 import { Hands } from "../engine/scheduler/hands.js";
 import { Lease } from "../engine/scheduler/lease.js";
 import { Scheduler } from "../engine/scheduler/scheduler.js";
@@ -101,6 +102,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
     markPaused(stateDir, paused);
   });
   const mimo = createMimoHub({ journal, counters, log, clock });
+  const rules = new Rules(counters.meter("rule_news"));
   const lease: Lease = new Lease(desktops.main.hands, scheduler, clock);
   const actionLog = new ActionLog(stateDir, log);
 
@@ -125,6 +127,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
     clock,
     journal,
     mimo,
+    rules,
     history,
     reads,
     serials,
@@ -140,6 +143,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
       return createSession(session, session.resumes ?? journal.cursor);
     },
     async close() {
+      rules.close();
       scheduler.cancelAll((delivered) => new DeskError("interrupted", "The daemon is stopping.", { delivered }));
       await lease.end();
       await scheduler.idle();

@@ -1,5 +1,5 @@
 /** The composition root, and the daemon's life from its start to its end. */
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openBackend } from "../../adapters/backend.js";
@@ -8,7 +8,8 @@ import { Counters } from "../../streams/counters.js";
 import { DeskError, toDeskError } from "../../streams/errors.js";
 import type { Backend } from "../../streams/ports.js";
 import { Config } from "../base/config/file.js";
-import type { Home } from "../base/home.js";
+import type { Settings } from "../base/config/settings.js";
+import { type Home, rulesFolder } from "../base/home.js";
 import { createLogger, type Level, type Logger } from "../base/log.js";
 import { VERSION } from "../base/package.js";
 import { openDoor } from "../protocol/door.js";
@@ -25,6 +26,7 @@ import {
 import { Clients } from "./clients.js";
 import type { DaemonCore } from "./core.js";
 import { createCore } from "./core.js";
+import { RuleFiles } from "./rule-files.js";
 import { shouldMakeWay } from "./succession.js";
 
 /** How long each step of the shutdown may take. */
@@ -35,7 +37,7 @@ const HANDOVER_MS = 40_000;
 const UNSAVED_MS = 24 * 3_600_000;
 
 export interface DaemonOptions {
-  /** It exits when it has had no clients for a while, and makes way for a newer one. */
+  /** It exits when it has had no clients and no rules for a while, and makes way for a newer one. */
   onDemand: boolean;
   /** It takes the place of the level in the config file. */
   logLevel?: Level;
@@ -56,6 +58,7 @@ export class Daemon {
   dismissed = false;
   private readonly clients: Clients;
   private readonly core: DaemonCore;
+  private readonly ruleFiles: RuleFiles;
   private markClosed = (): void => {};
   private closeDoor = (): void => {};
   private stopping = false;
@@ -87,6 +90,8 @@ export class Daemon {
       clients: () => this.clients.count,
       clientPids: () => this.clients.pids,
     });
+    const settings = (): Settings => config.settings;
+    this.ruleFiles = new RuleFiles(rulesFolder(home), this.core, settings, () => this.watchIdleness());
   }
 
   async listen(): Promise<void> {
@@ -94,6 +99,7 @@ export class Daemon {
     const admit = (socket: Socket, hello: Hello): void => void this.admit(socket, hello);
     this.closeDoor = await openDoor(this.home, meter, admit, this.options.elevated);
     this.watchIdleness();
+    void this.readRules();
     this.log.info("Started", { version: VERSION, pid: process.pid, desktop: this.home.desktop ?? "none" });
   }
 
@@ -105,6 +111,7 @@ export class Daemon {
     clearTimeout(this.idleTimer);
     const steps = [
       async () => this.closeDoor(),
+      async () => this.ruleFiles.close(),
       async () => this.clients.dismiss(this.replaced),
       () => this.core.close(),
       () => this.backend.close(),
@@ -119,6 +126,14 @@ export class Daemon {
   /** It would lend an administrator's rights to every client. */
   private get exclusive(): boolean {
     return this.options.elevated === true && !this.config.settings.share_elevated;
+  }
+
+  /** Any program of the user's can write a rule, which must not run with an administrator's rights. */
+  private async readRules(): Promise<void> {
+    if (!this.exclusive) return this.ruleFiles.read();
+    this.core.rules.problems = existsSync(rulesFolder(this.home))
+      ? ["The daemon runs as administrator, so the person's rules are not in force. Run `deskwatch stop`."]
+      : [];
   }
 
   private async admit(socket: Socket, hello: Hello): Promise<void> {
@@ -161,6 +176,7 @@ export class Daemon {
           `start that program without elevation, or set "share_elevated" to true in ${this.home.configFile}.`,
       );
     }
+    await this.readRules();
     await this.clients.add(socket, hello, this.core);
     this.served = true;
     this.watchIdleness();
@@ -170,6 +186,7 @@ export class Daemon {
   private control(socket: Socket, request: ControlRequest): void {
     if (request === "pause" || request === "resume") {
       this.core.scheduler[request]();
+      if (request === "resume") for (const { rule } of this.core.rules.all) rule.release();
       this.log.info(request === "pause" ? "Paused" : "Resumed");
     }
     say(socket, { kind: "welcome", pid: process.pid, warnings: [] } satisfies HelloAnswer);
@@ -181,9 +198,10 @@ export class Daemon {
   }
 
   private watchIdleness(): void {
-    this.core.person.listen(this.clients.count > 0 && !this.stopping);
+    const isNeeded = this.clients.count > 0 || this.core.rules.isNeeded;
+    this.core.person.listen(isNeeded && !this.stopping);
     clearTimeout(this.idleTimer);
-    if (!this.options.onDemand || this.stopping || this.clients.count > 0) return;
+    if (!this.options.onDemand || this.stopping || isNeeded) return;
     // Staying would only keep all other clients out.
     if (this.exclusive && this.served) void this.stop("it is elevated, and its client has gone");
     else this.stopWhenIdle(performance.now() + UNSAVED_MS);

@@ -6,6 +6,7 @@ import type { Prompt, Resource, Template, Tool, Toolset } from "./kit/tool.js";
 export const TOOLSETS: Record<string, () => Promise<Toolset>> = {
   core: async () => (await import("./core/index.js")).coreToolset,
   mimo: async () => (await import("./mimo/index.js")).mimoToolset,
+  automate: async () => (await import("./automate/index.js")).automateToolset,
   memory: async () => (await import("./memory/index.js")).memoryToolset,
   vista: async () => (await import("./compat/vista/index.js")).vistaToolset,
   cvision: async () => (await import("./compat/cvision/index.js")).cvisionToolset,

@@ -147,5 +147,6 @@ export function netEvents(period: Period, { jobs = false } = {}): NetEvent[] {
     ...netAnnouncements(period),
     ...(jobs ? ofKind(period.events, "activity") : netActivity(period)),
     ...ofKind(period.events, "mimo"),
+    ...ofKind(period.events, "rule"),
   ].sort((a, b) => a.seq - b.seq);
 }

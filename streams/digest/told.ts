@@ -1,5 +1,5 @@
 /** What one reader has been told, so that nothing is told twice. */
-import type { EventBody } from "../model.js";
+import type { Event, EventBody } from "../model.js";
 import { Recent } from "../recent.js";
 import { cut } from "../text.js";
 import type { Flash, Sighting } from "./flashes.js";
@@ -34,6 +34,7 @@ export class Told {
     const texts = items.flatMap((item) => {
       if (item.kind === "ui") return item.changes.flatMap(({ name, was }) => [name, was?.name ?? ""]);
       if (item.kind === "window") return item.op === "changed" ? [] : item.window.id;
+      if (item.kind === "rule") return `rule ${(item as Event).seq}`;
       if (item.kind === "flash") return item.whole ? item.window.id : item.text;
       return item.kind === "announcement" ? item.text : [];
     });

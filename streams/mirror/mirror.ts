@@ -71,6 +71,8 @@ export class Mirror {
   readonly closed$: Observable<unknown> = this.commits.pipe(ignoreElements(), endWith(true));
   /** The number of each round as it ends. */
   private readonly ended = new Subject<number>();
+  /** Emits after each round of reading, also one that changed only what the view doesn't hold, as a terminal's text. */
+  readonly rounds$: Observable<unknown> = this.ended.asObservable();
   private readonly nudged = new Subject<void>();
   private readonly life = new AbortController();
   private reader: Reader | undefined;

@@ -6,6 +6,8 @@ import { createShares, type Shares } from "./share.js";
 
 /** Windows mirrored at once. The least recently used go first. */
 export const MAX_MIRRORS = 12;
+/** Rules may keep so many more. */
+export const MAX_PINNED = 24;
 /** How long a look or an action keeps mirroring up. */
 export const DEMAND_MS = 5 * 60_000;
 
@@ -28,6 +30,14 @@ export class Mirrors {
   deaf: string[] = [];
   private readonly commits = new Subject<Commit>();
   readonly commits$: Observable<Commit> = this.commits.asObservable();
+  private readonly rounds = new Subject<Mirror>();
+  /** Each mirror that has just read something, or failed to. */
+  readonly rounds$: Observable<Mirror> = this.rounds.asObservable();
+  private readonly resets = new Subject<void>();
+  /** Emits when events may have been missed in all windows, as after a helper's restart. */
+  readonly resets$: Observable<void> = this.resets.asObservable();
+  /** For each window that is pinned, by how many. */
+  private readonly pins = new Map<string, number>();
   private readonly kept = new Map<string, Kept>();
   private readonly shares = new Map<number, Shares>();
   private born: Map<string, number> | undefined;
@@ -49,6 +59,21 @@ export class Mirrors {
   /** The window's mirror, begun if need be. */
   use(window: WindowInfo): Mirror {
     return this.keep(window, true);
+  }
+
+  /** Keeps this one window mirrored and followed until the subscription ends. Undefined where too many are. */
+  pin(window: WindowInfo): Subscription | undefined {
+    const { pins } = this;
+    const { id } = window;
+    if (!pins.has(id) && pins.size >= MAX_PINNED) return undefined;
+    pins.set(id, (pins.get(id) ?? 0) + 1);
+    this.use(window);
+    return new Subscription(() => {
+      const left = (pins.get(id) as number) - 1;
+      if (left > 0) pins.set(id, left);
+      else pins.delete(id);
+      if (this.expiry.closed) this.expireLater();
+    });
   }
 
   /** Keeps mirroring up until the subscription ends, and for DEMAND_MS after. */
@@ -87,6 +112,7 @@ export class Mirrors {
       if (mirrors.includes(undefined)) meter.drop("unwatched");
       else meter.delivered++;
       for (const mirror of mirrors) mirror?.hint(hint);
+      if (hint.kind === "reset") this.resets.next();
     }
   }
 
@@ -122,8 +148,9 @@ export class Mirrors {
     kept.named ||= named;
     this.kept.delete(window.id);
     this.kept.set(window.id, kept);
-    if (this.kept.size > MAX_MIRRORS) {
-      const spare = [...this.kept].filter(([id]) => id !== window.id && id !== this.list.active);
+    const unpinned = [...this.kept].filter(([id]) => !this.pins.has(id));
+    if (unpinned.length > MAX_MIRRORS) {
+      const spare = unpinned.filter(([id]) => id !== window.id && id !== this.list.active);
       const [id] = spare.find(([, each]) => !each.named) ?? (spare[0] as [string, Kept]);
       this.drop(id);
     }
@@ -135,9 +162,10 @@ export class Mirrors {
   private create(window: WindowInfo): Mirror {
     const shares = this.shares.get(window.pid) ?? createShares(this.context.clock);
     this.shares.set(window.pid, shares);
-    const context = { ...this.context, automatic: () => this.following };
+    const context = { ...this.context, automatic: () => this.following || this.pins.has(window.id) };
     const mirror = new Mirror(window, this.born?.get(window.id) ?? Number.NEGATIVE_INFINITY, shares, context);
     mirror.commits$.subscribe((commit) => this.commits.next(commit));
+    mirror.rounds$.subscribe(() => this.rounds.next(mirror));
     return mirror;
   }
 
@@ -157,7 +185,7 @@ export class Mirrors {
       const inUse = this.holds > 0;
       for (const [id, { usedAt, named }] of this.kept) {
         const wanted = this.following && (id === this.list.active || usedAt > idleSince || (named && inUse));
-        if (!wanted) this.drop(id);
+        if (!wanted && !this.pins.has(id)) this.drop(id);
       }
     });
   }

@@ -23,6 +23,16 @@ export interface Overlay {
   hide(name: string, signal: AbortSignal): Promise<void>;
 }
 
+/** The application's name in our own notifications. */
+export const NOTIFYING_APP = "deskwatch";
+/** A notification is cut to what Windows takes. */
+export const NOTICE_CHARS = { title: 63, body: 255 };
+
+export interface Notifier {
+  /** Shows a notification of the desktop's own kind, as plain text. `unsupported` where the desktop has none. */
+  notify(notice: { title: string; body: string }, signal: AbortSignal): Promise<void>;
+}
+
 /** What the person does. No key but Escape can be told from another. */
 export type Sign = "key" | "pointer" | "escape" | "locked" | "unlocked";
 

@@ -1,9 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import koffi from "koffi";
 import { concatMap, defer, filter, finalize, firstValueFrom, type Observable, Subject, takeUntil, timer } from "rxjs";
+import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
-import type { Bitmap, Log, Overlay, Presence } from "../../../streams/ports.js";
+import type { Bitmap, Log, Notifier, Overlay, Presence } from "../../../streams/ports.js";
 import { createPresence, type Senses } from "../../presence.js";
 import { pictureOnceGone, type Take } from "../../veil.js";
 import { kernel32, user32 } from "../api/input.js";
@@ -14,7 +15,7 @@ import { sessionObstacle } from "../session.js";
 import type { Command, Notice } from "./protocol.js";
 
 /** A thread that has died shows no label, and gives no answer. */
-const VEIL_MS = 2000;
+const ANSWER_MS = 2000;
 /** For the screen to show that a label has gone. */
 const FRAME_MS = 50;
 
@@ -24,7 +25,7 @@ async function idleMs(): Promise<number> {
   return (kernel32.GetTickCount() - info.dwTime) >>> 0;
 }
 
-/** The overlay and the person's presence. Their thread starts at first use, and its death fails no other port. */
+/** The overlay, notifications and the person's presence. Their thread starts at first use, and its death fails no other port. */
 export class Companion {
   readonly presence: Presence;
   readonly overlay: Overlay = {
@@ -38,6 +39,15 @@ export class Companion {
       this.turns.run(() => {
         this.unpictured.delete(name);
         this.thread?.send({ kind: "hide", name });
+      }),
+  };
+  readonly notifier: Notifier = {
+    notify: (notice) =>
+      this.turns.run(async () => {
+        const answer = this.answer((each) => each === "notified" || each === "unnotified");
+        this.send({ kind: "notify", ...notice });
+        if ((await answer) === "notified") return;
+        throw new DeskError("unsupported", "Windows took no notification. Check that the taskbar is running.");
       }),
   };
   /** No label comes or goes while a picture is taken without it. */
@@ -61,14 +71,10 @@ export class Companion {
   withoutLabels(area: Rect, take: Take): Promise<Bitmap> {
     return this.turns.run(async () => {
       if (this.unpictured.size === 0) return take(area);
-      const answer$ = this.notices.pipe(
-        filter((notice) => typeof notice !== "string"),
-        takeUntil(timer(VEIL_MS)),
-      );
-      const answer = firstValueFrom(answer$, { defaultValue: [] });
+      const answer = this.answer((notice) => typeof notice !== "string");
       this.send({ kind: "veil" });
       try {
-        const labels = await answer;
+        const labels = (await answer) ?? [];
         return await (labels.length > 0 ? pictureOnceGone(labels, area, take, delay(FRAME_MS)) : take(area));
       } finally {
         this.send({ kind: "unveil" });
@@ -80,6 +86,10 @@ export class Companion {
     await this.thread?.close();
   }
 
+  private answer<T extends Notice>(isIt: (notice: Notice) => notice is T): Promise<T | undefined> {
+    return firstValueFrom(this.notices.pipe(filter(isIt), takeUntil(timer(ANSWER_MS))), { defaultValue: undefined });
+  }
+
   private input(): Senses["input$"] {
     const listened = (): Observable<Notice> => {
       this.send({ kind: "listen", on: true });
@@ -88,7 +98,7 @@ export class Companion {
     return defer(listened).pipe(
       concatMap((notice) => {
         if (notice === "refused") throw new Error("Windows refused to report raw input.");
-        return notice === "session" || typeof notice !== "string" ? [] : [notice];
+        return notice === "ready" || notice === "key" || notice === "pointer" || notice === "escape" ? [notice] : [];
       }),
     );
   }

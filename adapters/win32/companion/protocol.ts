@@ -7,7 +7,10 @@ export type Command =
   /** Answered by the list of the labels that it has hidden. */
   | { kind: "veil" }
   | { kind: "unveil" }
+  /** Answered by `notified` or `unnotified`. */
+  | { kind: "notify"; title: string; body: string }
   | { kind: "listen"; on: boolean };
 
 /** `session`: it may have been locked or unlocked. */
-export type Notice = "ready" | "refused" | "session" | "key" | "pointer" | "escape" | Veiled[];
+export type Notice =
+  "ready" | "refused" | "notified" | "unnotified" | "session" | "key" | "pointer" | "escape" | Veiled[];

@@ -1,4 +1,4 @@
-/** The thread that draws labels and hears the person. Raw input is a copy: unlike a hook, it holds nothing up. */
+/** The thread that draws labels, shows notifications and hears the person. Raw input is a copy: unlike a hook, it holds nothing up. */
 import koffi from "koffi";
 import { kernel32 } from "../api/clipboard.js";
 import { C, user32 as input, OUR_MARK, wtsapi32 } from "../api/input.js";
@@ -7,6 +7,7 @@ import { callback } from "../ffi/bind.js";
 import { post, runMessageLoop } from "../ffi/message-loop.js";
 import { Labels } from "./labels.js";
 import type { Command, Notice } from "./protocol.js";
+import { removeIcon, showNotice } from "./tray.js";
 
 const CLASS = "deskwatch-companion";
 const DESKTOP_DEVICES = 1;
@@ -19,6 +20,7 @@ const ECHO_MS = 2000;
 
 const made: number[] = [];
 const raw = Buffer.alloc(C["sizeof(RAWINPUT)"]);
+let hasIcon = false;
 let movedAt = 0;
 let oursAt = Number.NEGATIVE_INFINITY;
 
@@ -77,10 +79,15 @@ runMessageLoop<Command>({
     else if (command.kind === "hide") labels.hide(command.name);
     else if (command.kind === "veil") post<Notice>(labels.veil());
     else if (command.kind === "unveil") labels.unveil();
-    else listen(command.on);
+    else if (command.kind === "listen") listen(command.on);
+    else {
+      hasIcon = showNotice(ear, command.title, command.body);
+      post<Notice>(hasIcon ? "notified" : "unnotified");
+    }
   },
   stop() {
     listen(false);
+    if (hasIcon) removeIcon(ear);
     for (const hwnd of made) user32.DestroyWindow(hwnd);
     user32.UnregisterClassW(CLASS, instance);
     procedure.release();

@@ -4,7 +4,8 @@ import { quote } from "../../../streams/text.js";
 import { resolvePath } from "../paths.js";
 import { coerce } from "../values/coerce.js";
 import { plainSchema, type Schema } from "../values/json-schema.js";
-import { causeOf, checkedSettings } from "./file.js";
+import { causeOf } from "./checked.js";
+import { checkedSettings } from "./file.js";
 import { PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
 
 export type Overrides = Partial<Settings>;

@@ -26,7 +26,7 @@ const names = z.array(z.string().min(1));
 
 export const settingsSchema = z.strictObject({
   version: z.literal(1).default(1).describe("The version of this file's format."),
-  tools: z.string().default("core,mimo").describe("Toolsets, apart by commas."),
+  tools: z.string().default("core,mimo,automate").describe("Toolsets, apart by commas."),
   watcher: z
     .enum(["always", "demand", "off"])
     .default("demand")

@@ -71,7 +71,7 @@ export async function journalTimeline(stateDir: string, client: DaemonClient | u
     const span = spans.find(({ entry, end, acted }) => acted && entry.at <= at && at <= end);
     const entry = eventEntry(event);
     if (!entry) continue;
-    if (span && event.kind !== "activity" && "window" in event)
+    if (span && event.kind !== "activity" && event.kind !== "rule" && "window" in event)
       span.entry.parts.push({ kind: event.kind, lines: eventLines(event, span.window) });
     else entries.push(entry);
   }

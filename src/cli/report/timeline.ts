@@ -7,7 +7,7 @@ import { plural } from "../../engine/render/lines.js";
 /** Past this, the oldest entries are left out. */
 export const MAX_ENTRIES = 5000;
 
-export type EntryKind = Exclude<Kind, "activity"> | "action" | "look" | "memory";
+export type EntryKind = Exclude<Kind, "activity" | "rule"> | "action" | "look" | "memory";
 
 /** Lines as results give them: `+` added, `-` removed, `~` changed. */
 export interface TimelinePart {
@@ -99,6 +99,7 @@ export function eventEntry(event: Event): TimelineEntry | undefined {
   }
   if (event.kind === "announcement")
     return { ...entry, kind: event.kind, title: `Notice: ${event.text}`, details: [event.app] };
+  if (event.kind === "rule") return { ...entry, kind: "action", title: `Rule “${event.rule}”: ${event.op}` };
   const { id, title, app } = event.window;
   const window = title ? `“${title}”` : "a window";
   const common = { ...entry, kind: event.kind, details: [app] };

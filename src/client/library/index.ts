@@ -11,7 +11,7 @@ export type { Flash } from "../../../streams/digest/flashes.js";
 export { DeskError, type ErrorCode } from "../../../streams/errors.js";
 export type { Activity, Change, Element, Event, Kind, Rect, Role, State, Window } from "../../../streams/model.js";
 export type { TimeSpent } from "../../../streams/time-spent.js";
-export type { ActionResult, CallOptions, CoreTools, Image, Step } from "./tools.js";
+export type { ActionResult, CallOptions, Condition, CoreTools, Image, Step } from "./tools.js";
 
 const WAIT_S = 50;
 const PAGE_EVENTS = 1000;
@@ -51,6 +51,7 @@ export interface Desk {
   readonly ui$: Observable<EventOf<"ui">>;
   readonly activity$: Observable<EventOf<"activity">>;
   readonly mimo$: Observable<EventOf<"mimo">>;
+  readonly rules$: Observable<EventOf<"rule">>;
   readonly gaps$: Observable<Gap>;
   /** The time spent in each application since the subscription, each second. */
   readonly timeSpent$: Observable<TimeSpent>;
@@ -119,6 +120,7 @@ export async function connect({ env = process.env, tools, readOnly }: ConnectOpt
     ui$: shared("ui"),
     activity$: shared("activity"),
     mimo$: shared("mimo"),
+    rules$: shared("rule"),
     gaps$: gaps.asObservable(),
     timeSpent$: runningTimeSpent(line, watch),
     timeSpent: ({ since } = {}) => timeSpent(line, since),

@@ -12,10 +12,22 @@ interface Where {
   shot?: string;
 }
 
+export interface Condition {
+  target?: string;
+  text?: string;
+  window?: string;
+  state?: "present" | "absent" | "enabled" | "focused" | "checked";
+  matches?: string;
+  above?: number;
+  below?: number;
+  changed?: boolean;
+  quiet_s?: number;
+}
+
 interface Input {
   window?: string;
   route?: "auto" | "pattern" | "background" | "foreground";
-  expect?: string;
+  expect?: string | Condition;
   with_shot?: boolean;
   timeout_s?: number;
 }
@@ -115,19 +127,15 @@ export interface CoreTools {
     { events: NetEvent[]; flashed?: Flash[]; cursor: string; more: boolean; lost: number; reset: boolean }
   >;
   wait_for: Tool<
-    WithOcr & {
-      target?: string;
-      text?: string;
-      window?: string;
-      state?: "present" | "absent" | "enabled" | "focused" | "checked";
-      timeout_s?: number;
-    },
+    WithOcr & Condition & { timeout_s?: number },
     {
       matched: boolean;
       incomplete?: boolean;
       no_window?: boolean;
       ocr?: boolean;
       element?: Element;
+      match?: string;
+      context?: string;
       window?: Window;
       elapsed_ms: number;
     }
@@ -257,4 +265,7 @@ type Rest<Arguments> =
 export type CallParameters<Name> = Rest<
   Name extends keyof CoreTools ? CoreTools[Name]["args"] : Record<string, unknown>
 >;
-export type CallResult<Name> = Name extends keyof CoreTools ? CoreTools[Name]["result"] : Record<string, unknown>;
+export type CallResult<Name> = (Name extends keyof CoreTools ? CoreTools[Name]["result"] : Record<string, unknown>) & {
+  /** What this connection's rules have had to say since its last result. */
+  rule_events?: Extract<Event, { kind: "rule" }>[];
+};

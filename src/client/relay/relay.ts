@@ -20,7 +20,7 @@ import { Replay } from "./replay.js";
 
 /** How long answers are still passed on after the input has ended, for `echo … | deskwatch serve`. */
 const LINGER_MS = 500;
-/** A daemon that dies younger than this is not started again for the sake of subscriptions alone. */
+/** A daemon that dies younger than this is not started again for the sake of subscriptions or rules alone. */
 export const HEALTHY_MS = 10_000;
 export const EARLY_DEATHS = 3;
 
@@ -29,6 +29,8 @@ export interface Daemons {
   connect(start: boolean): Promise<Link | undefined>;
   /** Takes what a daemon says to be told to the next one. False for any other message. */
   hear(message: Message): boolean;
+  /** Whether the client has rules, which watch only while a daemon runs. */
+  hasRules?(): boolean;
   /** Calls back when someone else may have started a daemon. Gives the function that ends the watching. */
   watch(appeared: () => void): () => void;
 }
@@ -93,6 +95,11 @@ export class Relay {
       this.output.on("drain", () => this.regulate());
       void this.connect(true);
     });
+  }
+
+  /** The client waits to hear from a daemon, although it asks nothing. */
+  private get isListening(): boolean {
+    return this.replay.hasSubscriptions || !!this.daemons.hasRules?.();
   }
 
   private fromClient(message: Message, line: string): void {
@@ -179,7 +186,7 @@ export class Relay {
     if (this.socket || !this.finish) return;
     if (this.pending.size > 0) {
       void this.connect(true);
-    } else if (this.replay.hasSubscriptions && !this.stopWatching) {
+    } else if (this.isListening && !this.stopWatching) {
       const look = (): void => void this.connect(false);
       this.stopWatching = this.daemons.watch(look);
       look();
@@ -217,7 +224,7 @@ export class Relay {
       else this.fail(pending, message, "unknown");
     }
     this.earlyDeaths = livedMs < HEALTHY_MS ? this.earlyDeaths + 1 : 0;
-    if (!stopped && this.replay.hasSubscriptions && this.earlyDeaths <= EARLY_DEATHS) void this.connect(true);
+    if (!stopped && this.isListening && this.earlyDeaths <= EARLY_DEATHS) void this.connect(true);
     else this.awaitDaemon();
     this.regulate();
   }

@@ -23,6 +23,8 @@ export interface SessionOptions {
   path?: string;
   /** The `connectedAt` that this client had from an earlier daemon, so that its next `watch` says `reset`. */
   resumes?: string;
+  /** Has the client keep one of its rules for the daemon's successor, or with undefined forget it. */
+  keepRule?(name: string, kept: object | undefined): void;
   /** The clients of one HTTP listener share it, as those of one VISTA process would. */
   memory: MemorySlot;
   /** The daemon's settings, as this connection's flags and variables have changed them. */

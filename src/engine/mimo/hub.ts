@@ -1,8 +1,9 @@
 import {
   defer,
+  distinctUntilChanged,
   finalize,
   NEVER,
-  type Observable,
+  Observable,
   of,
   type SchedulerLike,
   Subject,
@@ -20,7 +21,7 @@ import type { Journal } from "../../../streams/journal.js";
 import { markGaps, reconnecting, type Silences } from "../../../streams/mimo/reconnect.js";
 import { record } from "../../../streams/mimo/record.js";
 import { shareSession } from "../../../streams/mimo/share.js";
-import type { MimoSignal } from "../../../streams/mimo/signals.js";
+import { isEvent, type MimoSignal } from "../../../streams/mimo/signals.js";
 import type { Log } from "../../../streams/ports.js";
 import { Recent } from "../../../streams/recent.js";
 
@@ -55,6 +56,8 @@ export interface MimoHub {
   cursor(): string;
   /** Keeps the session's events coming into the journal for `ms` from now, across MiMo's restarts. */
   follow(following: Following, ms: number): void;
+  /** Follows the session while subscribed. Emits undefined once it is connected, and the reason whenever it is not. */
+  keep(following: Following): Observable<string | undefined>;
   /** Follows these sessions without end, in place of those pinned before. */
   pin(places: string[], sessions: readonly string[]): void;
   close(): void;
@@ -89,11 +92,24 @@ export function createMimoHub({ journal, counters, log, clock }: MimoHubOptions)
     return stream;
   };
 
-  const keepUp = ({ places, session, dir, joining }: Following, end$: Observable<unknown>): Subscription => {
+  const keepUp = (
+    { places, session, dir, joining }: Following,
+    end$: Observable<unknown>,
+    tell: (problem: string | undefined) => void = () => {},
+  ): Subscription => {
     let attempts = 0;
     return defer(() => (attempts++ === 0 && joining ? of(joining) : readDescriptor(places)))
       .pipe(
         switchMap((descriptor) => shared(descriptor, session, dir)),
+        tap({
+          next(signal) {
+            // `meta` also comes for a session that MiMo doesn't know.
+            if (isEvent(signal, "closed")) tell(`MiMo has closed or lacks the session ${session}`);
+            else if (signal.kind === "event" && signal.type !== "meta") tell(undefined);
+          },
+          error: (error) => tell(messageOf(error)),
+          complete: () => tell("MiMo has ended its event stream"),
+        }),
         reconnecting(clock),
         takeUntil(end$),
         takeUntil(closing),
@@ -133,6 +149,11 @@ export function createMimoHub({ journal, counters, log, clock }: MimoHubOptions)
       followed.set(following.session, subscription);
       drop(followed, [...followed.keys()].slice(0, -MAX_FOLLOWED));
     },
+    keep: (following) =>
+      new Observable<string | undefined>((subscriber) => {
+        if ([...streams.keys()].some((key) => key.endsWith(` ${following.session}`))) subscriber.next(undefined);
+        return keepUp(following, NEVER, (problem) => subscriber.next(problem));
+      }).pipe(distinctUntilChanged()),
     pin(places, sessions) {
       const wanted = new Map(sessions.map((session) => [JSON.stringify([places, session]), session]));
       for (const [key, session] of wanted) if (!pinned.has(key)) pinned.set(key, keepUp({ places, session }, NEVER));

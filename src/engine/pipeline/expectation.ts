@@ -1,30 +1,35 @@
-/** An action's `expect`: what must be there afterwards for the action to count as done. */
+/** An action's `expect`: what must hold afterwards for the action to count as done. */
 
 import { DeskError } from "../../../streams/errors.js";
-import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
-import type { View } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
-import type { Findings, Hunt } from "../query/search.js";
-import { search } from "../query/search.js";
+import { asTitle, type Condition, isOverTime } from "../conditions/condition.js";
+import { Judge, type Scene } from "../conditions/judge.js";
+import { quotationOf } from "../conditions/told.js";
 import { parseSelector } from "../query/selector.js";
-import { HINTS_ONLY, refreshAll, scopeOf } from "../windows/look.js";
-import { workingWindow } from "../windows/naming.js";
+import { HINTS_ONLY } from "../windows/look.js";
+import { refuseIgnored, windowsNamed, workingWindow } from "../windows/naming.js";
 import type { Job } from "./job.js";
 import type { Plan, Verification } from "./plan.js";
 
-/** Looks for `expect` in the working window, in those that opened during the job, and in such windows' titles. */
-function lookFor(job: Job, expect: string, manner: Pick<Hunt, "timeoutMs" | "nearOnly">): Promise<Findings> {
+/** A text is a selector or plain words, which may also be in a window's title. Throws `invalid`. */
+export function judgeOf(expect: string | Condition): Judge {
+  if (typeof expect !== "string") return new Judge(expect);
+  return new Judge({ target: expect }, { selector: parseSelector(expect), loosely: true, also: asTitle });
+}
+
+/** The windows that are named, else the working window and those that opened during the job. */
+function sceneOf(job: Job, name: string | undefined): Scene {
   const { watcher } = job.desktop;
-  const scope = async (freshness: Freshness): ReturnType<Hunt["scope"]> => {
-    const opened = watcher.mirrors.all.filter((mirror) => job.effect?.opened(mirror)).map(({ window }) => window);
-    const own = [watcher.window(job.window?.id), workingWindow(job)].filter((window) => window !== undefined);
-    const mirrors = scopeOf(job, [...own, ...opened]);
-    await refreshAll(job, mirrors, freshness);
-    return { call: job, mirrors };
+  return {
+    now() {
+      if (name !== undefined)
+        return { call: job, windows: windowsNamed(job, name).map((each) => refuseIgnored(job, each)) };
+      const opened = watcher.mirrors.all.filter((mirror) => job.effect?.opened(mirror));
+      const ids = [job.window, workingWindow(job), ...opened.map(({ window }) => window)].map((each) => each?.id);
+      return { call: job, windows: [...new Set(ids)].flatMap((id) => watcher.window(id) ?? []) };
+    },
+    prepare: ({ signal }, mirror, freshness) => mirror.refresh(freshness, signal),
   };
-  const also = ({ view, window }: Mirror): View[] => (view ? [{ ...view, name: window.title }] : []);
-  const sought = { selector: parseSelector(expect), loosely: true, also };
-  return search(job, { sought, scope, wants: "any", freshness: HINTS_ONLY, ...manner });
 }
 
 export interface Expectation {
@@ -32,25 +37,36 @@ export interface Expectation {
   check(plan: Plan): Promise<{ verification?: Verification; remark?: string }>;
 }
 
-/** Notes, before the action is sent, whether what is expected is there already. */
-export async function expecting(job: Job, expect: string, timeout_s: number): Promise<Expectation> {
+/** Notes, before the action is sent, whether what is expected holds already. */
+export async function expecting(job: Job, expect: string | Condition, timeout_s: number): Promise<Expectation> {
+  const judge = judgeOf(expect);
+  const isPlain = typeof expect === "string";
+  const scene = sceneOf(job, isPlain ? undefined : expect.window);
+  const label = isPlain ? quote(expect) : "expect";
   // Searching the rows out of view before each action would cost seconds.
-  const before = await lookFor(job, expect, { timeoutMs: 0, nearOnly: true });
+  const before = await judge.look(scene, HINTS_ONLY);
   return {
     async check(plan) {
-      const { found, unsearched } = await lookFor(job, expect, { timeoutMs: timeout_s * 1000 });
-      if (found.length === 0) {
+      // The time before the action is no part of a quiet after it.
+      judge.disturb();
+      const { hits, unsearched } = await judge.wait(job, scene, timeout_s * 1000, HINTS_ONLY);
+      const [hit] = hits;
+      if (!hit) {
         const miss = unsearched
           ? `was not seen within ${timeout_s} s in what could be searched of ${unsearched}`
-          : `did not appear within ${timeout_s} s`;
+          : `did not ${isPlain ? "appear" : "hold"} within ${timeout_s} s`;
         throw new DeskError(
           "unverified",
-          `${plan.summary()}, but ${quote(expect)} ${miss}. See what did change before you repeat it.`,
+          `${plan.summary()}, but ${label} ${miss}. See what did change before you repeat it.`,
         );
       }
-      if (before.found.length > 0) return { verification: "preexisting" };
-      if (found[0]?.far) return { remark: `; ${quote(expect)} is there, out of view, and may have been before` };
-      return { verification: "verified" };
+      const { sighting } = hit;
+      const remark = sighting && judge.sought.says && `; matched ${quote(quotationOf(sighting, judge.sought).line)}`;
+      if (before.hits.length > 0) return { verification: "preexisting", remark };
+      if (sighting?.far) return { remark: `; ${label} is there, out of view, and may have been before` };
+      // Quiet alone is also what an action without any effect leaves.
+      const provesNothing = !isPlain && isOverTime(expect) && !expect.changed;
+      return { verification: provesNothing ? undefined : "verified", remark };
     },
   };
 }

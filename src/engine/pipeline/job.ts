@@ -118,7 +118,7 @@ export class Job extends CallPart {
       this.watching = new Effect(this.desktop.watcher);
     }
     this.watching.pid = pid;
-    this.span ??= this.desktop.causes.begin();
+    this.span ??= this.desktop.causes.begin(this.session.ended);
     this.span.aimAt(pid);
     return this.watching;
   }

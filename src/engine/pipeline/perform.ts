@@ -1,3 +1,4 @@
+import type { Condition } from "../conditions/condition.js";
 import { hidesEffect } from "../pixels/blind.js";
 import { uncompared } from "../query/unchanged.js";
 import { HINTS_ONLY } from "../windows/look.js";
@@ -12,7 +13,7 @@ import { settleAfter } from "./settling.js";
 
 export interface ActionOptions {
   route?: "auto" | "pattern" | "background" | "foreground";
-  expect?: string;
+  expect?: string | Condition;
   timeout_s?: number;
 }
 

@@ -37,6 +37,9 @@ export interface FarResult {
 
 const NOTHING: FarResult = { kept: false, rows: [] };
 
+/** What its selector gives is searched for words. */
+const looksInside = ({ text, says }: Sought): boolean => text !== undefined || !!says;
+
 function stoppedAt({ view }: Found, searched: number, total: number): string {
   const label = elementLabel(view);
   return searched === 0
@@ -96,6 +99,7 @@ function rowMatches(
   const says = (among: Candidate[], phrase: string): boolean =>
     containing(among, phrase).length > 0 || runsSpelling(among, phrase).length > 0;
   if (text !== undefined && !says(cells, text)) return false;
+  if (rest.says && !cells.some(({ view }) => rest.says?.(view))) return false;
   if (!selector || isAround) return is ? undefined : true;
   const phrase = phraseOf({ selector, ...rest });
   if (phrase && says(cells, phrase)) return true;
@@ -109,7 +113,7 @@ function rowMatches(
   const isTold = last.readings.every(
     ({ role, traits }) => (!role || ROW_ROLES.has(role)) && !traits?.has.length && !traits?.lacks.length,
   );
-  return isTold && !is && !selector.chain && text === undefined ? true : undefined;
+  return isTold && !is && !selector.chain && !looksInside({ text, ...rest }) ? true : undefined;
 }
 
 /** Stand-ins for the cells that a row of a grid shows. `template` gives what a text doesn't tell. */
@@ -127,7 +131,7 @@ async function searchRows({ call, sought, goesOn }: FarSearch, container: Found)
   const { selector } = sought;
   // A text may be asked of the table itself, or of something around it.
   const around = ((mirror.view && pathTo(mirror.view, view.ref)) ?? []).map((each) => ({ view: each }));
-  const isAround = !!selector && sought.text !== undefined && matching(around, selector).length > 0;
+  const isAround = !!selector && looksInside(sought) && matching(around, selector).length > 0;
   if (!isAround && (selector?.ref !== undefined || !mayHold(container, sought))) return NOTHING;
   const mayAsk = !mirror.tree?.node(view.id)?.scrollsToRead;
   const inView = new Set<string>();
@@ -169,9 +173,9 @@ async function searchRows({ call, sought, goesOn }: FarSearch, container: Found)
 }
 
 export async function searchFar(search: FarSearch, container: Found): Promise<FarResult> {
-  const { selector, text } = search.sought;
+  const { selector } = search.sought;
   // An element that has a ref is in the mirror.
-  if (selector?.ref !== undefined && text === undefined) return NOTHING;
+  if (selector?.ref !== undefined && !looksInside(search.sought)) return NOTHING;
   // An ordinal has no readings of its own, and each page would have a second of its own.
   if (partsOf(selector).some(({ readings }) => readings.length === 0))
     return { ...NOTHING, unsearched: stoppedAt(container, 0, container.view.rows ?? 0) };

@@ -7,15 +7,15 @@ import { abortError, hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { Share } from "../../../streams/mirror/share.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
-import { fold, quote } from "../../../streams/text.js";
+import { quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import { focusIsDrawn, isBlind } from "../pixels/blind.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, gapOf, HINTS_ONLY, hugeBelow, problemOf, RESCAN, refreshAll, until } from "../windows/look.js";
-import { holdsPhrase } from "../windows/names.js";
 import { searchFar } from "./far.js";
 import { addLooks } from "./looks.js";
+import { quotePhrase } from "./quotation.js";
 import { partsOf } from "./selector.js";
 import { shownValues } from "./shown.js";
 import { mayShow, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
@@ -80,17 +80,11 @@ function hugeIn(mirror: Mirror, sought: Sought): Found[] {
   return hugeBelow(topOf(mirror, sought)).map((view) => ({ mirror, view }));
 }
 
-const looksAtValues = ({ selector, loosely, text }: Sought): boolean =>
+const looksAtValues = ({ selector, loosely, text, says }: Sought): boolean =>
   !!loosely ||
+  !!says ||
   text !== undefined ||
   !!(selector?.chain?.inner ?? selector)?.readings.some(({ traits }) => traits?.values);
-
-/** The last line of a long text that holds the phrase. */
-function excerptOf(text: string, phrase: string | undefined): string | undefined {
-  const wanted = fold(phrase ?? "");
-  const line = wanted && text.split("\n").findLast((each) => holdsPhrase(fold(each), wanted));
-  return line ? `line ${quote(line.trim())}` : undefined;
-}
 
 class Search {
   private readonly texts: Share;
@@ -182,7 +176,8 @@ class Search {
     const found = await sightings(call, mirror, candidates, sought);
     const long = looksAtValues(sought) ? candidates.filter(({ view }) => isPartlyMirrored(view)) : [];
     const cells = found.length === 0 ? candidates.filter(({ view }) => view.unformatted && mayShow(view, sought)) : [];
-    if (long.length + cells.length === 0 || (found.length > 0 && wants !== "all")) return found;
+    // The start of a text may pass a test that the whole fails.
+    if (long.length + cells.length === 0 || (found.length > 0 && wants !== "all" && !sought.says)) return found;
 
     const { clock } = call.core;
     const pause = Math.min(this.texts.delayMs, this.deadline - clock.now());
@@ -205,9 +200,11 @@ class Search {
     this.texts.charge(clock.now() - started);
     const textOf = ({ view, pieces = [view] }: Sighting): string =>
       pieces.map(({ id }) => texts.get(id) ?? "").join("\n");
-    return fuller.map((each) =>
-      each.view.unformatted ? each : { ...each, excerpt: excerptOf(textOf(each), phraseOf(sought)) },
-    );
+    return fuller.map((each) => {
+      if (each.view.unformatted || textOf(each).trim() === "") return each;
+      const quotation = each.quotation ?? quotePhrase(textOf(each), phraseOf(sought));
+      return { ...each, quotation, excerpt: quotation && `line ${quote(quotation.line)}` };
+    });
   }
 
   /** The matches, were these the values of their elements. */
@@ -217,7 +214,7 @@ class Search {
       return { mirror, own: view, view: value === undefined ? view : ({ ...view, value } satisfies View) };
     });
     const found = await sightings(call, mirror, candidates, this.hunt.sought);
-    return found.map(({ own, pieces }) => ({ mirror, view: own, pieces }));
+    return found.map(({ own, pieces, quotation }) => ({ mirror, view: own, pieces, quotation }));
   }
 
   private hasFar(mirror: Mirror): boolean {

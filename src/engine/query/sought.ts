@@ -9,6 +9,7 @@ import type { DesktopCall } from "../call/call.js";
 import { agrees } from "../render/agree.js";
 import type { Found } from "../windows/look.js";
 import { isOneLine, runsSpelling } from "./phrase.js";
+import type { Quotation } from "./quotation.js";
 import { type Candidate, containing, matching, type Selector, select } from "./selector.js";
 
 export interface Sought {
@@ -18,6 +19,13 @@ export interface Sought {
   prefer?(view: View): boolean;
   /** It must be in what the selector gives, or without one anywhere. */
   text?: string;
+  /**
+   * A test of an element's own words. It or something below it must pass, and the passage is given. False rules out
+   * what is below it too.
+   */
+  says?(view: View): Quotation | false | undefined;
+  /** Where several things inside one selected element match, each is a sighting of its own. */
+  each?: boolean;
   is?(view: View): boolean;
   /** Only what lies below this counts. */
   under?: View;
@@ -30,6 +38,8 @@ export interface Sighting extends Found {
   pieces?: View[];
   /** The matching line or row, quoted, where the element's own line doesn't show it. */
   excerpt?: string;
+  /** What matched in a long text, or by `says`. */
+  quotation?: Quotation;
   /** It lies in a part that the mirror did not hold. */
   far?: true;
   /** It is a row that has no element now, and `view` is its table or list. */
@@ -74,10 +84,35 @@ function idsBelow(view: View): Set<NodeId> {
   return ids;
 }
 
-type Match<T> = T & Pick<Sighting, "pieces">;
+type Match<T> = T & Pick<Sighting, "pieces" | "quotation">;
 
-/** Those of `candidates` that are what is sought. They lie in `window`, in reading order. */
+/** Those of `candidates` that are what is sought. They lie in the mirror's window, in reading order. */
 export async function sightings<T extends Candidate>(
+  call: DesktopCall,
+  mirror: Mirror,
+  candidates: readonly T[],
+  sought: Sought,
+): Promise<Match<T>[]> {
+  const { selector, text, says, is = () => true } = sought;
+  if (!says) return byName(call, mirror, candidates, sought);
+  const passages = (views: View[]): Pick<Sighting, "pieces" | "quotation">[] =>
+    views.flatMap((view) => {
+      const quotation = says(view);
+      return quotation ? { pieces: [view], quotation } : [];
+    });
+  const isNamed = !!selector || text !== undefined;
+  const holders: Match<T>[] = isNamed
+    ? await byName(call, mirror, candidates, { ...sought, each: true })
+    : candidates.filter(({ view }) => is(view));
+  const viewsOf = ({ view, pieces }: Match<T>): View[] => {
+    if (pieces || !isNamed || says(view) !== undefined) return pieces ?? [view];
+    const below = idsBelow(view);
+    return candidates.flatMap((each) => (below.has(each.view.id) ? each.view : []));
+  };
+  return holders.flatMap((holder) => passages(viewsOf(holder)).map((passage) => ({ ...holder, ...passage })));
+}
+
+async function byName<T extends Candidate>(
   { desktop, signal }: DesktopCall,
   { window }: Mirror,
   candidates: readonly T[],
@@ -110,8 +145,8 @@ export async function sightings<T extends Candidate>(
   const among = candidates.filter(({ view }) => inside.has(view.id));
   const holders = (runs: T[][]): Match<T>[] =>
     parts.flatMap(({ each, ids }) => {
-      const run = runs.find((pieces) => pieces.every(({ view }) => ids.has(view.id)));
-      return run ? [{ ...each, pieces: viewsOf(run) }] : [];
+      const own = runs.filter((pieces) => pieces.every(({ view }) => ids.has(view.id)));
+      return own.slice(0, sought.each ? undefined : 1).map((run) => ({ ...each, pieces: viewsOf(run) }));
     });
   const whole = holders(containing(among, text).map((each) => [each]));
   return whole.length > 0 ? whole : holders(await spread(among, text));

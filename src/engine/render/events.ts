@@ -20,6 +20,8 @@ const MAX_ROW_LINES = 30;
 const MAX_DEPARTURES = 5;
 const MIMO_CHARS = 300;
 const ANNOUNCED_CHARS = 500;
+/** The lines around a match. */
+export const CONTEXT_CHARS = 1000;
 
 function stateShift({ states = [], was }: Change): string[] {
   const old = was?.states ?? states;
@@ -91,6 +93,21 @@ export function changeLines(changes: readonly Change[], omitted = 0): string[] {
   return shown;
 }
 
+/** One line, since a host's monitor takes each line for a message. */
+function ruleLine(event: Extract<EventBody, { kind: "rule" }>): string {
+  const { rule, op, window, element, match, context, more, why } = event;
+  const parts = [
+    `rule ${quote(rule)} ${op}`,
+    window && ` in ${windowLabel(window)}`,
+    element && ` at ${element.name === match ? `${element.ref} ${element.role}` : elementLabel(element)}`,
+    match && `: ${quote(match, ANNOUNCED_CHARS)}`,
+    more && ` and ${more} more`,
+    context && `, among ${quote(context, CONTEXT_CHARS)}`,
+    why && ` (${why.replace(/\p{Cc}/gu, " ")})`,
+  ];
+  return parts.filter(Boolean).join("");
+}
+
 /** `within`: the window that the reader has in mind already, which then needs no heading. */
 export function eventLines(event: EventBody, within?: string): string[] {
   switch (event.kind) {
@@ -121,12 +138,14 @@ export function eventLines(event: EventBody, within?: string): string[] {
       const shown = data.length > MIMO_CHARS ? `${cut(data, MIMO_CHARS)}…` : data;
       return [`mimo ${event.session} ${quote(event.event, 60)} ${shown}`];
     }
+    case "rule":
+      return [ruleLine(event)];
   }
 }
 
 /** The window that a reader has in mind after an event's lines. */
 export function windowAfter(event: EventBody, current: string | undefined): string | undefined {
-  if (event.kind === "announcement") return current;
+  if (event.kind === "announcement" || event.kind === "rule") return current;
   return event.kind === "window" && event.op === "closed" ? undefined : (windowOf(event)?.id ?? current);
 }
 

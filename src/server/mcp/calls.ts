@@ -10,6 +10,7 @@ import type { Reply, Tool } from "../../tools/kit/tool.js";
 import type { Connection } from "./connection.js";
 import { paceProgress, sendLatest } from "./pacing.js";
 import { askForRoots } from "./roots.js";
+import { withRuleNews } from "./waking.js";
 
 export const CALLS_IN_FLIGHT = 64;
 const PROGRESS_CHARS = 500;
@@ -41,7 +42,7 @@ export class Calls {
         return tool.run(args, call);
       });
       delivered = "yes";
-      return toResult(reply, structured && tool.output !== undefined);
+      return toResult(withRuleNews(this.connection, reply), structured && tool.output !== undefined);
     } catch (thrown) {
       const error = this.explain(thrown, tool?.effect === "changes" ? delivered : undefined);
       outcome = error.code;

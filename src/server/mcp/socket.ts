@@ -15,6 +15,7 @@ import {
 import type { Connection } from "./connection.js";
 import { createServer } from "./server.js";
 import { Subscriptions } from "./subscriptions.js";
+import { sendChannelMessages } from "./waking.js";
 
 /** The SDK refuses `arguments` that are null or a JSON string before any handler sees them. */
 export function mendArguments({ method, params }: Message): void {
@@ -92,8 +93,10 @@ export function serveSocket(socket: Duplex, client: Omit<Connection, "drained">)
   const connection: Connection = { ...client, drained: () => transport.drained() };
   const subscriptions = new Subscriptions(connection, async (uri) => server?.sendResourceUpdated({ uri }));
   const transport: SocketTransport = new SocketTransport(socket, subscriptions);
+  const channel = sendChannelMessages(connection, () => server);
   socket.once("close", () => {
     subscriptions.close();
+    channel.unsubscribe();
     client.session.close();
   });
   const factory = (): Server => {

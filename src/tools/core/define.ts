@@ -4,13 +4,13 @@ import { toDeskError, unsent } from "../../../streams/errors.js";
 import type { Event } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
 import { MAIN } from "../../engine/desktops/desktops.js";
+import { judgeOf } from "../../engine/pipeline/expectation.js";
 import type { Job } from "../../engine/pipeline/job.js";
 import type { ActionOptions, Outcome } from "../../engine/pipeline/perform.js";
 import type { Planner } from "../../engine/pipeline/plan.js";
 import type { CheckedStep, Report } from "../../engine/pipeline/run.js";
 import { actionStep, runSteps } from "../../engine/pipeline/run.js";
 import { QUIET_MS } from "../../engine/pipeline/settling.js";
-import { parseSelector } from "../../engine/query/selector.js";
 import { changesAsShown } from "../../engine/query/shown.js";
 import { lookAgain } from "../../engine/query/unchanged.js";
 import { storyLines } from "../../engine/render/events.js";
@@ -18,6 +18,7 @@ import { rectText } from "../../engine/render/lines.js";
 import { workingWindow } from "../../engine/windows/naming.js";
 import { type Aim, on, routed } from "../../engine/windows/routing.js";
 import type { ToolCall } from "../kit/call.js";
+import { parseExpect } from "../kit/conditions.js";
 import { actionResult, withShot } from "../kit/shapes.js";
 import type { Reply, Tool } from "../kit/tool.js";
 import { shot, turnOf } from "./shot.js";
@@ -152,10 +153,14 @@ export async function runChecked(call: ToolCall, tool: string, withShot: boolean
 
 /** A tool that names an action. The queue, guards, settling and the reply are the pipeline's. */
 export function defineAction<Input extends z.ZodObject>({ toPlan, where, ...tool }: ActionTool<Input>): StepTool {
-  const toStep = (args: z.output<Input> & ActionOptions, inSteps: boolean): CheckedStep<StepResult> => {
+  const toStep = (
+    args: z.output<Input> & ActionOptions & { expect?: string },
+    inSteps: boolean,
+  ): CheckedStep<StepResult> => {
     const planner = toPlan(args);
-    const { route, expect, timeout_s } = args;
-    if (expect !== undefined) parseSelector(expect);
+    const { route, timeout_s } = args;
+    const expect = args.expect === undefined ? undefined : parseExpect(args.expect);
+    if (expect !== undefined) judgeOf(expect);
     const { isolation, ...aim } = where?.(args) ?? {};
     const step = actionStep(planner, { route, expect, timeout_s, isolation, aim: { ...args, ...aim } });
     return { isolation, run: async (job, isLast) => resultOf(await step.run(job, isLast), inSteps) };

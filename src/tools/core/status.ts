@@ -54,7 +54,7 @@ async function run(_args: unknown, call: ToolCall): Promise<Reply> {
   const deaf = watcher.mirrors.deaf.map(
     (id) => `Events from window ${id} are failing. It is scanned at each look until they are back.`,
   );
-  const problems = [...new Set(ports.map(problemWith)), core.settingsProblem(), ...deaf].filter(
+  const problems = [...new Set(ports.map(problemWith)), core.settingsProblem(), ...core.rules.problems, ...deaf].filter(
     (each) => each !== undefined,
   );
   const active = problem ? undefined : listed(call).find(({ id }) => id === watcher.list.active);

@@ -68,6 +68,17 @@ function sumUp(results: StepResult[]): StepResult {
   };
 }
 
+export const stepList = z
+  .array(z.looseObject({ tool: phrase.describe("Its name.") }))
+  .min(1)
+  .max(MAX_STEPS)
+  .describe('Each is a tool\'s name beside its arguments: {"tool": "type", "target": "Name", "text": "Ada"}.');
+
+/** Throws `invalid`, and names the step. `window` is for those that name none. */
+export function checkSteps(tools: readonly StepTool[], steps: { tool: string }[], window?: string): Named[] {
+  return steps.map((step, at) => check(tools, step, at + 1, window));
+}
+
 export function defineSteps(tools: readonly StepTool[]): Tool {
   return defineTool({
     name: "steps",
@@ -75,11 +86,7 @@ export function defineSteps(tools: readonly StepTool[]): Tool {
       `Run up to ${MAX_STEPS} steps in one call, with no other input in between. ` +
       `All are checked first; the first failure stops the rest; all must end within ${MAX_RUN_MS / 1000} s. Answers with one net diff.`,
     input: z.object({
-      steps: z
-        .array(z.looseObject({ tool: phrase.describe(tools.map(({ name }) => name).join(", ")) }))
-        .min(1)
-        .max(MAX_STEPS)
-        .describe('Each is a tool\'s name beside its arguments: {"tool": "type", "target": "Name", "text": "Ada"}.'),
+      steps: stepList.describe(`${stepList.description} Tools: ${tools.map(({ name }) => name).join(", ")}.`),
       window: windowArgument.describe("For the steps that name none."),
       with_shot: withShot,
     }),
@@ -92,7 +99,7 @@ export function defineSteps(tools: readonly StepTool[]): Tool {
         call,
         "steps",
         [args, ...args.steps].some(({ with_shot }) => String(with_shot) === "true"),
-        () => ({ steps: numbered(args.steps.map((step, at) => check(tools, step, at + 1, args.window))), sumUp }),
+        () => ({ steps: numbered(checkSteps(tools, args.steps, args.window)), sumUp }),
       ),
   });
 }

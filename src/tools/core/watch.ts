@@ -74,7 +74,7 @@ async function run(args: Arguments, call: Call): Promise<Reply> {
       hasNews: () => reading.hasNews(),
     });
 
-  if (kinds.every((kind) => kind === "mimo" || kind === "activity")) await wait();
+  if (kinds.every((kind) => kind === "mimo" || kind === "activity" || kind === "rule")) await wait();
   else {
     try {
       await relistAll(call);
@@ -91,6 +91,11 @@ async function run(args: Arguments, call: Call): Promise<Reply> {
   const events: NetEvent[] = digest && !givesEach ? digest.events : page.events;
   const last = page.events.at(-1);
   if (digest && last) session.told.note([...digest.events, ...digest.flashed], last.seq);
+  if (last)
+    session.told.note(
+      events.filter(({ kind }) => kind === "rule"),
+      last.seq,
+    );
   const notes = start.isCut ? [`the daemon has run only since ${clockText(journal.startedAt)}`] : [];
   return {
     text: newsText(news, journal.now(), notes),
@@ -102,7 +107,7 @@ export const watch = defineTool({
   name: "watch",
   description:
     "The net change since your last watch, with times, less what your actions reported: windows, focus, UI, toasts, " +
-    "notifications, MiMo.",
+    "notifications, MiMo, rules.",
   input,
   output: z.looseObject({
     events: z.array(event),

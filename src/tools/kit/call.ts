@@ -5,10 +5,12 @@ import type { Activity } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
 import type { Core } from "../../engine/call/core.js";
 import type { MimoHub } from "../../engine/mimo/hub.js";
+import type { Rules } from "../../engine/rules/rules.js";
 
 export interface ToolCore extends Core {
   version: string;
   mimo: MimoHub;
+  rules: Rules;
   reads: ReadStats;
   /** Gives the activity stream's latest state. */
   activity(): Activity;

@@ -4,6 +4,7 @@ import { parseModifier } from "../../../streams/chords.js";
 import { CAUSES, KINDS } from "../../../streams/model.js";
 import type { Modifier } from "../../../streams/ports.js";
 import { LANGUAGES } from "../../base/config/settings.js";
+import { isRecord } from "../../base/values/coerce.js";
 
 const MAX_NAME_CHARS = 2000;
 const MAX_COORDINATE = 100_000;
@@ -60,7 +61,11 @@ export const inputOptions = {
     .enum(["auto", "pattern", "background", "foreground"])
     .default("auto")
     .describe("pattern: by accessibility. background: leaves mouse and focus alone. foreground: real input."),
-  expect: phrase.optional().describe("Selector or text that must appear."),
+  // The schema stays that of a string, which every host takes. The added field marks an object as a condition.
+  expect: z
+    .preprocess((given) => (isRecord(given) ? JSON.stringify({ state: "present", ...given }) : given), phrase)
+    .optional()
+    .describe("Selector or text to appear, or wait_for's JSON."),
   timeout_s: z.number().min(0).max(25).default(3).describe("For expect. Default 3."),
 };
 

@@ -106,6 +106,7 @@ export function backendOf(desktop: Desktop): Backend {
       show: async (name, label) => void desktop.labels.set(name, label),
       hide: async (name) => void desktop.labels.delete(name),
     },
+    notifier: { notify: async (notice) => void desktop.notices.push(notice) },
     presence: {
       signs$: desktop.signs$.pipe(startWith("unlocked" as const)),
       idleMs: async () => desktop.clock.now() - desktop.personSeenAt,

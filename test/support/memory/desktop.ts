@@ -16,6 +16,7 @@ export class Desktop {
   readonly screen = { x: 0, y: 0, width: 1280, height: 800 };
   /** The overlay's labels, by their names. */
   readonly labels = new Map<string, Label>();
+  readonly notices: { title: string; body: string }[] = [];
   /** Emits after anything may have changed. */
   readonly changes$ = new Subject<void>();
   readonly signs$ = new Subject<Sign>();

@@ -1,0 +1,75 @@
+/** The windows that a rule watches: those that its `window` names, their dialogs, and those that it once named. */
+import type { Subscription } from "rxjs";
+import { MAX_PINNED } from "../../../streams/mirror/mirrors.js";
+import type { WindowInfo } from "../../../streams/ports.js";
+import { fold, quote } from "../../../streams/text.js";
+import type { LookingCall } from "../call/call.js";
+import { windowLabel } from "../render/lines.js";
+import { elementsOf } from "../windows/look.js";
+import { ignores, likeness, listed } from "../windows/naming.js";
+
+export interface Watching {
+  windows: WindowInfo[];
+  /** Those that it should watch and can't, each with the reason. */
+  lost: { window: WindowInfo; why: string }[];
+}
+
+export class Watched {
+  /** The windows that have had the name, each with the page that it showed then. */
+  private readonly named = new Map<string, string | undefined>();
+  private readonly pins = new Map<string, Subscription>();
+
+  /** `needsTrees`: it reads the windows' content. Else they count only while they have the name. */
+  constructor(
+    private readonly call: LookingCall,
+    private readonly name: string,
+    private readonly needsTrees: boolean,
+  ) {}
+
+  has(id: string): boolean {
+    return this.pins.has(id);
+  }
+
+  /** Keeps the windows that it gives mirrored, until the next call or `close`. */
+  now(): Watching {
+    const { call } = this;
+    const all = listed(call);
+    const byId = all.filter(({ id }) => id === this.name.trim());
+    const matching = byId.length > 0 ? byId : all.filter((window) => likeness(window, fold(this.name)) > 0);
+    if (!this.needsTrees) return { windows: matching, lost: [] };
+    for (const id of this.named.keys()) if (!all.some((each) => each.id === id)) this.named.delete(id);
+    for (const { id } of matching) this.named.set(id, this.pageOf(id));
+    const wanted = all.filter(({ id, owner = "" }) => this.named.has(id) || this.named.has(owner));
+    for (const id of this.pins.keys()) if (!wanted.some((each) => each.id === id)) this.unpin(id);
+    const reasons = wanted.map((window) => ({ window, why: this.whyNot(window) }));
+    return {
+      windows: reasons.filter(({ why }) => !why).map(({ window }) => window),
+      lost: reasons.flatMap(({ window, why }) => (why ? { window, why: `${windowLabel(window)}: ${why}` } : [])),
+    };
+  }
+
+  close(): void {
+    for (const id of this.pins.keys()) this.unpin(id);
+  }
+
+  /** A terminal is renamed as its command ends, and is still the one that was meant. A browser's other tab is not. */
+  private whyNot(window: WindowInfo): string | undefined {
+    const { id, app } = window;
+    if (ignores(this.call, window)) return `${quote(app)} is on the ignore list`;
+    const pin = this.pins.get(id) ?? this.call.desktop.watcher.mirrors.pin(window);
+    if (!pin) return `rules keep ${MAX_PINNED} windows mirrored already. Remove some`;
+    this.pins.set(id, pin);
+    const isSame = !this.named.has(id) || this.named.get(id) === this.pageOf(id);
+    return isSame ? undefined : "it shows another page now. Go back to that tab, or give it a window of its own";
+  }
+
+  private pageOf(id: string): string | undefined {
+    const mirror = this.call.desktop.watcher.mirrors.find(id);
+    return elementsOf(mirror ? [mirror] : []).find(({ view }) => view.role === "document")?.view.ref;
+  }
+
+  private unpin(id: string): void {
+    this.pins.get(id)?.unsubscribe();
+    this.pins.delete(id);
+  }
+}

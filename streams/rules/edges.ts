@@ -1,0 +1,65 @@
+/** Turns a rule's looks into the moments at which its condition came true. */
+import { concatMap, defer, type OperatorFunction } from "rxjs";
+
+/** One instance of what a condition asks for, such as an element that holds the text. */
+export interface Instance {
+  /** Instances are counted apart for each place, which is usually a window. */
+  place: string;
+  /** Tells it from the others, so that the one that is new can be named. */
+  key: string;
+  /** How many instances it stands for, as a terminal does for its matching lines. */
+  times: number;
+}
+
+export interface Look<T extends Instance> {
+  instances: T[];
+  /** The places that could not be seen whole. What is missing there is not known to be gone. */
+  unsure: string[];
+}
+
+/** How many instances each place had at the last look. */
+export type Tally = Record<string, number>;
+
+export interface Edge<T> {
+  instance: T;
+  /** How many further instances came with it. */
+  more: number;
+}
+
+function tallyOf({ instances, unsure }: Look<Instance>, before: Tally): Tally {
+  const tally: Tally = {};
+  for (const { place, times } of instances) tally[place] = (tally[place] ?? 0) + times;
+  for (const place of unsure) if (before[place]) tally[place] = Math.max(before[place], tally[place] ?? 0);
+  return tally;
+}
+
+/**
+ * Emits for each place that has more instances than before: the first, or a second failure below the first in a
+ * terminal. Without `start`, the first look only counts. `keep` is told of a new tally before its edges are emitted.
+ */
+export function edges<T extends Instance>(
+  start: Tally | undefined,
+  keep: (tally: Tally) => void,
+): OperatorFunction<Look<T>, Edge<T>> {
+  return (looks) =>
+    defer(() => {
+      let last = start;
+      let known = new Set<string>();
+      const next = (look: Look<T>): Edge<T>[] => {
+        const [before, earlier] = [last, known];
+        const tally = tallyOf(look, before ?? {});
+        const places = Object.keys(tally);
+        const isSame = before && Object.keys(before).length === places.length;
+        last = tally;
+        known = new Set(look.instances.map(({ key }) => key));
+        if (!isSame || places.some((place) => tally[place] !== before[place])) keep(tally);
+        return places.flatMap((place) => {
+          const gain = before ? (tally[place] as number) - (before[place] ?? 0) : 0;
+          const own = look.instances.filter((each) => each.place === place);
+          const instance = own.findLast(({ key }) => !earlier.has(key)) ?? (own.at(-1) as T);
+          return gain > 0 ? { instance, more: gain - 1 } : [];
+        });
+      };
+      return looks.pipe(concatMap(next));
+    });
+}

@@ -1,0 +1,143 @@
+/** The fields of a condition, through `wait_for` and `expect`. */
+import { describe, expect, it } from "vitest";
+import { useMemoryStage } from "../../support/memory/stage.js";
+import { refused } from "../../support/results.js";
+
+const stage = useMemoryStage();
+const wait = async (condition: object) =>
+  (await stage.client.call("wait_for", { window: "Fixture", timeout_s: 5, ...condition })).data;
+const say = (text: string) => stage.desktop.change(() => void stage.fixture.status.with({ name: text }));
+const sayLater = (ms: number, text: string) => stage.fixture.later(ms, () => stage.fixture.status.with({ name: text }));
+const LOG = Array.from({ length: 900 }, (_, at) => `compiled unit ${at}`);
+
+describe("matches", () => {
+  it("waits for a name, and gives it", async () => {
+    sayLater(2000, "Build 7 FAILED");
+    expect(await wait({ matches: "FAILED|passed" })).toMatchObject({ matched: true, match: "Build 7 FAILED" });
+    expect((await wait({ matches: "failed" })).matched).toBe(false);
+    expect((await wait({ matches: "(?i)failed$" })).matched).toBe(true);
+  });
+
+  it("gives the last such line of a long text, with those around it", async () => {
+    const lines = ["error: early", ...LOG, "error: no such file", "stopped"];
+    stage.desktop.change(() => stage.fixture.notes.put(lines.join("\n")));
+    expect(await wait({ target: "textbox Notes", matches: "^error" })).toMatchObject({
+      match: "error: no such file",
+      context: "compiled unit 898\ncompiled unit 899\nerror: no such file\nstopped",
+    });
+  });
+
+  it("keeps to its target, sees the title, and can be absent", async () => {
+    expect((await wait({ target: "list Items", matches: "^Ready" })).matched).toBe(false);
+    expect((await wait({ target: "list Items", matches: "^Item 3$" })).matched).toBe(true);
+    expect((await wait({ matches: "^Fixt" })).matched).toBe(true);
+    expect((await wait({ matches: "^Ready", state: "absent" })).matched).toBe(false);
+    sayLater(1000, "Over");
+    expect((await wait({ matches: "^Ready", state: "absent" })).matched).toBe(true);
+  });
+
+  it("never sees a password", async () => {
+    stage.desktop.change(() => stage.fixture.password.put("hunter2"));
+    expect((await wait({ matches: "hunter" })).matched).toBe(false);
+  });
+
+  it("answers on a text that makes other engines backtrack without end", async () => {
+    stage.desktop.change(() => stage.fixture.notes.put(`${"a".repeat(50_000)}!`));
+    expect(await wait({ target: "textbox Notes", matches: "^(a+)+$", timeout_s: 0 })).toMatchObject({ matched: false });
+  });
+
+  it("says that a line too long for its pattern was not searched", async () => {
+    stage.desktop.change(() => stage.fixture.notes.put("a".repeat(50_000)));
+    const outcome = await wait({ matches: "a{800}b", state: "absent", timeout_s: 0 });
+    expect(outcome).toMatchObject({ matched: false, incomplete: true });
+  });
+});
+
+describe("above and below", () => {
+  it("judge the target's value, strictly", async () => {
+    const results = [];
+    for (const bounds of [{ above: 19 }, { above: 20 }, { below: 21 }, { above: 10, below: 20 }])
+      results.push((await wait({ target: "slider Volume", ...bounds })).matched);
+    expect(results).toEqual([true, false, true, false]);
+  });
+
+  it("judge the number beside a text, or in a pattern's group", async () => {
+    say("Job 3 has 1,250 rows");
+    expect((await wait({ text: "rows", above: 1000 })).matched).toBe(false);
+    expect((await wait({ text: "rows", below: 4 })).matched).toBe(true);
+    expect((await wait({ matches: "has (\\S+) rows", above: 1000 })).matched).toBe(true);
+  });
+
+  it("take an empty field for no number", async () => {
+    expect((await wait({ target: "textbox Name", below: 1 })).matched).toBe(false);
+  });
+});
+
+describe("changed and quiet_s", () => {
+  it("follow a target past the name that it was found by", async () => {
+    expect((await wait({ target: '"Ready"', changed: true })).matched).toBe(false);
+    sayLater(3000, "Working");
+    expect(await wait({ target: '"Ready"', changed: true })).toMatchObject({ matched: true, match: "Working" });
+  });
+
+  it("take no change elsewhere for the target's", async () => {
+    sayLater(1000, "Working");
+    expect((await wait({ target: "list Items", changed: true })).matched).toBe(false);
+  });
+
+  it("count the quiet from the last change", async () => {
+    for (const second of [1, 2, 3]) sayLater(second * 1000, `Word ${second}`);
+    const { matched, elapsed_ms } = await wait({ quiet_s: 2, timeout_s: 20 });
+    expect([matched, Math.floor(elapsed_ms / 1000)]).toEqual([true, 5]);
+  });
+
+  it("see a change at the end of a long text that leaves its length", async () => {
+    stage.desktop.change(() => stage.fixture.notes.put(`${LOG.join("\n")} 1`));
+    stage.fixture.later(2000, () => stage.fixture.notes.put(`${LOG.join("\n")} 2`));
+    expect((await wait({ target: "textbox Notes", changed: true })).matched).toBe(true);
+  });
+
+  it("find no quiet in what is missing, or hangs", async () => {
+    expect((await wait({ target: "button Nothing", quiet_s: 1 })).matched).toBe(false);
+    await stage.fixture.send("hang 60000");
+    expect(await wait({ quiet_s: 1 })).toMatchObject({ matched: false, incomplete: true });
+  });
+});
+
+describe("expect", () => {
+  const click = (expect: unknown) => stage.client.call("click", { target: "Count", window: "Fixture", expect });
+
+  it("takes a condition, as an object or as its JSON", async () => {
+    expect((await click({ text: "Counted", above: 0 })).data.verification).toBe("verified");
+    expect((await click('{"matches": "Counted [2-9]"}')).text).toContain('matched "Counted 2"');
+    expect((await click({ text: "Counted", above: 0 })).data.verification).toBe("preexisting");
+    expect((await click({ target: "Counted", changed: true })).data.verification).toBe("verified");
+    expect((await click({ quiet_s: 1 })).data.verification).toBe("not_performed");
+  });
+
+  it("fails where it does not hold, after the action", async () => {
+    const args = { target: "Count", window: "Fixture", expect: { target: "list Items", changed: true } };
+    expect(await refused(stage.client, "click", args)).toMatchObject({ code: "unverified", delivered: "yes" });
+  });
+
+  it("refuses a misspelt field before the action", async () => {
+    const failure = await refused(stage.client, "click", { target: "Count", expect: { matchs: "x" } });
+    expect(failure).toMatchObject({ delivered: "no", message: expect.stringContaining('"matches"') });
+    expect((await stage.fixture.state()).count).toBe(0);
+  });
+});
+
+it.each([
+  [{ matches: "(" }, "no regular expression"],
+  [{ matches: "(?=a)b" }, "look-around"],
+  [{ matches: "a".repeat(501) }, "500 characters"],
+  [{ matches: "(a{30}){40}" }, "regular expression|repeats too much"],
+  [{ matches: "a{900}b{900}" }, "repeats too much"],
+  [{ above: 3 }, "which number"],
+  [{ text: "a", above: 3, below: 2 }, "No number"],
+  [{ target: "a", changed: true, state: "absent" }, "absent"],
+  [{ quiet_s: 0 }, "above 0"],
+])("refuses %j", async (condition, cause) => {
+  const { code, message } = await refused(stage.client, "wait_for", { window: "Fixture", ...condition });
+  expect([code, message]).toEqual(["invalid", expect.stringMatching(cause)]);
+});
