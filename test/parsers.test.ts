@@ -7,8 +7,11 @@ import { describe, expect, it } from "vitest";
 import { parseConfig } from "../src/base/config/file.js";
 import { splitCommandLine } from "../src/engine/actions/command-line.js";
 import { parseMenuPath } from "../src/engine/actions/menu.js";
+import { firstNumber } from "../src/engine/conditions/numbers.js";
+import { parsePattern } from "../src/engine/conditions/pattern.js";
 import { matching, parseSelector, select } from "../src/engine/query/selector.js";
 import { readMessages } from "../src/protocol/jsonrpc.js";
+import { parseRuleFile } from "../src/tools/automate/files.js";
 import { parseDescription } from "../src/tools/compat/autoit/description.js";
 import { parseSend } from "../src/tools/compat/autoit/send-syntax.js";
 import { parseChords } from "../streams/chords.js";
@@ -90,6 +93,19 @@ const PARSERS = [
     pieces: [..."{}^!+#a9", "ASC ", "TAB", " down", " 99999"],
     starts: ["{"],
     longest: 65_535,
+  },
+  {
+    name: "patterns and numbers",
+    parse: (text) => [firstNumber(text), parsePattern(text)(text)],
+    pieces: [..."()[]*+|\\.,1-", "{9}", "(?i)", "000"],
+    longest: 2000,
+  },
+  {
+    name: "rule files",
+    parse: (text) => parseRuleFile(`${text}}}`, "a.json"),
+    pieces: [...'{}[]",:\\1', '"matches":', '"then":', "null", " "],
+    starts: ['{"when":{"window":"a"'],
+    longest: 30_000,
   },
   {
     name: "config files",

@@ -52,6 +52,15 @@ it("has desktop notifications, but not those of an ignored application", async (
   ]);
 });
 
+it("shows a rule's notification as text, which doesn't set that rule off", async () => {
+  const since = await cursorNow(stage.client);
+  await ok(stage.client, "rule", { name: "echo", when: { kind: "announcement" }, then: { notify: true } });
+  await once(stage.desktop.spawn("notify-send", ["--app-name=Mail", "<b>Tea</b> & cake"]), "exit");
+  expect((await hear(since, 2))[1]).toMatchObject({ app: "deskwatch", text: "echo: <b>Tea</b> & cake" });
+  expect((await ok(stage.client, "rule")).data.rules).toMatchObject([{ fired: 1 }]);
+  await ok(stage.client, "rule", { action: "remove", name: "echo" });
+});
+
 it("masks a one-time code in events and pictures, unless the config asks for it", async () => {
   const { client, product } = stage;
   const seen = async () => (await ok(client, "ocr", { region: [1420, 0, 500, 400] })).data.text;

@@ -5,7 +5,7 @@ import { chooseToolsets, TOOLSETS } from "../../src/tools/toolsets.js";
 it("lists core in under 20,000 characters, and teaches the default tools in under 2 KB", async () => {
   const tools = listTools((await chooseToolsets("core")).tools.values(), { structured: false, readOnly: false });
   expect(JSON.stringify({ tools }).length).toBeLessThan(20_000);
-  expect(Buffer.byteLength((await chooseToolsets("core,mimo")).instructions)).toBeLessThan(2048);
+  expect(Buffer.byteLength((await chooseToolsets("core,mimo,automate")).instructions)).toBeLessThan(2048);
 });
 
 it.each(Object.keys(TOOLSETS))("describes every argument of %s", async (name) => {

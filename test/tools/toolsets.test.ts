@@ -48,5 +48,5 @@ describe.each(Object.keys(TOOLSETS))("what hosts get of %s", async (name) => {
 });
 
 it("keeps the default instructions under 2 KB", async () => {
-  expect(Buffer.byteLength((await chooseToolsets("core,mimo")).instructions)).toBeLessThan(2048);
+  expect(Buffer.byteLength((await chooseToolsets("core,mimo,automate")).instructions)).toBeLessThan(2048);
 });

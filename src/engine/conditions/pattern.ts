@@ -1,6 +1,7 @@
 /** The regular expression of `matches`. RE2 never backtracks, so its time is at most the text's length times its own size. */
 import { RE2JS } from "re2js";
 import { DeskError, messageOf } from "../../../streams/errors.js";
+import { quote } from "../../../streams/text.js";
 
 export const MAX_PATTERN_CHARS = 500;
 /** The size is RE2's count of instructions, which a repetition such as `{500}` multiplies. */
@@ -18,7 +19,10 @@ function compile(source: string): RE2JS {
     return RE2JS.compile(source);
   } catch (error) {
     const cure = "Write RE2's syntax, which has no look-around and no back-references; (?i) ignores case.";
-    throw new DeskError("invalid", `matches is no regular expression (${messageOf(error)}). ${cure}`);
+    throw new DeskError(
+      "invalid",
+      `matches is no regular expression (${quote(messageOf(error).replace(/^error parsing regexp: /, ""), 40)}). ${cure}`,
+    );
   }
 }
 

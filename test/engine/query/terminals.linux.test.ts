@@ -31,6 +31,20 @@ it("finds a terminal's text by wait_for, expect and query", async () => {
   await waitFor(stage.client, { window, text: "BROKEN", state: "absent" });
 });
 
+it("has a rule fire for each new failure in a terminal", async () => {
+  const script = `echo one FAILED; read go; echo two FAILED; echo stop; read go; echo three FAILED; read go`;
+  stage.desktop.spawn("lxterminal", ["--no-remote", "-t", "make", "-e", "sh", "-c", script]);
+  const { window } = (await waitFor(stage.client, { window: "make", matches: "^one" })).data;
+  await call("rule", { name: "build", when: { window: "make", matches: "FAILED|passed" } });
+  const matches = async () =>
+    (await call("watch", { kinds: ["rule"], since: "5m" })).data.events.map(({ match }) => match);
+  await call("press", { window: window.id, keys: "Enter", expect: { changed: true, quiet_s: 0.5 }, timeout_s: 20 });
+  await expect.poll(matches).toEqual(["two FAILED"]);
+  await call("press", { window: window.id, keys: "Enter" });
+  await expect.poll(matches).toEqual(["two FAILED", "three FAILED"]);
+  await call("rule", { action: "remove", name: "build" });
+});
+
 it("knows of no absence in a window without a tree, and marks what OCR reads there", async () => {
   const window = "Plain";
   stage.desktop.spawn("xterm", [
@@ -50,6 +64,10 @@ it("knows of no absence in a window without a tree, and marks what OCR reads the
   expect(unknown.data).toMatchObject({ matched: false, incomplete: true });
   expect((await refused(stage.client, "click", { window, target: "Harbour" })).code).toBe("incomplete");
   expect((await call("map", { window, query: "Harbour" })).text).not.toContain("no elements match");
+
+  const { rules } = (await call("rule", { name: "plain", when: { window, text: "Harbour" } })).data;
+  expect(rules).toMatchObject([{ state: "blind", why: expect.stringContaining("no accessibility tree") }]);
+  await call("rule", { action: "remove", name: "plain" });
 
   const marked = /e\d+ text "Harbour lights" ocr/;
   expect((await waitFor(stage.client, { window, text: "Harbour lights", ocr: true })).text).toMatch(marked);
