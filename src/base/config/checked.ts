@@ -55,9 +55,12 @@ export function parseChecked<T>(text: string, file: string, schema: z.ZodType<T>
   const { $schema: _, ...values } = root ? getNodeValue(root) : { $schema: undefined };
   const parsed = schema.safeParse(values);
   if (parsed.success) return parsed.data;
-  // A misspelt key also shows as one that is missing, and is the cause.
+  // A later version explains unknown keys, and a misspelt key explains one that is missing.
   const { issues } = parsed.error;
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as z.core.$ZodIssue);
+  const issue =
+    issues.find(({ path }) => path[0] === "version") ??
+    issues.find(({ code }) => code === "unrecognized_keys") ??
+    (issues[0] as z.core.$ZodIssue);
   const [node, cause] = explain(issue, root, plainSchema(schema), noun);
   throw brokenAt(file, text, node?.offset ?? 0, cause);
 }

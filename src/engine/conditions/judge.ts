@@ -179,7 +179,7 @@ export class Judge {
     const unsearched = seen.unsearched ?? (await gapIn(stillness.look(call, mirrors)));
     if (unsearched) {
       stillness.lose();
-      return { hits: [], unsearched };
+      return { hits: [], unsearched, unsure: seen.unsure };
     }
     this.lookedAt = call.core.clock.now();
     const isQuiet = condition.quiet_s === undefined || this.lookedAt >= (this.dueAt ?? Infinity);

@@ -96,7 +96,9 @@ class Lookout {
         lost.map(({ window }) => window),
       );
       this.isTroubled = !!blind || this.isDeaf(windows);
-      keeping.sight({ blind, watches, holds: look.instances.length > 0 });
+      const unseen = lost[0]?.window ?? verdict.unsure?.[0];
+      const window = unseen && call.desktop.watcher.describe(unseen);
+      keeping.sight({ blind, window, watches, holds: look.instances.length > 0 });
       if (!when.changed || look.instances.length === 0) return [look];
       this.judge.restart();
       return [look, { instances: [], unsure: [] }];

@@ -115,7 +115,11 @@ export class Rule {
       map(({ blind }) => blind),
       lastingBlindness(BLIND_MS, clock),
     );
-    this.running.add(blindness.subscribe((why) => this.warn(why ? { op: "blind", why } : { op: "seeing" })));
+    this.running.add(
+      blindness.subscribe((why) =>
+        this.warn(why ? { op: "blind", window: this.sight?.window, why } : { op: "seeing" }),
+      ),
+    );
     const expiry = endsAt === undefined ? EMPTY : timer(endsAt - journal.now(), clock);
     const onDrop = (why: "cooldown" | "runaway"): void => {
       this.lose(why);
@@ -190,16 +194,16 @@ export class Rule {
       await options.act(call, firing);
       this.failures = 0;
     } catch (error) {
-      if (!call.signal.aborted) this.fail(error);
+      if (!call.signal.aborted) this.fail(error, firing);
     } finally {
       this.isActing = false;
     }
   }
 
-  private fail(error: unknown): void {
+  private fail(error: unknown, { window }: RuleEvent): void {
     const { message } = toDeskError(error);
     this.remember({ failure: { at: new Date(this.call.core.journal.now()).toISOString(), message } });
-    this.say({ op: "failed", why: message });
+    this.say({ op: "failed", window, why: message });
     // A locked screen or the person's halt is no fault of the rule's.
     if (!hasCode(error, "blocked") && ++this.failures >= FAILURES_IN_A_ROW)
       this.hold(`its actions failed ${FAILURES_IN_A_ROW} times in a row`);

@@ -1,6 +1,6 @@
 /** What a rule's pipeline starts from. */
 import type { Observable } from "rxjs";
-import type { RuleMatch } from "../../../streams/model.js";
+import type { RuleMatch, Window } from "../../../streams/model.js";
 import type { Tally } from "../../../streams/rules/edges.js";
 import type { Call } from "../call/call.js";
 import type { Core } from "../call/core.js";
@@ -25,6 +25,8 @@ export interface RuleCall extends Call {
 export interface Sight {
   /** Why it can't see all that it should. */
   blind?: string;
+  /** The window that `blind` is about. */
+  window?: Window;
   /** What it watches now, in words. */
   watches: string;
   /** Whether its condition holds now. */

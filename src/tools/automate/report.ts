@@ -33,7 +33,9 @@ function stateOf({ isDone, memory, sight }: Rule): RuleReport["state"] {
 export function reportOf(rule: Rule, owner: Owner, session: Session): RuleReport {
   const { name, when, actions, endsAt } = rule.options;
   const { fired, firedAt, failure, lost, gaps, held } = rule.memory;
-  const { blind, watches, holds } = (!rule.isDone && rule.sight) || {};
+  // These quote windows, which may be of a program that only this connection keeps away from.
+  const mayQuote = session.settings().ignore.every((app) => rule.call.session.settings().ignore.includes(app));
+  const { blind, watches, holds } = (mayQuote && !rule.isDone && rule.sight) || {};
   return {
     name,
     owner: owner === "person" ? owner : owner === session.ended ? "you" : "another connection",
@@ -45,7 +47,7 @@ export function reportOf(rule: Rule, owner: Owner, session: Session): RuleReport
     actions,
     fired,
     last_fired: firedAt,
-    last_failure: failure,
+    last_failure: mayQuote ? failure : undefined,
     lost: { ...lost },
     gaps,
     ends: endsAt === undefined ? undefined : new Date(endsAt).toISOString(),
