@@ -16,6 +16,8 @@ export interface Stretch {
   to: number;
 }
 
+const ruleKey = ({ seq }: Event): string => `rule ${seq}`;
+
 export class Told {
   readonly stretches: Stretch[] = [];
   /** The journal's newest event when an action last answered. */
@@ -34,7 +36,7 @@ export class Told {
     const texts = items.flatMap((item) => {
       if (item.kind === "ui") return item.changes.flatMap(({ name, was }) => [name, was?.name ?? ""]);
       if (item.kind === "window") return item.op === "changed" ? [] : item.window.id;
-      if (item.kind === "rule") return `rule ${(item as Event).seq}`;
+      if (item.kind === "rule") return ruleKey(item as Event);
       if (item.kind === "flash") return item.whole ? item.window.id : item.text;
       return item.kind === "announcement" ? item.text : [];
     });
@@ -47,6 +49,12 @@ export class Told {
     if (flash.whole) return has(flash.window.id);
     const names = elements.map(({ name }) => name).filter((name) => name !== "" && flash.text.includes(name));
     return has(flash.text) || (names.length > 0 && names.every(has)) || elements.some(({ ref }) => has(ref));
+  }
+
+  /** Whether an answer has had this announcement, or this event of a rule. */
+  hasHad(event: Event): boolean {
+    if (event.kind === "announcement") return this.has(event.text, event.seq);
+    return event.kind === "rule" && this.has(ruleKey(event), event.seq);
   }
 
   has(word: string, since: number): boolean {

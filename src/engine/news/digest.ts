@@ -33,7 +33,7 @@ export function digest(page: readonly Event[], { earlier, told = new Told(), job
   const stretches = told.stretches.filter(({ to }) => to >= first.seq);
   const knows: Period["knows"] = ({ window, seq }) => told.has(window.id, seq);
   const events = netEvents({ events: page, earlier, slots, stretches, knows }, { jobs }).filter(
-    (event) => eventLines(event).length > 0 && !(event.kind === "announcement" && told.has(event.text, event.seq)),
+    (event) => eventLines(event).length > 0 && !told.hasHad(event),
   );
   // Of a message that was there before the page, the net change has the removal.
   const here = new Told();

@@ -98,7 +98,7 @@ function ruleLine(event: Extract<EventBody, { kind: "rule" }>): string {
   const { rule, op, window, element, match, context, more, why } = event;
   const parts = [
     `rule ${quote(rule)} ${op}`,
-    window && ` in ${windowLabel(window)}`,
+    window && op !== "blind" && ` in ${windowLabel(window)}`,
     element && ` at ${element.name === match ? `${element.ref} ${element.role}` : elementLabel(element)}`,
     match && `: ${quote(match, ANNOUNCED_CHARS)}`,
     more && ` and ${more} more`,

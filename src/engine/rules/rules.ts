@@ -72,7 +72,8 @@ export class Rules {
   /** Gives what this connection has not been told of its rules, which then counts as told. */
   takeUntold({ ended, told }: Session): Untold {
     const inbox = this.inboxes.get(ended);
-    const events = inbox?.backlog.take().filter(({ seq }) => !told.has(`rule ${seq}`, seq)) ?? [];
+    const events = inbox?.backlog.take().filter((event) => !told.hasHad(event)) ?? [];
+    told.note(events, events.at(-1)?.seq ?? 0);
     const omitted = inbox?.omitted ?? 0;
     if (inbox) inbox.omitted = 0;
     return { events, omitted };

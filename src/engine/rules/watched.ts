@@ -1,12 +1,22 @@
 /** The windows that a rule watches: those that its `window` names, their dialogs, and those that it once named. */
 import type { Subscription } from "rxjs";
 import { MAX_PINNED } from "../../../streams/mirror/mirrors.js";
+import type { View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 import { elementsOf } from "../windows/look.js";
 import { ignores, likeness, listed } from "../windows/naming.js";
+
+/** A window's title follows its page within this time. */
+const TITLE_LAG_MS = 1500;
+
+/** The page for which a window has the name, and since when it has shown another under that name. */
+interface Naming {
+  page: string | undefined;
+  otherSince?: number;
+}
 
 export interface Watching {
   windows: WindowInfo[];
@@ -15,8 +25,8 @@ export interface Watching {
 }
 
 export class Watched {
-  /** The windows that have had the name, each with the page that it showed then. */
-  private readonly named = new Map<string, string | undefined>();
+  /** The windows that have had the name. */
+  private readonly named = new Map<string, Naming>();
   private readonly pins = new Map<string, Subscription>();
 
   /** `needsTrees`: it reads the windows' content. Else they count only while they have the name. */
@@ -38,7 +48,7 @@ export class Watched {
     const matching = byId.length > 0 ? byId : all.filter((window) => likeness(window, fold(this.name)) > 0);
     if (!this.needsTrees) return { windows: matching, lost: [] };
     for (const id of this.named.keys()) if (!all.some((each) => each.id === id)) this.named.delete(id);
-    for (const { id } of matching) this.named.set(id, this.pageOf(id));
+    for (const window of matching) this.named.set(window.id, this.namingOf(window));
     const wanted = all.filter(({ id, owner = "" }) => this.named.has(id) || this.named.has(owner));
     for (const id of this.pins.keys()) if (!wanted.some((each) => each.id === id)) this.unpin(id);
     const reasons = wanted.map((window) => ({ window, why: this.whyNot(window) }));
@@ -52,6 +62,16 @@ export class Watched {
     for (const id of this.pins.keys()) this.unpin(id);
   }
 
+  /** As the person turns to another tab, the window has the old title over the new page for a moment. */
+  private namingOf({ id, title }: WindowInfo): Naming {
+    const now = this.call.core.clock.now();
+    const shown = this.pageOf(id);
+    const { page, otherSince = now } = this.named.get(id) ?? {};
+    const isTitled = !!shown?.name && title.includes(shown.name);
+    const isSettled = page === undefined || page === shown?.ref || isTitled || now - otherSince >= TITLE_LAG_MS;
+    return isSettled ? { page: shown?.ref } : { page, otherSince };
+  }
+
   /** A terminal is renamed as its command ends, and is still the one that was meant. A browser's other tab is not. */
   private whyNot(window: WindowInfo): string | undefined {
     const { id, app } = window;
@@ -59,13 +79,13 @@ export class Watched {
     const pin = this.pins.get(id) ?? this.call.desktop.watcher.mirrors.pin(window);
     if (!pin) return `rules keep ${MAX_PINNED} windows mirrored already. Remove some`;
     this.pins.set(id, pin);
-    const isSame = !this.named.has(id) || this.named.get(id) === this.pageOf(id);
+    const isSame = !this.named.has(id) || this.named.get(id)?.page === this.pageOf(id)?.ref;
     return isSame ? undefined : "it shows another page now. Go back to that tab, or give it a window of its own";
   }
 
-  private pageOf(id: string): string | undefined {
+  private pageOf(id: string): View | undefined {
     const mirror = this.call.desktop.watcher.mirrors.find(id);
-    return elementsOf(mirror ? [mirror] : []).find(({ view }) => view.role === "document")?.view.ref;
+    return elementsOf(mirror ? [mirror] : []).find(({ view }) => view.role === "document")?.view;
   }
 
   private unpin(id: string): void {

@@ -33,7 +33,7 @@ const input = z.object({
   when: whenSchema.optional().describe("The fields of wait_for, or an event's kind."),
   then: z.preprocess(refuseProgram, agentActions).optional().describe("What to do besides telling you."),
   ...ruleManners,
-  ttl_s: z.number().positive().max(DAY_S).optional().describe("Default and most: a day."),
+  ttl_s: z.number().min(1).max(DAY_S).optional().describe("Default and most: a day."),
 });
 type Arguments = z.output<typeof input>;
 

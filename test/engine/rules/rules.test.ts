@@ -4,6 +4,7 @@ import { FIRINGS_PER_MINUTE } from "../../../src/engine/rules/rule.js";
 import { MAX_RULES, RULES_PER_CONNECTION } from "../../../src/engine/rules/rules.js";
 import { MemoryFixture } from "../../support/memory/fixture.js";
 import { useMemoryStage } from "../../support/memory/stage.js";
+import { Widget } from "../../support/memory/widget.js";
 import { refused } from "../../support/results.js";
 
 const stage = useMemoryStage();
@@ -82,9 +83,30 @@ describe("a rule fires", () => {
 
   it("in a window that has been renamed since", async () => {
     await add({ window: "Fixture", text: "FAILED" });
-    await change(() => Object.assign(stage.fixture.window, { title: "bash" }));
+    await change(() => stage.fixture.window.root.with({ name: "bash" }));
     await say("FAILED");
     expect(matches()).toEqual(["FAILED"]);
+  });
+
+  it("for nothing in another tab, nor for what it has seen when its own is back", async () => {
+    const { window } = stage.fixture;
+    const tab = (name: string, ...lines: string[]) =>
+      new Widget("document", name, [0, 0, 300, 100]).with({
+        children: lines.map((line) => new Widget("text", line, [0, 0, 300, 20])),
+      });
+    const turnTo = async (page: Widget) => {
+      await change(() => window.root.with({ children: [page] }), 300);
+      await change(() => window.root.with({ name: `${page.name} - Browser` }), 10_000);
+    };
+    await turnTo(tab("Chat", "Bo: FAILED"));
+    await add({ window: "Chat", text: "FAILED" });
+    await turnTo(tab("News", "Bank FAILED", "Talks FAILED"));
+    expect(await listed()).toMatchObject([{ state: "blind", why: expect.stringContaining("another page") }]);
+    await turnTo(tab("Chat", "Bo: FAILED"));
+    await turnTo(tab("News"));
+    expect(matches()).toEqual([]);
+    await turnTo(tab("Chat", "Bo: FAILED", "Cy: FAILED too"));
+    expect(matches()).toEqual(["Cy: FAILED too"]);
   });
 
   it("for each change, and for each quiet after one", async () => {
@@ -122,7 +144,7 @@ describe("its agent hears of it", () => {
     const { text, data } = await stage.client.call("status");
     expect(text).toMatch(/\d rule "build" fired in window \w+ "Fixture" at e\d+ text/);
     expect(data.rule_events).toMatchObject([{ rule: "build", match: "FAILED" }]);
-    expect((await stage.client.call("status")).text).not.toContain("fired");
+    expect((await stage.client.call("watch", { kinds: ["rule"] })).text).not.toContain("fired");
   });
 
   it("by watch, which then is its only telling", async () => {
