@@ -51,17 +51,13 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(dir, { recursive: true, force: true }));
 
-it("packs only what runs, and the library's types", () => {
+it("packs only what runs, and its types", () => {
   const others = packed.files.filter(
-    ({ path }) => !/^(dist\/(src|streams|adapters|chunks)\/.*\.js|config\/.*)$/.test(path),
+    ({ path }) => !/^(dist\/(src|streams|adapters|chunks)\/.*\.(js|d\.ts)|config\/.*)$/.test(path),
   );
   expect(others.map(({ path }) => path).filter((path) => path !== "README.md")).toEqual([
     "LICENSE",
     "dist/chunks/LICENSES.txt",
-    "dist/src/client/library/index.d.ts",
-    "dist/src/client/library/tools.d.ts",
-    "dist/streams/errors.d.ts",
-    "dist/streams/model.d.ts",
     "package.json",
   ]);
 });
