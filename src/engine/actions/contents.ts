@@ -4,7 +4,7 @@ import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { NodeId } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
-import { COLLECTIONS, containerAround } from "../query/rows.js";
+import { COLLECTIONS, containerAround, inViewOf } from "../query/rows.js";
 import type { Found } from "../windows/look.js";
 
 /** A flat tree's branch is followed for so many elements. */
@@ -32,9 +32,7 @@ export function inside(all: Found[], { mirror, view }: Found, roots: NodeId[] = 
 /** The rest of its row, else of the nearest container that it shares with anything. */
 export function beside(all: Found[], item: Found): Found[] {
   const { tree } = item.mirror;
-  const shown = new Set(all.map(({ view }) => view.id));
-  const rows = new Set(all.flatMap(({ view }) => (view.role === "row" ? view.id : [])));
-  return tree?.node(item.view.id) ? inside(all, item, containerAround(tree, item.view.id, { shown, rows })) : [];
+  return tree?.node(item.view.id) ? inside(all, item, containerAround(tree, item.view.id, inViewOf(all))) : [];
 }
 
 /** The elements that have its parent, itself among them. */

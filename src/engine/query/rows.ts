@@ -1,5 +1,6 @@
 /** Which elements make up a row. Some toolkits have an element for it; others list a table's cells one after another. */
 import type { Tree } from "../../../streams/mirror/tree.js";
+import type { View } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { Node, NodeId } from "../../../streams/ports.js";
 
@@ -55,6 +56,14 @@ function rowAround(tree: Tree, id: NodeId, rows: ReadonlySet<NodeId>): NodeId[] 
 
 /** The nodes that the view shows, and those of them that it shows as rows. */
 type InView = Record<"shown" | "rows", ReadonlySet<NodeId>>;
+
+/** A sentence shows the node of each of its pieces. */
+export function inViewOf(elements: readonly { view: View }[]): InView {
+  return {
+    shown: new Set(elements.flatMap(({ view }) => [view, ...(view.pieces ?? [])]).map(({ id }) => id)),
+    rows: new Set(elements.flatMap(({ view }) => (view.role === "row" ? view.id : []))),
+  };
+}
 
 /** What holds an element and its neighbours: its row, else the nearest container with anything else to show. */
 export function containerAround(tree: Tree, id: NodeId, { shown, rows }: InView): NodeId[] {

@@ -5,7 +5,7 @@ import { isActionable, wordingOf } from "../../../streams/mirror/view.js";
 import { ROLES, type Role, type State } from "../../../streams/model.js";
 import { fold, quote } from "../../../streams/text.js";
 import { best, holdsPhrase, Match, matchFolded } from "../windows/names.js";
-import { containerAround } from "./rows.js";
+import { containerAround, inViewOf } from "./rows.js";
 import { parseTraits, QUOTED, STATE_WORDS, type Traits, textsIn } from "./traits.js";
 
 /** One way to read a selector. All that it gives must hold. */
@@ -206,14 +206,13 @@ function within<T extends Candidate>(candidates: readonly T[], container: Select
     const message = `${containers.length} elements match ${quote(container.source)}, too many to look beside each. Name one.`;
     throw new DeskError("ambiguous", message, { data: { candidates: [] } });
   }
-  const shown = new Set(candidates.flatMap(({ view }) => [view, ...(view.pieces ?? [])]).map(({ id }) => id));
-  const rows = new Set(candidates.flatMap(({ view }) => (view.role === "row" ? view.id : [])));
+  const inView = inViewOf(candidates);
   const inside = new Set<string>();
   for (const each of containers) {
     const { view, mirror } = each;
     const tree = mirror?.tree;
     if (!tree?.node(view.id)) continue;
-    const roots = standsIn(each) ? containerAround(tree, view.id, { shown, rows }) : [];
+    const roots = standsIn(each) ? containerAround(tree, view.id, inView) : [];
     for (const id of roots) inside.add(id);
     for (const id of standsIn(each) ? roots : [view.id]) for (const node of tree.descendants(id)) inside.add(node.id);
   }
