@@ -29,8 +29,11 @@ export async function lookAgain(
   const left = await Promise.all(
     mirrors.map(async (mirror) => {
       const isDue = mirror.scannedAt < since;
-      if (isDue && mirror.isSlow)
-        return `${windowLabel(mirror.window)}, which is too large to scan again now. Use map with refresh`;
+      if (isDue && mirror.isSlow) {
+        const unscanned = `${windowLabel(mirror.window)}, which is too large to scan again now. Use map with refresh`;
+        // That cure does not help where no scan reaches, so such a part is named too.
+        return [uncompared(call, mirror), unscanned].filter(Boolean).join(". Nor is it known for ");
+      }
       if (isDue) await mirror.refresh(RESCAN, call.signal);
       return uncompared(call, mirror);
     }),
