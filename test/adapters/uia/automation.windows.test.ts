@@ -51,6 +51,14 @@ async function open(window = served) {
   return view;
 }
 
+/** Waits for all handlers of the open windows. One that comes late asks for a scan, and that hint is taken here. */
+async function untilHeard() {
+  // Structure, properties and notifications for each window; toasts and the focus for all.
+  const handlers = views.length * (Object.keys(EVENT).length + 3) + 2;
+  await expect.poll(server.books).toMatchObject({ handlers });
+  for (const view of views) await view.follow();
+}
+
 async function form() {
   const label = await server.add(root, "Text", "Town");
   const colour = await server.add(root, "ComboBox", "Colour", { ExpandCollapseExpandCollapseState: 0 });
@@ -438,6 +446,7 @@ describe("hints", () => {
     const ids = await form();
     await server.set(ids.town, { HasKeyboardFocus: true });
     const [view, other] = [await open(), await open((await server.window("Other")).info)];
+    await untilHeard();
     await server.set(ids.label, { Name: "City" });
     await server.raise("property", ids.label, PROPERTY.Name);
     expect(await view.follow()).toEqual([{ kind: "node", window: view.window.id, node: view.get("text", "City").id }]);
@@ -458,6 +467,7 @@ describe("hints", () => {
   it("finds the parent of an added child, and keeps look-alikes apart when one is removed", async () => {
     const list = await server.add(root, "Pane", "Rows");
     const view = await open();
+    await untilHeard();
     const added: number[] = [];
     for (let row = 0; row < 3; row++) {
       added.push(await server.add(list, "Button", "Delete", pressable));
