@@ -3,10 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { startBaseline } from "./rig/baseline.js";
 import { groupOf, meter } from "./rig/processes.js";
 import { type Group, timesLess } from "./rig/rows.js";
-import { factory, page, type Scene, wholeMap, withOurs, withScene } from "./rig/scene.js";
+import { factory, page, type Scene, WARM_UP_MS, wholeMap, withOurs, withScene } from "./rig/scene.js";
 
-/** V8 gives memory back once in each process, for about 0.5 s of CPU in all. It has waited up to 125 s to do so. */
-const WARM_UP_MS = 150_000;
 const unit = "ms/s";
 
 /** CPU milliseconds a second of each set of processes, while `work` runs. */

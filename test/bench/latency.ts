@@ -5,7 +5,7 @@ import type { Event } from "../../streams/model.js";
 import { startBaseline, type Walk } from "./rig/baseline.js";
 import { monotonicMs } from "./rig/processes.js";
 import { type Group, percentile, type Row, repeat, timesLess, within } from "./rig/rows.js";
-import { inBothScenes, type Scene, wholeMap, withOurs } from "./rig/scene.js";
+import { channelOf, inBothScenes, type Scene, wholeMap, withOurs } from "./rig/scene.js";
 
 const GAP_MS = 400;
 const EVENTS = { uri: "deskwatch://events" };
@@ -50,6 +50,20 @@ function pushed(scene: Scene, count: number) {
   });
 }
 
+/** Each change has a rule of its own, since one that fired this often would be held. */
+function fired({ desktop, app }: Scene, first: number, count: number): Promise<number[]> {
+  return withOurs(desktop, async ({ client, call }) => {
+    const heard = channelOf(client);
+    const times = await repeat(count + 2, async (index) => {
+      await call("rule", { name: "next", once: true, when: app.shows(first + index) });
+      await delay(GAP_MS);
+      const at = await app.change(first + index);
+      return (await heard.next("fired")) - at;
+    });
+    return times.slice(2);
+  });
+}
+
 /** The poller knows of a change at the end of the first walk that shows it, or a later one. */
 async function polled(scene: Scene, first: number, count: number): Promise<number[]> {
   const { desktop, app } = scene;
@@ -68,6 +82,7 @@ async function polled(scene: Scene, first: number, count: number): Promise<numbe
 const group: Group = ({ quick }) =>
   inBothScenes(async (scene): Promise<Row[]> => {
     const { ours, bare } = await pushed(scene, quick ? 20 : 40);
+    const rule = await fired(scene, 2, quick ? 20 : 40);
     const poller = await polled(scene, 60, quick ? 10 : 20);
     const row = (against: string, samples: number[]) => ({
       name: `Change to subscriber against ${against}, p95, ${scene.app.label}`,
@@ -78,6 +93,12 @@ const group: Group = ({ quick }) =>
     return [
       { ...row("the poller", poller), target: timesLess(20), goal: timesLess(50) },
       { ...row("a bare listener", bare), goal: within(2, 10) },
+      {
+        ...row("the poller", poller),
+        name: `Change to a rule's message against the poller, p95, ${scene.app.label}`,
+        ours: percentile(rule, 0.95),
+        target: timesLess(50),
+      },
     ];
   });
 

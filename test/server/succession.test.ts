@@ -1,8 +1,10 @@
 import { Duplex, PassThrough } from "node:stream";
+import { NEVER } from "rxjs";
 import { expect, it } from "vitest";
 import { Config } from "../../src/base/config/file.js";
 import { Clients, MAX_CLIENTS } from "../../src/server/clients.js";
 import { shouldMakeWay } from "../../src/server/succession.js";
+import { Counters } from "../../streams/counters.js";
 
 const daemon = { protocol: 2, version: "2.0.0", onDemand: true, desktop: ":0" };
 const client = { protocol: 2, version: "2.5.0", desktop: ":0" };
@@ -34,7 +36,12 @@ it("sends a client on to the next daemon, if it begins to stop between the hello
 
 it("turns away the clients past its limit, also when all arrive at once", async () => {
   const clients = new Clients(new Config("no such config.json"), () => {});
-  const core = { openSession: () => ({ close() {} }), log: { debug() {} } };
+  const core = {
+    openSession: () => ({ close() {} }),
+    log: { debug() {} },
+    rules: { told$: NEVER },
+    counters: new Counters(),
+  };
   const sockets = Array.from(
     { length: MAX_CLIENTS + 2 },
     () => new Duplex({ read() {}, write: (_, __, done) => done() }),

@@ -8,6 +8,9 @@ import { groupOf, meter, monotonicMs } from "./processes.js";
 
 export const WHOLE = { limit: 20_000, include_offscreen: true };
 
+/** V8 gives memory back once in each process, for about 0.5 s of CPU in all. It has waited up to 125 s to do so. */
+export const WARM_UP_MS = 150_000;
+
 export interface Application {
   label: string;
   pid: number;
@@ -19,6 +22,8 @@ export interface Application {
   change(to: number): Promise<number>;
   /** Matches what `change` made of a line of the baseline, or of a change as JSON. Its group is the number. */
   changed: RegExp;
+  /** The condition that holds once `change` has made this number. */
+  shows(to: number): object;
 }
 
 export type Starter = (desktop: PrivateDesktop) => Promise<Application>;
@@ -34,6 +39,7 @@ export const factory: Starter = async (desktop) => {
     control: /e\d+(?= checkbox "checkbutton"( focused)?$)/m,
     change: async (to) => (await slider.ask(to)).at,
     changed: /slider.*?(?:=|"value":")(\d+)/,
+    shows: (to) => ({ window: "gtk3-widget-factory", target: `slider ="${to}"` }),
   };
 };
 
@@ -54,6 +60,7 @@ export function pageOf(controls: number, flat = controls): Starter {
         return started;
       },
       changed: /"Change (\d+)"/,
+      shows: (to) => ({ window: fixture.title, text: `Change ${to}` }),
     };
   };
 }
@@ -87,6 +94,22 @@ export async function withOurs<T>(desktop: PrivateDesktop, work: (ours: Ours) =>
   } finally {
     await product.stop();
   }
+}
+
+/** Keeps a client's channel messages. `next` takes one of this `op`, and gives the time at which it came. */
+export function channelOf(client: Connection) {
+  const unread: { op: string; at: number }[] = [];
+  client.fallbackNotificationHandler = async ({ method, params }) => {
+    if (method === "notifications/claude/channel") unread.push({ op: params.meta.op, at: monotonicMs() });
+  };
+  return {
+    async next(op: string): Promise<number> {
+      for (let waited = 0; unread.length === 0 && waited < 5000; waited += 50) await delay(50);
+      const message = unread.shift();
+      if (message?.op !== op) throw new Error(`A rule has told ${message?.op ?? "nothing"}, and not ${op}.`);
+      return message.at;
+    },
+  };
 }
 
 /** A whole map. Throws if it is not whole, so that no figure is of less than it claims. */

@@ -6,11 +6,13 @@ import { ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/typ
 import { NEVER, Subject } from "rxjs";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
+import { Rules } from "../../../src/engine/rules/rules.js";
 import { CALLS_IN_FLIGHT } from "../../../src/server/mcp/calls.js";
 import { serveSocket } from "../../../src/server/mcp/socket.js";
 import { defineTool } from "../../../src/tools/kit/tool.js";
 import { chooseToolsets } from "../../../src/tools/toolsets.js";
 import { Counters } from "../../../streams/counters.js";
+import { Told } from "../../../streams/digest/told.js";
 import { DeskError } from "../../../streams/errors.js";
 import { first } from "../../../streams/wait.js";
 
@@ -45,8 +47,8 @@ async function serve({ structured = true, readOnly = false } = {}) {
   const socket = Duplex.from({ readable: up, writable: down }).on("error", () => {});
   for (const stream of [up, down]) stream.on("error", () => {});
   serveSocket(socket, {
-    core: { log, counters, version: "1.2.3", desktops: {} } as never,
-    session: { readOnly, close() {} } as never,
+    core: { log, counters, version: "1.2.3", desktops: {}, rules: new Rules(counters.meter("rule_news")) } as never,
+    session: { readOnly, told: new Told(), close() {} } as never,
     catalog: await chooseToolsets("probe", { probe: async () => ({ tools, resources, instructions: "Map once." }) }),
     structured,
   });
