@@ -92,7 +92,8 @@ export class RuleFiles {
     // A failure may quote what a field holds.
     const { failure: _, ...memory } = stored.memory;
     try {
-      writeRecord(this.memoryFile(name), { ...stored, memory });
+      // Waiting for the disk would hold the daemon up. After a power cut only the first firing matters, for `once`.
+      writeRecord(this.memoryFile(name), { ...stored, memory }, memory.fired === 1);
     } catch (error) {
       this.core.log.error("A rule's state could not be written", { rule: name, error });
     }

@@ -63,6 +63,8 @@ export class Mirror {
   scanMs = 0;
   /** When the last scan ended. */
   scannedAt = Number.NEGATIVE_INFINITY;
+  /** When the first of the hints came that the last round has read. */
+  hintedAt: number | undefined;
   /** Why the view may be out of date. */
   problem: DeskError | undefined;
   private readonly commits = new Subject<Commit>();
@@ -234,6 +236,7 @@ export class Mirror {
   private async round(): Promise<void> {
     this.running = true;
     const round = ++this.rounds;
+    const { dirtySince } = this;
     this.retry.unsubscribe();
     if (this.waiters > 0) this.shares[this.dirty.whole ? "scans" : "hints"].forgive();
     try {
@@ -247,6 +250,7 @@ export class Mirror {
       this.fail(error);
     }
     this.running = false;
+    this.hintedAt = dirtySince;
     this.ended.next(round);
     if (this.life.signal.aborted) return;
     if (!this.problem) this.wake();

@@ -11,8 +11,8 @@ const RULES = 50;
 /** A condition holds, and then doesn't, for a random time between these. */
 const LASTS_MS = { min: 500, max: 2500 };
 const KILL_EVERY_MS = 12_000;
-/** A rule is back within this time of a kill. */
-const GAP_MS = 4000;
+/** For the last actions. */
+const AFTER_MS = 4000;
 
 const group: Group = ({ quick }) =>
   withDesktop((desktop) =>
@@ -40,40 +40,36 @@ const group: Group = ({ quick }) =>
       const play = (rule: number) =>
         repeat(each, async (at) => {
           await watched.send(`rename ${rule} Rest`);
-          const armed = performance.now();
           await delay(times.pop());
           await watched.send(`rename ${rule} Edge ${rule}.${at}`);
           await delay(times.pop());
-          return { rule, text: `Edge ${rule}.${at}`, armed, ended: performance.now() };
+          return { rule, text: `Edge ${rule}.${at}` };
         });
-      const kills: number[] = [];
+      let kills = 0;
       const flooding = setInterval(() => void flooded.send("flood 100"), 100);
       const killing = setInterval(async () => {
         const { helpers } = (await client.call("status")).data;
-        const { pid } = helpers[(kills.length + 1) % 2];
-        kills.push(performance.now());
+        const { pid } = helpers[++kills % 2];
         if (pid) process.kill(pid, "SIGKILL");
       }, KILL_EVERY_MS);
       const edges = (await Promise.all(Array.from({ length: RULES }, (_, rule) => play(rule)))).flat();
       for (const timer of [flooding, killing]) clearInterval(timer);
-      await delay(GAP_MS);
+      await delay(AFTER_MS);
 
       const acted = (existsSync(out) ? readFileSync(out, "utf8").trim().split("\n") : []).map(
         (line) => JSON.parse(line).match,
       );
-      const reports = new Map((await listed()).map((report) => [report.name, report]));
       const missed = edges.filter(({ text }) => !acted.includes(text));
-      const inGap = ({ rule, armed, ended }: (typeof edges)[number]) =>
-        reports.get(`${rule}`).gaps > 0 && kills.some((at) => at < ended && armed < at + GAP_MS);
-      const counted = [...reports.values()].flatMap(({ lost }) => Object.values(lost)).reduce((a, b) => a + b, 0);
-      const silent = Math.max(0, missed.filter((edge) => !inGap(edge)).length - counted);
+      const uncounted = ({ name, lost, gaps }) =>
+        missed.filter(({ rule }) => `${rule}` === name).length - Object.values(lost).reduce((a, b) => a + b, gaps);
+      const silent = (await listed()).reduce((sum, report) => sum + Math.max(0, uncounted(report)), 0);
       return [
         {
           name: `Of ${edges.length.toLocaleString("en")} edges, those that did not fire`,
           unit: "",
           ours: missed.length,
         },
-        { name: "… and were neither counted nor in a counted gap", unit: "", ours: silent, target: NONE },
+        { name: "… beyond what their rules counted as lost or as gaps", unit: "", ours: silent, target: NONE },
         { name: "… actions that ran twice", unit: "", ours: acted.length - new Set(acted).size, target: NONE },
       ];
     }),

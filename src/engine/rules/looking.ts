@@ -1,5 +1,18 @@
 /** The source of a rule about what windows show. It looks when they change, and otherwise all but sleeps. */
-import { concatAll, defer, filter, finalize, map, merge, type Observable, of, Subject, switchMap, timer } from "rxjs";
+import {
+  concatAll,
+  defer,
+  filter,
+  finalize,
+  map,
+  merge,
+  type Observable,
+  of,
+  Subject,
+  switchMap,
+  tap,
+  timer,
+} from "rxjs";
 import { backpressure } from "../../../streams/bounded.js";
 import { toDeskError } from "../../../streams/errors.js";
 import type { Freshness } from "../../../streams/mirror/mirror.js";
@@ -22,6 +35,8 @@ import { Watched } from "./watched.js";
 const SCAN_EVERY_MS = 60_000;
 /** A rule that is blind, or whose window's events are failing, looks again this often. */
 const RETRY_MS = 2000;
+/** A look that ends this long after the change that it is for may have missed a state in between. */
+const LATE_MS = 400;
 /** The one place of a condition that is about all its windows together. */
 const WHOLE = "all";
 
@@ -35,6 +50,8 @@ class Lookout {
   private readonly watched: Watched;
   private readonly isWhole: boolean;
   private isTroubled = false;
+  /** When the oldest change was announced that no look has begun for. */
+  private unseenSince: number | undefined;
   private checkedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
@@ -52,9 +69,21 @@ class Lookout {
     const { mirrors, lists$ } = desktop.watcher;
     const looked = new Subject<void>();
     const due = looked.pipe(switchMap(() => timer(this.dueAt - core.clock.now(), core.clock)));
-    const read = mirrors.rounds$.pipe(filter(({ window }) => this.watched.has(window.id)));
+    const read = mirrors.rounds$.pipe(
+      filter(({ window }) => this.watched.has(window.id)),
+      tap(({ hintedAt }) => {
+        this.unseenSince ??= hintedAt;
+      }),
+    );
     const gaps = mirrors.resets$.subscribe(this.keeping.gap);
-    const look = (): Promise<Look<Seen>[]> => this.look().finally(() => looked.next());
+    const look = (): Promise<Look<Seen>[]> => {
+      const { unseenSince = Infinity } = this;
+      this.unseenSince = undefined;
+      return this.look().finally(() => {
+        if (core.clock.now() - unseenSince > LATE_MS) this.keeping.gap();
+        looked.next();
+      });
+    };
     const toMatch = ({ instance, more }: Edge<Seen>): RuleMatch => ({ ...instance.match, ...(more > 0 && { more }) });
     // Whatever asks for a look while one is under way gets one more.
     return merge(due, of(null), lists$, read).pipe(

@@ -108,7 +108,7 @@ export class Rule {
       start: memory.tally ?? (at_once ? {} : undefined),
       tally: (tally) => this.remember({ tally }),
       sight: (sight) => this.see(sight),
-      gap: () => this.remember({ gaps: memory.gaps + 1 }),
+      gap: () => void memory.gaps++,
     };
     if (options.memory) keeping.gap();
     const blindness = this.sights.pipe(
@@ -160,7 +160,7 @@ export class Rule {
   }
 
   private see(sight: Sight): void {
-    if (sight.blind && !this.sight?.blind) this.remember({ gaps: this.memory.gaps + 1 });
+    if (sight.blind && !this.sight?.blind) this.memory.gaps++;
     this.sight = sight;
     this.sights.next(sight);
   }

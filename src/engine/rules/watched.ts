@@ -1,12 +1,11 @@
 /** The windows that a rule watches: those that its `window` names, their dialogs, and those that it once named. */
 import type { Subscription } from "rxjs";
 import { MAX_PINNED } from "../../../streams/mirror/mirrors.js";
-import type { View } from "../../../streams/mirror/view.js";
+import { anywhere, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
-import { elementsOf } from "../windows/look.js";
 import { ignores, likeness, listed } from "../windows/naming.js";
 
 /** A window's title follows its page within this time. */
@@ -16,6 +15,12 @@ const TITLE_LAG_MS = 1500;
 interface Naming {
   page: string | undefined;
   otherSince?: number;
+}
+
+const holdsPage = anywhere(({ role }) => role === "document");
+
+function pageIn(view: View | undefined): View | undefined {
+  return !view || view.role === "document" ? view : pageIn(view.children.find(holdsPage));
 }
 
 export interface Watching {
@@ -84,8 +89,7 @@ export class Watched {
   }
 
   private pageOf(id: string): View | undefined {
-    const mirror = this.call.desktop.watcher.mirrors.find(id);
-    return elementsOf(mirror ? [mirror] : []).find(({ view }) => view.role === "document")?.view;
+    return pageIn(this.call.desktop.watcher.mirrors.find(id)?.view);
   }
 
   private unpin(id: string): void {
