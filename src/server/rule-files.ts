@@ -50,7 +50,7 @@ export class RuleFiles {
 
   private async apply(): Promise<void> {
     if (this.reading.closed) return;
-    this.watch();
+    const unwatched = this.watch();
     if (!existsSync(this.folder) && this.running.size === 0) return this.complain([]);
     const [{ readRuleFiles }, { ruleOf }] = await Promise.all([
       import("../tools/automate/files.js"),
@@ -80,7 +80,7 @@ export class RuleFiles {
         broken.set(name, `${join(folder, name)}.json: ${messageOf(error)}`);
       }
     }
-    this.complain([...broken.values()]);
+    this.complain([...broken.values(), ...(unwatched ? [unwatched] : [])]);
     this.changed();
   }
 
@@ -112,15 +112,23 @@ export class RuleFiles {
     if (fresh) notifyPerson({ core }, "A rule is not in force", fresh);
   }
 
-  /** The folder may not exist yet, or be replaced, so the nearest one above it is watched too. */
-  private watch(): void {
+  /** The folder may not exist yet, or be replaced, so the nearest one above it is watched too. Gives what went wrong. */
+  private watch(): string | undefined {
     this.unwatch();
     let above = dirname(this.folder);
     while (!existsSync(above) && above !== dirname(above)) above = dirname(above);
     const [next] = relative(above, this.folder).split(sep);
-    this.watchers.push(watch(above, (_, name) => name === next && this.touched.next()));
-    if (existsSync(this.folder)) this.watchers.push(watch(this.folder, () => this.touched.next()));
-    for (const watcher of this.watchers) watcher.on("error", () => this.touched.next());
+    const follow = (folder: string, only?: string): void => {
+      const watcher = watch(folder, (_, name) => (only ?? name) === name && this.touched.next());
+      this.watchers.push(watcher.on("error", () => this.touched.next()));
+    };
+    try {
+      follow(above, next);
+      if (existsSync(this.folder)) follow(this.folder);
+      return undefined;
+    } catch (error) {
+      return `Changes in ${this.folder} are not noticed (${messageOf(error)}). Run \`deskwatch rule list\` after each.`;
+    }
   }
 
   private unwatch(): void {

@@ -133,6 +133,7 @@ class Lookout {
       return [look, { instances: [], unsure: [] }];
     } catch (error) {
       this.isTroubled = true;
+      this.judge.disturb();
       if (!call.signal.aborted) keeping.sight({ blind: toDeskError(error).message, watches: "nothing" });
       return [];
     }

@@ -59,6 +59,7 @@ export async function lookingAt<C extends LookingCall, T>(
 
 /** Whether an event tells of an application that this connection keeps away from. */
 export function ignoresEvent(call: LookingCall, event: EventBody): boolean {
+  if (event.kind === "rule" && event.trigger) return ignoresEvent(call, event.trigger);
   const window = windowOf(event);
   if (window)
     return ignores(call, call.core.desktops.named(window.desktop ?? MAIN)?.watcher.window(window.id) ?? window);
