@@ -7,9 +7,17 @@ const source = { testTimeout: 30_000, hookTimeout: 30_000, expect: { poll: { tim
 /** Suites that start real programs, against the built product. */
 const real = {
   globalSetup: ["test/support/build.ts"],
+  // A worker keeps its modules for the next file, since loading them costs as much as a short file's tests.
+  isolate: false,
+  setupFiles: ["test/support/tidy.ts"],
+  // These make the fixtures cheaper than the benchmark has them.
+  env: {
+    FIXTURE_ITEMS: "25",
+    CHROMIUM_WITHOUT: "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
+  },
   testTimeout: 90_000,
   hookTimeout: 120_000,
-  expect: { poll: { timeout: 20_000, interval: 25 } },
+  expect: { poll: { timeout: 20_000, interval: 50 } },
 };
 
 // The ending of a test file's name says what it needs.
@@ -30,11 +38,11 @@ const projects = [
     ...real,
     name: "windows",
     include: ["test/**/*.windows.test.ts"],
-    setupFiles: ["test/support/wine/ready.ts"],
+    setupFiles: [...real.setupFiles, "test/support/wine/ready.ts"],
     // Under Wine a process takes several times as long to start, and some tests and polls wait for many.
     testTimeout: 180_000,
     hookTimeout: 300_000,
-    expect: { poll: { timeout: 40_000, interval: 25 } },
+    expect: { poll: { timeout: 40_000, interval: 50 } },
   },
   { ...real, name: "soak", include: ["test/**/*.soak.test.ts"] },
 ];

@@ -1,5 +1,6 @@
-/** `npm start`: builds, then watches the desktop, or runs the demo where there is none. Arguments are `watch`'s. */
+/** `npm start`: builds what has changed, then watches the desktop, or runs the demo where there is none. Arguments are `watch`'s. */
 import { join } from "node:path";
+import { buildIfChanged } from "./built.mjs";
 import { installModules } from "./modules.mjs";
 import { DEMO, installPackages, WATCH } from "./packages.mjs";
 import { fail, ROOT, run } from "./run.mjs";
@@ -19,7 +20,7 @@ async function hasDesktop() {
 }
 
 await installModules();
-await import("./build.mjs");
+await buildIfChanged();
 const watching = await hasDesktop();
 if (!watching) console.error("There is no X11 desktop to watch here, so this is the demo.");
 if (process.platform === "linux") {

@@ -28,8 +28,10 @@ export async function connect(): Promise<Display> {
     const stream = host === "" || host === "unix" ? createConnection(`/tmp/.X11-unix/X${displayNum}`) : undefined;
     const display = await new Promise<Display>((resolve, reject) => {
       timer = setTimeout(() => reject(new Error("no answer")), SERVER_DEADLINE_MS);
+      // The requests of one turn of the event loop go in one write, and wake the server once.
+      const bufferRequests = { flushOnReply: false };
       // The `auth` key, though undefined, has it look for a cookie for a stream of ours too.
-      const options = { display: name, stream, auth: undefined, shm: false, bufferRequests: true };
+      const options = { display: name, stream, auth: undefined, shm: false, bufferRequests };
       client = x11.createClient(options, (error, opened) => (error ? reject(error) : resolve(opened)));
       client.on("error", reject);
     });

@@ -11,8 +11,9 @@ const EXCUSED: Partial<Record<Toolkit, Record<string, string>>> = {
   },
 };
 
+const stage = useLinuxStage();
+
 describe.each(TOOLKITS)("X11 and AT-SPI with %s", (toolkit) => {
-  const stage = useLinuxStage();
   let subject: Subject;
   beforeAll(async () => {
     const fixture = await stage.open(toolkit);
@@ -23,6 +24,7 @@ describe.each(TOOLKITS)("X11 and AT-SPI with %s", (toolkit) => {
       openOther: (title) => stage.open("gtk3", title),
       kill: async (pid) => void process.kill(pid, "SIGKILL"),
     };
+    return fixture.stop;
   });
   conformance(() => subject, EXCUSED[toolkit]);
 });

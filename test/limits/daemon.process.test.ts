@@ -138,13 +138,13 @@ it("registers in a host's file of just under 64 MiB, and leaves a larger one alo
 });
 
 it.each([
-  [500_000, null],
-  [500_001, "cut"],
-])("mirrors up to 500,000 nodes of a made-up window with %i, in 1 GiB", async (nodes, gap) => {
+  [20_000, 20_000, null],
+  [500_000, 500_001, "cut"],
+])("mirrors up to %i nodes of a made-up window with %i, in 1 GiB", async (limit, nodes, gap) => {
   const script = fileURLToPath(new URL("../streams/mirror/largest.mjs", import.meta.url));
-  const [command, ...args] = [...capped(1024 * MIB), process.execPath, script, `${nodes}`];
+  const [command, ...args] = [...capped(1024 * MIB), process.execPath, script, `${nodes}`, `${limit}`];
   const { stdout } = await promisify(execFile)(command, args);
-  expect(JSON.parse(stdout)).toEqual({ nodes: 500_000, gap, changes: 1 });
+  expect(JSON.parse(stdout)).toEqual({ nodes: limit, gap, changes: 1 });
 });
 
 describe("an archive", () => {

@@ -1,12 +1,22 @@
 /** The product as people get it: from a tarball, from a git URL, and by `npm start` in a checkout. */
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { startProduct } from "../support/product.js";
 
@@ -67,32 +77,41 @@ it("names the flag that a global install from a git URL needs", async () => {
   await expect(run(checkout, "env", ...variables, "node", "scripts/prepare.mjs")).rejects.toThrow("--install-links");
 });
 
-it.concurrent.for(["a tarball", "a git URL"])(
-  "installs from %s, plays the demo and serves a client",
-  { timeout: INSTALL_MS },
-  async (source, { onTestFinished }) => {
-    const target = join(dir, source);
-    mkdirSync(target);
-    const spec = source === "a tarball" ? join(dir, packed.filename) : `git+${pathToFileURL(checkout)}`;
+describe("installs", { timeout: INSTALL_MS }, () => {
+  const target = join(dir, "target");
+  const installed = join(target, "node_modules", "deskwatch");
+  const command = [join(target, "node_modules", ".bin", "deskwatch")];
+  const install = async (spec: string) => {
+    rmSync(installed, { recursive: true, force: true });
+    mkdirSync(target, { recursive: true });
     await run(target, "npm", "install", "--prefix", target, "--prefer-offline", "--no-audit", "--no-fund", spec);
-
-    const command = [join(target, "node_modules", ".bin", "deskwatch")];
+    expect(packed.files.filter(({ path }) => !existsSync(join(installed, path)))).toEqual([]);
     const product = await startProduct({ command });
     onTestFinished(() => product.stop());
-    expectDemo(await product.cli(["demo"], { env: { XCURSOR_THEME: target } }));
-    expect(marked(target)).toEqual([]);
-
     const client = await product.connect();
     expect((await client.listTools()).tools.map(({ name }) => name)).toContain("map");
     expect((await client.call("status")).data.daemon.pid).toBe(product.daemonPid());
+    return product;
+  };
+
+  it("from a tarball, serves a client, plays the demo and has the library's types", async () => {
+    const product = await install(join(dir, packed.filename));
+    expectDemo(await product.cli(["demo"], { env: { XCURSOR_THEME: target } }));
+    expect(marked(target)).toEqual([]);
 
     cpSync(join(PROJECT, "test/client/library/consumer.mts"), join(target, "consumer.mts"));
     await run(target, join(PROJECT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "consumer.mts");
     expect(Number(await run(target, process.execPath, "consumer.mjs", product.home))).toBe(product.daemonPid());
-  },
-);
+  });
 
-it("starts with the demo where DISPLAY names no desktop, and otherwise watches", async ({ onTestFinished }) => {
+  // The dependencies are those that the tarball brought.
+  it("the same files from a git URL, and serves a client", async () => {
+    await install(`git+${pathToFileURL(checkout)}`);
+    expect(readFileSync(join(target, "package.json"), "utf8")).toContain("git+file:");
+  });
+});
+
+it("starts with the demo where DISPLAY names no desktop, and otherwise watches", async () => {
   const desktop = await startPrivateDesktop();
   const product = await startProduct({ env: desktop.env });
   onTestFinished(() => product.stop().then(desktop.stop));

@@ -100,8 +100,15 @@ export async function startScript(
   return { title, ...(await speak(child)), ...program(child) };
 }
 
-/** A browser of its own, as a person would start it: without its accessibility flag. It can reach loopback only. */
-export function openInChromium(desktop: Desktop, url: string): Program & { ended: Promise<unknown> } {
+/**
+ * A browser of its own, as a person would start it: without its accessibility flag. It can reach loopback only.
+ * `without` names features to leave out. The hidden pages that it loads in advance are almost half of its start.
+ */
+export function openInChromium(
+  desktop: Desktop,
+  url: string,
+  without = process.env.CHROMIUM_WITHOUT,
+): Program & { ended: Promise<unknown> } {
   const profile = mkdtempSync(join(desktop.dir, "chromium-"));
   mkdirSync(join(profile, "Default"));
   // Else an offer to save the password may open over the page.
@@ -109,6 +116,7 @@ export function openInChromium(desktop: Desktop, url: string): Program & { ended
   const child = desktop.spawn("chromium", [
     `--user-data-dir=${profile}`,
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ...(without ? [`--disable-features=${without}`] : []),
     "--no-first-run",
     "--disable-gpu",
     "--disable-quic",
@@ -139,9 +147,11 @@ export function program(child: ChildProcess): Program & { ended: Promise<unknown
 
 async function startPage(desktop: Desktop, title: string): Promise<Fixture> {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
-  const commands = createInterface({ input: stdin })[Symbol.asyncIterator]();
   const server = createServer(async (request, response) => {
-    if (request.url === "/command") return response.end((await commands.next()).value);
+    if (request.url === "/commands") {
+      response.setHeader("content-type", "text/event-stream");
+      return createInterface({ input: stdin }).on("line", (line) => response.write(`data: ${line}\n\n`));
+    }
     if (request.url === "/answer") {
       stdout.write(`${await text(request).catch(() => "{}")}\n`);
       return response.end();
@@ -151,7 +161,8 @@ async function startPage(desktop: Desktop, title: string): Promise<Fixture> {
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const { port } = server.address() as AddressInfo;
-  const { pid, stop, ended } = openInChromium(desktop, `http://127.0.0.1:${port}/?${new URLSearchParams({ title })}`);
+  const query = new URLSearchParams({ title, items: process.env.FIXTURE_ITEMS ?? "100" });
+  const { pid, stop, ended } = openInChromium(desktop, `http://127.0.0.1:${port}/?${query}`);
   void ended.then(() => {
     server.close().closeAllConnections();
     stdout.end();

@@ -41,7 +41,8 @@ export function useLivePage(stage: LinuxStage, window = "Live page"): LivePage {
   let browser: ReturnType<typeof openInChromium>;
   beforeAll(async () => {
     await once(server.listen(0, "127.0.0.1").unref(), "listening");
-    browser = openInChromium(stage.desktop, `http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+    // It has all its features, so that its own hidden documents lie beside the page's.
+    browser = openInChromium(stage.desktop, `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, "");
     await value("0");
   });
   afterAll(async () => {

@@ -9,7 +9,10 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { locate } from "../../src/base/home.js";
 import { toOutcome } from "../../src/client/client.js";
+import { stopDaemon } from "../../src/client/control.js";
+import { jsonSchemaValidator } from "./validator.js";
 
 export const CLI = fileURLToPath(new URL("../../dist/src/cli/main.js", import.meta.url));
 
@@ -138,7 +141,7 @@ export async function startProduct(options: ProductOptions = {}) {
     transport.stderr?.on("data", (chunk) => {
       stderr += chunk;
     });
-    const client = new Client({ name: "test", version: "0" });
+    const client = new Client({ name: "test", version: "0" }, { jsonSchemaValidator });
     clients.push(client);
     await client.connect(transport).catch((cause) => {
       throw new Error(`${cause.message}\n${stderr}`, { cause });
@@ -161,7 +164,9 @@ export async function startProduct(options: ProductOptions = {}) {
     /** Closes the clients, stops the daemon and removes the home. */
     async stop() {
       await Promise.all(clients.map((client) => client.close()));
-      await cli(["stop"]);
+      // What `stop` does needs no process of its own, unless the product is another copy or has to find its home.
+      if (options.command || !environment().DESKWATCH_HOME) await cli(["stop"]);
+      else await stopDaemon(locate(environment()));
       rmSync(home, { recursive: true, force: true, maxRetries: 10 });
     },
   };

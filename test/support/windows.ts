@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { type PrivateDesktop, startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { follow } from "./product.js";
 import { compile } from "./wine/compile.js";
-import { NODE, wineCommand } from "./wine/layout.mjs";
+import { NODE_EXE, wineCommand } from "./wine/layout.mjs";
 import { startPrefix, type WineOptions } from "./wine/prefix.js";
 import { stage } from "./wine/stage.js";
 
@@ -74,7 +74,7 @@ async function wineMachine(dir: string, options: WineOptions): Promise<Machine> 
   return {
     desktop,
     root,
-    node: join(NODE, "node.exe"),
+    node: NODE_EXE,
     path,
     local: (file) =>
       join(prefix.dir, "dosdevices", file.replace(/^./, (drive) => drive.toLowerCase()).replaceAll("\\", "/")),

@@ -5,6 +5,7 @@ import { type Fixture, startFixture, TOOLKITS } from "../../support/fixture.js";
 import { type Rig, startRig, until, type View } from "./rig.js";
 
 const REFUSED = { code: "unsupported", delivered: "no" };
+const LAST_ITEM = `Item ${process.env.FIXTURE_ITEMS}`;
 let rig: Rig;
 beforeAll(async () => {
   rig = await startRig();
@@ -40,7 +41,7 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
       { role: "slider", name: "Volume", value: "20" },
       { role: "button", name: "Locked", states: ["disabled"] },
       { name: "Item 1", states: [] },
-      { name: "Item 100", states: ["offscreen"] },
+      { name: LAST_ITEM, states: ["offscreen"] },
     ];
     for (const control of controls) expect(shown).toContainEqual(expect.objectContaining(control));
     expect(shown.filter((node) => /\ufffc|^Gtk|^Blue$/.test(node.name))).toEqual([]);
@@ -183,7 +184,7 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     const churn = (async () => {
       while (churning) for (const command of ["fill 20", "reset"]) await app.send(command);
     })();
-    for (let round = 0; round < 2; round++) expect((await view.scan()).map((node) => node.name)).toContain("Item 100");
+    for (let round = 0; round < 2; round++) expect((await view.scan()).map((node) => node.name)).toContain(LAST_ITEM);
     churning = false;
     await churn;
   });

@@ -1,5 +1,5 @@
 /** Only Wine shows these controls no other way. On Windows, UI Automation does, and the conformance suite tests that. */
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import type { Ports } from "../../../streams/ports.js";
 import { ok } from "../../support/results.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
@@ -17,6 +17,7 @@ let fixture: Awaited<ReturnType<typeof startWin32Fixture>>;
 let view: View;
 
 beforeAll(async () => {
+  vi.stubEnv("FIXTURE_ITEMS", "100");
   rig = await startWindows();
   [desktop, trees, fixture] = await Promise.all([
     openAdapter(rig, "adapters/win32/index.js"),

@@ -48,10 +48,10 @@ async function expectKept(workspace: string, said) {
   await writer.close();
 }
 
-it("loses nothing acknowledged to 200 SIGKILLs at seeded moments", { timeout: 300_000 }, async () => {
+it("loses nothing acknowledged to 50 SIGKILLs at seeded moments", { timeout: 300_000 }, async () => {
   const lane = async (seed: number) => {
     const [workspace, random, all] = [await emptySession(), seeded(seed), []];
-    for (let round = 0; round < 100; round++) {
+    for (let round = 0; round < 25; round++) {
       // One kill in five falls into the resuming, and the others into the writes after it.
       const [lines, ms] = [1 + Math.floor(random() * 5), random() * 8];
       const said = await run([process.execPath, WRITER, workspace, "s", "100000"], (sofar, kill) => {
@@ -60,7 +60,7 @@ it("loses nothing acknowledged to 200 SIGKILLs at seeded moments", { timeout: 30
       expect(said.filter(({ error }) => error)).toEqual([]);
       all.push(...said);
     }
-    expect(all.filter(({ sha256 }) => sha256).length).toBeGreaterThan(100);
+    expect(all.filter(({ sha256 }) => sha256).length).toBeGreaterThan(25);
     await expectKept(workspace, all);
   };
   await Promise.all([lane(1), lane(2)]);

@@ -1,11 +1,11 @@
-/** Mirrors a made-up window of NODES nodes at the greatest `max_nodes`, renames a button, and prints what it saw. */
+/** Mirrors a made-up window of NODES nodes with a `max_nodes` of LIMIT, renames a button, and prints what it saw. */
 import { asyncScheduler } from "rxjs";
 import { Mirror } from "../../../dist/streams/mirror/mirror.js";
 import { createShares } from "../../../dist/streams/mirror/share.js";
 import { NEVER_ABORTED } from "../../../dist/streams/wait.js";
 
 const FAN = 100;
-const count = Number(process.argv[2]);
+const [count, maxNodes] = process.argv.slice(2).map(Number);
 const names = new Map();
 
 function nodeOf(id) {
@@ -26,13 +26,13 @@ const mirror = new Mirror({ id: "1", kind: "normal" }, -Infinity, createShares(a
   clock: asyncScheduler,
   stats: {},
   newRef: () => `e${++refs}`,
-  limits: () => ({ maxNodes: 500_000 }),
+  limits: () => ({ maxNodes }),
   automatic: () => false,
 });
 await mirror.refresh({ maxAgeMs: 0 }, NEVER_ABORTED);
 
 const changed = [];
 mirror.commits$.subscribe(({ differences }) => changed.push(...differences));
-names.set("499999", "Renamed");
-await mirror.reread("499999", NEVER_ABORTED);
+names.set(`${maxNodes - 1}`, "Renamed");
+await mirror.reread(`${maxNodes - 1}`, NEVER_ABORTED);
 console.log(JSON.stringify({ nodes: mirror.tree.size, gap: mirror.gap ?? null, changes: changed.length }));

@@ -6,11 +6,19 @@ export const CACHE = process.env.DESKWATCH_TEST_CACHE ?? join(homedir(), ".cache
 /** A minimal Debian 13, for Wine 10 and mingw-w64 12's headers: Debian 12's versions lack UI Automation. */
 export const DEBIAN = join(CACHE, "debian");
 export const NODE = join(CACHE, "node");
+/** Node with its sections at the starts of pages, which Wine can map. It would else copy all 87 MB at each start. */
+export const NODE_EXE = join(CACHE, "aligned", "node.exe");
 /** A freshly made prefix, from which each run's own is copied. */
 export const TEMPLATE = join(CACHE, "template");
 export const LOCKS = join(CACHE, "locks");
 /** The exit code of setup.mjs on a machine that can't have the rig. */
 export const CANNOT_HERE = 77;
+
+/**
+ * Wine asks its mount manager, in another process, about each file that Node looks at, and answers by itself if there is
+ * none. That only has to make the template's drives. No test has a device for the others.
+ */
+const IDLE_DRIVERS = "mountmgr.sys,winebus.sys,wineusb.sys,winebth.sys";
 
 /** The command line for `wine64` or `wineserver64`. For that process alone, Debian 13's /usr stands in for ours. */
 export function wineCommand(prefix, program, ...args) {
@@ -18,7 +26,7 @@ export function wineCommand(prefix, program, ...args) {
     `WINEPREFIX=${prefix}`,
     `WINEDEBUG=${process.env.WINEDEBUG ?? "-all"}`,
     // A new prefix would otherwise ask whether to download Mono and Gecko.
-    "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
+    `WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe${prefix === TEMPLATE ? "" : `,${IDLE_DRIVERS}`}=`,
     "LC_ALL=C.UTF-8",
   ];
   const enter = ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /usr && exec env "$@"', join(DEBIAN, "usr")];

@@ -3,4 +3,7 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-await promisify(execFile)(process.execPath, [fileURLToPath(new URL("setup.mjs", import.meta.url))]);
+const setUp = () => promisify(execFile)(process.execPath, [fileURLToPath(new URL("setup.mjs", import.meta.url))]);
+// This file is run afresh each time, but its worker lasts.
+globalThis.wineRigSetUp ??= setUp();
+await globalThis.wineRigSetUp;

@@ -5,10 +5,10 @@
  */
 import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { APT_INSTALL, installPackages, missingPackages, WINE } from "../../../scripts/packages.mjs";
 import { fail } from "../../../scripts/run.mjs";
-import { CACHE, CANNOT_HERE, DEBIAN, LOCKS, NODE, TEMPLATE, wineCommand } from "./layout.mjs";
+import { CACHE, CANNOT_HERE, DEBIAN, LOCKS, NODE, NODE_EXE, TEMPLATE, wineCommand } from "./layout.mjs";
 
 const WINE_PACKAGES = ["wine", "wine64", "mingw-w64-common", "fonts-dejavu-core"];
 const STEP_MS = 20 * 60_000;
@@ -59,6 +59,10 @@ async function install() {
   once("node", (run) => {
     run("rm", "-rf", NODE);
     run("micromamba", "create", "-y", "-p", NODE, "--platform", "win-64", "-c", "conda-forge", "nodejs=22");
+  });
+  once("aligned", (run) => {
+    mkdirSync(dirname(NODE_EXE), { recursive: true });
+    run("x86_64-w64-mingw32-objcopy", "--file-alignment", "4096", join(NODE, "node.exe"), NODE_EXE);
   });
   once("template", (run) => {
     run("rm", "-rf", TEMPLATE);
