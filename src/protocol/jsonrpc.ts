@@ -12,6 +12,7 @@ export interface Message {
   params?: {
     uri?: unknown;
     requestId?: Id;
+    taskId?: unknown;
     notifications?: { resourceSubscriptions?: string[] };
     _meta?: Record<string, unknown>;
   };
@@ -23,6 +24,7 @@ export type Request = Message & { id: Id; method: string };
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
+export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 
 function isId(value: unknown): value is Id {

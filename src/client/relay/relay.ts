@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
 import { type Delivered, messageOf } from "../../../streams/errors.js";
 import { parseJson } from "../../base/values/json.js";
-import { MESSAGE_BYTES, STOPPING, say } from "../../protocol/handshake.js";
+import { isLastWord, MESSAGE_BYTES, STOPPING, say } from "../../protocol/handshake.js";
 import {
   errorReply,
   type Id,
@@ -17,6 +17,7 @@ import {
 import type { Link } from "../../protocol/knock.js";
 import { readLines } from "../../protocol/lines.js";
 import { Replay } from "./replay.js";
+import { KnownTasks } from "./tasks.js";
 
 /** How long answers are still passed on after the input has ended, for `echo … | deskwatch serve`. */
 const LINGER_MS = 500;
@@ -51,10 +52,17 @@ function failure({ id, method, params }: Request, message: string, delivered: De
   return { jsonrpc: "2.0", id, result: { content: [{ type: "text", text }], isError: true, resultType } };
 }
 
+/** Why a daemon has gone, by what it said last. */
+function causeOf(farewell: Message | undefined): string {
+  if (!farewell) return "The daemon ended unexpectedly";
+  return isLastWord(farewell) ? "The daemon was stopped" : "The daemon was replaced";
+}
+
 export class Relay {
   /** Bounded by the daemon, which answers or stops reading; the input is not read while there is no daemon to ask. */
   private readonly pending = new Map<Id, Pending>();
   private readonly replay = new Replay();
+  private readonly tasks = new KnownTasks();
   private socket: Socket | undefined;
   private connecting = false;
   private served = false;
@@ -103,9 +111,12 @@ export class Relay {
   }
 
   private fromClient(message: Message, line: string): void {
+    const refusal = isRequest(message) && this.tasks.refusal(message);
     if (!isRequest(message)) {
       if (message.method === "notifications/cancelled") this.forget(message.params?.requestId);
       this.socket?.write(`${line}\n`);
+    } else if (refusal) {
+      this.tell(JSON.stringify(refusal));
     } else if (message.method === "ping" && !this.socket && !this.connecting) {
       // A host's health check must not undo `deskwatch stop`.
       this.tell(JSON.stringify({ jsonrpc: "2.0", id: message.id, result: {} }));
@@ -137,6 +148,7 @@ export class Relay {
     const answered = this.pending.get(id as Id);
     this.forget(id);
     if (answered && !message.error) this.replay.accepted(answered.request);
+    if (answered) this.tasks.answered(answered.request, message);
     this.tell(line);
   }
 
@@ -152,7 +164,7 @@ export class Relay {
 
   private fail({ request }: Pending, message: string, delivered: Delivered): void {
     this.pending.delete(request.id);
-    this.output.write(`${JSON.stringify(failure(request, message, delivered))}\n`);
+    this.output.write(`${JSON.stringify(this.tasks.refusal(request) ?? failure(request, message, delivered))}\n`);
   }
 
   /** Reads each side only as fast as the other takes it, and ends the relay once its input has. */
@@ -196,7 +208,7 @@ export class Relay {
   private attach(socket: Socket): void {
     if (!this.finish) return void socket.destroy();
     const since = performance.now();
-    let stopped = false;
+    let farewell: Message | undefined;
     this.socket = socket;
     this.served = true;
     this.stopWatching?.();
@@ -204,23 +216,26 @@ export class Relay {
     readLines(socket, 2 * MESSAGE_BYTES, (line) => {
       // A daemon that is killed can leave half a line.
       const message = parseJson<Message>(line);
-      if (message?.method === STOPPING) stopped = true;
+      if (message?.method === STOPPING) farewell = message;
       else if (message && !this.daemons.hear(message)) this.fromDaemon(message, line);
     });
     socket.on("drain", () => this.regulate());
-    socket.on("close", () => this.detach(stopped, performance.now() - since));
+    socket.on("close", () => this.detach(farewell, performance.now() - since));
     for (const message of this.replay.script()) say(socket, message);
     for (const pending of this.pending.values()) this.forward(pending, socket);
   }
 
-  private detach(stopped: boolean, livedMs: number): void {
+  private detach(farewell: Message | undefined, livedMs: number): void {
     this.socket = undefined;
     if (!this.finish) return;
-    const cause = stopped ? "The daemon was stopped" : "The daemon ended unexpectedly";
+    const stopped = farewell !== undefined;
+    const cause = causeOf(farewell);
+    this.tasks.lose(cause);
     const message = `${cause} during this call. The next call starts it again: look before you repeat.`;
     for (const pending of this.pending.values()) {
       const harmless = !pending.written || (pending.request.method !== "tools/call" && !stopped);
-      if (harmless && !pending.retried) Object.assign(pending, { written: false, retried: true });
+      if (harmless && !pending.retried && !this.tasks.refusal(pending.request))
+        Object.assign(pending, { written: false, retried: true });
       else this.fail(pending, message, "unknown");
     }
     this.earlyDeaths = livedMs < HEALTHY_MS ? this.earlyDeaths + 1 : 0;

@@ -1,3 +1,4 @@
+import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { Desktop } from "../desktops/desktops.js";
 import type { Core, LookingCore } from "./core.js";
 import type { Session } from "./session.js";
@@ -11,10 +12,21 @@ export interface DesktopCall {
   signal: AbortSignal;
 }
 
+/** What a long wait looks again for, since it seldom looks by itself. */
+export interface Attention {
+  /** Keeps these mirrors of the call's desktop up, in place of the earlier ones. */
+  turnTo(call: LookingCall, mirrors: Mirror[]): void;
+  heeds(mirror: Mirror): boolean;
+  /** When it must look, after a fresh scan, although nothing has happened. */
+  readonly dueAt: number;
+}
+
 /** Enough to find what a connection's arguments name, as that connection may see it. */
 export interface LookingCall extends DesktopCall {
   core: LookingCore;
   session: Session;
+  /** Without it, a wait looks again at a change in any window. */
+  attention?: Attention;
 }
 
 /** One request of one connection. A function that needs less takes one of the two types above. */

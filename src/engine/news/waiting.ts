@@ -3,7 +3,7 @@ import { filter, map, merge, timer } from "rxjs";
 import type { Event } from "../../../streams/model.js";
 import { first, inTime, sleep } from "../../../streams/wait.js";
 import type { Call } from "../call/call.js";
-import { HINTS_ONLY, ON_READ, WHILE_WAITING } from "../windows/look.js";
+import { HINTS_ONLY, ON_READ, slackAt, WHILE_WAITING } from "../windows/look.js";
 import { ignores, windowsNamed } from "../windows/naming.js";
 import { everywhere } from "../windows/routing.js";
 
@@ -46,8 +46,8 @@ export async function waitForNews(
   const { journal, clock, desktops } = call.core;
   const started = clock.now();
   const left = (): number => started + timeoutMs - clock.now();
-  // Changes that raise no event are looked for less and less often, so that a long quiet wait costs next to nothing.
-  const pause = (): number => Math.max(WHILE_WAITING.maxAgeMs, (clock.now() - started) / 3);
+  // Changes that raise no event are looked for less and less often.
+  const pause = (): number => WHILE_WAITING.maxAgeMs * slackAt(clock.now() - started);
   const arrival = journal.events$.pipe(filter(accept));
   for (let maxAgeMs = ON_READ.maxAgeMs; !hasNews(); maxAgeMs = pause()) {
     if (needsMirrors) {

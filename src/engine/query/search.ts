@@ -12,7 +12,17 @@ import { sleep } from "../../../streams/wait.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import { focusIsDrawn, isBlind } from "../pixels/blind.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
-import { type Found, gapOf, HINTS_ONLY, hugeBelow, problemOf, RESCAN, refreshAll, until } from "../windows/look.js";
+import {
+  type Found,
+  gapOf,
+  HINTS_ONLY,
+  hugeBelow,
+  problemOf,
+  RESCAN,
+  refreshAll,
+  slackOf,
+  until,
+} from "../windows/look.js";
 import { searchFar } from "./far.js";
 import { addLooks } from "./looks.js";
 import { quotePhrase } from "./quotation.js";
@@ -23,7 +33,7 @@ import { isPartlyMirrored, wholeText } from "./text.js";
 
 /** The most that one pass over the rows out of view may take. The first is made also where that outlasts a time-out. */
 export const FAR_MS = 15_000;
-/** No pass goes on later than this, so that the longest wait stays within a host's minute. */
+/** No pass goes on later than this, so that the longest call stays within a host's minute. A task has until its deadline. */
 const LATEST_MS = 56_000;
 /** What is awaited mostly comes into view, so the rows out of view wait this long, and as long between two passes. */
 const FAR_DELAY_MS = 500;
@@ -90,6 +100,7 @@ class Search {
   private readonly texts: Share;
   private readonly started: number;
   private readonly deadline: number;
+  /** When the last pass over the rows out of view ended, or else when the first is due. */
   private farAt: number;
   /** How long the last pass over the rows out of view took, once there has been one. */
   private farMs: number | undefined;
@@ -123,15 +134,14 @@ class Search {
     const sound = mirrors.filter(({ problem }) => !problem);
     if (found.length === 0 && !this.hunt.nearOnly && sound.some((mirror) => this.hasFar(mirror))) {
       const now = call.core.clock.now();
-      const isDue = now >= this.farAt && (this.farMs === undefined || now + this.farMs <= this.deadline);
-      if (!isDue && !mustGoFar) {
+      if (!this.isFarDue(now) && !mustGoFar) {
         // What an earlier look found is no longer there.
         if (this.last?.found.length) this.last = undefined;
         return undefined;
       }
       found = await this.far(call, sound);
       this.farMs = call.core.clock.now() - now;
-      this.farAt = call.core.clock.now() + Math.max(this.farMs, FAR_DELAY_MS);
+      this.farAt = call.core.clock.now();
     }
     // A popup often has no tree of its own, since its items are in its owner's.
     for (const mirror of found.length > 0 ? [] : mirrors.filter(({ window }) => window.kind !== "popup"))
@@ -139,6 +149,12 @@ class Search {
     const ocr = mirrors.some(({ window }) => call.desktop.sources.byWindow.has(window.id));
     this.last = found.length > 0 ? { found } : { found, unsearched: this.gaps[0], ocr };
     return this.last;
+  }
+
+  private isFarDue(now: number): boolean {
+    const { farAt, farMs, started, deadline } = this;
+    if (farMs === undefined) return now >= farAt;
+    return now >= farAt + Math.max(farMs, FAR_DELAY_MS) * slackOf(now, started, deadline) && now + farMs <= deadline;
   }
 
   private note({ window }: Mirror, gap: string | undefined): void {
@@ -224,7 +240,7 @@ class Search {
   private async far(call: LookingCall, mirrors: Mirror[]): Promise<Sighting[]> {
     const { sought, wants } = this.hunt;
     const { clock } = call.core;
-    const end = Math.min(clock.now() + FAR_MS, this.started + LATEST_MS);
+    const end = Math.min(clock.now() + FAR_MS, Math.max(this.started + LATEST_MS, this.deadline));
     const inView = (mirror: Mirror): Promise<Sighting[]> =>
       sightings(call, mirror, candidatesIn(mirror, sought), sought);
     const cameIntoView = async (): Promise<Sighting[] | undefined> =>

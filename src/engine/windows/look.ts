@@ -1,6 +1,6 @@
 /** Looking at mirrored windows: once, or until something holds. */
 
-import { merge, skip, timer } from "rxjs";
+import { filter, merge, type Observable, skip, timer } from "rxjs";
 import { DeskError } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { SCAN_MS } from "../../../streams/mirror/reader.js";
@@ -24,6 +24,11 @@ export const HINTS_ONLY: Freshness = { maxAgeMs: Number.POSITIVE_INFINITY };
 export const RESCAN: Freshness = { maxAgeMs: 0, force: true };
 /** Between two looks of a wait, however fast the changes come. */
 const LOOK_GAP_MS = 10;
+/** A wait looks so many times between two scans, so that a change without an event is found within a minute. */
+const LOOKS_PER_SCAN = 4;
+const SLACKEST = 48;
+/** No wait slackens before this age, which is that of the longest call. */
+const KEEN_MS = 55_000;
 
 export interface Found {
   mirror: Mirror;
@@ -109,9 +114,29 @@ export function gapOf(mirror: Mirror): string | undefined {
   }
 }
 
+/** By how many times the pauses of a wait have grown at this age, so that a long and quiet one costs next to nothing. */
+export function slackAt(ageMs: number): number {
+  return Math.min(SLACKEST, Math.max(1, ageMs / 3 / WHILE_WAITING.maxAgeMs));
+}
+
+/** That of a wait for a condition. It is keen again towards its deadline, so that no miss is told from an old scan. */
+export function slackOf(now: number, started: number, deadline: number): number {
+  return slackAt(Math.min(now - started - KEEN_MS, deadline - now));
+}
+
+function changesFor({ core, attention }: LookingCall): Observable<unknown> {
+  const changes = core.desktops.all.flatMap(({ watcher: { mirrors, lists$ } }) => [
+    lists$.pipe(skip(1)),
+    mirrors.commits$.pipe(filter(({ mirror }) => attention?.heeds(mirror) ?? true)),
+    // A long text, such as a terminal's, changes without a commit.
+    mirrors.rounds$.pipe(filter((mirror) => mirror.hintedAt !== undefined && !!attention?.heeds(mirror))),
+  ]);
+  return merge(...changes);
+}
+
 /**
- * Looks until `look` gives something, or the time is up (then undefined). It looks again at each change, and about once
- * a second for the changes that raise no event.
+ * Looks until `look` gives something, or the time is up (then undefined). It looks again at each change. For the changes
+ * that raise no event it scans about once a second, and past the length of a call ever more seldom.
  */
 export async function until<T>(
   call: LookingCall,
@@ -120,26 +145,29 @@ export async function until<T>(
   freshness: Freshness = ON_READ,
   gapMs: number = LOOK_GAP_MS,
 ): Promise<T | undefined> {
-  const { clock, desktops } = call.core;
-  const deadline = clock.now() + timeoutMs;
-  const changes = merge(
-    ...desktops.all.flatMap(({ watcher }) => [watcher.mirrors.commits$, watcher.lists$.pipe(skip(1))]),
-  );
-  let missed = false;
-  const listening = changes.subscribe(() => {
-    missed = true;
-  });
-  try {
-    for (let next = freshness; ; next = WHILE_WAITING) {
-      missed = false;
-      const result = await look(next);
-      const left = deadline - clock.now();
-      if (result !== undefined || left <= 0) return result;
-      if (missed) await sleep(gapMs, clock, call.signal);
-      else await first(merge(changes, timer(Math.min(left, WHILE_WAITING.maxAgeMs / 4), clock)), call.signal);
+  const { clock } = call.core;
+  const started = clock.now();
+  const deadline = started + timeoutMs;
+  const slack = (): number => slackOf(clock.now(), started, deadline);
+  const dueInMs = (): number => (call.attention?.dueAt ?? Infinity) - clock.now();
+  const pollMs = WHILE_WAITING.maxAgeMs / LOOKS_PER_SCAN;
+  for (let next = freshness; ; next = { maxAgeMs: WHILE_WAITING.maxAgeMs * (dueInMs() > 0 ? slack() : 1) }) {
+    const changes = changesFor(call);
+    let missed = false;
+    const listening = changes.subscribe(() => {
+      missed = true;
+    });
+    let result: T | undefined;
+    try {
+      result = await look(next);
+    } finally {
+      listening.unsubscribe();
     }
-  } finally {
-    listening.unsubscribe();
+    const left = deadline - clock.now();
+    if (result !== undefined || left <= 0) return result;
+    const pauseMs = Math.min(left, pollMs * slack(), Math.max(pollMs, dueInMs()));
+    if (missed) await sleep(gapMs * slack(), clock, call.signal);
+    else await first(merge(changes, timer(pauseMs, clock)), call.signal);
   }
 }
 

@@ -27,7 +27,7 @@ class HttpSession {
     const connection = { ...client, drained };
     const subscriptions = new Subscriptions(connection, (uri) => this.server.sendResourceUpdated({ uri }));
     this.expiry = setTimeout(() => this.open.size === 0 && expired(), SESSION_IDLE_MS);
-    this.server = createServer(connection, subscriptions);
+    this.server = createServer(connection, subscriptions, "legacy");
     this.server.onclose = () => {
       clearTimeout(this.expiry);
       subscriptions.close();

@@ -10,7 +10,7 @@ import { type Exchange, whenEnded } from "./exchange.js";
 export async function serveModern(exchange: Exchange, client: Omit<Connection, "drained">): Promise<Response> {
   const connection = { ...client, session: forOneRequest(client.session), drained: exchange.drained };
   const subscriptions = new Subscriptions(connection, async (uri) => handler.notify.resourceUpdated(uri));
-  const handler = createMcpHandler(() => createServer(connection, subscriptions), { legacy: "reject" });
+  const handler = createMcpHandler(() => createServer(connection, subscriptions, "modern"), { legacy: "reject" });
   const response = await handler.fetch(exchange.request, { parsedBody: exchange.body });
   // The SDK answers a listen itself, with a stream if it accepts it.
   const [message] = exchange.messages;

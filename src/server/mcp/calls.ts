@@ -6,7 +6,7 @@ import { nearest } from "../../base/values/nearest.js";
 import { parseArguments } from "../../tools/kit/arguments.js";
 import type { ToolCall } from "../../tools/kit/call.js";
 import { failureReply, toResult } from "../../tools/kit/result.js";
-import type { Reply, Tool } from "../../tools/kit/tool.js";
+import { asTask, type Reply, type Tool } from "../../tools/kit/tool.js";
 import type { Connection } from "./connection.js";
 import { paceProgress, sendLatest } from "./pacing.js";
 import { askForRoots } from "./roots.js";
@@ -14,6 +14,13 @@ import { withRuleNews } from "./waking.js";
 
 export const CALLS_IN_FLIGHT = 64;
 const PROGRESS_CHARS = 500;
+
+interface Manner {
+  /** The arguments have the limits of a task. */
+  mayLast?: boolean;
+  /** The signal of the task that the call is. It outlasts its request, so nothing more is sent about that. */
+  task?: AbortSignal;
+}
 
 /** Runs one client's requests. */
 export class Calls {
@@ -25,7 +32,12 @@ export class Calls {
   ) {}
 
   /** Never rejects: a failure is a result, so that the model reads it. */
-  async tool(name: string, raw: unknown, context: ServerContext): Promise<CallToolResult> {
+  async tool(
+    name: string,
+    raw: unknown,
+    context: ServerContext,
+    { mayLast, task }: Manner = {},
+  ): Promise<CallToolResult> {
     const { core, session, catalog, structured } = this.connection;
     const tool = catalog.tools.get(name);
     const started = performance.now();
@@ -36,13 +48,15 @@ export class Calls {
       if (session.readOnly && tool.effect === "changes") {
         throw new DeskError("blocked", `${name} changes things, and this connection was started with --read-only.`);
       }
-      const args = parseArguments(tool, raw);
-      const reply = await this.run(context, (call) => {
+      const args = parseArguments(mayLast ? asTask(tool) : tool, raw);
+      const work = (call: ToolCall): Promise<Reply> => {
         delivered = "unknown";
         return tool.run(args, call);
-      });
+      };
+      const reply = await this.run(context, work, task);
       delivered = "yes";
-      return toResult(withRuleNews(this.connection, reply), structured && tool.output !== undefined);
+      // A task's result may never be fetched, so the rules' news wait for another.
+      return toResult(task ? reply : withRuleNews(this.connection, reply), structured && tool.output !== undefined);
     } catch (thrown) {
       const error = this.explain(thrown, tool?.effect === "changes" ? delivered : undefined);
       outcome = error.code;
@@ -53,20 +67,20 @@ export class Calls {
   }
 
   /** Gives `work` its signal and its progress, within the bound on calls in flight. */
-  async run<T>(context: ServerContext, work: (call: ToolCall) => Promise<T>): Promise<T> {
+  async run<T>(context: ServerContext, work: (call: ToolCall) => Promise<T>, task?: AbortSignal): Promise<T> {
     const { core, session } = this.connection;
     if (this.inFlight >= CALLS_IN_FLIGHT) {
       throw new DeskError("busy", `This connection has ${CALLS_IN_FLIGHT} calls in flight. Wait for one to end.`);
     }
     const messages = new Subject<string>();
-    const reporting = this.report(messages, context);
+    const reporting = task ? Subscription.EMPTY : this.report(messages, context);
     this.inFlight++;
     try {
       return await work({
         core,
         desktop: core.desktops.main,
         session,
-        signal: context.mcpReq.signal,
+        signal: task ?? context.mcpReq.signal,
         progress: (text) => messages.next(text),
         clientRoots: () => askForRoots(this.server, context),
       });

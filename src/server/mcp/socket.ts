@@ -1,6 +1,12 @@
 /** MCP over a socket. The SDK's own transport leaves bad messages unanswered, and buffers without a bound. */
 import type { Duplex } from "node:stream";
-import { type JSONRPCMessage, parseJSONRPCMessage, type Server, type Transport } from "@modelcontextprotocol/server";
+import {
+  type JSONRPCMessage,
+  type McpRequestContext,
+  parseJSONRPCMessage,
+  type Server,
+  type Transport,
+} from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { coerce, isRecord } from "../../base/values/coerce.js";
 import { MESSAGE_BYTES } from "../../protocol/handshake.js";
@@ -99,8 +105,8 @@ export function serveSocket(socket: Duplex, client: Omit<Connection, "drained">)
     channel.unsubscribe();
     client.session.close();
   });
-  const factory = (): Server => {
-    server = createServer(connection, subscriptions);
+  const factory = ({ era }: McpRequestContext): Server => {
+    server = createServer(connection, subscriptions, era);
     return server;
   };
   // The SDK's messages can quote what the client sent.

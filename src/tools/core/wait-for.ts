@@ -6,7 +6,7 @@ import { quote } from "../../../streams/text.js";
 import { inTime } from "../../../streams/wait.js";
 import type { Call } from "../../engine/call/call.js";
 import { asksForDialog, isOfWindow, isOverTime, soughtOf } from "../../engine/conditions/condition.js";
-import { Judge, type Scene, type Verdict } from "../../engine/conditions/judge.js";
+import { Judge, MAX_WINDOWS, type Scene, type Verdict } from "../../engine/conditions/judge.js";
 import { quotationOf } from "../../engine/conditions/told.js";
 import { MISS_BY_OCR } from "../../engine/query/search.js";
 import type { Selector } from "../../engine/query/selector.js";
@@ -15,23 +15,31 @@ import type { Sighting } from "../../engine/query/sought.js";
 import { findRef, hasLeft, lostRef } from "../../engine/query/target.js";
 import { CONTEXT_CHARS } from "../../engine/render/events.js";
 import { elementLine, windowLine } from "../../engine/render/lines.js";
-import { mirroring, WHILE_WAITING } from "../../engine/windows/look.js";
+import { PinnedAttention } from "../../engine/windows/attention.js";
+import { mirroring, scopeOf, WHILE_WAITING } from "../../engine/windows/look.js";
 import { ignores, namedOrWorking, refuseIgnored, windowsNamed, workingWindow } from "../../engine/windows/naming.js";
 import { desktopFor, on, relistAll, withWindow } from "../../engine/windows/routing.js";
 import { conditionFields } from "../kit/conditions.js";
 import { element, lang, window, withOcr } from "../kit/shapes.js";
-import type { Reply } from "../kit/tool.js";
+import { CALL_S, type Reply } from "../kit/tool.js";
 import { defineLook, type StepResult } from "./define.js";
 import { mapWhole } from "./map.js";
 
 /** A look that is under way when the time is up may take this much longer. */
 const GRACE_MS = 3000;
 
+const TASK_S = 86_400;
+const PAST_A_CALL = `at most ${CALL_S}, unless the host runs the call as an MCP task. For a longer wait, use the rule tool or \`deskwatch wait\``;
+
+const timeout = z.number().min(0);
 const input = z.object({
   ...conditionFields,
-  timeout_s: z.number().min(0).max(55).default(10).describe("Default 10."),
+  timeout_s: timeout.max(CALL_S, PAST_A_CALL).default(10).describe("Default 10."),
   ocr: withOcr,
   lang,
+});
+const taskInput = input.extend({
+  timeout_s: timeout.max(TASK_S).default(10).describe(`Default 10. Past ${CALL_S} it must run as a task.`),
 });
 type Arguments = z.output<typeof input>;
 
@@ -81,7 +89,9 @@ function sceneOf(args: Arguments, selector: Selector | undefined, asked: Call): 
   return {
     now() {
       call = onDesktopOf(call, args.window);
-      return { call, windows: windowsFor(call, args, selector, known) };
+      const windows = windowsFor(call, args, selector, known);
+      asked.attention?.turnTo(call, isOfWindow(args) ? [] : scopeOf(call, windows.slice(0, MAX_WINDOWS)));
+      return { call, windows };
     },
     async prepare(there, mirror, freshness) {
       const read = async (signal: AbortSignal): Promise<void> => {
@@ -111,15 +121,15 @@ function wordFor({ state = "present", changed, quiet_s }: Arguments): string {
   return [changed && "changed", quiet_s && "quiet"].filter(Boolean).join(" and ") || state;
 }
 
-async function wait(args: Arguments, asked: Call, inSteps: boolean): Promise<StepResult> {
+async function wait(args: Arguments, judge: Judge, asked: Call, inSteps: boolean): Promise<StepResult> {
   const { clock } = asked.core;
   const started = clock.now();
   const isForWindow = isOfWindow(args);
-  const judge = new Judge(args);
   const { selector } = judge.sought;
   // Another window that comes to the front is no change of the one that is meant.
   const isTied = isOverTime(args) && args.window === undefined && selector?.ref === undefined;
-  const scene = sceneOf(isTied ? { ...args, window: namedOrWorking(asked, undefined).id } : args, selector, asked);
+  const meant = isTied ? { ...args, window: namedOrWorking(asked, undefined).id } : args;
+  const scene = sceneOf(meant, selector, asked);
   const { hits, ...miss } = await judge.wait(asked, scene, args.timeout_s * 1000, WHILE_WAITING);
   const matched = hits.length > 0;
   const { window, sighting } = hits[0] ?? {};
@@ -160,12 +170,28 @@ async function wait(args: Arguments, asked: Call, inSteps: boolean): Promise<Ste
   };
 }
 
+/** The agent goes on working meanwhile, so the wait neither follows its working window nor changes it. */
+async function waitLong(args: Arguments, judge: Judge, call: Call): Promise<StepResult> {
+  const attention = new PinnedAttention(() => {
+    const { dueAt = Infinity, lookedAt } = judge;
+    return dueAt > lookedAt ? dueAt : Infinity;
+  });
+  try {
+    const result = await wait(args, judge, { ...call, session: { ...call.session }, attention }, false);
+    // The refs in it must last as long as those of any other call.
+    return await mirroring(call, async () => result);
+  } finally {
+    attention.close();
+  }
+}
+
 export const waitFor = defineLook({
   name: "wait_for",
   description:
     "Wait until all that is given holds of an element, a text or a window. Without window it looks in the " +
     'working, active and new windows. Target "dialog" gives a new one\'s content. A time-out answers not matched.',
   input,
+  task: { input: taskInput, seconds: ({ timeout_s }) => timeout_s },
   output: z.looseObject({
     matched: z.boolean(),
     incomplete: z.boolean().optional(),
@@ -184,6 +210,8 @@ export const waitFor = defineLook({
     // A window that is named may yet open on any desktop.
     const desktop = args.window === undefined ? await desktopFor(call, args, "working") : undefined;
     const there = desktop ? on(call, desktop) : call;
-    return mirroring(call, () => wait(args, there, inSteps));
+    const judge = new Judge(args);
+    if (args.timeout_s > CALL_S) return waitLong(args, judge, there);
+    return mirroring(call, () => wait(args, judge, there, inSteps));
   },
 });

@@ -3,6 +3,9 @@ import type { z } from "zod";
 import type { Session } from "../../engine/call/session.js";
 import type { ToolCall, ToolCore } from "./call.js";
 
+/** Many hosts give up on a call after a minute, so none waits longer than this. */
+export const CALL_S = 55;
+
 export interface Image {
   data: Buffer;
   mimeType: string;
@@ -35,6 +38,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   output?: z.ZodObject;
   /** `changes`: not listed under `--read-only`. `both`: listed, and the scheduler refuses the changing uses. */
   effect: "reads" | "changes" | "both";
+  /** It can also run as an MCP task, with this `input`. `seconds` is the longest that it then takes. */
+  task?: { input: Input; seconds(args: z.output<Input>): number };
   run(args: z.output<Input>, call: ToolCall): Promise<Reply>;
   /** The toolset's own shape for a failure, bad arguments included. The default is `{ok: false, code, message}`. */
   fail?(error: Error, session: Session): Reply;
@@ -42,6 +47,11 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {
   return tool;
+}
+
+/** The tool with the limits that it has as a task. */
+export function asTask(tool: Tool): Tool {
+  return tool.task ? { ...tool, input: tool.task.input } : tool;
 }
 
 export interface Resource {

@@ -1,3 +1,5 @@
+import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
+import { CallToolResultSchema, CreateTaskResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { MAX_SESSIONS } from "../../../src/server/http/legacy.js";
 import { OPEN_REQUESTS } from "../../../src/server/http/listener.js";
@@ -169,5 +171,24 @@ describe("the command", () => {
     await product.cli(["stop"]);
     const own = await another(["--standalone"]);
     expect((await (await modernClient(own.url)).call("status")).text).toContain(`pid ${own.child.pid},`);
+  });
+});
+
+describe("a task", () => {
+  const params = { name: "wait_for", arguments: { window: "None", timeout_s: 3600 } };
+
+  it("outlasts its request in 2026-07-28", async () => {
+    const tasks = new TasksClientExtension();
+    await modernClient(http.url, { extensions: [tasks] });
+    const { task } = await tasks.callTool(params);
+    expect((await tasks.waitFor(task.taskId)).result.content[0].text).toContain("no_desktop");
+  });
+
+  it("belongs to its session in 2025-11-25", async () => {
+    const [own, other] = [(await legacyClient(http.url)).client, (await legacyClient(http.url)).client];
+    const { task } = await own.request({ method: "tools/call", params }, CreateTaskResultSchema, { task: {} });
+    const result = (client) => client.experimental.tasks.getTaskResult(task.taskId, CallToolResultSchema);
+    await expect(result(other)).rejects.toThrow("has no task");
+    expect((await result(own)).content[0].text).toContain("no_desktop");
   });
 });

@@ -1,6 +1,10 @@
 import { type IncomingHttpHeaders, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { Client as ModernClient, StreamableHTTPClientTransport as ModernTransport } from "@modelcontextprotocol/client";
+import {
+  type ClientOptions,
+  Client as ModernClient,
+  StreamableHTTPClientTransport as ModernTransport,
+} from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { type CallToolResult, ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -67,8 +71,8 @@ export async function legacyClient(url: URL) {
   };
 }
 
-export async function modernClient(url: URL) {
-  const client = new ModernClient(INFO, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+export async function modernClient(url: URL, options: ClientOptions = {}) {
+  const client = new ModernClient(INFO, { versionNegotiation: { mode: { pin: "2026-07-28" } }, ...options });
   const updated = vi.fn();
   client.setNotificationHandler("notifications/resources/updated", updated);
   onTestFinished(() => client.close());

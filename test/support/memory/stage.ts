@@ -19,6 +19,9 @@ import { backendOf } from "./backend.js";
 import { Desktop } from "./desktop.js";
 import { MemoryFixture } from "./fixture.js";
 
+/** `variables` are the client's DESKWATCH_* variables, and the other options stand for the flags of `serve`. */
+type Flags = ClientOptions & { variables?: Record<string, string> };
+
 export type MemoryStage = Awaited<ReturnType<typeof startMemoryStage>>;
 
 async function startMemoryStage(settings: object) {
@@ -44,33 +47,38 @@ async function startMemoryStage(settings: object) {
     clientPids: () => clients.pids,
   });
   core.person.listen(true);
-  const connected: Client[] = [];
+  const connected: StdioServerTransport[] = [];
 
-  /** `variables` are the client's DESKWATCH_* variables, and the other options stand for the flags of `serve`. */
-  async function connect({ variables = {}, ...flags }: ClientOptions & { variables?: Record<string, string> } = {}) {
+  /** A connection that no client has spoken on yet. */
+  async function open({ variables = {}, ...flags }: Flags = {}) {
     const [up, down] = [new PassThrough(), new PassThrough()].map((stream) => stream.on("error", () => {}));
     const socket = Duplex.from({ readable: up, writable: down }).on("error", () => {});
     const options = { structured: true, ...flags };
     const hello = { protocol: PROTOCOL, version: VERSION, pid: process.pid, cwd: home, options, variables };
     // The welcome is the first line, and no part of MCP.
     await Promise.all([once(down, "data"), clients.add(socket as never, { request: "mcp", ...hello }, core)]);
+    const transport = new StdioServerTransport(down, up);
+    transport.onclose = () => socket.destroy();
+    connected.push(transport);
+    return transport;
+  }
+
+  async function connect(flags: Flags = {}) {
     const client = new Client({ name: "test", version: "0" });
-    client.onclose = () => socket.destroy();
-    connected.push(client);
-    await client.connect(new StdioServerTransport(down, up));
+    await client.connect(await open(flags));
     const call = callerOf(client);
     return Object.assign(client, { call: (...args) => clock.during(call(...args)) }) as Connection;
   }
 
   async function stop() {
-    await Promise.all(connected.map((client) => client.close()));
+    await Promise.all(connected.map((transport) => transport.close()));
     await clock.during(core.close());
     await log.close();
     rmSync(home, { recursive: true, force: true, maxRetries: 10 });
   }
 
   const fixture = new MemoryFixture(desktop);
-  return { home, desktop, clock, backend, core, fixture, client: await connect(), connect, stop };
+  return { home, desktop, clock, backend, core, fixture, client: await connect(), open, connect, stop };
 }
 
 /** Gives each test a new daemon with these settings, a new desktop with the fixture on it, and a client. */
