@@ -23,9 +23,11 @@ export function quote(text: string, max: number = QUOTE_CHARS): string {
   return safeJson(cut(text, max).toWellFormed()) + (text.length > max ? "…" : "");
 }
 
-/** For matching: no case, accents or invisible characters, and single spaces. */
+const ICON_GLYPH = /[\ue000-\uf8ff]/g;
+
+/** For matching: no case, accents or invisible characters, and single spaces. An icon font's glyph counts only alone. */
 export function fold(text: string): string {
-  return text
+  return (text.replace(ICON_GLYPH, " ").trim() || text)
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]|[\p{Default_Ignorable_Code_Point}\ufffc]/gu, "")
     .toLowerCase()

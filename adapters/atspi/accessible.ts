@@ -10,7 +10,16 @@ import { has, including, R, S, type StateSet } from "./vocabulary.js";
 export type Reference = [string, string];
 
 type Interface =
-  "Accessible" | "Action" | "Component" | "EditableText" | "Hyperlink" | "Selection" | "Table" | "Text" | "Value";
+  | "Accessible"
+  | "Action"
+  | "Component"
+  | "Document"
+  | "EditableText"
+  | "Hyperlink"
+  | "Selection"
+  | "Table"
+  | "Text"
+  | "Value";
 
 export type Attributes = Record<string, string | undefined>;
 

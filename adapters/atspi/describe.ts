@@ -6,7 +6,7 @@ import type { Accessible, Basics, Listing } from "./accessible.js";
 import { listChildren } from "./children.js";
 import { type Content, contentOf, isField, ownName } from "./content.js";
 import { factsOf } from "./facts.js";
-import { isSpan, pageTraitsOf } from "./page.js";
+import { addressOf, isSpan, pageTraitsOf } from "./page.js";
 import { type Reading, type Sight, type Subject, sightOf, viewOf } from "./sight.js";
 import type { Setting, Tree } from "./tree.js";
 import { actionsOf, COLLECTIONS, has, isDisabled, isEditable, MENUS, R, RELATION, roleOf, S } from "./vocabulary.js";
@@ -76,7 +76,8 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   const caption = content.caption ?? page?.caption;
   if (caption) node.caption = caption;
   if (page?.clue) node.clue = page.clue;
-  if (page?.url) node.url = page.url;
+  const url = page?.url ?? (role === "document" && isShown ? await addressOf(subject) : undefined);
+  if (url) node.url = url;
   if (page?.inline) node.inline = true;
   if (facts) node.facts = facts;
   if (content.value !== undefined) node.value = content.value;

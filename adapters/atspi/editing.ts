@@ -15,8 +15,7 @@ async function takes(field: Accessible, { states }: Basics, text: string): Promi
   if (text.includes("\0")) {
     throw new DeskError("invalid", "A field can't hold the NUL character. Leave it out.", { delivered: "no" });
   }
-  // Gecko accepts a new text, and does nothing with it.
-  return isEditable(states) && !field.profile.showsPages && field.offers("EditableText");
+  return isEditable(states) && !field.profile.ignoresNewText && field.offers("EditableText");
 }
 
 /** Without a selection, both ends are at the caret. */
@@ -84,15 +83,14 @@ export async function selectText(field: Accessible, phrase: string, left = { par
   const start = count(text.slice(0, at));
   const ends = [start, start + count(phrase)];
   const selections = (await field.call<number>("Text", "GetNSelections")) ?? 0;
-  // Gecko would add to what is selected elsewhere in the page, and tells of the outcome a moment later.
-  if (selections === 0 && field.profile.showsPages) await field.request("Text", "SetCaretOffset", "i", start);
+  if (selections === 0 && field.profile.addsToSelection) await field.request("Text", "SetCaretOffset", "i", start);
   if (selections > 0) await field.request("Text", "SetSelection", "iii", 0, ...ends);
   else await field.request("Text", "AddSelection", "ii", ...ends);
   // GTK 4 answers that it failed when it has not.
   let now = await selectionOf(field);
   for (
     let looks = 0;
-    field.profile.showsPages && looks < MAX_LOOKS && (now.start !== start || now.end !== ends[1]);
+    field.profile.tellsSelectionLate && looks < MAX_LOOKS && (now.start !== start || now.end !== ends[1]);
     looks++
   )
     now = await delay(LOOK_GAP_MS).then(() => selectionOf(field));
@@ -101,8 +99,7 @@ export async function selectText(field: Accessible, phrase: string, left = { par
 
 export async function setNumber(range: Accessible, text: string): Promise<boolean> {
   if (!(await range.offers("Value"))) return false;
-  // Of a page's own widget Gecko changes only the number that it tells us, and the page learns nothing of that.
-  const { tag, "text-input-type": type } = range.profile.showsPages
+  const { tag, "text-input-type": type } = range.profile.setsOnlyNativeRanges
     ? await range.attributes()
     : ({} as Record<string, string>);
   if (tag !== undefined && (tag !== "input" || type === "text")) return false;

@@ -51,6 +51,14 @@ async function takesClicks(subject: Subject, isEmpty: Promise<boolean>): Promise
   return !LISTENERS.includes(tag) || (tag === "label" && (await element.related(RELATION.labelFor)).length === 0);
 }
 
+/** Undefined unless it is the document of a page or a frame. */
+export async function addressOf({ element, basics }: Subject): Promise<string | undefined> {
+  const { addressAttribute } = element.profile;
+  if (!addressAttribute || basics.role !== R.documentWeb) return undefined;
+  const address = await element.call<string>("Document", "GetAttributeValue", "s", addressAttribute);
+  return address && cut(address, NODE_TEXT_CHARS);
+}
+
 /** `isEmpty` tells whether it has no children. */
 export async function pageTraitsOf(subject: Subject, isEmpty: Promise<boolean>): Promise<PageTraits> {
   const { element, role, basics, above } = subject;

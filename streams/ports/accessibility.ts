@@ -19,7 +19,7 @@ export interface Node {
   /** Without a name: what its icon's file, its id or its class call it, from `clueOf`. An icon lends its to its button. */
   clue?: string;
   facts?: Facts;
-  /** A link's address. */
+  /** A link's address, or that of a browser's page. */
   url?: string;
   /** It flows with the text around it in a page. The `name` of such a text keeps the white space at its ends. */
   inline?: true;
@@ -53,6 +53,8 @@ export interface Node {
   multiline?: true;
   /** Its own action changes how it looks, and doesn't tell the program of a click. */
   needsPointer?: true;
+  /** A click in its middle runs its command, and only its arrow opens its menu. */
+  split?: true;
   /** Its content is still on the way: a browser that is waking, a page that is loading. */
   loading?: true;
   /** Its value is a number or date as it was entered. The application draws it in a format that it doesn't tell. */

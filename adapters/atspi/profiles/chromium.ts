@@ -4,6 +4,7 @@ import type { Profile } from "./profile.js";
 export const CHROMIUM: Profile = {
   ownSocket: true,
   showsPages: true,
+  addressAttribute: "URI",
   wakesLate: true,
   sight: "exact",
   hitTest: "inPages",
@@ -16,4 +17,6 @@ export const CHROMIUM: Profile = {
   staleNumberText: true,
   singlePrecision: true,
   selectsBy: "actionIfSelectable",
+  tellsSelectionLate: true,
+  setsOnlyNativeRanges: true,
 };

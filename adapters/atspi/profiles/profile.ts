@@ -51,6 +51,8 @@ export interface Profile {
   textInChildren?: true;
   /** It is a browser, which tells more of its pages' elements in their attributes. */
   showsPages?: true;
+  /** The attribute of a page's document that has its address. */
+  addressAttribute?: string;
   /** A page's text has no elements. `spans.ts` makes them. */
   lacksTextElements?: true;
   /** The only children of a field of one line are the icons in it, which take clicks. */
@@ -116,6 +118,14 @@ export interface Profile {
   unmarkedToggle?: Role;
   /** A field of one line selects all its text as it takes the focus. */
   selectsOnFocus?: true;
+  /** A field accepts a new text, and does nothing with it. */
+  ignoresNewText?: true;
+  /** It adds a selection to what is selected elsewhere in the page, unless the caret is moved first. */
+  addsToSelection?: true;
+  /** It tells of a new selection a moment after it has accepted it. */
+  tellsSelectionLate?: true;
+  /** Only an `input` for numbers takes a number. Any other widget accepts it, and its page learns nothing of that. */
+  setsOnlyNativeRanges?: true;
   /** It shows a button pressed for this long before it clicks it, and loses a second press meanwhile. */
   pressMs?: number;
 }

@@ -32,9 +32,17 @@ export function holdsValue(element: Element): boolean {
   return element.is("IsValuePatternAvailable") && (FIELDS.includes(role) || role === "cell");
 }
 
-/** Whether a read wants what its Value pattern gives: also a link's address, and a slider's value in words. */
+function hasAddress(element: Element): boolean {
+  const role = roleOf(element);
+  return role === "link" || (role === "document" && inBrowser(element));
+}
+
+/** Whether a read wants what its Value pattern gives: also a link's or a page's address, and a slider's value in words. */
 export function tellsByValue(element: Element): boolean {
-  return holdsValue(element) || (element.is("IsValuePatternAvailable") && ["link", "slider"].includes(roleOf(element)));
+  return (
+    holdsValue(element) ||
+    (element.is("IsValuePatternAvailable") && (hasAddress(element) || roleOf(element) === "slider"))
+  );
 }
 
 /** A placeholder or a tooltip shows as help text. */
@@ -143,7 +151,7 @@ export async function describe(
     if (role === "terminal") return { length: await visibleLength(turn, element) };
     const ask = tellsByValue(element) && !holdsValue(element) ? valueIn : contentOf;
     const text = fetched ?? (await ask(turn, client, element, extent));
-    if (role === "link") return text ? { url: clip(text) } : {};
+    if (hasAddress(element)) return text ? { url: clip(text) } : {};
     const value = shownValueOf(element, role, text);
     const level = role === "heading" && headingLevelOf(element);
     const facts: Facts = level ? { level } : rangeFactsOf(element, role, text);
@@ -208,6 +216,7 @@ export async function describe(
     ...(profileOf(element).patternsSkipClick &&
       !offered.invoke &&
       (offered.toggle || offered.select) && { needsPointer: true }),
+    ...(element.type === "SplitButton" && { split: true }),
     ...(editable && { editable: true }),
     ...(multiline && { multiline: true }),
   };

@@ -60,6 +60,8 @@ async function readToolButton(
   const name = hasText ? withoutMnemonic(remote.text()) : "";
   const checked = state & C.TBSTATE_CHECKED;
   const haspopup = style & (C.BTNS_DROPDOWN | C.BTNS_WHOLEDROPDOWN);
+  const split =
+    haspopup === C.BTNS_DROPDOWN && ((await send(turn, hwnd, C.TB_GETEXTENDEDSTYLE)) & C.TBSTYLE_EX_DRAWDDARROWS) !== 0;
   const click = (): void => command(turn, parentOf(hwnd), id, 0, hwnd);
   const check = async (): Promise<void> => {
     await tell(turn, hwnd, C.TB_CHECKBUTTON, id, checked && !(style & C.BTNS_GROUP) ? 0 : 1);
@@ -72,6 +74,7 @@ async function readToolButton(
     caption: name.trim() ? "" : await buttonTipOf(turn, hwnd, id),
     states: { checked, haspopup, mixed: state & C.TBSTATE_INDETERMINATE, disabled: !(state & C.TBSTATE_ENABLED) },
     hidden: Boolean(state & C.TBSTATE_HIDDEN),
+    split,
     does: style & C.BTNS_CHECK ? { toggle: check } : { invoke: haspopup ? onlyByPointer : click },
     place: () => remoteRect(control, C.TB_GETITEMRECT, index),
   };

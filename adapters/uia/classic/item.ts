@@ -31,6 +31,7 @@ export interface Item extends Pick<Node, "rows" | "caption" | "clue" | "facts"> 
   hidden?: boolean;
   editable?: boolean;
   multiline?: boolean;
+  split?: boolean;
   /** The edit control that holds its text. */
   edit?: number;
   /** Each gets the operation's text or value. */

@@ -54,6 +54,7 @@ function toNode(id: NodeId, item: Item, children: NodeId[]): Node {
     ...(item.hidden && { hidden: true }),
     ...(item.editable && { editable: true }),
     ...(item.multiline && { multiline: true }),
+    ...(item.split && { split: true }),
   };
 }
 

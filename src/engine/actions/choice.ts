@@ -3,41 +3,38 @@
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Freshness } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
-import { fold, quote } from "../../../streams/text.js";
+import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { inPage, spotOf } from "../input/aim.js";
-import { tap } from "../input/keys.js";
+import { guardNext } from "../input/focus.js";
 import { clickSpot } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
-import { holdsPhrase } from "../windows/names.js";
-import { isChosen, newOptions, type Option, opensList, optionsOf, pick, shownOption } from "./options.js";
-import {
-  ALREADY,
-  awaited,
-  becomes,
-  guardNext,
-  latest,
-  OUTCOME_WAIT_MS,
-  pressKey,
-  shownWith,
-  type Working,
-} from "./widget.js";
+import { popupOpenerOf } from "./openers.js";
+import { isChosen, newOptions, type Option, opensList, optionsOf, pick, shownOption, tellsOf } from "./options.js";
+import { shownIn } from "./surroundings.js";
+import { Trail } from "./trail.js";
+import { ALREADY, awaited, becomes, latest, OUTCOME_WAIT_MS, type Working } from "./widget.js";
 
 /** A click may select more than it was meant to, which a second pass mends. */
 const PASSES = 2;
 const NAMES_TOLD = 20;
 
-/** Gives a function that waits for the options of a widget that is being opened. */
-function opening(call: LookingCall, found: Found): (usable?: (option: Option) => unknown) => Promise<Option[]> {
+type Usable = (option: Option) => unknown;
+
+/** Gives a function that waits for the options of a widget that is being opened. `see` gets each look at the window. */
+function opening(
+  call: LookingCall,
+  found: Found,
+): (usable?: Usable, see?: (all: Found[]) => void) => Promise<Option[]> {
   const fresh = newOptions(call, found);
-  return async (usable = () => true) => {
+  return async (usable = () => true, see = () => {}) => {
     const look = async (freshness: Freshness): Promise<Option[]> => {
       // A toolkit may tell nothing of the list that it fills, but a browser does.
-      await shownWith(call, found, inPage(found) ? freshness : { maxAgeMs: 0 });
+      see(await shownIn(call, found.mirror.window, inPage(found) ? freshness : { maxAgeMs: 0 }));
       // Firefox leaves a page's box closed, and opens a copy of it.
       const isClosed = inPage(found) && (await latest(call, found))?.states.includes("collapsed");
       const own = isClosed ? [] : optionsOf(call, found).filter(usable);
@@ -47,43 +44,49 @@ function opening(call: LookingCall, found: Found): (usable?: (option: Option) =>
   };
 }
 
-/** Opens the widget by a click if it must be, and gives what `choose` makes of its options. If that fails, it is closed. */
-async function amongShown<T>(delivery: Delivery, found: Found, choose: (options: Option[]) => T): Promise<T> {
-  const opens = opensList(found.view) || optionsOf(delivery, found).length === 0;
-  const opened = opening(delivery, found);
-  if (opens && !found.view.states.includes("expanded")) await clickSpot(delivery, spotOf(found));
-  try {
-    return choose(await opened(shownOption));
-  } catch (error) {
-    if (opens && !delivery.signal.aborted) await tap(delivery, { modifiers: [], key: "Escape" });
-    throw error;
-  }
+/** Opens the widget if it must be, and gives its options to `work`. If that fails, what has opened is closed. */
+async function amongShown(
+  delivery: Delivery,
+  found: Found,
+  work: (options: Option[], trail: Trail) => Promise<void>,
+): Promise<void> {
+  const trail = new Trail(delivery, found.mirror.window);
+  const before = await trail.shown();
+  const isShut = opensList(found.view) || optionsOf(delivery, found).length === 0;
+  const options = opening(delivery, found);
+  await trail.undoingFailure(async () => {
+    const opens = isShut && !found.view.states.includes("expanded");
+    const opened = opens ? await trail.open(before, found, popupOpenerOf(delivery, found)) : undefined;
+    await work(await options(shownOption, (all) => opened && trail.see(all, opened)), trail);
+  });
 }
 
-async function verifyChoice(call: LookingCall, found: Found, chosen: Option): Promise<Verification> {
+async function verifyChoice(call: LookingCall, found: Found, chosen: Option, all: Option[]): Promise<Verification> {
   const { view } = found;
-  const name = fold(chosen.name);
-  if (view.role === "combobox" && view.value !== undefined) {
-    // A page's box may show its choice with an arrow, or without the second line that the option has.
-    const isPart = (text: string): boolean => text !== "" && (holdsPhrase(text, name) || holdsPhrase(name, text));
-    const shows = ({ value = "" }: View): boolean =>
-      fold(value) === name || (inPage(found) && value !== view.value && isPart(fold(value)));
-    return becomes(call, found, shows, `set to ${quote(chosen.name)}`);
-  }
+  const names = all.map(({ name }) => name);
+  const isChoice = (text: string): boolean => tellsOf(text, chosen.name, names);
+  if (view.role === "combobox" && view.value !== undefined)
+    return becomes(call, found, ({ value = "" }) => isChoice(value), `set to ${quote(chosen.name)}`);
   const option = shownOption(chosen);
   if (option?.view.actions.includes("select")) return becomes(call, option, isChosen, "selected");
-  // A button may show the choice, or be that of a menu, whose items only do something.
+  // A button may show the choice, or be that of a menu, whose items only do something. So only a new text counts.
+  const textsOf = (button: View): string[] => [button, ...button.children].map(({ value, name }) => value ?? name);
   const now = await latest(call, found);
-  const texts = now && !option ? [now, ...now.children].map((each) => fold(each.value ?? each.name)) : [];
-  return texts.some((text) => holdsPhrase(text, name)) ? "verified" : "not_performed";
+  const texts = now ? textsOf(now).filter((text) => !textsOf(view).includes(text)) : [];
+  return texts.some(isChoice) ? "verified" : "not_performed";
 }
 
 /** Picks one option. Some combo boxes have options only while they are open. */
 export function planChoice(call: LookingCall, found: Found, value: string): Working {
   const { view } = found;
-  const known = optionsOf(call, found);
+  let known = optionsOf(call, found);
   const opens = opensList(view) || (known.length === 0 && view.states.includes("clickable"));
   let chosen = known.length > 0 || !opens ? pick(known, found, value) : undefined;
+  const choose = (options: Option[]): Option => {
+    known = options;
+    chosen = pick(options, found, value);
+    return chosen;
+  };
   const select = (delivery: Delivery, { mirror, node }: Option): Promise<void> =>
     operate(delivery, { mirror, view: node }, { kind: "select" });
   return {
@@ -97,8 +100,7 @@ export function planChoice(call: LookingCall, found: Found, value: string): Work
       // A request that fails without a refusal may yet open the list.
       await prepare("expand").catch((error) => delivery.send(() => Promise.reject(error)));
       try {
-        chosen = pick(await opened(), found, value);
-        await select(delivery, chosen);
+        await select(delivery, choose(await opened()));
       } catch (error) {
         // A list that stays open counts as delivered, unless a click is still to choose from it.
         await prepare("collapse").catch(async () => {
@@ -110,11 +112,9 @@ export function planChoice(call: LookingCall, found: Found, value: string): Work
         if (!hasCode(error, "unsupported", "stale")) throw error;
       });
     },
-    foreground: async (delivery) => {
-      chosen = await amongShown(delivery, found, (options) => pick(options, found, value));
-      await clickSpot(delivery, spotOf(shownOption(chosen) as Found));
-    },
-    verify: () => verifyChoice(call, found, chosen as Option),
+    foreground: (delivery) =>
+      amongShown(delivery, found, (options) => clickSpot(delivery, spotOf(shownOption(choose(options)) as Found))),
+    verify: () => verifyChoice(call, found, chosen as Option, known),
   };
 }
 
@@ -136,29 +136,39 @@ export function planChoices(call: LookingCall, found: Found, names: string[]): W
     await options[0]?.mirror.refresh(HINTS_ONLY, call.signal);
     return options.filter(isWrong);
   };
-  const verify = async (): Promise<Verification> => {
+  const verify = async (cure = "It may take only one option, or not these: look at it."): Promise<Verification> => {
     if ((await awaited(call, wrongOnes, ({ length }) => length === 0, OUTCOME_WAIT_MS)).length === 0) return "verified";
     const held = options.filter(isOn).map(({ name }) => quote(name));
     throw new DeskError(
       "unverified",
-      `${elementLabel(view)} has ${held.slice(0, NAMES_TOLD).join(", ") || "nothing"} selected. It may take only one option, or not these: look at it.`,
+      `${elementLabel(view)} has ${held.slice(0, NAMES_TOLD).join(", ") || "nothing"} selected. ${cure}`,
     );
   };
-  const foreground = async (delivery: Delivery): Promise<void> => {
-    if (opensList(view)) [options, wanted] = await amongShown(delivery, found, (all) => [all, idsIn(all)] as const);
+  const mend = async (delivery: Delivery): Promise<void> => {
     let wrong = options.filter(isWrong);
     for (let pass = 0; pass < PASSES && wrong.length > 0; pass++) {
       for (const option of wrong.map(shownOption).filter((each) => each !== undefined)) {
-        await guardNext(delivery, found);
+        await guardNext(delivery, found.mirror.window);
         // With Control a click turns one option over, also in a list where a plain one drops all others.
         await clickSpot(delivery, spotOf(option), { modifiers: ["Control"] });
       }
       wrong = await awaited(call, wrongOnes, ({ length }) => length === 0, OUTCOME_WAIT_MS);
     }
-    if (!opensList(view)) return;
-    // Once the list is closed, its options can't be read.
-    await verify();
-    await pressKey(delivery, found, "Escape");
   };
-  return { foreground, verify: opensList(view) ? async () => "verified" : verify };
+  if (!opensList(view)) return { foreground: mend, verify: () => verify() };
+  const whileOpen = (delivery: Delivery, work: () => Promise<unknown>): Promise<void> =>
+    amongShown(delivery, found, async (all, trail) => {
+      [options, wanted] = [all, idsIn(all)];
+      await work();
+      await trail.close();
+    });
+  const foreground = async (delivery: Delivery): Promise<void> => {
+    await whileOpen(delivery, () => mend(delivery).then(() => verify()));
+    // Closing the list may take the choice back, and its options can be read only while it is open.
+    const isOpen = options.some(shownOption);
+    const cure =
+      "It dropped the choice as it closed. Open it, click the options, and then the button that confirms them.";
+    if (!isOpen) await whileOpen(delivery, () => verify(cure));
+  };
+  return { foreground, verify: async () => "verified" };
 }

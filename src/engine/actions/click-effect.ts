@@ -26,14 +26,14 @@ export function patternEqualsClick(found: Found): boolean {
 }
 
 /** A sheet's current cell may have only the focus. */
-const isChosen = ({ role, states }: View): boolean =>
+const isCurrent = ({ role, states }: View): boolean =>
   states.includes("selected") || (role === "cell" && states.includes("focused"));
 
 function chosenLike(root: View | undefined, { role }: View): View[] {
   const chosen: View[] = [];
   if (root) {
     walk(root, (each) => {
-      if (each.role === role && isChosen(each)) chosen.push(each);
+      if (each.role === role && isCurrent(each)) chosen.push(each);
     });
   }
   return chosen;
@@ -51,7 +51,7 @@ export function checkClick(action: Action, found: Found): (() => Promise<Verific
   const focusNow = (): string =>
     `${action.desktop.watcher.list.windows.length} ${mirror.view && focusIn(mirror.view)?.ref}`;
   const focusBefore = focusNow();
-  const wasChosen = selects && isChosen(view);
+  const wasChosen = selects && isCurrent(view);
   return async () => {
     let instead: View | undefined;
     const look = async (): Promise<Verification | undefined> => {
@@ -61,7 +61,7 @@ export function checkClick(action: Action, found: Found): (() => Promise<Verific
       const now = path?.at(-1);
       // It may have gone with its list, and a second click may take a selection back.
       if (!path || !now || wasChosen) return "not_performed";
-      if (selects ? path.some((each) => CHOSEN.has(each.role) && isChosen(each)) : now.holdsFocus) return "verified";
+      if (selects ? path.some((each) => CHOSEN.has(each.role) && isCurrent(each)) : now.holdsFocus) return "verified";
       instead = rivals().find(({ ref }) => !known.has(ref));
       // The click may have done something else that it is meant to. A field may open a calendar, which takes the focus.
       const didSomething = selects ? action.hasShownEffect : focusNow() !== focusBefore;

@@ -57,15 +57,36 @@ async function indented({ desktop, signal }: DesktopCall, all: Found[], item: Fo
   return inside(all, item, branch);
 }
 
+/** A button or tab that shows and hides something. */
+function isDisclosure({ role, states }: View): boolean {
+  return role === "tab" || (role === "button" && (states.includes("collapsed") || states.includes("expanded")));
+}
+
+/** The panels and menus that have its name. */
+function panelsOf(all: Found[], { view: { name } }: Found): View[] {
+  return all.flatMap(({ view }) => (PANELS.has(view.role) && name !== "" && view.name === name ? view : []));
+}
+
 /** What is in it, and if it says that it is open, its branch or the panel or menu that has its name. */
 export async function heldBy(call: DesktopCall, all: Found[], item: Found): Promise<Found[]> {
-  const { role, name, states, id } = item.view;
+  const { role, states, id } = item.view;
   const own = inside(all, item);
   if (isClosed(item.view) || !(states.includes("expanded") || role === "tab")) return own;
   const isBranch = TREE_ROWS.has(role);
   if (isBranch && !own.some(({ view }) => view.role === role)) return [...own, ...(await indented(call, all, item))];
-  const panels = all.filter(({ view }) => PANELS.has(view.role) && name !== "" && view.name === name);
-  return inside(all, item, [id, ...panels.map(({ view }) => view.id)]);
+  return inside(all, item, [id, ...panelsOf(all, item).map((panel) => panel.id)]);
+}
+
+/**
+ * Whether `other`, which lies near `holder`, may be what a selector means by a part of that. A section that is closed, or
+ * has a panel of its own, must not stand for the section next to it. Only what is on its own line counts then.
+ */
+export function mayBelongTo(all: Found[], holder: Found, other: Found, wasClosed = isClosed(holder.view)): boolean {
+  const panels = isDisclosure(holder.view) ? panelsOf(all, holder) : [];
+  if (!isDisclosure(holder.view) || (!wasClosed && panels.length === 0)) return true;
+  const { ref } = other.view;
+  const isWithin = (view: View): boolean => view.ref === ref || !!pathTo(view, ref);
+  return [lineOf(all, holder), ...panels].some(isWithin) || siblingsOf(holder).some((each) => each.ref === ref);
 }
 
 /** Its line: the list item or row that it is, or is a part of. */

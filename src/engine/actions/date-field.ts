@@ -5,19 +5,18 @@ import { type DateParts, isAfternoon, monthBase, partsOf, type Unit } from "../.
 import type { View } from "../../../streams/mirror/view.js";
 import type { Key } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
-import { spotOf } from "../input/aim.js";
-import { askFocus, hasFocus } from "../input/focus.js";
-import { clickSpot } from "../input/mouse.js";
+import { hasFocus, takeFocus } from "../input/focus.js";
 import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
+import { pressKey, typeKeys } from "../typing/keying.js";
 import type { Found } from "../windows/look.js";
 import { BURST, KEYS, keyGear } from "./gears.js";
 import { checkMoment, type Moment, parseMoment } from "./moment.js";
-import { numberOf } from "./range.js";
+import { numberOf } from "./numbers.js";
 import { approach } from "./stepping.js";
-import { ALREADY, awaited, becomes, latest, OUTCOME_WAIT_MS, pressKey, typeKeys, type Working } from "./widget.js";
+import { ALREADY, awaited, becomes, latest, type Working } from "./widget.js";
 
 /** The year comes first, since it and the month decide which days there are. */
 const LETTERS = { year: "YYYY", month: "MM", day: "DD", hour: "hh", minute: "mm", second: "ss" } as const;
@@ -95,13 +94,9 @@ class Filler {
   private async focus(unit: Unit): Promise<void> {
     const { delivery, field } = this;
     const part = { ...field, view: this.parts[unit] as View };
-    const mayAsk = !delivery.behind || delivery.desktop.name !== undefined;
-    if (!(mayAsk && (await askFocus(delivery, part)))) await clickSpot(delivery.preparing(), spotOf(part));
-    const isIn = async (): Promise<boolean> =>
-      (await this.read(unit)).holdsFocus && !!(await hasFocus(delivery, field));
-    if (await awaited(delivery, isIn, Boolean, OUTCOME_WAIT_MS)) return;
-    const message = `The ${unit} of ${elementLabel(field.view)} did not take the focus. Click the field, and try again.`;
-    throw new DeskError("waiting_for_focus", message);
+    const isIn = async (): Promise<true | undefined> =>
+      (await this.read(unit)).holdsFocus ? hasFocus(delivery, field) : undefined;
+    await takeFocus(delivery, part, isIn);
   }
 
   private async setNumber(unit: keyof Moment, goal: number): Promise<void> {
@@ -139,13 +134,17 @@ export function isDateField({ facts, pieces }: View): boolean {
   return facts?.format !== undefined && pieces !== undefined;
 }
 
-/** An empty text empties the field. `submit` presses Enter once the field holds the value. */
-export function planDateField(call: LookingCall, field: Found, text: string, submit = false): Working {
+/** An empty text empties the field, and none leaves it as it is. `submit` presses Enter once the field holds the value. */
+export function planDateField(call: LookingCall, field: Found, text: string | undefined, submit = false): Working {
   const { view, mirror } = field;
   const format = view.facts?.format as string;
   const parts = partsOf(view.pieces ?? []) as DateParts;
-  const moment = text.trim() === "" ? undefined : momentFor(view, format, text);
+  const moment = text?.trim() ? momentFor(view, format, text) : undefined;
   const wanted = moment ? inFormat(format, moment) : "";
+  if (text === undefined)
+    return submit
+      ? byInput(mirror.window, ["key"], (delivery) => new Filler(delivery, field, parts).submit())
+      : ALREADY;
   if (view.value === wanted && !submit) return ALREADY;
   if (view.states.includes("readonly") || view.pieces?.every(({ states }) => states.includes("readonly"))) {
     throw new DeskError("disabled", `${elementLabel(view)} is read-only. Do first what lets it be changed.`);

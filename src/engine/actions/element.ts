@@ -11,17 +11,21 @@ import { operate } from "../input/operate.js";
 import type { Action } from "../pipeline/action.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import type { Deliver, Plan } from "../pipeline/plan.js";
-import { resolveTarget } from "../query/target.js";
+import { confirm, resolveTarget } from "../query/target.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
-import { planCalendar } from "./calendar.js";
+import { mayHoldCalendar, planCalendar } from "./calendar.js";
 import { planChoice, planChoices } from "./choice.js";
+import { TREE_ROWS } from "./contents.js";
 import { isDateField, planDateField } from "./date-field.js";
 import { planHandle } from "./handle.js";
+import { widgetMeant } from "./meant.js";
 import { parseMoment } from "./moment.js";
+import { numberOf } from "./numbers.js";
+import { isSplit, pressInRow } from "./openers.js";
 import { namesIn, OPTIONS, opensList, optionsOf } from "./options.js";
 import { byClick } from "./pointer.js";
-import { numberOf, planRange } from "./range.js";
+import { planRange } from "./range.js";
 import { planReveal } from "./reveal.js";
 import { planSelectText } from "./selection.js";
 import { planSuggestion } from "./suggestion.js";
@@ -79,6 +83,27 @@ function planCheck(call: LookingCall, found: Found, action: "check" | "uncheck")
   };
 }
 
+function planFold(call: LookingCall, found: Found, action: "expand" | "collapse"): Working {
+  const { view } = found;
+  const state = action === "expand" ? "expanded" : "collapsed";
+  if (view.states.includes(state)) return ALREADY;
+  const pattern: Deliver = (delivery) => operate(delivery, found, { kind: action });
+  if (!view.actions.includes(action) || isSplit(found)) return { pattern };
+  const isRow = TREE_ROWS.has(view.role);
+  const byArrow: Deliver = (delivery) => pressInRow(delivery, found, action === "expand" ? "Right" : "Left");
+  const isDone = ({ states }: View): boolean => states.includes(state);
+  return {
+    pattern,
+    ...byClick(spotOf(found)),
+    ...(isRow && { foreground: byArrow }),
+    // In a page the operation is a click, which may open a row's link and not its branch.
+    patternIsPartial: isRow && inPage(found),
+    // A toolkit's menu says that it is collapsed also while it is open, and Firefox says so of a box.
+    verify:
+      isRow || (inPage(found) && view.role !== "combobox") ? () => becomes(call, found, isDone, state) : undefined,
+  };
+}
+
 function planSelect(call: LookingCall, found: Found, value: string): Working {
   const { view } = found;
   const listed = namesIn(value);
@@ -104,7 +129,8 @@ function planValue(call: LookingCall, found: Found, value: string): Working | un
   const date = parseMoment(value);
   const isRange = role === "slider" || role === "spinbutton";
   const hasOptions = role === "combobox" && optionsOf(call, found).length > 0;
-  if (date?.day !== undefined && !isRange && !hasOptions) return planCalendar(call, found, date);
+  if (date?.day !== undefined && !isRange && !hasOptions && mayHoldCalendar(found))
+    return planCalendar(call, found, date);
   if (role === "combobox") return planChoice(call, found, value);
   // A spin button that is read-only may still have its buttons.
   if (states.includes("readonly") && role !== "spinbutton") return undefined;
@@ -121,17 +147,13 @@ async function planOperation(call: LookingCall, found: Found, { action, value }:
   switch (action) {
     case "check":
     case "uncheck":
-      if (!CHECKABLE.has(view.role) && !view.actions.includes("toggle")) throw lacks(`${action}ed`);
+      if (!isFor(action, false, view)) throw lacks(`${action}ed`);
       if (view.role === "radio" && action === "uncheck" && view.states.includes("checked"))
         throw lacks("unchecked but by checking another");
       return planCheck(call, found, action);
     case "expand":
     case "collapse":
-      if (view.states.includes(action === "expand" ? "expanded" : "collapsed")) return ALREADY;
-      return {
-        pattern: (delivery) => operate(delivery, found, { kind: action }),
-        ...(view.actions.includes(action) && click),
-      };
+      return planFold(call, found, action);
     case "select":
       if (value !== undefined) return planSelect(call, found, value);
       return {
@@ -140,8 +162,10 @@ async function planOperation(call: LookingCall, found: Found, { action, value }:
       };
     case "set_value": {
       const working = planValue(call, found, value as string);
-      if (!working) throw lacks("given a value");
-      return working;
+      if (working) return working;
+      if (parseMoment(value as string)?.day === undefined) throw lacks("given a value");
+      const message = `Nothing says that ${elementLabel(view)} opens a calendar. If it does, click it, and pass the calendar as target.`;
+      throw new DeskError("unsupported", message);
     }
     case "select_text":
       return planSelectText(call, found, value as string);
@@ -160,24 +184,42 @@ async function planOperation(call: LookingCall, found: Found, { action, value }:
   }
 }
 
+/** Whether the element is of the kind that the action is for. */
+function isFor(verb: Act["action"], hasValue: boolean, view: View): boolean {
+  switch (verb) {
+    case "set_value":
+    case "select_text":
+      return view.actions.includes("set_value") || view.editable || view.value !== undefined;
+    case "select":
+      return hasValue ? view.editable || opensList(view) || holdsOptions(view) : OPTIONS.has(view.role);
+    case "expand":
+    case "collapse":
+      return view.states.includes("expanded") || view.states.includes("collapsed");
+    case "check":
+    case "uncheck":
+      return CHECKABLE.has(view.role) || view.actions.includes("toggle");
+    default:
+      return false;
+  }
+}
+
 export async function planAct(action: Action, args: Act): Promise<Plan> {
   const { action: verb, value } = args;
-  const given = value === undefined ? undefined : (namesIn(value) ?? [value]);
-  const prefer = (view: View): boolean =>
-    verb === "set_value" || verb === "select_text"
-      ? view.actions.includes("set_value") || view.editable || view.value !== undefined
-      : given !== undefined && (view.editable || opensList(view) || holdsOptions(view));
+  const given = verb !== "select" || value === undefined ? undefined : (namesIn(value) ?? [value]);
+  const prefer = (view: View): boolean => isFor(verb, value !== undefined, view);
   const on = ({ view }: Found): Promise<Plan> => planAct(action, { ...args, target: view.ref });
   const revealing = await planReveal(action, { ...args, verb, prefer }, on);
   if (revealing) return revealing;
-  const found = await resolveTarget(action, args.target, { window: args.window, prefer });
+  const match = await resolveTarget(action, args.target, { window: args.window, prefer });
+  const meant = verb === "select_text" ? match : widgetMeant(match, args.target, prefer);
+  const found = meant === match ? match : await confirm(action, meant);
   const { mirror, view } = found;
-  const named = isNamed(args, found);
+  const named = isNamed(args, match);
   const isRange = view.role === "spinbutton" && view.actions.includes("set_value") && !Number.isNaN(numberOf(value));
   if (verb === "set_value" && view.editable && !isRange && !isDateField(view)) {
     return planTypeInto(action, { text: value as string, clear: true }, mirror.window, found, named);
   }
-  const choice = verb === "select" && given ? `${given.map((name) => quote(name)).join(", ") || "nothing"} in ` : "";
+  const choice = given ? `${given.map((name) => quote(name)).join(", ") || "nothing"} in ` : "";
   return {
     verb,
     isPress: verb === "invoke",

@@ -22,15 +22,14 @@ import { pastePen } from "../typing/pens.js";
 import { DIGEST_MS } from "../typing/typist.js";
 import { elementsOf, type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { ignores, modalOver, windowNamed, workingWindow } from "../windows/naming.js";
-import { isFileDialog, isWindowsDialog, nameField } from "./file-field.js";
+import { isFileDialog, isWindowsDialog, looksLikeFileDialog, nameField } from "./file-field.js";
 import { planClick } from "./pointer.js";
 import { Sequel } from "./sequel.js";
 import { planTypeInto } from "./typing.js";
 
-const OPEN_WAIT_MS = 10_000;
+const DIALOG_WAIT_MS = 10_000;
 const FIELD_WAIT_MS = 1500;
 const ANSWER_WAIT_MS = 4000;
-const FILE_TITLE = /^(open|save|select|upload) (files?|folder|as)\b/i;
 const MAX_PATH_CHARS = 4096;
 
 export function checkPath(path: string): void {
@@ -38,14 +37,11 @@ export function checkPath(path: string): void {
   throw new DeskError("invalid", `value must be a path of up to ${MAX_PATH_CHARS} characters, on one line.`);
 }
 
-/**
- * Chromium on Linux keeps GTK's dialog from accessibility. It is known by its title, or by having been opened just now
- * with what was said to open one.
- */
+/** Chromium on Linux keeps GTK's dialog from accessibility. */
 function isUnseenFileDialog(call: LookingCall, { gap, window }: Mirror, isExpected: boolean): boolean {
   const owner = call.desktop.watcher.mirrors.find(window.owner ?? "");
   const showsPage = !!owner && !isWindowsDialog(owner) && elementsOf([owner]).some(inPage);
-  return gap === "absent" && showsPage && (isExpected || FILE_TITLE.test(window.title));
+  return gap === "absent" && showsPage && looksLikeFileDialog(window, isExpected);
 }
 
 async function findDialog(call: LookingCall, name: string | undefined, isExpected: boolean): Promise<Mirror> {
@@ -63,9 +59,9 @@ async function findDialog(call: LookingCall, name: string | undefined, isExpecte
     }
     return undefined;
   };
-  const dialog = await until(call, OPEN_WAIT_MS, look, HINTS_ONLY);
+  const dialog = await until(call, DIALOG_WAIT_MS, look, HINTS_ONLY);
   if (dialog) return dialog;
-  const message = `No file dialog opened within ${OPEN_WAIT_MS / 1000} s. Pass what opens one as target; in one that is not recognised, use type with submit.`;
+  const message = `No file dialog opened within ${DIALOG_WAIT_MS / 1000} s. Pass what opens one as target; in one that is not recognised, use type with submit.`;
   throw new DeskError("not_found", message, { data: { candidates: [] } });
 }
 

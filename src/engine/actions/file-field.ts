@@ -2,7 +2,7 @@
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { type View, wordingOf } from "../../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../../streams/model.js";
-import type { Node } from "../../../streams/ports.js";
+import type { Node, WindowInfo } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
 import { elementsOf, type Found } from "../windows/look.js";
 
@@ -17,6 +17,12 @@ const FILE_WORD = new RegExp(
  * or of the old style, in Qt's, and that of the edit control inside the first.
  */
 const NAME_IDS = [/^FileNameControlHost$/, /^1148$/, /^1152$/, /\bfileNameEdit$/, /^1001$/];
+
+/** What a browser calls its own dialogs, and how an application that is built on one may begin a title of its own. */
+const FILE_TITLE = /^(open|save|select|upload) (files?|folder|as)\b[^?]*$/i;
+const OWN_TITLE = /^(open|save|select|upload|choose|pick|import|export|attach|add|load|insert)\b[^?]*$/i;
+/** A list of files needs this much room, and a question takes less. */
+const LEAST_SIZE = { width: 480, height: 320 };
 
 const nodesOf = ({ tree }: Mirror): Node[] => tree?.descendants(tree.rootId) ?? [];
 
@@ -36,6 +42,15 @@ export function isFileDialog(mirror: Mirror): boolean {
       (FILE_WORD.test(fold(name || caption)) || NAME_IDS.slice(0, 2).some((id) => id.test(automationId))),
   );
   return has("table", "list", "tree") && !has("spinbutton") && (namesFile || has("dialog"));
+}
+
+/** For a dialog without a tree. `isExpected`: it has been opened just now, with what was said to open one. */
+export function looksLikeFileDialog(
+  { title, client }: Pick<WindowInfo, "title" | "client">,
+  isExpected: boolean,
+): boolean {
+  const hasRoom = client.width >= LEAST_SIZE.width && client.height >= LEAST_SIZE.height;
+  return hasRoom && (isExpected ? OWN_TITLE : FILE_TITLE).test(title);
 }
 
 /** By its id, else by its label. GTK's has neither, and has the focus in a dialog that has just opened. */

@@ -9,21 +9,17 @@ import type { Delivery } from "../pipeline/delivery.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
 import { BURST, dragGear, KEYS, keyGear } from "./gears.js";
+import { numbersIn } from "./numbers.js";
 import { missed } from "./range.js";
 import { approach, type Dial, type Gear, isSame } from "./stepping.js";
-import { allBelow, around, awaited, type Working } from "./widget.js";
+import { allBelow, around } from "./surroundings.js";
+import { awaited, type Working } from "./widget.js";
 
 /** How many elements on either side of the handle may show its number. */
 const REACH = 8;
 const CANDIDATES = 8;
 const TRIAL_PX = 40;
 const MAX_DRAG_PX = 400;
-
-/** The numbers in a text. A dash between two of them is no sign, and a comma before three digits only groups them. */
-export function numbersIn(text: string): number[] {
-  const plain = text.replaceAll("−", "-").replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
-  return (plain.match(/((?<![\p{L}\d])-)?\d+([.,]\d+)?/gu) ?? []).map((each) => Number(each.replace(",", ".")));
-}
 
 /** The numbers near the handle, the nearest first. They go by their place, since a page may replace a text to change it. */
 async function numbersNear(call: LookingCall, handle: Found): Promise<Map<string, number>> {

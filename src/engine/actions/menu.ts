@@ -14,10 +14,11 @@ import type { Plan } from "../pipeline/plan.js";
 import { parseSelector, select } from "../query/selector.js";
 import { windowLabel } from "../render/lines.js";
 import { type Found, ON_READ, problemOf } from "../windows/look.js";
-import { best, Match, matchFolded } from "../windows/names.js";
+import { best, Match, matchPhrase } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { isMenuItem } from "./contents.js";
-import { Descent, type Level, shownIn } from "./descent.js";
+import { Descent, type Level } from "./descent.js";
+import { shownIn } from "./surroundings.js";
 
 const MAX_LEVELS = 8;
 const CANDIDATES = 60;
@@ -34,7 +35,7 @@ export function parseMenuPath(value: string): string[] {
   return path;
 }
 
-const rank = (name: string, wanted: string): number => matchFolded(plain(name), plain(wanted));
+const rank = (name: string, wanted: string): number => matchPhrase(plain(name), plain(wanted));
 
 /** The items of a menu or menu bar, shown or not, without those of their submenus. */
 function itemsOf(mirror: Mirror, { children }: Node): Node[] {
@@ -89,8 +90,8 @@ function entriesAmong(shown: Found[]): Found[] {
 }
 
 /**
- * What the path may start with. A page's controls come before those of its browser, and the items of a bar or an open
- * menu before a button, such as a ☰. A click on what is no item may do anything, so only its whole name will do.
+ * What the path may start with. The items of a bar or an open menu come before a button, such as a ☰, and of each kind a
+ * page's come before those of its browser. A click on what is no item may do anything, so only its whole name will do.
  */
 function startsAmong(all: Found[], path: string[]): Found[] {
   const wanted = path[0] as string;
@@ -99,6 +100,7 @@ function startsAmong(all: Found[], path: string[]): Found[] {
   const page = all.filter(inPage);
   const tiers: [Found[], number][] = [
     [page.filter(isItem), Match.exact],
+    [items, Match.exact],
     [page.filter(({ view }) => isActionable(view) || view.role === "listitem"), Match.exact],
     [items, Match.partial],
     [all.filter(({ view }) => ["button", "tab"].includes(view.role) || isSelector(wanted)), Match.exact],

@@ -22,11 +22,13 @@ const FORMS: Intl.DateTimeFormatOptions[] = [
 
 const words = (list: string): RegExp => new RegExp(fold(list), "u");
 const BACK = words(
-  "^[<‹«←◀◄]+$|prev|\\bback|\\bleft|earlier|\\blast\\b|zurück|vorig|vorher|précéd|preced|anterior|föreg|forrige|edell|poprzed|předch|előző|önceki|пред|попер|назад|前|上|이전",
+  "^[<‹«←◀◄]+$|prev(?!iew)|\\bback\\b|\\bleft\\b|earlier|\\blast\\b|zurück|vorig|vorher|précéd|anterior|föreg|forrige|edell|poprzed|předch|előző|önceki|предыд|^<?пред$|попередн|назад|前[のへ月年]|^前$|上[一个個]*[月年]|이전",
 );
 const ON = words(
-  "^[>›»→▶►]+$|next|forward|\\bright|later|weiter|nächst|\\bvor\\b|suiv|siguiente|próxim|seguinte|success|prossim|volgende|nästa|næste|neste|seuraav|następ|další|következő|sonraki|след|наступ|вперед|次|翌|下|다음",
+  "^[>›»→▶►]+$|next|forward|\\bright\\b|later|weiter|nächst|\\bvor\\b|suiv|siguiente|próxim|seguinte|successiv|prossim|volgende|nästa|næste|neste|seuraav|następ|další|következő|sonraki|след|наступн|вперед|次[のへ月年]|^次$|翌|下[一个個]*[月年]|다음",
 );
+/** A button that is called just so may belong to the page around the calendar. */
+const EVERYDAY = words("^(back|forward|last|left|right|later|earlier|zurück|weiter|назад|вперед)$");
 const YEARLY = words("^(<<|>>|«|»)$|year|jahr|année|\\ban+o\\b|jaar|\\bår\\b|\\brok|год|年|년|double");
 
 export interface Month {
@@ -120,6 +122,11 @@ function titleOf(views: readonly View[], first: number): Pick<Month, "number" | 
   return month && year ? { number: monthNumber({ year, month }), title: named?.at ?? first } : undefined;
 }
 
+/** Whether a month's days are among them, with a title or without. */
+export function hasDays(views: readonly View[]): boolean {
+  return runsIn(views).length > 0;
+}
+
 /** `views` are in reading order. */
 export function monthsIn(views: readonly View[]): Month[] {
   return runsIn(views).flatMap((run) => {
@@ -128,26 +135,50 @@ export function monthsIn(views: readonly View[]): Month[] {
   });
 }
 
+let unitNames: string[] | undefined;
+
+/** A name of several words must be about months or years, as "Back to the list" and "Next step" are not. */
+function mayPage({ name }: View): boolean {
+  const text = fold(name);
+  if ((text.match(/\p{L}+/gu) ?? []).length < 2) return true;
+  unitNames ??= LANGUAGES.flatMap((language) => {
+    const names = new Intl.DisplayNames(language, { type: "dateTimeField" });
+    return ["month", "year"].map((unit) => fold(names.of(unit) ?? unit));
+  });
+  const isUnit = (word: string): boolean =>
+    (unitNames as string[]).some((unit) => (unit.length > 3 ? word.startsWith(unit) : word === unit));
+  return text.split(/\P{L}+/u).some(isUnit) || /arrow|chevron/.test(text) || monthIn(name) !== undefined;
+}
+
 /** The button next to a title that pages on or back, by a month or by a year. */
 export function pagerOf(views: readonly View[], months: Month[], isOn: boolean, byYear: boolean): View | undefined {
   const distance = (at: number): number => Math.min(...months.map(({ title }) => Math.abs(title - at)));
-  const pagers = views
+  const near = views
     .map((view, at) => ({ view, at }))
     .filter(({ view, at }) => distance(at) <= PAGER_REACH && isActionable(view) && view.value === undefined)
     .sort((a, b) => distance(a.at) - distance(b.at))
     .map(({ view }) => ({ view, text: fold(view.name || (view.hint ?? "")) }))
-    .filter(({ view, text }) => (isOn ? ON : BACK).test(text) && !view.children.some(isActionable));
+    .filter(({ view }) => mayPage(view) && !view.children.some(isActionable));
+  const [own, opposite] = isOn ? [ON, BACK] : [BACK, ON];
+  const hasPartner = ({ role }: View): boolean =>
+    near.some(({ view, text }) => view.role === role && opposite.test(text) && /\p{L}/u.test(text));
+  const pagers = near.filter(({ view, text }) => own.test(text) && (!EVERYDAY.test(text) || hasPartner(view)));
   const yearly = pagers.find(({ text }) => YEARLY.test(text));
   // Where « is the only arrow, it goes by months.
   const monthly = pagers.find(({ text }) => !YEARLY.test(text)) ?? yearly;
   return byYear ? (yearly === monthly ? undefined : yearly?.view) : monthly?.view;
 }
 
-/** Whether a text gives this day, in whatever order and language. */
-export function showsDay(text: string, { year = 0, month = 0, day = 0 }: Moment): boolean {
+/** Whether a text gives this day, in whatever language. `maybe`: it reads as another day too, as 03/09/2027 does. */
+export function showsDay(text: string, { year = 0, month = 0, day = 0 }: Moment): "yes" | "maybe" | "no" {
   const numbers = (text.match(/\d+/g) ?? []).map(Number);
-  const take = (number: number): boolean =>
-    numbers.includes(number) && numbers.splice(numbers.indexOf(number), 1).length > 0;
-  const isNamed = monthIn(text) === month && !/\d\s*[月월]/.test(text);
-  return take(day) && (isNamed || take(month)) && (take(year) || take(year % 100));
+  const has = (...run: number[]): boolean =>
+    numbers.some((_, at) => run.every((each, by) => numbers[at + by] === each));
+  const years = [year, year % 100];
+  const named = /\d\s*[月월]/.test(text) ? undefined : monthIn(text);
+  if (named === month && years.some((each) => has(day, each) || has(each, day))) return "yes";
+  if (has(year, month, day)) return "yes";
+  const isOne = years.some((each) => has(day, month, each) || has(month, day, each)) || has(year % 100, month, day);
+  if (!isOne) return "no";
+  return day === month || day > 12 ? "yes" : "maybe";
 }

@@ -9,8 +9,8 @@ import { parseJson } from "../../base/values/json.js";
 import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found, hugeBelow, scopeOf } from "../windows/look.js";
-import { best, likeliest, Match, matchFolded } from "../windows/names.js";
-import { allBelow } from "./widget.js";
+import { best, holdsPhrase, likeliest, Match, matchPhrase } from "../windows/names.js";
+import { allBelow } from "./surroundings.js";
 
 export const OPTIONS: ReadonlySet<Role> = new Set(["listitem", "menuitem", "treeitem", "tab", "radio", "row", "cell"]);
 const CANDIDATES = 20;
@@ -61,7 +61,7 @@ export function namesIn(value: string): string[] | undefined {
 export function matching(options: Option[], value: string): Option[] {
   const wanted = fold(value);
   return best(options, ({ name, isBare }) => {
-    const match = matchFolded(fold(name), wanted);
+    const match = matchPhrase(fold(name), wanted);
     return isBare && !fold(name).startsWith(wanted) ? Match.none : match;
   });
 }
@@ -87,13 +87,31 @@ export function isChosen({ states }: Pick<View, "states">): boolean {
   return states.includes("selected") || states.includes("checked");
 }
 
+/** Whether `text` holds `phrase` other than as a piece of a word or number. Some scripts put no space between words. */
+function holdsWords(text: string, phrase: string): boolean {
+  const spaced = (words: string): string => words.replace(/[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}]+/gu, "\0$&\0");
+  return holdsPhrase(spaced(text), spaced(phrase));
+}
+
+/**
+ * Whether a widget's text stands for this option, and for none of the others. It may add a label or an arrow to the
+ * option's name, or leave out its second line.
+ */
+export function tellsOf(shown: string, chosen: string, all: string[]): boolean {
+  const [text, name] = [fold(shown), fold(chosen)];
+  const others = all.map(fold).filter((other) => other !== name);
+  if (text === name || text === "") return text === name;
+  if (holdsWords(text, name)) return !others.some((other) => holdsWords(other, name) && holdsWords(text, other));
+  return holdsWords(name, text) && !others.some((other) => holdsWords(other, text));
+}
+
 /** Undefined while its list is closed. */
 export function shownOption({ mirror, node }: Option): Found | undefined {
   const view = allBelow(mirror.view).find(({ id }) => id === node.id);
   return view && { mirror, view };
 }
 
-export function asOption({ mirror, view }: Found): Option[] {
+function asOption({ mirror, view }: Found): Option[] {
   const node = mirror.tree?.node(view.id);
   return node && view.name ? [{ mirror, node, name: view.name }] : [];
 }

@@ -14,7 +14,7 @@ import { elementLabel, elementLine } from "../render/lines.js";
 import { elementsOf, type Found, hugeBelow, ON_READ, scopeOf } from "../windows/look.js";
 import { best, likeliest } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
-import { isClosed } from "./contents.js";
+import { isClosed, mayBelongTo } from "./contents.js";
 import { Descent, type Level } from "./descent.js";
 import { Sequel } from "./sequel.js";
 
@@ -22,7 +22,7 @@ const CANDIDATES = 20;
 /** A part with more matches than this names no container to open. */
 const MAX_CONTAINERS = 100;
 
-export interface Revealing extends TargetOptions {
+interface Revealing extends TargetOptions {
   target?: string;
   verb: string;
   /** The action is better done by real input than by a pattern. */
@@ -62,7 +62,8 @@ function deepest(all: Found[], prefixes: Selector[]): { matches: Found[]; depth:
     // A closed branch has nothing in it, and so stands for its neighbours. Their items are not its own.
     const isOwn = ({ view }: Found): boolean =>
       view.role !== "treeitem" || matches.some((each) => each.view.role !== "treeitem" || pathTo(each.view, view.ref));
-    const next = found.map((each) => asItem(all, each)).filter((each) => depth === 0 || isOwn(each));
+    const belongs = (each: Found): boolean => isOwn(each) && matches.some((holder) => mayBelongTo(all, holder, each));
+    const next = found.map((each) => asItem(all, each)).filter((each) => depth === 0 || belongs(each));
     if (next.length === 0) return { matches, depth };
     matches = next;
   }
@@ -106,12 +107,17 @@ export async function planReveal(
   const { ref } = prefixes[0] as Selector;
   const byRef = ref === undefined ? undefined : findRef(action, ref);
   const window = byRef?.mirror.window ?? namedOrWorking(action, name);
+  const named = name !== undefined || !!byRef;
   const scope = scopeOf(action, [window]);
   await Promise.all(scope.map((mirror) => mirror.ready(ON_READ, action.signal)));
   const all = elementsOf(scope);
   const { matches, depth } = deepest(all, prefixes);
   // Of equal names, what is closed is the likelier container, and a page's is likelier than its browser's.
   const [top, rival] = best(matches, (each) => 1 + 2 * Number(inPage(each)) + Number(isClosed(each.view)));
+  // The selector alone would also match in the sections next to the one that it names.
+  const isNarrower =
+    depth === prefixes.length && matches.length === 1 && select(all, prefixes.at(-1) as Selector).length > 1;
+  if (isNarrower && top) return { ...(await planOn(top)), named };
   if (depth === prefixes.length || !top || rival || hugeBelow(top.view).length > 0) return undefined;
   // A name may have a > in it.
   if (select(all, { ...(prefixes.at(-1) as Selector), chain: undefined }).length > 0) return undefined;
@@ -124,14 +130,14 @@ export async function planReveal(
     new Descent(delivery, window, { byInput: route === "foreground", isMenu: false }).follow(
       top,
       levels,
-      async (found) => sequel.deliver(delivery, await planOn(found), route),
+      async (found) => sequel.deliver(delivery, await planOn(found)),
     );
   return {
     ...sequel.outcome,
     verb,
     isPress: true,
     window,
-    named: name !== undefined || !!byRef,
+    named,
     pattern: by("pattern"),
     background: by("background"),
     foreground: by("foreground"),

@@ -1,20 +1,22 @@
 /** `select` on a field whose options appear only once something is typed: types, waits, and clicks the suggestion. */
 
-import { DeskError } from "../../../streams/errors.js";
+import { DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
 import type { Freshness } from "../../../streams/mirror/mirror.js";
 import { fold, quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
 import { spotOf } from "../input/aim.js";
-import { takeFocus } from "../input/focus.js";
+import { guardNext, takeFocus } from "../input/focus.js";
 import { clickSpot } from "../input/mouse.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
 import { elementLabel, elementLine } from "../render/lines.js";
+import { typeKeys } from "../typing/keying.js";
 import type { Found } from "../windows/look.js";
-import { holdsPhrase, likeliest } from "../windows/names.js";
-import { isChosen, matching, newOptions, type Option, shownOption } from "./options.js";
-import { around, awaited, guardNext, latest, OUTCOME_WAIT_MS, shownWith, typeKeys, type Working } from "./widget.js";
+import { likeliest } from "../windows/names.js";
+import { isChosen, matching, newOptions, type Option, shownOption, tellsOf } from "./options.js";
+import { around, shownIn } from "./surroundings.js";
+import { awaited, latest, OUTCOME_WAIT_MS, type Working } from "./widget.js";
 
 /** Suggestions may come from a server. */
 const SUGGEST_WAIT_MS = 3000;
@@ -54,11 +56,12 @@ export function planSuggestion(call: LookingCall, field: Found, value: string): 
       `select would replace all the text of ${elementLabel(view)}. Use type, and click a suggestion.`,
     );
   }
+  const old = view.value ?? "";
   let chosen!: Option;
-  const foreground = async (delivery: Delivery): Promise<void> => {
+  let offered: Option[] = [];
+  const choose = async (delivery: Delivery): Promise<void> => {
     const fresh = newOptions(call, field);
-    const look: Look = (freshness) => shownWith(call, field, freshness).then(fresh);
-    let offered: Option[] = [];
+    const look: Look = (freshness) => shownIn(call, field.mirror.window, freshness).then(fresh);
     let matches: Option[] = [];
     for (const query of queriesFor(value)) {
       await takeFocus(delivery, field);
@@ -68,35 +71,48 @@ export function planSuggestion(call: LookingCall, field: Found, value: string): 
       matches = matching(options, value);
       if (matches.length > 0) break;
     }
-    await guardNext(delivery, field);
+    await guardNext(delivery, field.mirror.window);
     if (matches.length === 1) {
       chosen = matches[0] as Option;
       return clickSpot(delivery, spotOf(shownOption(chosen) as Found));
     }
-    // What it held before is put back.
-    await takeFocus(delivery, field);
-    await typeKeys(delivery, field, view.value ?? "", true);
-    const text = async (): Promise<string> => (await latest(call, field))?.value ?? "";
-    const held = await awaited(call, text, (now) => now === view.value);
     const candidates = likeliest(matches.length > 0 ? matches : offered, ({ name }) => name, value, CANDIDATES);
     const cure = candidates.length > 0 ? "Pass one of the candidates as value." : "Use type if it takes any text.";
     throw new DeskError(
       matches.length > 0 ? "ambiguous" : "not_found",
-      `${matches.length || "No"} suggestions of ${elementLabel(view)} match ${quote(value)}, and it holds ${quote(held)}. ${cure}`,
+      `${matches.length || "No"} suggestions of ${elementLabel(view)} match ${quote(value)}. ${cure}`,
       { data: { candidates: candidates.map(({ name }) => name) } },
     );
   };
+  /** Gives what the field holds afterwards. */
+  const restore = async (delivery: Delivery): Promise<string> => {
+    await takeFocus(delivery, field);
+    await typeKeys(delivery, field, old, true);
+    const text = async (): Promise<string> => (await latest(call, field))?.value ?? "";
+    return awaited(call, text, (now) => now === old);
+  };
+  /** After a failure the field gets its old text back, or else the failure has that. */
+  const foreground = (delivery: Delivery): Promise<void> =>
+    choose(delivery).catch(async (error) => {
+      if (delivery.action.delivered === "no") throw error;
+      const mustStop = delivery.signal.aborted || hasCode(error, "blocked", "interrupted", "unresponsive");
+      const held = mustStop ? undefined : await restore(delivery).catch(() => undefined);
+      const { code, message, data, cause } = toDeskError(error);
+      const told = held === undefined ? message : `${message} The field holds ${quote(held)}.`;
+      throw new DeskError(code, told, { cause, data: held === old || old === "" ? data : { ...data, was: old } });
+    });
   /** What was typed is in the field anyway, so the click counts only once the suggestion has gone or is marked. */
   const verify = async (): Promise<Verification> => {
     const name = fold(chosen.name);
     const outcome = async (): Promise<Verification | undefined> => {
-      await shownWith(call, field);
+      await shownIn(call, field.mirror.window);
       const [now, option] = [await latest(call, field), shownOption(chosen)];
       const text = fold(now?.value ?? "");
       const isTyped = queriesFor(value).some((query) => fold(query) === text);
       if (option && !isChosen(option.view) && isTyped) return undefined;
       const isTag = text === "" && [...around(field, TAG_REACH).values()].some((each) => fold(each.name) === name);
-      const holds = holdsPhrase(text, name) || (text !== "" && !isTyped && holdsPhrase(name, text));
+      const names = offered.map((each) => each.name);
+      const holds = tellsOf(text, name, names) && (!isTyped || text.includes(name));
       return holds || isTag ? "verified" : "not_performed";
     };
     const verification = await awaited(call, outcome, (each) => each === "verified", OUTCOME_WAIT_MS);

@@ -62,7 +62,7 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
     window,
     named,
     element: field.view,
-    ...planDateField(action, field, args.text, args.submit),
+    ...planDateField(action, field, args.text.trim() === "" && !args.clear ? undefined : args.text, args.submit),
   };
 }
 

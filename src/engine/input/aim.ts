@@ -146,8 +146,22 @@ async function locate(call: DesktopCall, found: Found): Promise<{ shown?: AimedP
   };
 }
 
+/** The part of the element that no scrolled container hides, if any. */
+export async function areaInView(call: DesktopCall, found: Found): Promise<Rect | undefined> {
+  return (await locate(call, found)).shown?.area;
+}
+
 export async function isInReach(call: DesktopCall, found: Found): Promise<boolean> {
-  return (await locate(call, found)).shown !== undefined;
+  return (await areaInView(call, found)) !== undefined;
+}
+
+/** False if the element can't be scrolled so. */
+function scrollTo({ desktop, signal }: DesktopCall, { mirror, view }: Found, toMiddle?: true): Promise<boolean> {
+  const operation = { kind: "scroll_into_view", ...(toMiddle && { toMiddle }) } as const;
+  return desktop.backend.accessibility.perform(mirror.window.id, view.id, operation, signal).then(
+    () => true,
+    (error) => (hasCode(error, "unsupported") ? false : Promise.reject(error)),
+  );
 }
 
 async function pointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
@@ -158,23 +172,17 @@ async function pointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
     "covered",
     `${elementLabel(view)} is out of view, and won't scroll into it. Use scroll first.`,
   );
-  try {
-    await call.desktop.backend.accessibility.perform(
-      mirror.window.id,
-      view.id,
-      { kind: "scroll_into_view" },
-      call.signal,
-    );
-  } catch (error) {
-    throw hasCode(error, "unsupported") ? outOfView : error;
-  }
+  if (!(await scrollTo(call, found))) throw outOfView;
   const look = async (): Promise<AimedPoint | undefined> => {
     await mirror.reread(view.id, call.signal);
     place = await locate(call, found);
     return place.shown;
   };
   // Once scrolled to, an element outside its ancestors is one that overflows them, as pages allow.
-  const point = (await until(call, SCROLL_WAIT_MS, look, HINTS_ONLY)) ?? place.inWindow;
+  const arrived = (): Promise<AimedPoint | undefined> => until(call, SCROLL_WAIT_MS, look, HINTS_ONLY);
+  let point = (await arrived()) ?? place.inWindow;
+  // Asked for a part of a long text, a browser shows the start of that.
+  if (!point && (await scrollTo(call, found, true))) point = await arrived();
   if (!point) throw outOfView;
   return point;
 }
@@ -184,19 +192,13 @@ async function pointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
  * out is waited for, and a page is scrolled to bring the element out from under a bar.
  */
 async function freePointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
-  const { mirror, view } = found;
+  const { view } = found;
   let cover: string | undefined;
   const look = async (): Promise<AimedPoint | undefined> => {
     const { area, ...aim } = await pointOn(call, found);
     const landing = await landingIn(call, found, area as Rect, { x: aim.x, y: aim.y });
     if ("point" in landing) return { ...aim, ...landing.point };
-    if (cover === undefined) {
-      await call.desktop.backend.accessibility
-        .perform(mirror.window.id, view.id, { kind: "scroll_into_view", toMiddle: true }, call.signal)
-        .catch((error) => {
-          if (!hasCode(error, "unsupported")) throw error;
-        });
-    }
+    if (cover === undefined) await scrollTo(call, found, true);
     cover = landing.cover;
     return undefined;
   };

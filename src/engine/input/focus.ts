@@ -2,11 +2,14 @@
 
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { focusIn, inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
+import type { WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
 import type { Delivery } from "../pipeline/delivery.js";
+import { guardStillInFront } from "../pipeline/guards.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
+import { frameOf } from "../windows/naming.js";
 import { spotOf } from "./aim.js";
 import { isInSheet, isTextField } from "./field.js";
 import { tap } from "./keys.js";
@@ -43,27 +46,40 @@ export async function askFocus(call: DesktopCall, { mirror, view }: Found): Prom
   }
 }
 
+/** Between the parts of a long input: the person has not stepped in, and the window, or its popup, still gets it. */
+export function guardNext(delivery: Delivery, window: WindowInfo): Promise<void> {
+  const { id } = frameOf(delivery.desktop.watcher.list, window);
+  return guardStillInFront(delivery, (active) => active.id === id);
+}
+
 /** Takes the caret to the end of the field that has the focus. */
 export function tapEnd(delivery: Delivery, { multiline }: View): Promise<void> {
   return tap(delivery, { modifiers: multiline ? ["Control"] : [], key: "End" });
 }
 
-/** With its window in front, or `behind`, gives the element the focus and sees that it has it. None of the input is sent yet. */
-export async function takeFocus(delivery: Delivery, found: Found): Promise<void> {
+/**
+ * With its window in front, or `behind`, gives the element the focus and sees that it has it. None of the input is sent
+ * yet. A part of a field, such as a date's year, is no element of the view, so `partHasFocus` must tell of that.
+ */
+export async function takeFocus(
+  delivery: Delivery,
+  found: Found,
+  partHasFocus?: () => Promise<true | undefined>,
+): Promise<void> {
   const { view } = found;
-  if (await hasFocus(delivery, found)) return;
+  const has = partHasFocus ?? ((): Promise<true | undefined> => hasFocus(delivery, found));
+  if (await has()) return;
   // Asked for the focus, most toolkits bring their window to the front.
   const mayAsk = !delivery.behind || delivery.desktop.name !== undefined;
-  const arrives = (): Promise<true | undefined> =>
-    until(delivery, FOCUS_WAIT_MS, () => hasFocus(delivery, found), HINTS_ONLY);
+  const arrives = (): Promise<true | undefined> => until(delivery, FOCUS_WAIT_MS, has, HINTS_ONLY);
   const asked = mayAsk && (await askFocus(delivery, found));
   if (asked && (await arrives())) return;
   // A click on a field or a sheet's cell only focuses it. Asked for the focus, a cell leaves it in the Name Box.
-  if (view.editable || isInSheet(delivery, found.mirror.window, found)) {
+  if (view.editable || partHasFocus || isInSheet(delivery, found.mirror.window, found)) {
     const preparing = delivery.preparing();
     await clickSpot(preparing, spotOf(found));
     // The click has put the caret anywhere.
-    if (isTextField(view)) await tapEnd(preparing, view);
+    if (isTextField(view) && !partHasFocus) await tapEnd(preparing, view);
     if (await arrives()) return;
   } else if (!asked) {
     const message = `${elementLabel(view)} takes the focus only by a click. Click it, or reach it with Tab.`;

@@ -25,7 +25,7 @@ const MAX_INNER_BUTTONS = 20;
 /** A field's placeholder or caption is at most so many times as high as the field. */
 const CAPTION_HEIGHTS = 2.5;
 
-export type Landing = { point: Point } | { /** What lies on top, in words. */ cover: string };
+type Landing = { point: Point } | { /** What lies on top, in words. */ cover: string };
 
 /** The places of the buttons in a row or tab, such as Delete or Close. A click there would not be one on the row. */
 async function innerButtons({ desktop, signal }: DesktopCall, { mirror, view }: Found): Promise<Rect[]> {

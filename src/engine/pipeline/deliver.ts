@@ -57,10 +57,10 @@ export async function deliver(action: Action, plan: Plan, asked: Route | "auto" 
   let refusal: DeskError | undefined;
   for (const route of routes) {
     try {
-      const delivery = new Delivery(action, { invariant: plan.invariant });
+      const delivery = new Delivery(action, { invariant: plan.invariant, asked });
       const work = plan[route] as Deliver;
       await (route === "foreground" ? inForeground(delivery, plan.window, work) : work(delivery));
-      return route;
+      return plan.routeTaken?.() ?? route;
     } catch (error) {
       // Only a refusal before anything was sent leaves another route open: else text could be typed twice.
       if (!hasCode(error, "unsupported") || action.delivered !== "no") throw error;

@@ -5,7 +5,11 @@ import type { WindowInfo } from "../../../streams/ports.js";
 import { CallPart } from "../call/call.js";
 import type { Action } from "./action.js";
 
+export type Route = "pattern" | "background" | "foreground";
+
 interface Manner {
+  /** The route that the caller has asked for. */
+  asked?: Route | "auto";
   /** Rejects if the action must not go on. Real input asks before its first event, and along the way. */
   invariant?(): Promise<void>;
   /** Clicks and keys go to this window as messages. */
@@ -26,6 +30,10 @@ export class Delivery extends CallPart {
 
   get window(): WindowInfo | undefined {
     return this.action.window;
+  }
+
+  get asked(): Route | "auto" {
+    return this.manner.asked ?? "auto";
   }
 
   get behind(): WindowInfo | undefined {

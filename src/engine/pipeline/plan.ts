@@ -1,9 +1,9 @@
 import type { View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { Action } from "./action.js";
-import type { Delivery } from "./delivery.js";
+import type { Delivery, Route } from "./delivery.js";
 
-export type Route = "pattern" | "background" | "foreground";
+export type { Route };
 export type Verification = "verified" | "preexisting" | "not_performed";
 
 /** Sends an action by one route. */
@@ -33,6 +33,8 @@ export interface Plan {
   invariant?(): Promise<void>;
   /** Runs with the window in front. */
   foreground?: Deliver;
+  /** The route to report, where a later part of the action has chosen its own. */
+  routeTaken?(): Route | undefined;
   /** After settling: checks the outcome, and rejects as `unverified` if it is wrong. */
   verify?(): Promise<Verification>;
   /** Gives the fields that this kind of action adds to its result. */

@@ -5,10 +5,10 @@ import { DeskError } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { NEVER_ABORTED } from "../../../streams/wait.js";
 import { isTextField } from "../input/field.js";
+import { guardNext } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
-import { guardStillInFront } from "../pipeline/guards.js";
 import type { Found } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
 
@@ -93,7 +93,7 @@ async function sendKeys(
     if (sent > 0) {
       // Keys that pile up in a slow application would keep it from answering anything else.
       await windows.ping(id, delivery.signal).catch(() => {});
-      await guardStillInFront(delivery, (active) => active.id === id);
+      await guardNext(delivery, window);
       await mayGoOn?.(typed);
     }
     const [, run = "", end = ""] = /^(.*?)([\n\t]?)$/su.exec(chunk) ?? [];
@@ -125,7 +125,7 @@ export function keyPen(delivery: Delivery, window: WindowInfo): Pen {
   };
 }
 
-export interface Pasting {
+interface Pasting {
   /** The text stays on the clipboard after the paste. */
   leave?: boolean;
   /** Gets a clause for the answer, where something went amiss. */

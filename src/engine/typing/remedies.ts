@@ -2,12 +2,10 @@
 
 import { hasCode } from "../../../streams/errors.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
-import { takeFocus } from "../input/focus.js";
+import { guardNext, takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import type { Delivery } from "../pipeline/delivery.js";
-import { guardStillInFront } from "../pipeline/guards.js";
 import type { Found } from "../windows/look.js";
-import { frameOf } from "../windows/naming.js";
 import type { Pen } from "./pens.js";
 import { patternPen } from "./pens.js";
 
@@ -39,8 +37,7 @@ export function remediesOf(
   const withKeys = (field: Found, work: Work): Work =>
     unlessRefused(async () => {
       await takeFocus(delivery, field);
-      const { id } = frameOf(delivery.desktop.watcher.list, window);
-      await guardStillInFront(delivery, (active) => active.id === id);
+      await guardNext(delivery, window);
       await work();
     });
   return {

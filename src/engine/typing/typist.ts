@@ -3,19 +3,17 @@ import { DeskError } from "../../../streams/errors.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import { boxesAmong, fieldsAfter, isInSheet, isTextField, noteEdit, readField, strayedTo } from "../input/field.js";
-import { askFocus, hasFocus, takeFocus, tapEnd } from "../input/focus.js";
+import { askFocus, guardNext, hasFocus, takeFocus, tapEnd } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import type { Action } from "../pipeline/action.js";
 import { guardToolkit, inBackground } from "../pipeline/background.js";
 import { inForeground } from "../pipeline/deliver.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { pauseLeftMs } from "../pipeline/giving-way.js";
-import { guardStillInFront } from "../pipeline/guards.js";
 import { whyNoForeground } from "../pipeline/permission.js";
 import type { Deliver, Verification } from "../pipeline/plan.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
-import { frameOf } from "../windows/naming.js";
 import { readIfUnvisited } from "./caret.js";
 import { keyPen, type Pen, pastePen, patternPen } from "./pens.js";
 import { ReadBack } from "./read-back.js";
@@ -202,8 +200,7 @@ export class Typist {
 
   /** The next key would reach the window, and in it the field. */
   private async guardKeys(delivery: Delivery, consequence: string): Promise<void> {
-    const { id } = frameOf(this.action.desktop.watcher.list, this.window);
-    await guardStillInFront(delivery, (active) => active.id === id);
+    await guardNext(delivery, this.window);
     await this.guardField(consequence);
   }
 

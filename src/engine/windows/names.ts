@@ -36,6 +36,12 @@ export function holdsPhrase(text: string, phrase: string): boolean {
   return false;
 }
 
+/** The same, where no part of a longer number will do: for choosing among things that differ by their numbers. */
+export function matchPhrase(name: string, wanted: string): number {
+  const match = matchFolded(name, wanted);
+  return match === Match.partial && !holdsPhrase(name, wanted) ? Match.none : match;
+}
+
 /** All that share the highest score above 0. */
 export function best<T>(items: readonly T[], score: (item: T) => number): T[] {
   let top = 1;

@@ -77,9 +77,26 @@ describe("a calendar", () => {
     ]);
   });
 
-  it("finds the day in a field's text", () => {
-    const shows = (text: string) => showsDay(text, { year: 2027, month: 3, day: 3 });
-    expect(["03/03/2027", "3.3.27", "3 mars 2027", "2027年3月3日"].filter((text) => !shows(text))).toEqual([]);
-    expect(["", "03/04/2027", "3 April 2027", "3.3.2026", "2027年3月4日"].filter(shows)).toEqual([]);
+  it("pages by nothing that belongs to the page around it", () => {
+    const back = (...before: View[]) => {
+      const views = [...before, view("text", "March 2027"), view("button", "Next"), ...days(1, 31)];
+      return pagerOf(views, monthsIn(views), false, false)?.name;
+    };
+    const others = [
+      view("link", "Back"),
+      ...["Preview", "Previous step", "Back to list", "上传"].map((name) => view("button", name)),
+    ];
+    expect(others.flatMap((each) => back(each) ?? [])).toEqual([]);
+    const pagers = ["Back", "Prev", "Go to previous month", "Mois précédent", "Vorheriger Monat", "上个月"];
+    expect(pagers.map((name) => back(view("button", name)))).toEqual(pagers);
+  });
+
+  it("finds the day in a field's text, and says where the order leaves a doubt", () => {
+    const shows = (...texts: string[]) =>
+      new Set(texts.map((text) => showsDay(text, { year: 2027, month: 3, day: 9 })));
+    expect(shows("2027-03-09", "9 mars 2027", "Tuesday, March 9th, 2027", "2027年3月9日")).toEqual(new Set(["yes"]));
+    expect(shows("03/09/2027", "09/03/2027", "9.3.27")).toEqual(new Set(["maybe"]));
+    expect(shows("", "2027-09-03", "03/04/2027", "9 April 2027", "9.3.2026", "2027年9月3日")).toEqual(new Set(["no"]));
+    expect(showsDay("28.3.2027", { year: 2027, month: 3, day: 28 })).toBe("yes");
   });
 });

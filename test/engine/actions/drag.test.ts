@@ -1,7 +1,9 @@
 /** Holding a button along a path, on the desktop in memory. */
 import { describe, expect, it } from "vitest";
 import { useMemoryStage } from "../../support/memory/stage.js";
+import { Widget } from "../../support/memory/widget.js";
 import { ok, refused } from "../../support/results.js";
+import { useScene } from "./scene.js";
 
 describe("when the person presses Escape", () => {
   const stage = useMemoryStage();
@@ -44,5 +46,17 @@ describe("without an abort corner", () => {
     await ok(stage.client, "drag", { x: 100, y: 400, to_x: 0, to_y: 0 });
     expect((await stage.fixture.state()).pointer.at(-1)).toMatchObject({ type: "up" });
     expect(stage.desktop.pointer).toEqual({ x: 0, y: 0 });
+  });
+});
+
+describe("among the items of a list", () => {
+  const stage = useMemoryStage();
+  const { show } = useScene(stage);
+
+  it("a drop stays in the part of its goal that is in view", async () => {
+    const rows = ["Ant", "Bee"].map((name, at) => new Widget("listitem", name, [10, 300 + 60 * at, 200, 60]));
+    show(new Widget("list", "Animals", [10, 300, 200, 80]).with({ children: rows }));
+    await ok(stage.client, "drag", { window: "Fixture", target: "Ant", to_target: "Bee" });
+    expect(stage.fixture.window.widgetsAt(stage.desktop.pointer)[0]).toBe(rows[1]);
   });
 });

@@ -1,6 +1,6 @@
 /** File dialogs in the shapes that UI Automation gives, in a language whose words deskwatch doesn't know. */
 import { expect, it } from "vitest";
-import { isFileDialog, nameField } from "../../../src/engine/actions/file-field.js";
+import { isFileDialog, looksLikeFileDialog, nameField } from "../../../src/engine/actions/file-field.js";
 import { Tree } from "../../../streams/mirror/tree.js";
 
 function dialog(...children) {
@@ -41,4 +41,15 @@ it("finds none on Windows where no id fits, whichever field has the focus", () =
 
 it("takes the field with the focus in GTK's dialog, which has no ids", () => {
   expect(nameField(dialog(["dialog", "", {}, box("Nimi", undefined, ["focused"])]))?.view.name).toBe("Nimi");
+});
+
+it.each([
+  ["Open File", 600, false, true],
+  ["Choose a picture", 600, true, true],
+  ["Choose a picture", 600, false, false],
+  ["Discard changes?", 600, true, false],
+  ["Save changes?", 600, true, false],
+  ["Save changes", 150, true, false],
+])("a dialog without a tree, %j, %d high, expected: %s, is for a file: %s", (title, height, isExpected, is) => {
+  expect(looksLikeFileDialog({ title, client: { x: 0, y: 0, width: 800, height } }, isExpected)).toBe(is);
 });

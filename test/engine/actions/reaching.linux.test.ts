@@ -25,6 +25,14 @@ it("rests the pointer on menus of plain list items, and on a row that moves as t
   await expect.poll(done).toEqual(["Poems", "Novels", 2]);
 });
 
+it("reaches an item below the window's edge, though scrolling to it closes its menu", async () => {
+  await show(`<style>li ul { display: none; position: absolute; margin: 0 } li:hover > ul { display: block }</style>
+    <ul style="position:absolute;top:calc(100vh - 60px);margin:0;padding-bottom:900px" onclick="note(event.target.firstChild.data)">
+    <li style="width:90px">Shop<ul><li>Books<li>Maps<li>Pens<li>Toys<li>Games</ul></ul>`);
+  await call("click", { target: "Shop > Games" });
+  await expect.poll(done).toEqual(["Games"]);
+});
+
 it("clicks what says that it opens, and anything else only for a menu", async () => {
   await show(`<p><button aria-haspopup=menu onpointerdown="menu.hidden = false">Options</button></p>
     <div id=menu role=menu hidden onpointerup="note(event.target.id); hidden = true">
@@ -35,6 +43,14 @@ it("clicks what says that it opens, and anything else only for a menu", async ()
   expect(await fails("click", { target: "Sort > By date" })).toMatchObject({ code: "not_found", delivered: "no" });
   await call("act", { action: "menu", value: "Sort > By date" });
   await expect.poll(done).toEqual(["archive", "bin", "sort", "date"]);
+});
+
+it("clicks a link that opens something only if it stays on its page", async () => {
+  await show(`<a href="/other#top" aria-haspopup=menu onclick="note('left'); return false">Shop</a>
+    <a href="#more" aria-haspopup=menu onclick="more.hidden = false">Help</a><button id=more hidden onclick="note('about')">About</button>`);
+  expect(await fails("click", { target: "Shop > Books" })).toMatchObject({ code: "not_found", delivered: "no" });
+  await call("act", { action: "menu", value: "Help > About" });
+  await expect.poll(done).toEqual(["about"]);
 });
 
 it("opens a tree by its keys, takes no item of another branch, and closes it after a miss", async () => {
@@ -55,6 +71,29 @@ it("opens a tree by its keys, takes no item of another branch, and closes it aft
   await call("click", { target: "Projects > 2026 > Report" });
   await fails("click", { target: "Projects > 2025 > Report" });
   expect([await done(), await open()]).toEqual([["Report"], 2]);
+});
+
+it("opens and closes a branch by its words, whatever its icon, and follows no link", async () => {
+  await show(`<style>[aria-expanded=false] > ul { display: none } [role=treeitem]::before { content: "\\f07b" }</style>
+    <ul role=tree onclick="note('followed')" onkeydown="event.target.ariaExpanded = event.key === 'ArrowRight'">
+    <li role=treeitem id=mail tabindex=-1 aria-expanded=false><span>Mail</span><ul role=group><li role=treeitem>Sent</ul></ul>`);
+  for (const [target, action] of [
+    ['treeitem "Mail"', "expand"],
+    ["Mail", "collapse"],
+  ]) {
+    expect((await call("act", { target, action })).data.verification).toBe("verified");
+    expect(await page.value("[mail.ariaExpanded, done]")).toEqual([`${action === "expand"}`, []]);
+  }
+});
+
+it("types into the section that is named, and not into the open one next to it", async () => {
+  const section = (name: string, isOpen: boolean) =>
+    `<h3><button aria-expanded=${isOpen} onclick="ariaExpanded = true; parentNode.nextSibling.hidden = false">${name}</button></h3>` +
+    `<section aria-label=${name} ${isOpen ? "" : "hidden"}><input aria-label=Zip id=${name}></section>`;
+  await show(`<div>${section("Billing", true)}${section("Shipping", false)}</div>`);
+  await call("type", { target: "Shipping > Zip", text: "12" });
+  await call("type", { target: "Billing > Zip", text: "34" });
+  expect(await page.value("[Billing.value, Shipping.value]")).toEqual(["34", "12"]);
 });
 
 it("types at the end of fields that have not had the focus, and into one in closed details", async () => {

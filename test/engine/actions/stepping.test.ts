@@ -1,8 +1,10 @@
 /** Bringing a number to a goal, on dials with the habits of real widgets. */
 import { expect, it } from "vitest";
-import { numbersIn } from "../../../src/engine/actions/handle.js";
+import { stepperButtons } from "../../../src/engine/actions/gears.js";
+import { numbersIn, readingsOf } from "../../../src/engine/actions/numbers.js";
 import { approach, type Gear } from "../../../src/engine/actions/stepping.js";
 import { queriesFor } from "../../../src/engine/actions/suggestion.js";
+import type { View } from "../../../streams/mirror/view.js";
 
 /** `small` has the size of each gear's step, which is 0 for one that does nothing. */
 async function turned(start: number, goal: number, small: number[], big?: number) {
@@ -51,4 +53,36 @@ it("reads the numbers beside a handle", () => {
 
 it("asks for suggestions with less and less of the value", () => {
   expect([queriesFor("Paris, France"), queriesFor("Rio")]).toEqual([["Paris, France", "Paris", "Par"], ["Rio"]]);
+});
+
+it("reads a range's value in any locale, and knows where that leaves a doubt", () => {
+  const values = ["2,5", "2,500", "2.500", "0,125", "1.234,5", "1 234 567", "-12 %", "1e-7", "none"];
+  expect(values.map(readingsOf)).toEqual([
+    [2.5],
+    [2500, 2.5],
+    [2.5, 2500],
+    [0.125],
+    [1234.5],
+    [1234567],
+    [-12],
+    [1e-7],
+    [],
+  ]);
+});
+
+it.each([
+  ["+", "−", true],
+  ["Increase quantity", "Decrease quantity", true],
+  ["More", "Less", true],
+  ["Add adult", "Remove adult", true],
+  ["Next", "Previous", false],
+  ["Next step", "Previous step", false],
+  ["Add to cart", "Remove", false],
+  ["Add", "Remove", false],
+  ["Move up", "Move down", false],
+])("takes %j and %j for the buttons of Adults: %s", (up, down, steps) => {
+  const [field, ...buttons] = ["Adults", up, down].map(
+    (name) => ({ role: "button", name, actions: ["invoke"], states: [] }) as unknown as View,
+  );
+  expect(stepperButtons(field, buttons.toReversed())).toEqual(steps ? buttons : undefined);
 });

@@ -29,9 +29,17 @@ function calendar(month) {
   const cell = (day) => '<td onclick="pickDay(\\'' + day.toLocaleDateString("de") + '\\')">' + day.getDate();
   $("popup").innerHTML = '<button onclick="calendar(' + (month - 1) + ')">‹</button> <b>' +
     first.toLocaleDateString("de", { month: "long", year: "numeric" }) + '</b> <button onclick="calendar(' + (month + 1) + ')"' +
-    (month === 4 ? " disabled" : "") + ">›</button><table role=grid>" + many(6, (week) => "<tr>" + many(7, (day) => cell(dayAt(week * 7 + day)))) + "</table>";
+    (month === 4 ? " disabled" : "") + ">›</button><table role=grid>" + many(6, (week) => "<tr>" + many(7, (day) => cell(dayAt(week * 7 + day)))) + "</table>" +
+    (confirmer ? '<button onclick="takeDay(picked)">' + confirmer + "</button>" : "");
 }
+/** The name of the button that the calendar waits for, if any. */
+let confirmer, picked;
 function pickDay(text) {
+  picked = text;
+  if (confirmer) event.target.ariaSelected = "true";
+  else takeDay(text);
+}
+function takeDay(text) {
   tell({ day: ($("day").value = text) });
   $("popup").innerHTML = "";
 }
@@ -41,8 +49,21 @@ function offer(names, pick) {
   for (const item of $("popup").children) item.onmousedown = () => (pick(item.textContent), ($("popup").innerHTML = ""));
 }
 
+/** A list that takes several, and closes with Escape. A draft's choice is then dropped. */
+function fruits(isDraft) {
+  const name = isDraft ? "draft" : "basket";
+  const option = (fruit) => '<div role="option" aria-selected="' + !!state[name]?.includes(fruit) + '">' + fruit + "</div>";
+  $("popup").innerHTML = '<div role="listbox" aria-multiselectable="true">' + ["Fig", "Pear", "Plum"].map(option).join("") + "</div>";
+  $("popup").firstChild.onclick = ({ target }) => (target.ariaSelected = target.ariaSelected !== "true");
+  onkeydown = ({ key }) => {
+    if (key !== "Escape") return;
+    tell({ [name]: isDraft ? [] : [...document.querySelectorAll("[aria-selected=true]")].map((each) => each.textContent) });
+    $("popup").innerHTML = "";
+  };
+}
+
 const scenes = {
-  Dates: ['<label>Due <input type="date" id="due"></label> <label>Start <input type="time" id="start"></label> ' +
+  Dates: ['<label>Due <input type="date" id="due" onkeyup="tell({ [event.key]: value })"></label> <label>Start <input type="time" id="start"></label> ' +
     '<label>Meeting <input type="datetime-local" id="meeting"></label> <label>Period <input type="month" id="period"></label>' +
     '<div role="group" aria-label="Birthday">' + many(3, (at) => '<span role="spinbutton" tabindex="0" id="' + "dmy"[at] + '">part</span> ') + "</div>",
     () => {
@@ -51,6 +72,8 @@ const scenes = {
       stepper("y", { at: 2000, min: 1900, max: 2100 });
     }],
   Calendar: ['<label>Arrival <input readonly id="day" onclick="calendar(0)"></label><div id="popup"></div>'],
+  Confirming: ['<label>Leaving <input readonly id="day" value="3.2.2027" onclick="calendar(2)"></label><div id="popup" role="dialog"></div>' +
+    '<button onclick="confirmer = title" title="Take it">Rename</button>', () => (confirmer = "OK")],
   Ranges: ['<label>Amount <input type="number" id="amount"></label> <label>Zoom <input type="range" id="zoom" max="1000"></label>' +
     '<div role="slider" tabindex="0" id="price" aria-label="Price">o</div><div role="slider" tabindex="0" id="heat" aria-label="Heat">o</div>' +
     '<div><button id="less">−</button><span role="spinbutton" id="guests" aria-label="Guests">n</span><button id="more">+</button></div>' +
@@ -94,7 +117,8 @@ const scenes = {
     '<label>Tags <select id="tags" multiple><option selected>red<option>green<option>blue</select></label>' +
     '<fieldset><legend>Post</legend>' + many(2, (at) => '<label><input type="radio" name="post" id="post" value="' + at + '">' + ["Slow", "Fast"][at] + "</label>") + "</fieldset>" +
     '<div role="checkbox" tabindex="0" id="all" aria-checked="mixed">All</div>' +
-    '<button id="sort" aria-haspopup="listbox" aria-label="Order">Oldest</button><div id="popup"></div>',
+    '<button id="sort" aria-haspopup="listbox" aria-label="Order">Oldest</button><div id="popup"></div>' +
+    many(2, (at) => '<button aria-haspopup="listbox" onclick="fruits(' + at + ')">' + ["Basket", "Draft"][at] + "</button>"),
     () => {
       $("all").onclick = ({ target }) => tell({ all: (target.ariaChecked = { mixed: "true", true: "false", false: "mixed" }[target.ariaChecked]) });
       $("sort").onpointerdown = () => offer(["Oldest", "Newest"], (sort) => (tell({ sort }), ($("sort").ariaLabel = "Order " + sort)));

@@ -47,6 +47,8 @@ describe("fields for dates and times", () => {
       expect((await call("type", { target: "Due", text })).data.verification).toBe("verified");
       await holds({ due: text });
     }
+    await call("type", { target: "Due", text: "", submit: true });
+    await holds({ Enter: "2029-03-09" });
     await act("Meeting", "set_value", "2027-12-31T14:30", { meeting: "2027-12-31T14:30" });
     await act("Period", "set_value", "2027-11", { period: "2027-11" });
     await act("Start", "set_value", "", { start: "" });
@@ -68,6 +70,21 @@ describe("a calendar", () => {
     expect((await fails("Arrival", "set_value", "2027-06-01")).message).toContain("shows 2027-05");
     await holds({ day: "2.12.2026" });
     await act("table", "set_value", "2027-04-30", { day: "30.4.2027" });
+  });
+});
+
+describe("a calendar that waits for a button", () => {
+  beforeAll(show("Confirming", "Leaving"));
+
+  it("gets its OK, also if the field has day and month the other way round, or it was open already", async () => {
+    await act("Leaving", "set_value", "2027-03-02", { day: "2.3.2027" });
+    await call("click", { target: "Leaving" });
+    await act("Leaving", "set_value", "2027-03-20", { day: "20.3.2027" });
+  });
+
+  it("is not verified by its marked day while it waits for an unknown one", async () => {
+    await call("click", { target: "Rename" });
+    expect((await fails("Leaving", "set_value", "2027-03-21")).message).toContain("still open");
   });
 });
 
@@ -126,6 +143,11 @@ describe("choices", () => {
     await act("Tags", "select", ["green", "blue"], { tags: ["green", "blue"] });
     await act("Tags", "select", "red", { tags: ["red"] });
     await act("Tags", "select", [], { tags: [] });
+  });
+
+  it("reads a list that opens again once it has closed", async () => {
+    await act("Basket", "select", ["Fig", "Plum"], { basket: ["Fig", "Plum"] });
+    expect((await fails("Draft", "select", ["Fig", "Plum"])).message).toContain("dropped the choice");
   });
 
   it("takes a box of three states through the third", async () => {

@@ -27,12 +27,13 @@ function toNode(window: Window, path: Widget[]): Node {
     offscreen: !widget.hidden && path.some(({ rect }) => !intersect(rect, widget.rect)),
   };
   return {
+    ...widget.told,
     id,
     role,
     name,
     ...(value !== undefined && { value: cut(value, NODE_TEXT_CHARS) }),
     ...(value?.length > NODE_TEXT_CHARS && { length: value.length }),
-    states: STATES.filter((state) => holds[state]),
+    states: STATES.filter((state) => holds[state] || widget.told.states?.includes(state)),
     actions: [...actions],
     children: children.map((child) => child.id),
     ...(widget.hidden && { hidden: true }),
@@ -57,8 +58,10 @@ function workOf(window: Window, path: Widget[], operation: Operation): (() => vo
       const at = widget.value?.indexOf(operation.text);
       return widget instanceof Field && at >= 0 && (() => widget.put(widget.value, at, at + operation.text.length));
     }
-    default:
-      return widget.actions.includes(operation.kind) && (() => widget.onClick?.());
+    default: {
+      const { kind } = operation;
+      return widget.actions.includes(kind) && (() => (widget.onOperation ?? widget.onClick)?.(kind));
+    }
   }
 }
 

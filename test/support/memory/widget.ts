@@ -1,6 +1,6 @@
 /** The parts that a window in memory is made of. */
 import type { ElementAction, Point, Rect, Role } from "../../../streams/model.js";
-import type { Button, Direction, Modifier } from "../../../streams/ports.js";
+import type { Button, Direction, Modifier, Node } from "../../../streams/ports.js";
 
 export interface PointerEvent extends Point {
   type: "down" | "up" | "move";
@@ -22,10 +22,14 @@ export class Widget {
   checked = false;
   selected = false;
   focusable = false;
+  /** What else its node says. These states are added to those above. */
+  told: Partial<Node> = {};
   /** What it is filled with in a picture, as 0xRRGGBB. */
   colour?: number;
   /** What a click does, and also `invoke`, `toggle` and `select`. */
   onClick?: () => void;
+  /** What its operations do, where that is not what a click does. */
+  onOperation?: (kind: ElementAction) => void;
   /** The event's place is in the widget's own pixels. */
   onPointer?: (event: PointerEvent) => void;
   onWheel?: (direction: Direction) => void;
