@@ -195,9 +195,10 @@ async function readText(
   for (const child of tails.length > 0 ? await element.children() : []) {
     if (tails.length === 0 || text.length >= max || left.parts-- <= 0) break;
     const [basics, count = 0] = await Promise.all([child.basics(), lengthOf(child)]);
-    if (!basics || basics.role === R.static) continue;
+    // Chromium also lists the text between the marks as children. Bold text has the same role, but no name.
+    if (!basics || (basics.role === R.static && basics.name !== "" && !element.profile.lacksTextElements)) continue;
     const secret = isSecret(roleOf(basics.role, basics.states), basics, basics.name);
-    const block = PROSE.includes(basics.role) && text !== "" && !text.endsWith("\n");
+    const block = PROSE.includes(basics.role) && basics.role !== R.static && text !== "" && !text.endsWith("\n");
     text += (block ? "\n" : "") + (secret ? "" : await readText(child, count, max - text.length, left)) + tails.shift();
   }
   return text + tails.join("");

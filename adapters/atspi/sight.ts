@@ -6,7 +6,7 @@ import type { NodeId } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { isTopPage } from "./raw-children.js";
 import type { Setting, Tree } from "./tree.js";
-import { COLLECTIONS, has, MENUS, S } from "./vocabulary.js";
+import { COLLECTIONS, has, MENUS, R, RELATION, S } from "./vocabulary.js";
 
 export type Sight = "shown" | "offscreen" | "hidden";
 
@@ -32,6 +32,7 @@ export function sightOf(reading: Reading, subject: Subject): Sight | Promise<Sig
   const [visible, showing] = [has(basics.states, S.visible), has(basics.states, S.showing)];
   switch (element.profile.sight) {
     case "exact":
+      if (visible && !showing && basics.role === R.documentWeb && !above?.inPage) return sightOfPage(reading, element);
       return !visible ? "hidden" : showing ? "shown" : "offscreen";
     case "showing":
       // LibreOffice keeps a second menu bar, with no height.
@@ -48,6 +49,12 @@ export function sightOf(reading: Reading, subject: Subject): Sight | Promise<Sig
       if (!visible) return "hidden";
       return above?.scrolls || role === "group" ? measure(reading, subject) : "shown";
   }
+}
+
+/** Firefox also lists the pages of its other tabs, and one that it keeps ready for a new tab. */
+async function sightOfPage({ tree }: Reading, page: Accessible): Promise<Sight> {
+  const current = await tree.root.related(RELATION.embeds);
+  return current.length === 0 || current.some(({ id }) => id === page.id) ? "offscreen" : "hidden";
 }
 
 /** The part of a node that its ancestors leave in view. */

@@ -17,6 +17,8 @@ export interface EncodeOptions {
 
 export type Encoded = Picture;
 
+const LABEL_PX = 11;
+
 function marksSvg(marks: EncodeOptions["marks"], origin: Rect, width: number, height: number): Buffer {
   const scale = width / origin.width;
   const shapes = marks.map(({ label, rect }) => {
@@ -26,10 +28,12 @@ function marksSvg(marks: EncodeOptions["marks"], origin: Rect, width: number, he
     const wide = text.length * 6.5 + 3;
     // At the right, where a control's own text is least often.
     const left = Math.max(x, Math.min(width, x + rect.width * scale) - wide);
+    // A label would hide most of an icon, so there it stands above.
+    const top = rect.width * scale < wide && rect.height * scale < 3 * LABEL_PX && y >= LABEL_PX ? y - LABEL_PX : y;
     return (
       `<rect x="${x + 0.5}" y="${y + 0.5}" width="${rect.width * scale}" height="${rect.height * scale}" fill="none" stroke="#e6007e"/>` +
-      `<rect x="${left}" y="${y}" width="${wide}" height="11" fill="#e6007e"/>` +
-      `<text x="${left + 1}" y="${y + 9}" font-size="10" font-family="monospace" font-weight="bold" fill="#fff">${text}</text>`
+      `<rect x="${left}" y="${top}" width="${wide}" height="${LABEL_PX}" fill="#e6007e"/>` +
+      `<text x="${left + 1}" y="${top + 9}" font-size="10" font-family="monospace" font-weight="bold" fill="#fff">${text}</text>`
     );
   });
   return Buffer.from(

@@ -4,9 +4,9 @@ import { soundsSecret } from "../text.js";
 import type { Part } from "./part.js";
 import { anywhere, isLabel, isStatic, type View, withStates, wordingOf } from "./view.js";
 
-/** A longer text, or one that ends as a sentence does, only happens to stand there. */
+/** A longer text, or one in which a sentence ends, only happens to stand there. */
 const MAX_CAPTION_CHARS = 60;
-const SENTENCE = /\s.*\s.*[.!。]$/;
+const SENTENCE = /\s.*\s.*(?:[.!。]$|\p{Ll}{4}[.!] \p{Lu})/u;
 const FIELDS: ReadonlySet<Role> = new Set(["textbox", "combobox", "spinbutton", "slider"]);
 const BOXES: ReadonlySet<Role> = new Set(["checkbox", "radio", "switch"]);
 

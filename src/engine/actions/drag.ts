@@ -5,7 +5,7 @@ import type { Point } from "../../../streams/model.js";
 import type { Button, Modifier, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Call, DesktopCall } from "../call/call.js";
-import { aim, resolveSpot, type Spot, type SpotArguments, screenPoint } from "../input/aim.js";
+import { aim, locate, resolveSpot, type Spot, type SpotArguments, screenPoint } from "../input/aim.js";
 import { dropPoint } from "../input/drop.js";
 import { follow, reach, setButton } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightLegs } from "../input/path.js";
@@ -124,10 +124,15 @@ export async function planDrag(call: Call, drag: Drag): Promise<Plan> {
     summary: () => `dragged ${start.label} to ${goal.label}`,
     foreground: async (delivery) => {
       // Raising the first window may have put it over the goal, which is then where the drop is meant.
-      const end = await aim(call, { ...goal, window: goal.found ? goal.window : bound });
+      let end = await aim(call, { ...goal, window: goal.found ? goal.window : bound });
       if (staysWithin) for (const point of waypoints) await guardUncovered(call, bound, point);
       const begin = await reach(delivery, start);
-      if (goal.found && JSON.stringify(await aim(call, goal)) !== JSON.stringify(end)) {
+      // Aiming at one end may scroll the other away. What lies under the pointer must stay where it is.
+      const placeOfStart = async (): Promise<string> =>
+        JSON.stringify(start.found && (await locate(call, start.found)));
+      const before = goal.found && (await placeOfStart());
+      if (goal.found) end = await aim(call, goal);
+      if (goal.found && (await placeOfStart()) !== before) {
         throw new DeskError(
           "covered",
           `${start.label} and ${goal.label} are not in view together. Scroll, or enlarge the window.`,

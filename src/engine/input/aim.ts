@@ -122,7 +122,7 @@ interface AimedPoint extends Point {
 }
 
 /** A point of the element that no scrolled container hides, and failing that one inside its window. */
-async function locate(call: DesktopCall, found: Found): Promise<{ shown?: AimedPoint; inWindow?: AimedPoint }> {
+export async function locate(call: DesktopCall, found: Found): Promise<{ shown?: AimedPoint; inWindow?: AimedPoint }> {
   const { mirror, view } = found;
   const { accessibility } = call.desktop.backend;
   const ancestors = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []).map(({ id }) => id);
@@ -130,7 +130,8 @@ async function locate(call: DesktopCall, found: Found): Promise<{ shown?: AimedP
     accessibility.locate(mirror.window, [view.id], call.signal),
     ancestors.length > 0 ? accessibility.locate(mirror.window, ancestors, call.signal) : [],
   ]);
-  if (!own || mirror.tree?.node(view.id)?.states.includes("offscreen")) return {};
+  const isOffscreen = (): boolean => mirror.tree?.node(view.id)?.states.includes("offscreen") === true;
+  if (!own || isOffscreen()) return {};
   const floating = own.floats ?? inMenu(found);
   const pick = (area: Rect | null): AimedPoint | undefined =>
     area
@@ -140,10 +141,15 @@ async function locate(call: DesktopCall, found: Found): Promise<{ shown?: AimedP
   const clips = around.flatMap((place) =>
     place && place.floats === own.floats && place.rect.width > 0 && place.rect.height > 0 ? [place.rect] : [],
   );
-  return {
-    shown: pick(clips.reduce<Rect | null>((area, clip) => area && intersect(area, clip), inWindow)),
-    inWindow: pick(inWindow),
-  };
+  const within = (areas: Rect[]): AimedPoint | undefined =>
+    pick(areas.reduce<Rect | null>((area, clip) => area && intersect(area, clip), inWindow));
+  let shown = within(clips);
+  if (!shown && inWindow && inPage(found)) {
+    // An element of a page may overflow its parent, and then only the browser knows whether it is in view.
+    await mirror.reread(view.id, call.signal);
+    if (!isOffscreen()) shown = within(clips.filter((clip) => intersect(own.rect, clip)));
+  }
+  return { shown, inWindow: pick(inWindow) };
 }
 
 /** The part of the element that no scrolled container hides, if any. */

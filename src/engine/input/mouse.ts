@@ -6,10 +6,12 @@ import { sleep } from "../../../streams/wait.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardUnderWay, stopsActions } from "../pipeline/guards.js";
 import type { Spot } from "./aim.js";
-import { aim, aimBehind } from "./aim.js";
+import { aim, aimBehind, inPage } from "./aim.js";
 import { naturalMs, naturalPath, straightPath } from "./path.js";
 
 const WHEEL_GAP_MS = 20;
+/** A page shows what the pointer has come onto within so long. */
+const HOVER_MS = 50;
 const STEPS_PER_GUARD = 10;
 
 /** Moves the pointer along the path in `ms`. `check` gets every few points, before the pointer is there. */
@@ -50,6 +52,12 @@ export async function reach(delivery: Delivery, spot: Spot, { natural, glideMs }
     if (glideMs) await follow(delivery, straightPath([pointer, point], glideMs), glideMs);
     else await follow(delivery, naturalPath(pointer, point, Math.random), naturalMs(pointer, point));
     // The way took a while, and things move under a passing pointer.
+    point = await aim(delivery, spot);
+  } else if (spot.found?.view.role === "image" && inPage(spot.found)) {
+    // A page may give an icon another picture under the pointer, and the icon has no size until that has loaded.
+    await delivery.checkInvariant();
+    await input.move(point, delivery.signal);
+    await sleep(HOVER_MS, delivery.core.clock, delivery.signal);
     point = await aim(delivery, spot);
   }
   await delivery.checkInvariant();

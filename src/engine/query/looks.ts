@@ -9,8 +9,17 @@ import { colourOf } from "./colours.js";
 /** The most elements of a window, and lines of its OCR, that are looked at. */
 const MAX_LOOKS = 200;
 
+/** A clue that says only what shape a thing has, or that it stands for a colour, is of little use without the colour. */
+const COLOURED = /\b(?:circle|ellipse|rect|polygon|colou?r|swatch)\b/i;
+
+/** A browser draws all boxes and radio buttons alike. */
 const isBare = (view: View): boolean =>
-  isActionable(view) && !view.name && !view.captioned && view.value === undefined && !view.states.includes("offscreen");
+  isActionable(view) &&
+  !["checkbox", "radio"].includes(view.role) &&
+  !(view.name || view.captioned) &&
+  view.value === undefined &&
+  !view.states.includes("offscreen");
+const wantsLook = (clue: string): boolean => !clue || COLOURED.test(clue);
 const holdsBare = anywhere(isBare);
 
 interface Twins {
@@ -25,7 +34,7 @@ function twinsBelow({ children, role }: View, isInPage = false): Twins[] {
   const byClue = new Map<string, View[]>();
   for (const view of holders.filter((each) => isBare(each) && each.children.length === 0))
     byClue.set(toldHint(view), [...(byClue.get(toldHint(view)) ?? []), view].slice(0, MAX_LOOKS));
-  const own = [...byClue].filter(([clue, views]) => !clue || views.length > 1);
+  const own = [...byClue].filter(([clue, views]) => wantsLook(clue) || views.length > 1);
   return [...own.map(([, views]) => ({ views, inPage })), ...holders.flatMap((each) => twinsBelow(each, inPage))];
 }
 
@@ -52,8 +61,9 @@ export async function addLooks({ desktop: { backend }, signal }: DesktopCall, mi
       const area = rects.get(id);
       return area && (textOn(area) ?? (inPage && picture ? colourOf(picture, area) : undefined));
     });
-    // What they all share adds nothing to their clue.
-    const tells = !toldHint(twins[0] as View) || new Set(seen).size > 1;
+    const clue = toldHint(twins[0] as View);
+    // What they all share adds nothing to a clue that says what they are.
+    const tells = new Set(seen).size > 1 || (wantsLook(clue) && !clue.includes(seen[0] ?? ""));
     for (const [at, { id }] of twins.entries()) looks.set(id, tells ? seen[at] : undefined);
   }
   mirror.setLooks(looks);

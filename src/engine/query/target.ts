@@ -1,11 +1,11 @@
-import { DeskError } from "../../../streams/errors.js";
+import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import { elementLabel, elementLine, windowLabel } from "../render/lines.js";
-import { elementsOf, type Found, ON_READ, problemOf, scopeOf } from "../windows/look.js";
+import { elementsOf, type Found, ON_READ, problemOf, RESCAN, scopeOf } from "../windows/look.js";
 import { likeliest } from "../windows/names.js";
 import { namedOrWorking, refuseIgnored } from "../windows/naming.js";
 import { type Hunt, search } from "./search.js";
@@ -114,7 +114,19 @@ export interface TargetOptions {
 export async function resolveTarget(call: LookingCall, target: string, options: TargetOptions = {}): Promise<Found> {
   const selector = parseSelector(target);
   if (selector.ref !== undefined) return stillSo(call, await byRef(call, selector.ref), selector);
+  return bySelector(call, selector, options, ON_READ).catch((error) => {
+    // The match had left without an event, and what has taken its place may fit as well.
+    if (!hasCode(error, "stale")) throw error;
+    return bySelector(call, selector, options, RESCAN);
+  });
+}
 
+async function bySelector(
+  call: LookingCall,
+  selector: Selector,
+  options: TargetOptions,
+  first: Freshness,
+): Promise<Found> {
   let mirrors: Mirror[] = [];
   const scope = async (freshness: Freshness): ReturnType<Hunt["scope"]> => {
     // An open menu takes all input, so a match in it beats one beneath it.
@@ -125,7 +137,7 @@ export async function resolveTarget(call: LookingCall, target: string, options: 
     return { call, mirrors };
   };
   const sought = { selector, prefer: options.prefer };
-  const hunt = { sought, scope, wants: "all", timeoutMs: SELECTOR_WAIT_MS, freshness: ON_READ } as const;
+  const hunt = { sought, scope, wants: "all", timeoutMs: SELECTOR_WAIT_MS, freshness: first } as const;
   const { found: matches, unsearched } = await search(call, hunt);
   const [match] = matches;
   if (!match) throw notFound(selector, mirrors, unsearched);

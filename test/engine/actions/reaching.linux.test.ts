@@ -143,3 +143,31 @@ it("scrolls on through a list that takes a second to load more", async () => {
     let timer; const load = () => { if (feed.scrollTop + 210 > feed.scrollHeight) timer ??= setTimeout(add, 1200) }; add()</script>`);
   expect((await call("scroll", { target: "Feed", until: "Post 20" })).data.found).toBe(true);
 });
+
+it("drags between what overflows its parent, and between two that are not yet in view", async () => {
+  const slot = (n: number) =>
+    `<div style="height:40px"><button id=s${n} style="position:relative;top:45px">Slot ${n}</button></div>`;
+  await show(`<div style="height:200px;overflow:auto" onpointerdown="note(event.target.id)" onpointerup="note(event.target.id)">
+    ${Array.from({ length: 40 }, (_, n) => slot(n)).join("")}</div>`);
+  await call("drag", { target: 'button "Slot 20"', to_target: 'button "Slot 23"' });
+  const apart = { target: 'button "Slot 5"', to_target: 'button "Slot 35"' };
+  expect(await fails("drag", apart)).toMatchObject({ code: "covered", delivered: "no" });
+  await expect.poll(done).toEqual(["s20", "s23"]);
+});
+
+it("clicks an icon that has no size for a moment as the pointer comes onto it", async () => {
+  await show(`<svg class=like width=20 height=20 onclick="note('like')" role=img
+    onpointerenter="onpointerenter = null; style.width = 0; setTimeout(() => style.width = '', 300)"></svg>`);
+  await call("click", { target: "~like" });
+  await expect.poll(done).toEqual(["like"]);
+});
+
+it("tells of content that was replaced inside bare containers, and clicks the new one", async () => {
+  await show(`<div id=hits></div><button onclick="fill(this.textContent = 'Page 2')">Next</button>
+    <script>const fill = (page) => hits.innerHTML = \`<div><a href=# onclick="note('\${page}')">Open</a><p>On \${page}</p></div>\`;
+    fill("Page 1")</script>`);
+  expect((await call("click", { target: "Next" })).text).toContain("On Page 2");
+  await page.value("fill('Page 3')");
+  await call("click", { target: "Open" });
+  await expect.poll(done).toEqual(["Page 3"]);
+});

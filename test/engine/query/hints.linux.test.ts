@@ -59,6 +59,7 @@ describe.each(Object.entries({ Chromium: openInChromium, Firefox: openInFirefox 
         'button "Options" haspopup',
         'slider "Heat" ="3" (reads "Warm") (1 to 5)',
         'columnheader "Item" sorted descending',
+        'textbox "Note" ="Bold and slanted words"',
       ]),
     );
   });
@@ -68,6 +69,7 @@ describe.each(Object.entries({ Chromium: openInChromium, Firefox: openInFirefox 
     ['row "Ann"', "open Ann"],
     ["~red #2", "red 3"],
     ["button ~blue", "blue 2"],
+    ['~"circle green"', "circle"],
     ['row "Tea" > ~Paid', "paid"],
   ])("clicks %s", async (target, said) => {
     page.posted.length = 0;
