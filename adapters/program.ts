@@ -27,10 +27,25 @@ export interface Program {
   path?: string;
   /** On Windows, `command` is then a whole command line. */
   line?: CommandLine;
+  /** `command` may also be a name in the desktop's menu of programs. */
+  fromMenu?: boolean;
+  /** It may also be what the desktop opens by its own choice of a program: a document, a folder or an address. */
+  opens?: boolean;
+}
+
+/** What tells a program's windows where it hands its request to another process. */
+export interface Likeness {
+  /** The name of the executable, without its folder and `.exe`. */
+  app?: string;
+  /** Its name in the menu, with which titles end. */
+  name?: string;
+  /** The name of the document or folder, which a title holds. */
+  document?: string;
 }
 
 export interface Running {
   pid: number;
+  like: Likeness;
   /** Its exit code, or the signal that ended it. */
   ended: Promise<number | string>;
   /** Ends our watch over it, and with that the meaning of `ended`. The program goes on. */

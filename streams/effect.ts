@@ -53,7 +53,7 @@ export class Effect {
   }
 
   opened({ window }: Mirror): boolean {
-    return !this.list.windows.some(({ id }) => id === window.id);
+    return window.kind !== "shell" && !this.list.windows.some(({ id }) => id === window.id);
   }
 
   /** Whether a window's changes are taken for the action's: it is of the application acted on, or has just opened. */
@@ -66,7 +66,8 @@ export class Effect {
     const { watcher } = this;
     const events = diffWindows(this.list, watcher.list);
     for (const [mirror, before] of this.before) {
-      if (!mirror.view) continue;
+      // The taskbar follows whatever happens to the windows, which is told already.
+      if (!mirror.view || (mirror.window.kind === "shell" && mirror.window.id !== own)) continue;
       const window = watcher.describe(mirror.window);
       const differences = diff(before, mirror.view).filter(
         ({ change }) => window.id === own || !this.restless.has(subjectOf(window.id, change)),

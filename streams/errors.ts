@@ -47,8 +47,25 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is DeskErr
   return error instanceof DeskError && codes.includes(error.code);
 }
 
+/** How Node reports a native library that Windows would not load: Windows' own words, which are translated, and the file. */
+const UNLOADED = /([^\r\n]*)\s+(?:\\\\\?\\)?([A-Z]:\\[^\r\n]*\.node)\b/i;
+
+/** Says why Windows has refused one of our native libraries, if that is the error or its cause. sharp gives it as text. */
+function refusedLibrary(error: unknown): string | undefined {
+  const texts = [error, (error as Error | undefined)?.cause].map((each) =>
+    each instanceof Error ? `${(each as { code?: unknown }).code}: ${each.message}` : "",
+  );
+  const [, words, file] = UNLOADED.exec(texts.join("\n").split("ERR_DLOPEN_FAILED: ").at(1) ?? "") ?? [];
+  if (!file) return undefined;
+  return (
+    `Windows would not load ${file}: ${words?.trim()} Smart App Control, like a company's application control, ` +
+    "refuses this file because it is not signed, and deskwatch can't run while that is on. Windows Security shows it " +
+    "under App & browser control. If neither is on, the file is damaged or for another system: install deskwatch again."
+  );
+}
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return refusedLibrary(error) ?? (error instanceof Error ? error.message : String(error));
 }
 
 /** The error that an aborted signal stands for. */
@@ -59,6 +76,8 @@ export function abortError(signal: AbortSignal): DeskError {
 /** Any thrown value as a DeskError. What we did not foresee is `interrupted`. */
 export function toDeskError(error: unknown): DeskError {
   if (error instanceof DeskError) return error;
+  const refusal = refusedLibrary(error);
+  if (refusal) return new DeskError("blocked", refusal, { cause: error });
   const message = `deskwatch failed unexpectedly (${messageOf(error)}). Try again; its log has the details.`;
   return new DeskError("interrupted", message, { cause: error });
 }

@@ -9,7 +9,7 @@ import type { EventBody, Window } from "./model.js";
 import type { AnnouncementBatch, WindowInfo, WindowList, Windows } from "./ports.js";
 import { Restless, subjectOf } from "./settle.js";
 import { uiEvents } from "./ui.js";
-import { toWindow, windowEvents } from "./windows.js";
+import { toWindow, windowEvents, withShell } from "./windows.js";
 
 /** A window whose tree arrives this soon after it opened is reported with its content. */
 const NEW_WINDOW_MS = 10_000;
@@ -116,7 +116,7 @@ export class Watcher {
   }
 
   window(id: string | null | undefined): WindowInfo | undefined {
-    return this.list.windows.find((window) => window.id === id);
+    return withShell(this.list).find((window) => window.id === id);
   }
 
   describe(window: WindowInfo): Window {
@@ -148,10 +148,10 @@ export class Watcher {
   }
 
   /** An ignored application's titles may name its secrets, so they stop here. */
-  private accept({ windows, active }: WindowList): void {
+  private accept({ windows, ...rest }: WindowList): void {
     const { desktop, ignores } = this.context;
     this.list = {
-      active,
+      ...rest,
       windows: windows.map((each) => ({ ...each, ...(desktop && { desktop }), ...(ignores(each) && { title: "" }) })),
     };
     this.mirrors.onWindows(this.list);

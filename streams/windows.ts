@@ -12,6 +12,16 @@ export function toWindow({ id, title, app, pid, rect, minimized, desktop }: Wind
   return { id, title, app, pid, rect, active: id === active, minimized, ...(desktop && { desktop }) };
 }
 
+/** The windows and the parts of the shell. */
+export function withShell({ windows, shell = [] }: WindowList): WindowInfo[] {
+  return [...windows, ...shell];
+}
+
+/** The window or the part of the shell that has the keyboard. */
+export function frontOf({ active, activeShell }: WindowList): string | null {
+  return active ?? activeShell ?? null;
+}
+
 /** What tells two lists apart. Popups are left out: their content is reported, as `ui`, where they have any. */
 export function diffWindows(before: WindowList, after: WindowList): EventBody[] {
   const real = (list: WindowList): Map<string, WindowInfo> =>

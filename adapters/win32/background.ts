@@ -10,7 +10,7 @@ import { NEVER_ABORTED, sleep } from "../../streams/wait.js";
 import { C, user32 as input } from "./api/input.js";
 import { user32, C as W } from "./api/windows.js";
 import { focusNear, giveFocus, shareInput } from "./focus.js";
-import { classOf, gone, toHwnd, topLevelOf, words } from "./hwnd.js";
+import { gone, toHwnd, topLevelOf, words } from "./hwnd.js";
 import { requireTypable } from "./input.js";
 import { findKey, layoutOf } from "./keyboard.js";
 import { inTime, ping, unresponsive } from "./patience.js";
@@ -29,6 +29,8 @@ const MODIFIERS: Record<Modifier, [number, ...number[]]> = {
   Shift: [C.VK_SHIFT, C.VK_LSHIFT],
   Meta: [C.VK_LWIN],
 };
+/** The item Paste of a console's system menu. Ctrl+V and Ctrl+Shift+V each depend on its settings and on the program in it. */
+const ID_CONSOLE_PASTE = 0xfff1;
 const IS_DOWN = 0x80;
 const MAX_DEPTH = 64;
 /** The window has just answered. This is mostly for our own thread to start, on a busy machine. */
@@ -153,7 +155,7 @@ async function type(hwnd: number, text: string): Promise<void> {
 }
 
 export const background: Background = {
-  toolkit: async (window) => toolkitOf(classOf(toHwnd(window))),
+  toolkit: async (window) => toolkitOf(toHwnd(window)),
   async attend(window, on, signal) {
     const top = toHwnd(window);
     if (!on || topLevelOf(focusNear(top)) === topLevelOf(top)) return;
@@ -190,5 +192,10 @@ export const background: Background = {
   async text(to, text, signal) {
     requireTypable(text);
     await type(await reach(to, undefined, signal), text);
+  },
+  async paste(window, signal) {
+    const hwnd = await reach({ window, control: window }, undefined, signal);
+    post(hwnd, W.WM_SYSCOMMAND, ID_CONSOLE_PASTE, 0);
+    await drained(hwnd);
   },
 };

@@ -3,25 +3,18 @@ import { DeskError } from "../../streams/errors.js";
 import type { Files, Shortcut } from "../../streams/ports.js";
 import { advapi32, C, declarations, kernel32, ole32, shell32 } from "./api/programs.js";
 import { advapi32 as tokens } from "./api/system.js";
-import { bindAddress, lastError } from "./ffi/bind.js";
+import { lastError } from "./ffi/bind.js";
+import { call, type Out } from "./ffi/com.js";
 import { guidBytes, type Signature } from "./ffi/declarations.js";
 import { scoped } from "./ffi/scope.js";
 
 const TEXT_CHARS = 32_768;
 const TOKEN_USER_BYTES = 256;
-const POINTER = koffi.pointer("void");
 const { guids, interfaces } = declarations;
 const { IShellLinkW: LINK, IPersistFile: FILE } = interfaces;
 
-type Out = [bigint | null];
-
-/** Calls a COM method, and tells whether it succeeded. */
-function call(self: bigint, [slot, signature]: readonly [number, Signature], ...args: unknown[]): boolean {
-  const address: bigint = koffi.decode(koffi.decode(self, POINTER), slot * POINTER.size, POINTER);
-  return Number(bindAddress(address, signature)(self, ...args)) < 0x80000000;
-}
-
-function textFrom(fill: (buffer: Buffer, chars: number) => unknown): string {
+/** The text with which a call fills a buffer. */
+export function textFrom(fill: (buffer: Buffer, chars: number) => unknown): string {
   const buffer = Buffer.alloc(TEXT_CHARS * 2);
   fill(buffer, TEXT_CHARS);
   return buffer.toString("utf16le").replace(/\0.*/s, "");

@@ -7,6 +7,7 @@ import { C, dwmapi, HungWindowFromGhostWindow, user32 } from "./api/windows.js";
 import { collectHandles } from "./ffi/bind.js";
 
 const TEXT_CHARS = 1024;
+const MAX_OF_CLASS = 200;
 const text = Buffer.alloc(TEXT_CHARS * 2);
 
 export type Edges = Record<"left" | "top" | "right" | "bottom", number>;
@@ -36,6 +37,22 @@ export function titleOf(hwnd: number): string {
 
 export function classOf(hwnd: number): string {
   return text.toString("utf16le", 0, 2 * user32.GetClassNameW(hwnd, text, TEXT_CHARS));
+}
+
+/** The first direct child of that class, or 0. */
+export function childOf(hwnd: number, className: string): number {
+  return user32.FindWindowExW(hwnd, 0, className, null);
+}
+
+/** The top-level windows of that class, also those of the shell's upper layers, which EnumWindows leaves out. */
+export function windowsOfClass(className: string): number[] {
+  const found: number[] = [];
+  while (found.length < MAX_OF_CLASS) {
+    const next = user32.FindWindowExW(0, found.at(-1) ?? 0, className, null);
+    if (!next) break;
+    found.push(next);
+  }
+  return found;
 }
 
 export function pidOf(hwnd: number): number {

@@ -15,9 +15,9 @@ export interface Traits {
   owner: "none" | "enabled" | "disabled";
 }
 
-/** The taskbar, the desktop, the task switcher, tooltips and menus' shadows. */
+/** The taskbar, the desktop, the task switcher, tooltips, menus' shadows and Office's splash screen. */
 const FURNITURE =
-  /^(Shell_(Secondary)?TrayWnd|Progman|WorkerW|ForegroundStaging|MultitaskingViewFrame|XamlExplorerHostIslandWindow|SysShadow|#32769)$|tooltip/i;
+  /^(Shell_(Secondary)?TrayWnd|Progman|WorkerW|ForegroundStaging|MultitaskingViewFrame|XamlExplorerHostIslandWindow|SysShadow|MsoSplash|#32769)$|tooltip/i;
 
 export const isBackground = (className: string): boolean => /^(Progman|WorkerW)$/.test(className);
 
@@ -26,7 +26,7 @@ const POPUP =
   /^(#32768|ComboLBox|DropDown|Auto-Suggest Dropdown|Net UI Tool Window|Xaml_WindowedPopupClass|Microsoft\.UI\.Content\.PopupWindowSiteBridge)$|QWindowPopup/;
 
 /** Thinner windows are the glowing borders of others, or mere anchors. */
-const MIN_THICKNESS = 16;
+export const MIN_THICKNESS = 16;
 
 export function kindOf(traits: Traits): WindowInfo["kind"] | undefined {
   const { className, title, active, owner } = traits;

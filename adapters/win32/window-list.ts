@@ -17,14 +17,11 @@ import {
   titleOf,
   topLevelOf,
   unghosted,
+  windowsOfClass,
 } from "./hwnd.js";
 import { executableOf } from "./processes.js";
+import { CORE_WINDOW, shellParts, TOAST_HOST } from "./shell-parts.js";
 import { isBackground, kindOf } from "./window-kind.js";
-
-const CORE_WINDOW = "Windows.UI.Core.CoreWindow";
-const MAX_CORE_WINDOWS = 200;
-/** It draws toasts and the notification centre. */
-const TOAST_HOST = /\\ShellExperienceHost\.exe$/i;
 
 const RANGES = [
   [C.EVENT_SYSTEM_FOREGROUND, C.EVENT_SYSTEM_FOREGROUND],
@@ -91,11 +88,34 @@ function describe(hwnd: number, active: number, otherwise?: WindowInfo["kind"]):
 }
 
 export function listWindows(): WindowList {
-  const active = foreground();
+  const front = foreground();
+  const { taskbars, desktop, overflow, start, toasts } = shellParts(front);
+  const active = start || front;
+  const part = (hwnd: number, title: string, kind: WindowInfo["kind"], owner?: number): WindowInfo[] => {
+    const info = hwnd ? describe(hwnd, active, kind) : undefined;
+    return info ? [{ ...info, title, kind, ...(owner && { owner: `${owner}` }) }] : [];
+  };
+  const shell = [
+    ...taskbars.flatMap((hwnd, at) => part(hwnd, at === 0 ? "Taskbar" : `Taskbar ${at + 1}`, "shell")),
+    ...part(desktop, "Desktop", "shell"),
+    ...toasts.flatMap((hwnd) => part(hwnd, "Notifications", "shell")),
+  ];
   const shown = shownWindows().map(unghosted);
   if (!shown.includes(active) && isShown(active)) shown.unshift(active);
-  const windows = [...new Set(shown)].flatMap((hwnd) => describe(hwnd, active) ?? []);
-  return { windows, active: windows.find(({ id }) => id === `${active}`)?.id ?? null };
+  const windows = [...new Set([...shown, overflow])].flatMap((hwnd) => {
+    if (hwnd === start) return part(hwnd, "Start", "normal");
+    if (hwnd === overflow) return part(hwnd, "Hidden icons", "popup", taskbars[0]);
+    // Our own badge is made the active window where no other is left.
+    return toasts.includes(hwnd) || pidOf(hwnd) === process.pid ? [] : (describe(hwnd, active) ?? []);
+  });
+  const keyed = `${overflow && active === overflow ? taskbars[0] : active}`;
+  const isKeyed = ({ id }: WindowInfo): boolean => id === keyed;
+  return {
+    windows,
+    active: windows.find(isKeyed)?.id ?? null,
+    ...(shell.length > 0 && { shell }),
+    ...(shell.some(isKeyed) && { activeShell: keyed }),
+  };
 }
 
 function unlistedAmong(handles: number[]): UnlistedWindow[] {
@@ -111,19 +131,8 @@ export function unlistedWindows(): UnlistedWindow[] {
   return unlistedAmong(collectHandles((each) => user32.EnumWindows(each, 0)));
 }
 
-/** EnumWindows leaves out the shell's own, toasts among them. */
-function shownCoreWindows(): number[] {
-  const found: number[] = [];
-  while (found.length < MAX_CORE_WINDOWS) {
-    const next = user32.FindWindowExW(0, found.at(-1) ?? 0, CORE_WINDOW, null);
-    if (!next) break;
-    found.push(next);
-  }
-  return found.filter(isShown);
-}
-
 export function accessoryWindows(): WindowInfo[] {
-  const shown = new Set([...shownCoreWindows(), ...shownWindows()]);
+  const shown = new Set([...windowsOfClass(CORE_WINDOW).filter(isShown), ...shownWindows()]);
   return unlistedAmong([...shown]).filter(({ className }) => !isBackground(className));
 }
 

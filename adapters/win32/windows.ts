@@ -12,6 +12,7 @@ import { listMonitors } from "./monitors.js";
 import { inTime, ping, unresponsive } from "./patience.js";
 import { ancestorsOf } from "./processes.js";
 import { claimLastInput, requireReachable } from "./send-input.js";
+import { terminalsOf } from "./terminals.js";
 import { accessoryWindows, liveWindows, unlistedWindows } from "./window-list.js";
 
 const RESTORE_POLL_MS = 10;
@@ -107,6 +108,9 @@ export function createWindows(pump: WinEventPump, log: Log): Windows {
     },
     close,
     ping: async (id, signal) => ping(toHwnd(id), signal),
-    ancestors: async (pid) => ancestorsOf(pid),
+    async ancestors(pid) {
+      const line = ancestorsOf(pid);
+      return [...line, ...terminalsOf([pid, ...line])];
+    },
   };
 }

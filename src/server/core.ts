@@ -68,7 +68,12 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
   const desktops = new Desktops(options, (plain, name) => {
     const { backend: withSources, sources } = withTreeSources(plain);
     const tellsCodes = (): boolean => settings().notification_codes;
-    const backend = withMasking(withSources, () => watcher, tellsCodes);
+    const backend = withMasking(
+      withSources,
+      () => watcher,
+      tellsCodes,
+      () => settings().ignore,
+    );
     const watcher: Watcher = new Watcher({
       desktop: name,
       windows: backend.windows,

@@ -1,6 +1,7 @@
 import { type Observable, Subject, Subscription, timer } from "rxjs";
 import type { Counters } from "../counters.js";
 import type { HintBatch, WindowInfo, WindowList } from "../ports.js";
+import { withShell } from "../windows.js";
 import { type Commit, Mirror, type MirrorContext } from "./mirror.js";
 import { createShares, type Shares } from "./share.js";
 
@@ -92,13 +93,14 @@ export class Mirrors {
     const known = this.born;
     const now = this.context.clock.now();
     this.list = list;
-    this.born = new Map(list.windows.map(({ id }) => [id, known ? (known.get(id) ?? now) : Number.NEGATIVE_INFINITY]));
-    for (const window of list.windows) {
+    const all = withShell(list);
+    this.born = new Map(all.map(({ id }) => [id, known ? (known.get(id) ?? now) : Number.NEGATIVE_INFINITY]));
+    for (const window of all) {
       const mirror = this.find(window.id);
       if (mirror) mirror.window = window;
       else if (known && !known.has(window.id) && this.wants(window)) this.keep(window, false);
     }
-    for (const pid of this.shares.keys()) if (!list.windows.some((each) => each.pid === pid)) this.shares.delete(pid);
+    for (const pid of this.shares.keys()) if (!all.some((each) => each.pid === pid)) this.shares.delete(pid);
     this.reconsider();
   }
 
@@ -139,7 +141,7 @@ export class Mirrors {
   }
 
   private wants(window: WindowInfo): boolean {
-    return this.following && !this.context.ignores(window);
+    return this.following && window.kind !== "shell" && !this.context.ignores(window);
   }
 
   private keep(window: WindowInfo, named: boolean): Mirror {

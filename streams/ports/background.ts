@@ -5,7 +5,7 @@ import type { Button, Direction, Key, Modifier } from "./input.js";
 /** What a window is made with, as far as that decides which messages it takes. `x11` and `win32` are all others. */
 export type Toolkit =
   | ("gtk3" | "gtk4" | "qt" | "chromium" | "xterm" | "x11")
-  | ("win32-chromium" | "win32-gtk" | "win32-tk" | "libreoffice" | "wpf" | "xaml" | "win32");
+  | ("win32-chromium" | "win32-gtk" | "win32-tk" | "libreoffice" | "wpf" | "xaml" | "notepad" | "console" | "win32");
 
 export interface Recipient {
   window: string;
@@ -45,4 +45,6 @@ export interface Background {
   key(to: Recipient, stroke: Keystroke, signal: AbortSignal): Promise<void>;
   /** Types one chunk of text, as `Input.text` does. */
   text(to: Recipient, text: string, signal: AbortSignal): Promise<void>;
+  /** Gives the window its own command to paste. Only the toolkit `console` has one. */
+  paste?(window: string, signal: AbortSignal): Promise<void>;
 }

@@ -74,8 +74,8 @@ export interface InputState {
 /** Real input. Each method resolves once the OS has taken it. */
 export interface Input {
   /**
-   * Rejects as `blocked`, with the cause, where real input could not reach `window` (or, for null, the desktop):
-   * a locked or disconnected session, the secure desktop, an elevated program.
+   * Rejects as `blocked`, with the cause, in a locked or disconnected session and on the secure desktop, and for a
+   * `window` of an elevated program. While such a window is in front, the methods that send reject in the same way.
    */
   state(window: string | null, signal: AbortSignal): Promise<InputState>;
   /** Null for a hidden pointer, or a shape of the application's own. */

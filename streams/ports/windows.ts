@@ -16,8 +16,8 @@ export interface WindowInfo {
   rect: Rect;
   /** The area that the application draws: the X window itself, or the Win32 client area. */
   client: Rect;
-  /** `popup`: an open menu or drop-down list, which never becomes the active window. */
-  kind: "normal" | "dialog" | "popup";
+  /** `popup`: an open menu or drop-down list, which never becomes the active window. `shell`: see `WindowList.shell`. */
+  kind: "normal" | "dialog" | "popup" | "shell";
   owner?: string;
   /** It keeps input from its owner. */
   modal: boolean;
@@ -39,6 +39,10 @@ export interface WindowList {
   /** Topmost first. No panels, docks, tooltips or desktop backgrounds. */
   windows: WindowInfo[];
   active: string | null;
+  /** The taskbar and the like, under fixed titles. They are reached only by name, and their coming and going is no news. */
+  shell?: WindowInfo[];
+  /** The one of those that has the keyboard. No window is `active` then. */
+  activeShell?: string;
 }
 
 export interface Monitor {
@@ -92,6 +96,6 @@ export interface Windows {
   ping(id: string, signal: AbortSignal): Promise<void>;
   /** Only the backend `wayland` has it. */
   compositor?(signal: AbortSignal): Promise<CompositorInfo>;
-  /** The process's parent, grandparent and so on. */
+  /** The process's parent, grandparent and so on, and then any terminal that shows one of them without having started it. */
   ancestors(pid: number, signal: AbortSignal): Promise<number[]>;
 }

@@ -1,5 +1,5 @@
 /** Whole chores in real applications. */
-import { existsSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -34,6 +34,37 @@ it("gives a program none of its pipes, and finds the window that a running edito
   expect(await open()).toEqual([first.window.id, second.window.id].sort());
   process.kill(first.pid, "SIGKILL");
   await expect.poll(open).toEqual([]);
+});
+
+it("starts a program by its name in the menu, and has it open a document and an address", async () => {
+  const { dir, env } = stage.desktop;
+  const entry = ["Type=Application", "Name=Memo Pad", "Exec=mousepad %U", "MimeType=text/plain;"];
+  const opener = ["Type=Application", "Name=Opener", "NoDisplay=true", "Exec=xterm -T %u"];
+  const defaults = ["text/plain=org.example.pad.desktop", "x-scheme-handler/memo=org.example.opener.desktop"];
+  mkdirSync(join(env.XDG_DATA_HOME, "applications"), { recursive: true });
+  writeFileSync(
+    join(env.XDG_DATA_HOME, "applications/org.example.pad.desktop"),
+    ["[Desktop Entry]", ...entry].join("\n"),
+  );
+  writeFileSync(
+    join(env.XDG_DATA_HOME, "applications/org.example.opener.desktop"),
+    ["[Desktop Entry]", ...opener].join("\n"),
+  );
+  writeFileSync(join(env.XDG_CONFIG_HOME, "mimeapps.list"), ["[Default Applications]", ...defaults].join("\n"));
+  writeFileSync(join(dir, "$(a) b.txt"), "from the file");
+  const failure = (command: string) => refused(stage.client, "launch", { command });
+  expect(await failure("Memo")).toMatchObject({ code: "not_found", candidates: ['"Memo Pad"'] });
+  expect(await failure("Opener")).toMatchObject({ code: "not_found" });
+
+  const { window, pid } = (await call("launch", { command: "memo pad" })).data;
+  expect(window.app).toBe("mousepad");
+  const opened = (await call("launch", { command: "$(a) b.txt", cwd: dir })).data;
+  expect(opened).toMatchObject({ verification: "verified", window: { id: window.id } });
+  await waitFor(stage.client, { window: window.id, text: "from the file" });
+  const addressed = (await call("launch", { command: "memo:7;x" })).data;
+  expect(addressed.window.title).toBe("memo:7;x");
+  for (const each of [pid, addressed.pid]) process.kill(each, "SIGKILL");
+  await expect.poll(async () => (await call("windows")).data.windows).toEqual([]);
 });
 
 it("saves text of four scripts from mousepad through its dialog", async () => {

@@ -3,7 +3,18 @@ import { bind } from "../ffi/bind.js";
 import type { Declarations } from "../ffi/declarations.js";
 
 export const declarations = {
-  headers: ["psapi.h", "sddl.h", "shlobj.h", "shellapi.h", "winternl.h", "objbase.h", "userenv.h", "powrprof.h"],
+  headers: [
+    "psapi.h",
+    "sddl.h",
+    "shlobj.h",
+    "shlguid.h",
+    "shellapi.h",
+    "winternl.h",
+    "objbase.h",
+    "userenv.h",
+    "powrprof.h",
+    "shlwapi.h",
+  ],
   constants: {
     PROCESS_TERMINATE: 1,
     STILL_ACTIVE: 259,
@@ -26,6 +37,14 @@ export const declarations = {
     ERROR_PATH_NOT_FOUND: 3,
     ERROR_ACCESS_DENIED: 5,
     ERROR_CANCELLED: 1223,
+    ERROR_NO_ASSOCIATION: 1155,
+    ASSOCF_IS_PROTOCOL: 0x1000,
+    ASSOCSTR_EXECUTABLE: 2,
+    SHCONTF_NONFOLDERS: 0x40,
+    SHGDN_NORMAL: 0,
+    SHGDN_INFOLDER: 1,
+    SHGDN_FORPARSING: 0x8000,
+    "sizeof(STRRET)": 272,
     ERROR_ELEVATION_REQUIRED: 740,
     ERROR_LOGON_FAILURE: 1326,
     LOGON_WITH_PROFILE: 1,
@@ -128,13 +147,16 @@ export const declarations = {
     ole32: {
       CoInitializeEx: "uint32 (void *, uint32)",
       CoUninitialize: "void ()",
+      CoTaskMemFree: "void (void *)",
       CoCreateInstance: "uint32 (void *, void *, uint32, void *, _Out_ void **)",
     },
     ntdll: { NtQueryInformationProcess: "int32 (intptr, int, void *, uint32, void *)" },
     shell32: {
       CommandLineToArgvW: "void * (str16, _Out_ int *)",
       ShellExecuteExW: "int (_Inout_ SHELLEXECUTEINFOW *)",
+      SHCreateItemFromParsingName: "uint32 (str16, void *, void *, _Out_ void **)",
     },
+    shlwapi: { StrRetToBufW: "uint32 (void *, void *, void *, uint32)", AssocQueryStringW: "uint32 (uint32, int, str16, str16, void *, _Inout_ uint32 *)" },
     userenv: {
       CreateEnvironmentBlock: "int (_Out_ void **, intptr, int)",
       DestroyEnvironmentBlock: "int (void *)",
@@ -149,8 +171,20 @@ export const declarations = {
     CLSID_ShellLink: "00021401-0000-0000-c000-000000000046",
     IID_IShellLinkW: "000214f9-0000-0000-c000-000000000046",
     IID_IPersistFile: "0000010b-0000-0000-c000-000000000046",
+    IID_IShellItem: "43826d1e-e718-42ee-bc55-a1e261c37bfe",
+    IID_IShellFolder: "000214e6-0000-0000-c000-000000000046",
+    BHID_SFObject: "3981e224-f559-11d3-8e3a-00c04f6837d5",
   },
   interfaces: {
+    IShellItem: {
+      Release: [2, "uint32 (void *)"],
+      BindToHandler: [3, "uint32 (void *, void *, void *, void *, _Out_ void **)"],
+    },
+    IShellFolder: {
+      Release: [2, "uint32 (void *)"],
+      EnumObjects: [4, "uint32 (void *, intptr, uint32, _Out_ void **)"], GetDisplayNameOf: [11, "uint32 (void *, void *, uint32, void *)"],
+    },
+    IEnumIDList: { Release: [2, "uint32 (void *)"], Next: [3, "uint32 (void *, uint32, _Out_ void **, void *)"] },
     IPersistFile: { Release: [2, "uint32 (void *)"], Load: [5, "uint32 (void *, str16, uint32)"] },
     IShellLinkW: {
       QueryInterface: [0, "uint32 (void *, void *, _Out_ void **)"],
@@ -166,4 +200,4 @@ export const declarations = {
 } as const satisfies Declarations;
 
 export const C = declarations.constants;
-export const { kernel32, advapi32, ole32, ntdll, shell32, userenv, user32, powrprof } = bind(declarations);
+export const { kernel32, advapi32, ole32, ntdll, shell32, shlwapi, userenv, user32, powrprof } = bind(declarations);

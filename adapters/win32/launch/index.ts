@@ -42,9 +42,8 @@ export async function startThroughShell(program: Program, signal: AbortSignal): 
       fromEvent(shell, "disconnect").pipe(map(died)),
     );
     const outcome = await first(answers.pipe(timeout({ first: START_MS, with: () => throwError(late) })), signal);
-    if ("pid" in outcome) return { pid: outcome.pid, ended, forget };
-    if ("refusal" in outcome) throw new DeskError(outcome.code, outcome.refusal, { delivered: "no" });
-    throw Object.assign(new Error(outcome.failure), { code: outcome.failure });
+    if ("pid" in outcome) return { ...outcome, ended, forget };
+    throw new DeskError(outcome.code, outcome.message, { data: outcome.data, delivered: "no" });
   } catch (error) {
     // The person's answer to a prompt still counts: the process ends by itself then.
     if (!hasCode(error, "timeout")) forget();

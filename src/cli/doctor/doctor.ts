@@ -6,13 +6,15 @@ import { type Home, locate } from "../../base/home.js";
 import { print } from "../../base/output.js";
 import { DaemonClient, succeeded } from "../../client/client.js";
 import { certainHome } from "../daemon-commands.js";
-import { type Check, check, checkLines, type Finding, ok, SYSTEM, tally } from "./report.js";
+import { PROGRAM_JOBS, type ProgramJob, runJob } from "./programs.js";
+import { type Check, check, checkLines, type Finding, ok, SYSTEM, tally, writeReport } from "./report.js";
 import { SELF_TEST } from "./self-test.js";
 import { checkConfig, checkDaemon, checkDesktop, checkMimo, checkToolkits, type Status } from "./setup.js";
 import { Subject } from "./subject.js";
 import { ACCESSIBILITY, TRIALS, type Trial } from "./trials.js";
 
-const REPORT_IT = "If it fails again while you leave the desktop alone, send this output in a bug report.";
+const REPORT_IT =
+  "If it fails again while you leave the desktop alone, report it with the file that --self-test writes.";
 
 function skipped(trials: { name: string }[], detail: string): Check[] {
   return trials.map(({ name }) => ({ name, status: "skip", detail }));
@@ -59,9 +61,9 @@ async function meetDaemon(): Promise<{ client: DaemonClient; status: Status }> {
   return { client, status: succeeded(await client.call("status")).data as unknown as Status };
 }
 
-async function* examine(trials: Trial[]): AsyncGenerator<Check> {
+async function* examine(trials: Trial[], jobs: ProgramJob[]): AsyncGenerator<Check> {
   const home = locate();
-  const onDesktop = [ACCESSIBILITY, ...trials];
+  const onDesktop = [ACCESSIBILITY, ...trials, ...jobs];
   const config = await check("config", () => checkConfig(home));
   yield config;
   if (config.status === "fail") {
@@ -81,16 +83,22 @@ async function* examine(trials: Trial[]): AsyncGenerator<Check> {
   if (desktop.status === "fail") return yield* skipped(onDesktop, "needs a desktop");
   if (process.platform === "linux") yield await check("toolkits", () => checkToolkits(home));
   yield* onWindow(client, status, home, trials);
+  const forbidden = restraint(status);
+  if (forbidden) return yield* skipped(jobs, forbidden);
+  for (const job of jobs) yield await check(job.name, () => runJob(job, client));
 }
 
 export async function doctor({ json, selfTest }: { json?: boolean; selfTest?: boolean }): Promise<void> {
   const checks: Check[] = [];
   if (!json) await print(`deskwatch ${SYSTEM.version} on ${SYSTEM.system}, Node ${SYSTEM.node}`);
-  for await (const found of examine(selfTest ? [...TRIALS, ...SELF_TEST] : TRIALS)) {
+  const jobs = selfTest && process.platform === "win32" ? PROGRAM_JOBS : [];
+  for await (const found of examine(selfTest ? [...TRIALS, ...SELF_TEST] : TRIALS, jobs)) {
     checks.push(found);
     if (!json) await print(checkLines(found));
   }
   const healthy = checks.every(({ status }) => status !== "fail");
-  await print(json ? safeJson({ ok: healthy, ...SYSTEM, checks }, 2) : tally(checks));
+  const report = selfTest ? writeReport(checks, locate().stateDir) : undefined;
+  if (report && !json) await print(`For a bug report, attach this file, which has no text of your windows: ${report}`);
+  await print(json ? safeJson({ ok: healthy, ...SYSTEM, checks, report }, 2) : tally(checks));
   if (!healthy) process.exitCode = 1;
 }

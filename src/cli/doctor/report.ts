@@ -1,8 +1,10 @@
 /** What `doctor` found, in a form that can be pasted into a bug report. */
+import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir, machine, release, type } from "node:os";
 import { join, sep } from "node:path";
 import { styleText } from "node:util";
 import { messageOf } from "../../../streams/errors.js";
+import { safeJson } from "../../../streams/text.js";
 import { VERSION } from "../../base/package.js";
 
 const COLOURS = { ok: "green", warn: "yellow", fail: "red", skip: "dim" } as const;
@@ -45,4 +47,19 @@ export function checkLines({ name, status, detail, cure }: Check): string {
 export function tally(checks: Check[]): string {
   const counts = Object.keys(COLOURS).map((status) => [checks.filter((each) => each.status === status).length, status]);
   return counts.flatMap(([count, status]) => (count ? `${count} ${status}` : [])).join(", ");
+}
+
+/** All text of an application is quoted. A path may have spaces, so nothing tells where it ends but the line's end. */
+export function withoutPrivateText(text: string): string {
+  return text.replace(/"(?:[^"\\]|\\.)*("|$)/g, '"…"').replace(/(?<!\w)([A-Za-z]:[\\/]|\\\\|~?\/\S|~\\).*/g, "…");
+}
+
+/** Writes the file that can be attached to a bug report, in place of the last one, and gives its path. */
+export function writeReport(checks: Check[], folder: string): string {
+  const cleaned = checks.map(({ name, status, detail }) => ({ name, status, detail: withoutPrivateText(detail) }));
+  const file = join(folder, "self-test.json");
+  const language = Intl.DateTimeFormat().resolvedOptions().locale;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(file, `${safeJson({ ...SYSTEM, language, checks: cleaned }, 2)}\n`);
+  return file;
 }

@@ -17,15 +17,25 @@ export function ensure(condition: unknown, complaint: string): asserts condition
 export const changesIn = (events: Event[]): Change[] =>
   events.flatMap((event) => (event.kind === "ui" ? event.changes : []));
 
-export class Subject {
+/** Asks until `complaint` has none, or fails with it. */
+export async function eventually(complaint: () => Promise<string | false | undefined>): Promise<void> {
+  for (const deadline = performance.now() + PATIENCE_S * 1000; ; await sleep(STATE_POLL_MS)) {
+    const wrong = await complaint();
+    if (!wrong) return;
+    ensure(performance.now() < deadline, wrong);
+  }
+}
+
+/** One window, by its title or its id. */
+export class OneWindow {
   constructor(
     readonly client: DaemonClient,
-    readonly window: TestWindow,
+    readonly name: string,
   ) {}
 
-  /** Every call names the test window, so that none can reach another. */
+  /** Every call names the window, so that none can reach another. */
   async call(tool: string, args: Record<string, unknown> = {}): Promise<CallOutcome> {
-    return succeeded(await this.client.call(tool, { ...args, window: this.window.title }));
+    return succeeded(await this.client.call(tool, { ...args, window: this.name }));
   }
 
   async data<T>(tool: string, args: Record<string, unknown> = {}): Promise<T> {
@@ -35,17 +45,24 @@ export class Subject {
   async elements(args: Record<string, unknown> = {}): Promise<Element[]> {
     return (await this.data<{ elements: Element[] }>("map", args)).elements;
   }
+}
+
+export class Subject extends OneWindow {
+  constructor(
+    client: DaemonClient,
+    readonly window: TestWindow,
+  ) {
+    super(client, window.title);
+  }
 
   /** Waits until the window's own state has these values. */
-  async holds(wanted: Partial<WindowState>): Promise<void> {
+  holds(wanted: Partial<WindowState>): Promise<void> {
     const keys = Object.keys(wanted) as (keyof WindowState)[];
-    for (const deadline = performance.now() + PATIENCE_S * 1000; ; await sleep(STATE_POLL_MS)) {
+    return eventually(async () => {
       const state = await this.window.ask();
       const wrong = keys.find((key) => state[key] !== wanted[key]);
-      if (!wrong) return;
-      const found = `The window's ${wrong} is ${safeJson(state[wrong])}, not ${safeJson(wanted[wrong])}.`;
-      ensure(performance.now() < deadline, found);
-    }
+      return wrong && `The window's ${wrong} is ${safeJson(state[wrong])}, not ${safeJson(wanted[wrong])}.`;
+    });
   }
 
   /** Runs `cause`, then follows the window's events until one is `wanted`. */

@@ -4,14 +4,12 @@ import { DeskError } from "../../../streams/errors.js";
 import type { ProcessInfo, WindowInfo } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
+import { isShell } from "../windows/shells.js";
 
 /** Node running a script of ours. That also finds a relay between two daemons, and another daemon with its own. */
 const OURS =
   /(bin[\\/]deskwatch|dist[\\/](src[\\/](cli[\\/]main|server[\\/]deskwatch-daemon|client[\\/]start[\\/]launcher|(daemon|service)[\\/][\w-]+)|adapters[\\/](helper[\\/]main|win32[\\/](desktop|launch)[\\/]\w+))\.js)("|\s|$)/i;
 const NODE = /^node(js)?[\d.-]*(\.exe)?$/i;
-
-/** They have started most programs, and outlive the closing of any of their windows. */
-const SHELLS = /^(explorer\.exe|plasmashell|nautilus|nemo|caja|thunar|pcmanfm(-qt)?|dolphin)$/i;
 
 /** A host does not survive its console, nor an Electron host its renderers. */
 function isPartOf(whole: ProcessInfo, { name, exe, commandLine = "" }: ProcessInfo): boolean {
@@ -50,6 +48,6 @@ export async function guardClosing(call: Call, window: WindowInfo): Promise<void
   if (window.kind !== "normal") return;
   const all = await call.desktop.backend.processes.list(call.signal);
   const owner = all.find(({ pid }) => pid === window.pid);
-  if (!owner || SHELLS.test(owner.name) || !(await kinAmong(call, all)).has(owner.pid)) return;
+  if (!owner || isShell(owner.name) || !(await kinAmong(call, all)).has(owner.pid)) return;
   throw kinError(`The program of ${windowLabel(window)}`);
 }

@@ -30,6 +30,12 @@ export async function planWindow(call: Call, args: WindowArguments): Promise<Pla
   const { action } = args;
   const window = namedOrWorking(call, args.window);
   const { id } = window;
+  if (window.kind === "shell" && action !== "focus") {
+    throw new DeskError(
+      "invalid",
+      `${windowLabel(window)} is a part of the desktop itself. Pass another window to ${action}.`,
+    );
+  }
   const plan = { verb: action, window, named: args.window !== undefined, input: "none" } as const;
   const obeys = async (isDone: (now: WindowInfo | undefined) => boolean | undefined): Promise<boolean> => {
     const look = async (): Promise<true | undefined> => {

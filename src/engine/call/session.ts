@@ -43,6 +43,8 @@ export interface Session extends SessionOptions {
   readonly connectedAt: string;
   /** The window that it last mapped, launched, focused or acted on, then that window's owners. */
   working: string[];
+  /** The window that was active at that time. */
+  activeThen?: string | null;
   /** The isolated desktop of that window, also once it has ended. */
   desktop?: string;
   /** Where `watch` goes on, by its filters. */

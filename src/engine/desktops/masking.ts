@@ -3,6 +3,7 @@ import { holdsNotifications, maskCodes } from "../../../streams/codes.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Accessibility, Backend, Capture, Node } from "../../../streams/ports.js";
 import type { Watcher } from "../../../streams/watcher.js";
+import { isIgnoredNotification } from "./ignore.js";
 
 function masked(node: Node): Node {
   const { name, caption, value, editable } = node;
@@ -18,6 +19,7 @@ export function withMasking(
   backend: Backend,
   watcher: () => Pick<Watcher, "window" | "withholds">,
   tellsCodes: () => boolean,
+  ignore: () => readonly string[],
 ): Backend {
   const { accessibility: trees, capture: pictures } = backend;
   const masks = (id: string): boolean => {
@@ -28,6 +30,14 @@ export function withMasking(
     ...trees,
     async read(window, ...rest) {
       const result = await trees.read(window, ...rest);
+      const { kind, notification } = watcher().window(window) ?? {};
+      const isIgnored = ({ name }: Node): boolean => isIgnoredNotification({ app: "", text: name }, ignore());
+      if (kind === "shell" && notification && result.nodes.some(isIgnored)) {
+        throw new DeskError(
+          "blocked",
+          "A notification of a program on the ignore list is showing. Look again once it has gone.",
+        );
+      }
       return masks(window) ? { ...result, nodes: result.nodes.map(masked) } : result;
     },
     async text(window, ...rest) {

@@ -6,11 +6,13 @@ import { spanOf } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
 import type { Point } from "../../../streams/model.js";
 import type { InputState, Key, Monitor, WindowInfo } from "../../../streams/ports.js";
+import { frontOf } from "../../../streams/windows.js";
 import type { Call, LookingCall } from "../call/call.js";
 import { windowLabel } from "../render/lines.js";
 import { pausedError } from "../scheduler/scheduler.js";
 import { until } from "../windows/look.js";
 import { frameOf, modalOver, refuseIgnored } from "../windows/naming.js";
+import { mayHostAgent } from "../windows/shells.js";
 import type { Delivery } from "./delivery.js";
 import { giveWay } from "./giving-way.js";
 import { foregroundForbidden, guardAllowed, whyNoForeground } from "./permission.js";
@@ -88,15 +90,16 @@ export function guardKeys({ session }: LookingCall, keys: readonly Key[]): void 
   );
 }
 
-/** A stray `type` must not run in the terminal that the agent itself lives in. */
-export async function guardHost(
-  { desktop, session, signal }: LookingCall,
-  window: WindowInfo,
-  named: boolean,
-): Promise<void> {
-  if (named || session.pid === undefined) return;
+/** Whether the window belongs to the program that runs the connection's agent. */
+export async function isOfHost({ desktop, session, signal }: LookingCall, window: WindowInfo): Promise<boolean> {
+  if (session.pid === undefined || !mayHostAgent(window.app)) return false;
   session.hostPids ??= await desktop.backend.windows.ancestors(session.pid, signal);
-  if (!session.hostPids.includes(window.pid)) return;
+  return session.hostPids.includes(window.pid);
+}
+
+/** A stray `type` must not run in the terminal that the agent itself lives in. */
+export async function guardHost(call: LookingCall, window: WindowInfo, named: boolean): Promise<void> {
+  if (named || !(await isOfHost(call, window))) return;
   throw new DeskError(
     "blocked",
     `${windowLabel(window)} belongs to the program that runs this agent. Pass window to say which window is meant.`,
@@ -124,12 +127,14 @@ export async function bringToFront(call: LookingCall, window: WindowInfo): Promi
   const { watcher, backend } = call.desktop;
   const frame = frameOf(watcher.list, window);
   const inFront = async (): Promise<true | undefined> => {
-    const { active } = await watcher.relist(call.signal);
+    const active = frontOf(await watcher.relist(call.signal));
     const now = watcher.window(frame.id);
     if (!now) throw new DeskError("stale", `${windowLabel(frame)} has closed. Call windows to see what is open.`);
     return (active === frame.id || active === modalOver(watcher.list, now)?.id) && !now.minimized ? true : undefined;
   };
-  if (frame.kind === "popup" || (await inFront())) return;
+  // A menu of the shell may be shown by any of its hidden windows, and closes when another is activated.
+  const isShellMenu = frame.kind === "shell" && window.kind === "popup";
+  if (frame.kind === "popup" || isShellMenu || (await inFront())) return;
   await backend.windows.activate(frame.id, call.signal);
   if (await until(call, ACTIVATION_MS, inFront)) return;
   throw new DeskError(
@@ -154,7 +159,10 @@ export async function guardForeground(delivery: Delivery, window: WindowInfo | u
   // A hung application would act on queued input whenever it woke up.
   await delivery.desktop.backend.windows.ping(frameOf(delivery.desktop.watcher.list, window).id, delivery.signal);
   await delivery.checkInvariant();
+  const wasInFront = delivery.desktop.watcher.list.active === window.id;
   await bringToFront(delivery, window);
+  // Windows hides what is held down for as long as an elevated window is in front.
+  if (!wasInFront) guardHandsOff(await guardDesktop(delivery, null));
 }
 
 async function guardStillBehind(call: Call, window: WindowInfo): Promise<void> {
@@ -175,9 +183,9 @@ export async function guardUnderWay(delivery: Delivery): Promise<void> {
 export async function guardStillInFront(delivery: Delivery, isRight: (active: WindowInfo) => boolean): Promise<void> {
   if (delivery.behind) return guardStillBehind(delivery, delivery.behind);
   const { watcher } = delivery.desktop;
-  const [{ active }, state] = await Promise.all([watcher.relist(delivery.signal), guardDesktop(delivery, null)]);
+  const [list, state] = await Promise.all([watcher.relist(delivery.signal), guardDesktop(delivery, null)]);
   guardHandsOff(state);
-  const window = watcher.window(active);
+  const window = watcher.window(frontOf(list));
   if (window && isRight(window)) return;
   const where = window ? `to ${windowLabel(window)}` : "away";
   throw new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);

@@ -1,13 +1,13 @@
 /** Waiting for an element that takes no input yet. */
 
-import { DeskError, hasCode } from "../../../streams/errors.js";
+import { DeskError } from "../../../streams/errors.js";
 import { inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
-import { TOOLKITS } from "./toolkits.js";
+import { traitsOf } from "./toolkits.js";
 
 /** As long as a selector is waited for. */
 const ENABLED_WAIT_MS = 1500;
@@ -15,13 +15,9 @@ const ENABLED_WAIT_MS = 1500;
 const WARY_MS = 600;
 
 /** A Wayland window doesn't tell its toolkit, so it may be one of those. */
-async function isWary({ desktop, signal }: DesktopCall, window: WindowInfo): Promise<boolean> {
-  try {
-    return !!TOOLKITS[await desktop.backend.background.toolkit(window.id, signal)].wary;
-  } catch (error) {
-    if (hasCode(error, "unsupported")) return true;
-    throw error;
-  }
+async function isWary(call: DesktopCall, window: WindowInfo): Promise<boolean> {
+  const traits = await traitsOf(call, window.id);
+  return !traits || !!traits.wary;
 }
 
 /** Rejects as `disabled` if the element stays so. */

@@ -1,5 +1,7 @@
 /** Which toolkit takes which input in the background. docs/platforms.md says how each entry is known. */
+import { hasCode } from "../../../streams/errors.js";
 import type { Toolkit } from "../../../streams/ports/background.js";
+import type { DesktopCall } from "../call/call.js";
 
 /** `chord`: a key with Ctrl, Alt or Meta. `menu`: a click that opens a menu or a drop-down list. */
 export type Sending = "click" | "menu" | "wheel" | "key" | "chord";
@@ -15,6 +17,10 @@ interface Traits {
   refuses: Partial<Record<Sending, string>>;
   /** Its own dialogs ignore a click that comes just after they have appeared, lest it was meant for something else. */
   wary?: true;
+  /** It garbles keys that come fast, so they reach it slowly, and a paste is better. */
+  slowKeys?: true;
+  /** No key is sure to paste in it, but it has a command for that. */
+  pastesByCommand?: true;
 }
 
 export const TOOLKITS: Record<Toolkit, Traits> = {
@@ -31,4 +37,16 @@ export const TOOLKITS: Record<Toolkit, Traits> = {
   libreoffice: { name: "LibreOffice", refuses: { chord: IGNORES } },
   wpf: { name: "WPF", refuses: { ...POINTER, ...KEYS } },
   xaml: { name: "XAML", refuses: { ...POINTER, ...KEYS } },
+  notepad: { name: "Windows 11's Notepad", refuses: { ...POINTER, ...KEYS }, slowKeys: true },
+  console: { name: "The console host", refuses: {}, pastesByCommand: true },
 };
+
+/** Undefined for a Wayland window, which doesn't tell its toolkit. */
+export async function traitsOf({ desktop, signal }: DesktopCall, window: string): Promise<Traits | undefined> {
+  try {
+    return TOOLKITS[await desktop.backend.background.toolkit(window, signal)];
+  } catch (error) {
+    if (hasCode(error, "unsupported")) return undefined;
+    throw error;
+  }
+}

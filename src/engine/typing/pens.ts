@@ -9,6 +9,7 @@ import { guardNext } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
+import { traitsOf } from "../pipeline/toolkits.js";
 import type { Found } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
 
@@ -133,7 +134,7 @@ interface Pasting {
 }
 
 export function pastePen(delivery: Delivery, { leave, remark }: Pasting): Pen {
-  const { clipboard } = delivery.desktop.backend;
+  const { clipboard, background } = delivery.desktop.backend;
   return {
     pastes: true,
     async write(writing) {
@@ -142,7 +143,11 @@ export function pastePen(delivery: Delivery, { leave, remark }: Pasting): Pen {
         modifiers: field?.view.role === "terminal" ? ["Control", "Shift"] : ["Control"],
         key: "v",
       };
-      const paste = (): Promise<void> => writeWith(delivery, writing, () => tap(delivery, chord));
+      const { window, signal } = delivery;
+      const byCommand = window && (await traitsOf(delivery, window.id))?.pastesByCommand;
+      const ask = (): Promise<void> =>
+        byCommand ? delivery.send(async () => background.paste?.(window.id, signal)) : tap(delivery, chord);
+      const paste = (): Promise<void> => writeWith(delivery, writing, ask);
       if (text === "") return paste();
       if (leave) {
         await clipboard.setText(text, delivery.signal);

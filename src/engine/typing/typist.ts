@@ -12,6 +12,7 @@ import type { Delivery } from "../pipeline/delivery.js";
 import { pauseLeftMs } from "../pipeline/giving-way.js";
 import { whyNoForeground } from "../pipeline/permission.js";
 import type { Deliver, Verification } from "../pipeline/plan.js";
+import { traitsOf } from "../pipeline/toolkits.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { readIfUnvisited } from "./caret.js";
@@ -110,7 +111,9 @@ export class Typist {
     // No key is sure to put a line break or tab into a field: it may send a message, or move on. In the background
     // the person may be using the clipboard.
     const breaks = !!field && isTextField(field.view) && /[\n\t]/.test(this.text);
-    const pastes = args.method === "clipboard" || (args.method !== "unicode" && breaks && !behind);
+    const pastes =
+      args.method === "clipboard" ||
+      (args.method !== "unicode" && !behind && (breaks || !!(await traitsOf(delivery, window.id))?.slowKeys));
     const unvisited = field && !args.clear && (await readIfUnvisited(this.action, field));
     if (field) await takeFocus(delivery, field);
     if (unvisited) await this.goToEnd(delivery, field);

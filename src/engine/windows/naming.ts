@@ -2,6 +2,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import type { WindowInfo, WindowList } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
+import { withShell } from "../../../streams/windows.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import { needConnection } from "../call/session.js";
 import { isIgnored } from "../desktops/ignore.js";
@@ -9,6 +10,8 @@ import { windowLine } from "../render/lines.js";
 import { best, likeliest, matchFolded } from "./names.js";
 
 const CANDIDATES = 8;
+/** Further names of the shell's parts. */
+const SHELL_ALIASES = new Map(["tray", "system tray", "notification area"].map((alias) => [alias, "taskbar"]));
 
 export function ignores({ session }: LookingCall, window: Parameters<typeof isIgnored>[0]): boolean {
   return isIgnored(window, session.settings().ignore);
@@ -38,7 +41,7 @@ export async function windowAt(call: LookingCall, point: Point): Promise<WindowI
   if (id === null) return undefined;
   const there = watcher.window(id) ?? (await drawnWindows(call)).find((window) => window.id === id);
   if (there) refuseIgnored(call, there);
-  return watcher.window(id);
+  return watcher.list.windows.find((window) => window.id === id);
 }
 
 /** The windows that may be listed to this connection. */
@@ -53,7 +56,7 @@ function ownersOf(list: WindowList, window: WindowInfo): WindowInfo[] {
   for (let at: WindowInfo | undefined = window; at && !owners.includes(at); ) {
     owners.push(at);
     const owner: string | undefined = at.owner;
-    at = list.windows.find(({ id }) => id === owner);
+    at = withShell(list).find(({ id }) => id === owner);
   }
   return owners.slice(1);
 }
@@ -71,13 +74,14 @@ export function modalOver(list: WindowList, window: WindowInfo): WindowInfo | un
   );
 }
 
-/** Its open menus and drop-down lists, topmost first. */
+/** Its open menus and drop-down lists, topmost first. A tray icon's menu is its program's, so the shell has them all. */
 export function popupsOf(list: WindowList, window: WindowInfo): WindowInfo[] {
   return list.windows.filter(
     (each) =>
       each.kind === "popup" &&
       each.id !== window.id &&
-      (ownersOf(list, each).some(({ id }) => id === window.id) ||
+      (window.kind === "shell" ||
+        ownersOf(list, each).some(({ id }) => id === window.id) ||
         (each.pid === window.pid && list.active === window.id)),
   );
 }
@@ -97,13 +101,16 @@ export function likeness({ title, app }: WindowInfo, wanted: string): number {
   return byTitle ? byTitle + 2 : matchFolded(fold(app), wanted);
 }
 
-/** The windows that an id, or part of a title or application name, could mean. */
+/** The windows that an id, or part of a title or application name, could mean. Failing those, a part of the shell. */
 export function windowsNamed(call: LookingCall, name: string): WindowInfo[] {
   const { list } = call.desktop.watcher;
-  const byId = list.windows.find(({ id }) => id === name.trim());
+  const byId = withShell(list).find(({ id }) => id === name.trim());
   if (byId) return [byId];
   const wanted = fold(name);
   const found = best(listed(call), (window) => likeness(window, wanted));
+  if (found.length === 0) {
+    return (list.shell ?? []).filter(({ title }) => fold(title) === (SHELL_ALIASES.get(wanted) ?? wanted));
+  }
   // A window and its own dialog are one match: whichever takes the input.
   const free = found.filter((window) => !found.some(({ id }) => id === modalOver(list, window)?.id));
   const roots = free.filter(
@@ -124,7 +131,8 @@ export function windowNamed(call: LookingCall, name: string): WindowInfo {
     const message = `${found.length} windows match ${quote(name)}. Pass the id of one as window.`;
     throw new DeskError("ambiguous", message, candidates(call, found));
   }
-  const near = likeliest(listed(call), ({ title, app }) => `${title} ${app}`, name, CANDIDATES);
+  const all = [...listed(call), ...(call.desktop.watcher.list.shell ?? [])];
+  const near = likeliest(all, ({ title, app }) => `${title} ${app}`, name, CANDIDATES);
   const message = `No window matches ${quote(name)}. Pick one of the candidates, or open it with launch.`;
   throw new DeskError("not_found", message, candidates(call, near));
 }
@@ -150,6 +158,8 @@ export function workingWindow({ desktop: { watcher }, session }: LookingCall): W
   const active = watcher.window(list.active);
   const own = session.working.map((id) => watcher.window(id)).find((window) => window !== undefined);
   if (!own) return active;
+  // The shell is only the way to a window, so it makes way for the one that has come to the front since.
+  if (own.kind === "shell" && active && active.id !== session.activeThen) return active;
   const activeIsItsDialog = active && ownersOf(list, active).some(({ id }) => id === own.id);
   return modalOver(list, own) ?? (activeIsItsDialog ? active : own);
 }
@@ -165,5 +175,6 @@ export function namedOrWorking(call: LookingCall, name: string | undefined): Win
 export function workIn({ desktop: { watcher }, session }: LookingCall, window: WindowInfo): void {
   const frame = frameOf(watcher.list, window);
   session.desktop = window.desktop;
+  session.activeThen = watcher.list.active;
   session.working = [frame, ...ownersOf(watcher.list, frame)].map(({ id }) => id);
 }

@@ -40,12 +40,17 @@ export async function listWindows(call: Call, name?: string): Promise<StepResult
   return mirroring(call, async () => {
     const windows = everywhere(call).flatMap((there) => {
       const wanted = name === undefined ? undefined : windowsNamed(there, name).map(({ id }) => id);
-      return listed(there)
+      const shell = wanted ? (there.desktop.watcher.list.shell ?? []) : [];
+      return [...listed(there), ...shell]
         .filter(({ id }) => wanted?.includes(id) ?? true)
         .map((each) => there.desktop.watcher.describe(each));
     });
     const lines = windows.map((each) => `${windowLine(each)} ${rectText(each.rect)}`);
-    return { text: lines.join("\n") || "no windows", data: { windows } };
+    const { watcher } = call.core.desktops.main;
+    const parts = name === undefined ? (watcher.list.shell ?? []) : [];
+    const shell =
+      parts.length > 0 ? `\nshell: ${parts.map(({ id, title }) => `${id} ${quote(title)}`).join(", ")}` : "";
+    return { text: (lines.join("\n") || "no windows") + shell, data: { windows } };
   });
 }
 
@@ -121,9 +126,9 @@ export const side = z.int().refine((pixels) => pixels >= 200 && pixels <= 8192, 
 
 export const launch = defineAction({
   name: "launch",
-  description: "Start a program, with no shell, and wait for its window. Answers with its content.",
+  description: "Start a program, with no shell. Answers with its window's content.",
   input: z.object({
-    command: phrase.min(1).describe("The program's name or path, without arguments."),
+    command: phrase.min(1).describe("A program or its Start menu name, a file or a URL. No args."),
     args: z.array(z.string().max(32_000)).max(256).default([]).describe("Its arguments."),
     cwd: phrase.optional().describe("Its working folder."),
     isolated: z.boolean().default(false).describe("On a new, unseen desktop, width x height."),

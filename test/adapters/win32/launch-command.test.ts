@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { toCommand } from "../../../adapters/win32/launch/command.js";
+import { menuCommand, toCommand } from "../../../adapters/win32/launch/command.js";
 
 const FILES = [
   String.raw`C:\Work\local.exe`,
@@ -10,8 +10,16 @@ const FILES = [
   String.raw`C:\Tools\python3.12.exe`,
 ];
 const env = { Path: String.raw`;"C:\Program Files\Code\bin";C:\Tools` };
-const command = (name: string, ...args: string[]) =>
-  toCommand({ command: name, args, cwd: String.raw`C:\Work`, env }, (file) => FILES.includes(file));
+const FOLDERS = [String.raw`C:\Work\winword`];
+const kindOf = (path: string) => (FILES.includes(path) ? "file" : FOLDERS.includes(path) ? "folder" : undefined);
+const program = (command: string, args: string[] = [], opens = true) => ({
+  command,
+  args,
+  cwd: String.raw`C:\Work`,
+  env,
+  opens,
+});
+const command = (name: string, ...args: string[]) => toCommand(program(name, args), kindOf);
 
 describe("the file", () => {
   it.each([
@@ -21,13 +29,30 @@ describe("the file", () => {
     ["./local", String.raw`C:\Work\local.exe`],
     ["C:/Tools/code", String.raw`C:\Tools\code.exe`],
     ["winword", "winword.exe"],
+    ["notes.txt", String.raw`C:\Work\notes.txt`],
+    ["./winword", String.raw`C:\Work\winword`],
+    ["ms-settings:display", "ms-settings:display"],
+    ["shell:Common Startup", "shell:Common Startup"],
+    ['https://example.org/a b" --flag', "https://example.org/a%20b%22%20--flag"],
+    ["Myst: Exile", String.raw`C:\Work\Myst: Exile.exe`],
   ])("of %s is %s", (name, file) => expect(command(name).file).toBe(file));
 
-  it("is never a document or an address", () => {
-    expect(() => command("notes.txt")).toThrow("is not a program");
-    for (const name of ["ms-settings:", "https://example.org/"])
-      expect(command(name).file).toMatch(/^C:\\Work\\.*\.exe$/);
+  it.each(["notes.txt", "ms-settings:"])("%s takes no arguments, and is opened only where that is allowed", (name) => {
+    expect(() => command(name, "x")).toThrow("takes no args");
+    expect(() => toCommand(program(name, [], false), kindOf)).toThrow("is not a program");
   });
+});
+
+it("expects nothing of the Explorer's own process, and knows the program of Settings", () => {
+  expect([command("explorer").handsOver, command("code").handsOver]).toEqual([true, undefined]);
+  expect(command("ms-settings:").like).toEqual({ app: "SystemSettings" });
+});
+
+it("starts a Store program by its id, without arguments, and never from an isolated desktop", () => {
+  const entry = { names: ["计算器"], file: String.raw`shell:AppsFolder\Microsoft.WindowsCalculator_8wekyb3d8bbwe!App` };
+  expect(menuCommand(program("计算器"), entry)).toMatchObject({ file: entry.file, like: { name: "计算器" } });
+  expect(() => menuCommand(program("计算器", ["x"]), entry)).toThrow("takes no args");
+  expect(() => menuCommand(program("计算器", [], false), entry)).toThrow("the person's desktop");
 });
 
 it("asks Chromium's browsers for their whole tree, and no other program", () => {

@@ -1,11 +1,12 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import type { Connection, Product } from "../../support/product.js";
 import { ok, refused } from "../../support/results.js";
 import { compile, startWindows, type WindowsRig } from "../../support/windows.js";
-import { startProgram, type WindowsProgram } from "../../support/wine/fixture.js";
+import { placePointer } from "../../support/windows-stage.js";
+import { buildProgram, startProgram, type WindowsProgram } from "../../support/wine/fixture.js";
 import { connectWhenReady, startWindowsProduct } from "../../support/wine/product.js";
 import { PRIVATE_DESKTOP } from "./scene.js";
 
@@ -33,6 +34,7 @@ beforeAll(async () => {
   for (const name of ["launched.exe", "chrome.exe"]) copyFileSync(exe, join(folder, name));
   writeFileSync(join(folder, "wrapper.cmd"), '@"%~dp0launched.exe" %*\r\n');
   neighbour = await startProgram(rig, "neighbour");
+  if (rig.wine) await placePointer(rig);
   const host = [rig.path(rig.node), "-e", HOST.replaceAll("\n", " "), rig.path(folder)];
   product = await startWindowsProduct(rig, { host });
   client = await connectWhenReady(product);
@@ -91,9 +93,13 @@ it("switches a Chromium browser's accessibility on", async () => {
   });
 });
 
-it("finds the window of a program whose launcher hands off and exits", async () => {
-  const command = rig.path(await compile(source("neighbour"), { gui: true, libs: ["comctl32", "shell32"] }));
-  const { data } = await ok(client, "launch", { command, args: ["hand-off"] });
+it.each([
+  ["with 0", "launcher.exe", ["hand-off"]],
+  ["with 1, as the Explorer does", "explorer.exe", ["hand-off", "1"]],
+])("finds the window of a program whose launcher hands off and exits %s", async (_, name, args) => {
+  mkdirSync(join(folder, "launchers"), { recursive: true });
+  copyFileSync(await buildProgram("neighbour"), join(folder, "launchers", name));
+  const { data } = await ok(client, "launch", { command: path(`launchers/${name}`), args });
   const opened = (await ok(client, "windows", { window: "Handed off" })).data.windows;
   await ok(client, "windows", { window: opened[0].id, action: "close" });
   expect(opened).toMatchObject([{ id: data.window.id, pid: data.pid }]);
@@ -120,6 +126,72 @@ if (PRIVATE_DESKTOP) {
     const key = String.raw`HKLM\Software\Microsoft\Windows\CurrentVersion\App Paths\registered.exe`;
     await rig.run("reg.exe", ["add", key, "/ve", "/d", path("launched.exe"), "/f"]);
     expect(await launch("registered", ["x"])).toMatchObject({ args: ["x"] });
+  });
+
+  describe("as from the shell", () => {
+    // Started so, a console program would get its window. Wine's shortcuts lose a target's non-Latin letters.
+    const target = () => rig.local(String.raw`C:\viewer\viewer.exe`);
+    const open = (command: string, args: string[] = []) => launch(command, args, {}, dirname(target()));
+
+    beforeAll(async () => {
+      mkdirSync(dirname(target()));
+      copyFileSync(await compile(source("launched"), { gui: true, libs: ["ole32", "shell32", "uuid"] }), target());
+      const opener = String.raw`"\"C:\\viewer\\viewer.exe\" \"%1\""`;
+      const keys = String.raw`REGEDIT4
+[HKEY_CLASSES_ROOT\.memo]
+@="memo"
+[HKEY_CLASSES_ROOT\memo]
+"URL Protocol"=""
+[HKEY_CLASSES_ROOT\memo\shell\open\command]
+@=${opener}
+`;
+      writeFileSync(join(folder, "keys.reg"), keys);
+      await rig.run("reg.exe", ["import", path("keys.reg")]);
+    });
+
+    it("starts a program by its whole name in the Start menu, and offers that for a part", async () => {
+      const group = String.raw`C:\ProgramData\Microsoft\Windows\Start Menu\Programs\Tools`;
+      mkdirSync(rig.local(group), { recursive: true });
+      await rig.run(String.raw`C:\viewer\viewer.exe`, ["link", `${group}\\Memo Viewer 2.0.lnk`]);
+      expect(await open("memo viewer 2.0")).toMatchObject({ args: ["from-link"] });
+      const failure = await refused(client, "launch", { command: "Memo" });
+      expect(failure).toMatchObject({ code: "not_found", delivered: "no", candidates: ['"Memo Viewer 2.0"'] });
+    });
+
+    it("opens a document and an address, each as one argument", async () => {
+      writeFileSync(join(folder, "a & b.memo"), "");
+      expect(await open(path("a & b.memo"))).toMatchObject({ args: [path("a & b.memo")] });
+      expect(await open('memo:7" --flag')).toMatchObject({ args: ["memo:7%22%20--flag"] });
+      expect(await refused(client, "launch", { command: "no-such-scheme:7" })).toMatchObject({ code: "not_found" });
+    });
+
+    // Wine has no folder of applications, so a plain one stands for it.
+    it("reads the names in a folder of the shell", async () => {
+      const script = `const at = (file) => import(require("node:url").pathToFileURL(process.argv[1] + file));
+        Promise.all([at("/api/programs.js"), at("/launch/start-menu.js")]).then(([{ ole32 }, { itemsIn }]) => {
+          ole32.CoInitializeEx(null, 2);
+          console.log(JSON.stringify(itemsIn(process.argv[2])));
+        });`.replaceAll("\n", " ");
+      const said = await rig.run(rig.node, [
+        "-e",
+        script,
+        rig.path(join(rig.root, "dist/adapters/win32")),
+        "C:\\viewer",
+      ]);
+      const names = [expect.stringMatching(/^viewer/), "viewer.exe"];
+      expect(JSON.parse(said)).toContainEqual({ names, file: String.raw`C:\viewer\viewer.exe` });
+    });
+  });
+
+  it("maps and clicks the taskbar by its name, and doesn't list it", async () => {
+    const shell = await startProgram(rig, "neighbour");
+    onTestFinished(shell.stop);
+    await shell.send("taskbar");
+    expect((await ok(client, "windows")).data.windows).toEqual([]);
+    await ok(client, "click", { window: "Taskbar", target: "Volume", route: "foreground" });
+    await expect
+      .poll(async () => (await ok(client, "map", { window: "Tray", refresh: true })).text)
+      .toContain("Pressed");
   });
 }
 

@@ -7,10 +7,12 @@ import { describe } from "../../../adapters/uia/automation/describe.js";
 import { WindowListener } from "../../../adapters/uia/automation/window-listener.js";
 import { Element } from "../../../adapters/uia/com/element.js";
 import { TYPE } from "../../../adapters/uia/com/ids.js";
+import { background } from "../../../adapters/win32/background.js";
 import { capture } from "../../../adapters/win32/capture.js";
 import { isElevated } from "../../../adapters/win32/elevation.js";
 import { createInput } from "../../../adapters/win32/input.js";
 import { listMonitors } from "../../../adapters/win32/monitors.js";
+import { terminalsOf } from "../../../adapters/win32/terminals.js";
 import { listWindows } from "../../../adapters/win32/window-list.js";
 import { screenPoint } from "../../../src/engine/input/aim.js";
 import { shot } from "../../../src/tools/core/shot.js";
@@ -63,6 +65,31 @@ function tokens(numberOf: (pid: number) => number) {
   });
 }
 
+interface Shown {
+  className: string;
+  exe?: string;
+  children?: string[];
+}
+
+/** Stands in for these top-level windows, by their handles. None has a frame or a title. */
+function showing(all: Record<number, Shown>) {
+  const handles = Object.keys(all).map(Number);
+  system.windows = [];
+  stand({
+    IsWindowVisible: (hwnd) => Number(hwnd in all),
+    GetWindowTextW: () => 0,
+    GetClassNameW: (hwnd, text) => text.write(all[hwnd]?.className ?? "", "utf16le") / 2,
+    FindWindowExW: (parent, after, className) =>
+      parent
+        ? Number(!!all[parent]?.children?.includes(className))
+        : handles.find((hwnd) => hwnd > after && all[hwnd].className === className),
+    QueryFullProcessImageNameW: (pid, _, path, length) =>
+      give(length, path.write(`C:\\Windows\\${all[pid - 1]?.exe ?? "explorer"}.exe`, "utf16le") / 2),
+    DwmGetWindowAttribute: (_, attribute, out) => out.set(attribute === 9 ? [0, 0, 300, 200] : [0]),
+    SendMessageTimeoutW: () => 1,
+  });
+}
+
 beforeEach(() => {
   sent = [];
   system.calls = {
@@ -110,6 +137,101 @@ it("refuses an elevated window before sending, unless it is elevated itself", as
   tokens(() => HIGH);
   await input.text("a", `${HUNG}`, go);
   expect(sent).toHaveLength(1);
+});
+
+it("lets another window be activated while an elevated one is in front, and sends nothing until it is", async () => {
+  tokens((pid) => (pid === HUNG + 1 ? HIGH : MEDIUM));
+  await input.state(null, go);
+  await input.state(`${FRAME}`, go);
+  const sendings = [
+    () => input.move({ x: 0, y: 0 }, go),
+    () => input.button("left", true, go),
+    () => input.wheel("up", go),
+    () => input.key("Enter", true, go),
+    () => input.tap("Enter", go),
+  ];
+  for (const send of sendings) await expect(send()).rejects.toMatchObject({ code: "blocked", delivered: "no" });
+  expect(sent).toEqual([]);
+  stand({ GetForegroundWindow: () => FRAME });
+  await input.tap("Enter", go);
+  expect(sent).toHaveLength(2);
+});
+
+it("types into Windows 11's Notepad one character at a time, and stops when it loses the focus", async () => {
+  showing({ [HUNG]: { className: "Notepad", children: ["NotepadTextBox"] }, [FRAME]: { className: "Notepad" } });
+  expect([await background.toolkit(`${HUNG}`, go), await background.toolkit(`${FRAME}`, go)]).toEqual([
+    "notepad",
+    "win32",
+  ]);
+  stand({ GetForegroundWindow: () => (sent.length < 3 ? HUNG : FRAME) });
+  await expect(input.text("a🙂bc", `${HUNG}`, go)).rejects.toMatchObject({
+    code: "waiting_for_focus",
+    delivered: "yes",
+  });
+  expect(sent.map(({ length }) => length / 40)).toEqual([2, 4, 2]);
+});
+
+it("has a console paste by the command of its system menu", async () => {
+  showing({ [HUNG]: { className: "ConsoleWindowClass" } });
+  const posted: number[][] = [];
+  stand({ IsWindowEnabled: () => 1, PostMessageW: (...message) => posted.push(message) });
+  expect(await background.toolkit(`${HUNG}`, go)).toBe("console");
+  await background.paste(`${HUNG}`, go);
+  expect(posted).toEqual([[HUNG, 0x112, 0xfff1, 0]]);
+});
+
+it("finds the Windows Terminal that shows a program which it has not started", () => {
+  const [PSEUDO, TERMINAL, SHELL] = [HUNG, FRAME, HUNG + 1];
+  showing({
+    [PSEUDO]: { className: "PseudoConsoleWindow" },
+    [TERMINAL]: { className: "CASCADIA_HOSTING_WINDOW_CLASS" },
+  });
+  expect(terminalsOf([SHELL]), "an editor's own terminal").toEqual([]);
+  stand({
+    Process32FirstW: (_, entry) => Object.assign(entry, { th32ParentProcessID: SHELL, szExeFile: "conhost.exe" }),
+  });
+  expect(terminalsOf([SHELL]), "handed over, without an owner").toEqual([TERMINAL + 1]);
+  stand({ GetWindow: () => CORE });
+  expect([terminalsOf([SHELL]), terminalsOf([7])]).toEqual([[CORE + 1], []]);
+});
+
+it("names the parts of the shell, and lists only Start and the hidden icons, while they are open", () => {
+  const [BAR, SECOND, WALLPAPER, ICONS, TOAST, START, SEARCH, OVERFLOW] = [1, 2, 3, 4, 5, 6, 7, 8].map(
+    (n) => 0x20000 + 16 * n,
+  );
+  const modern = (exe: string) => ({ className: "Windows.UI.Core.CoreWindow", exe });
+  const always = {
+    [BAR]: { className: "Shell_TrayWnd" },
+    [SECOND]: { className: "Shell_SecondaryTrayWnd" },
+    [WALLPAPER]: { className: "Progman" },
+    [ICONS]: { className: "WorkerW", children: ["SHELLDLL_DefView"] },
+    [TOAST]: modern("ShellExperienceHost"),
+  };
+  const listed = (front: number, more = {}) => {
+    showing({ ...always, ...more });
+    stand({ GetForegroundWindow: () => front });
+    return listWindows();
+  };
+  expect(listed(ICONS)).toMatchObject({
+    windows: [],
+    active: null,
+    activeShell: `${ICONS}`,
+    shell: [
+      { id: `${BAR}`, title: "Taskbar", kind: "shell" },
+      { id: `${SECOND}`, title: "Taskbar 2" },
+      { id: `${ICONS}`, title: "Desktop" },
+      { id: `${TOAST}`, title: "Notifications", notification: true },
+    ],
+  });
+  expect(listed(SEARCH, { [START]: modern("StartMenuExperienceHost"), [SEARCH]: modern("SearchHost") })).toMatchObject({
+    windows: [{ id: `${START}`, title: "Start", kind: "normal" }],
+    active: `${START}`,
+  });
+  expect(listed(OVERFLOW, { [OVERFLOW]: { className: "TopLevelWindowForOverflowXamlIsland" } })).toMatchObject({
+    windows: [{ id: `${OVERFLOW}`, kind: "popup", owner: `${BAR}` }],
+    active: null,
+    activeShell: `${BAR}`,
+  });
 });
 
 it("is elevated only with the full half of a split token", () => {

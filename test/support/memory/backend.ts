@@ -16,10 +16,17 @@ const lacking = (what: string) =>
   });
 
 function windowsOf(desktop: Desktop): Windows {
-  const list = () => ({
-    windows: desktop.windows.filter(({ hidden }) => !hidden).map(({ info }) => info),
-    active: desktop.active?.id ?? null,
-  });
+  const list = () => {
+    const all = desktop.windows.filter(({ hidden }) => !hidden).map(({ info }) => info);
+    const front = desktop.shown.find(({ kind }) => kind !== "popup");
+    const isShell = front?.kind === "shell";
+    return {
+      windows: all.filter(({ kind }) => kind !== "shell"),
+      active: (!isShell && front?.id) || null,
+      shell: all.filter(({ kind }) => kind === "shell"),
+      ...(isShell && { activeShell: front.id }),
+    };
+  };
   const change = async (id: string, changes: (window: Window) => Partial<Window>) =>
     desktop.change(() => void Object.assign(desktop.window(id), changes(desktop.window(id))));
   return {
@@ -87,6 +94,7 @@ function backgroundOf(desktop: Desktop): Background {
     key: (to, { key, modifiers, only }, signal) =>
       post(to.window, signal, (window) => only === "up" || window.press(key, modifiers)),
     text: (to, text, signal) => post(to.window, signal, (window) => window.type(text)),
+    paste: (id, signal) => post(id, signal, (window) => window.type(desktop.clipboard.paste())),
   };
 }
 

@@ -12,6 +12,9 @@ export class Window {
   readonly id = `${++windows}`;
   readonly root: Widget;
   focus?: Widget;
+  /** Without one it is a normal window, or with an owner a dialog. */
+  kind?: WindowInfo["kind"];
+  notification?: true;
   minimized = false;
   /** Its place from before it was maximized. */
   restored?: Rect;
@@ -43,7 +46,8 @@ export class Window {
       className: program.app,
       rect: { ...rect },
       client: { ...rect },
-      kind: owner ? "dialog" : "normal",
+      kind: this.kind ?? (owner ? "dialog" : "normal"),
+      ...(this.notification && { notification: true }),
       ...(owner && { owner: owner.id }),
       modal: owner !== undefined,
       minimized,

@@ -1,0 +1,70 @@
+/** Starts a program, an entry of the menu, or the desktop's opener for a document or an address. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { DeskError } from "../../streams/errors.js";
+import { quote } from "../../streams/text.js";
+import { entryNamed, noSuchProgram, requireOpenable, schemeOf } from "../launch-target.js";
+import type { Likeness, Program, Running } from "../program.js";
+import { desktopEntries } from "./desktop-entries.js";
+
+interface Command {
+  file: string;
+  /** With the program's name first. */
+  argv: string[];
+  like: Likeness;
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function findProgram(name: string, { cwd, env, path }: Program): string | undefined {
+  const folders = name.includes("/") ? [cwd] : [env.PATH, path].join(":").split(":").filter(Boolean);
+  return folders.map((folder) => resolve(cwd, folder, name)).find(isExecutable);
+}
+
+/** The first of these commands that is installed. */
+function byDesktop(program: Program, like: Likeness, ...choices: [string, ...string[]][]): Command {
+  for (const argv of choices) {
+    const file = findProgram(argv[0], program);
+    if (file) return { file, argv, like };
+  }
+  const message = `Starting ${quote(program.command)} needs gio. Install it (libglib2.0-bin), or pass a program as command.`;
+  throw new DeskError("unsupported", message, { delivered: "no" });
+}
+
+function opening(program: Program, target: string, like: Likeness): Command {
+  requireOpenable(program);
+  return byDesktop(program, like, ["gio", "open", target], ["xdg-open", target]);
+}
+
+async function commandFor(program: Program): Promise<Command> {
+  const { command, args, cwd, env, fromMenu } = program;
+  const file = findProgram(command, program);
+  if (file) return { file, argv: [command, ...args], like: { app: basename(command) } };
+  if (schemeOf(command)) return opening(program, command, {});
+  const entries = fromMenu ? await desktopEntries(env) : [];
+  const entry = entryNamed(entries, command);
+  if (entry)
+    return byDesktop(program, { app: entry.app, name: entry.names[0] }, ["gio", "launch", "--", entry.file, ...args]);
+  const path = resolve(cwd, command);
+  if (existsSync(path)) return opening(program, path, { document: basename(path) });
+  throw noSuchProgram(command, entries);
+}
+
+export async function startDetached(program: Program): Promise<Running> {
+  const { file, argv, like } = await commandFor(program);
+  const { cwd, env } = program;
+  const child = spawn(file, argv.slice(1), { argv0: argv[0], cwd, env, detached: true, stdio: "ignore" });
+  child.unref();
+  await once(child, "spawn");
+  const ended = once(child, "exit").then(([code, signal]) => code ?? signal);
+  return { pid: child.pid as number, like, ended, forget() {} };
+}
