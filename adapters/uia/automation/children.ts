@@ -2,12 +2,14 @@
 import { COM, fetch } from "../com/calls.js";
 import { type Client, type Neighbour, SMALL_TYPES } from "../com/client.js";
 import { Element } from "../com/element.js";
-import type { ControlType } from "../com/ids.js";
 import type { Turn } from "../lane.js";
 import { HUGE_ROWS, MAX_CHILDREN } from "../tree.js";
 import { holdsValue, isAtomic, isSecret, tellsByValue, unlessStale } from "./describe.js";
+import type { Entry } from "./entries.js";
+import { COLLECTIONS, hasMoreItems, isItem, makesItems } from "./items.js";
+import { profileOf } from "./profiles.js";
+import { isSlow } from "./timeouts.js";
 
-const COLLECTIONS: ControlType[] = ["List", "Tree", "Table", "DataGrid"];
 /** A list of which less than this share is in view counts as huge. */
 const MIN_VIEW_PERCENT = 2;
 const MAX_STEPS = 800;
@@ -27,7 +29,7 @@ export interface Listing {
 }
 
 /** Asking for all children of such an element can keep its application busy for minutes, whatever our time-outs. */
-export function mayBeHuge(element: Element): boolean {
+function mayBeHuge(element: Element): boolean {
   const rows = element.number("GridRowCount");
   if (rows !== undefined) return rows > HUGE_ROWS || rows * (element.number("GridColumnCount") ?? 1) > MAX_CHILDREN;
   if (!COLLECTIONS.includes(element.type)) return false;
@@ -35,6 +37,8 @@ export function mayBeHuge(element: Element): boolean {
   // A table that tells nothing of its size may be a spreadsheet.
   return view ? view < MIN_VIEW_PERCENT : element.type === "Table" || element.type === "DataGrid";
 }
+
+export const isPaged = (entry: Entry): boolean => isSlow(entry, "children") || mayBeHuge(entry.element);
 
 const inView = (element: Element): boolean => !element.is("IsOffscreen");
 const isRow = (element: Element): boolean => !["Header", "HeaderItem", "ScrollBar"].includes(element.type);
@@ -50,10 +54,22 @@ export function unmadeTotal(list: Element, children: Element[]): number | undefi
   return rows.length - shown < (total - shown) / 2 - 1 ? total : undefined;
 }
 
+/** How many rows a list has that has not made them all. It is asked only if neither it nor its items tell their number. */
+async function totalOf(turn: Turn, client: Client, list: Element, children: Element[]): Promise<number | undefined> {
+  const estimate = unmadeTotal(list, children);
+  const items = makesItems(list) ? children.filter(isItem) : [];
+  const told = Math.max(items[0]?.number("SizeOfSet") ?? 0, list.number("GridRowCount") ?? 0);
+  if (items.length > 0 && told > items.length) return told;
+  const view = list.number("ScrollVerticalViewSize") || 100;
+  const isOpen = estimate === undefined && items.length > 0 && view < 100 && !items[0]?.number("SizeOfSet");
+  if (!isOpen || !(await hasMoreItems(turn, client, list, items))) return estimate;
+  return Math.max(items.length + 1, Math.round((items.filter(inView).length * 100) / view));
+}
+
 export async function listAll(turn: Turn, client: Client, parent: Element, request: bigint): Promise<Listing> {
   for (let tries = 0; tries < LIST_TRIES; tries++) {
     const all = await parent.children(turn, client.anything, request).catch(unlessStale);
-    if (all && all.length <= MAX_CHILDREN) return { elements: all, rows: unmadeTotal(parent, all) };
+    if (all && all.length <= MAX_CHILDREN) return { elements: all, rows: await totalOf(turn, client, parent, all) };
     if (all) return { elements: all.filter(inView).slice(0, MAX_CHILDREN), rows: all.length };
     // This throws if it is the parent that has gone.
     await parent.update(turn, client.requests.name);
@@ -65,7 +81,9 @@ export async function listAll(turn: Turn, client: Client, parent: Element, reque
 /** The child that holds the grid's row in the middle of the view. */
 async function middleRow(turn: Turn, client: Client, grid: Element, request: bigint): Promise<Element | null> {
   const [rows, scrolled] = [grid.number("GridRowCount"), grid.number("ScrollVerticalScrollPercent") ?? 0];
-  const pattern = rows && scrolled > 0 && (await grid.pattern(turn, "Grid"));
+  // A scan must move nothing. A grid that would has made only the rows near its view, so its first child is near too.
+  const mayAsk = rows && scrolled > 0 && !profileOf(grid).scrollsToGiveCells;
+  const pattern = mayAsk && (await grid.pattern(turn, "Grid"));
   if (!rows || !pattern) return null;
   const view = (grid.number("ScrollVerticalViewSize") ?? 0) / 100;
   const row = Math.min(rows - 1, Math.floor(rows * ((scrolled / 100) * (1 - view) + view / 2)));
@@ -150,8 +168,14 @@ export async function findValues(
   return new Map(given.map((child) => [child.id, child.string("ValueValue")]));
 }
 
+/** A title bar doesn't count, since Windows gives one to every framed window. */
 export async function hasChildren(turn: Turn, client: Client, parent: Element): Promise<boolean> {
   const { listed } = client.requests;
-  if (client.canStep) return (await client.step(turn, parent, "FirstChild", listed).catch(unlessStale)) !== null;
-  return Boolean((await parent.children(turn, client.anything, listed).catch(unlessStale))?.length);
+  if (!client.canStep) {
+    const children = await parent.children(turn, client.anything, listed).catch(unlessStale);
+    return !!children?.some(({ type }) => type !== "TitleBar");
+  }
+  const first = await client.step(turn, parent, "FirstChild", listed).catch(unlessStale);
+  if (first?.type !== "TitleBar") return first !== null;
+  return (await client.step(turn, first, "NextSibling", listed).catch(unlessStale)) !== null;
 }

@@ -3,7 +3,7 @@ import { COM, failed, GUID, oleacc } from "../com/calls.js";
 import { C } from "../com/declarations.js";
 import type { Element } from "../com/element.js";
 import { fetchString, integerVariant } from "../com/variants.js";
-import { classOf, descendantsOf, W } from "../hwnd.js";
+import { classOf, descendantsOf, isForeground, user32, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { send } from "../messages.js";
 import { unlessStale } from "./describe.js";
@@ -33,6 +33,8 @@ async function wakePage(turn: Turn, page: number): Promise<void> {
 export class Pages {
   /** A page may have come that is still asleep. */
   unchecked = true;
+  /** A page has been read in this window. */
+  hasShown = false;
   private woken: number[] = [];
   private wokenAt = Number.NEGATIVE_INFINITY;
 
@@ -47,6 +49,17 @@ export class Pages {
     }
     this.woken = pages;
     this.unchecked = false;
+  }
+
+  /** Until a page that was woken is built, newer versions have no element for it at all. */
+  get areAwaited(): boolean {
+    return !this.hasShown && performance.now() - this.wokenAt < WAKING_MS;
+  }
+
+  /** While a window is wholly covered or minimized, Chromium takes its pages' windows out of it, so none can be woken. */
+  get mayBeWithdrawn(): boolean {
+    if (!classOf(this.hwnd).startsWith("chrome_widgetwin_") || isForeground(this.hwnd)) return false;
+    return !descendantsOf(this.hwnd).some((child) => isPage(child) && user32.IsWindowVisible(child));
   }
 
   loading(element: Element, empty: boolean): boolean {

@@ -14,9 +14,8 @@ import { fetchString } from "../com/variants.js";
 import { focusBehind, topLevelOf } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { clip, MAX_TEXT_CHARS, statesOf, valueFields, withNewlines } from "../tree.js";
-import { profileOf } from "./profiles.js";
 import { rangeFactsOf, shownValueOf } from "./ranges.js";
-import { hasAria, headingLevelOf, inBrowser, isSpan, roleOf } from "./roles.js";
+import { hasAria, headingLevelOf, inBrowser, isPlainCell, isSpan, roleOf } from "./roles.js";
 
 const { IUIAutomationTextPattern, IUIAutomationTextRange, IUIAutomationTextRangeArray } = COM;
 
@@ -213,9 +212,6 @@ export async function describe(
     }),
     actions: (Object.keys(offered) as ElementAction[]).filter((action) => offered[action]),
     ...(element.string("AutomationId") && { automationId: clip(element.string("AutomationId")) }),
-    ...(profileOf(element).patternsSkipClick &&
-      !offered.invoke &&
-      (offered.toggle || offered.select) && { needsPointer: true }),
     ...(element.type === "SplitButton" && { split: true }),
     ...(editable && { editable: true }),
     ...(multiline && { multiline: true }),
@@ -225,8 +221,11 @@ export async function describe(
 /** Whether what lies below it only repeats its name or value, or gives away a secret. */
 export function isAtomic(element: Element): boolean {
   const role = roleOf(element);
-  if (["textbox", "terminal", "separator", "progressbar", "slider", "scrollbar"].includes(role)) return true;
-  if (role === "spinbutton") return inBrowser(element);
+  if (["terminal", "separator", "slider", "scrollbar"].includes(role) || isPlainCell(element)) return true;
+  // A code editor has no Value pattern, and buttons among its lines.
+  if (role === "textbox") return element.is("IsValuePatternAvailable") || inBrowser(element);
+  // The Explorer's address bar lies in a progress bar.
+  if (role === "spinbutton" || role === "progressbar") return inBrowser(element);
   // Of a page's texts, only the innermost have the Text pattern.
   if (isSpan(element)) return element.is("IsTextPatternAvailable");
   // An expander is a button with controls of its own.

@@ -22,6 +22,8 @@ export interface Entry {
   /** This is how the node was last given out, if it was. */
   given?: Pick<Node, "role" | "states" | "rows">;
   foreknown?: Foreknown;
+  /** Its element is a list's placeholder, which has only the properties of the request `item`. */
+  isPlaceholder?: boolean;
   /** How often in a row reading these ran out of time. `whole` is its text as `read` asks for it, beyond a scan's bound. */
   timeouts: Record<"children" | "text" | "whole" | "style", number>;
 }
@@ -48,7 +50,7 @@ export class Entries {
       timeouts: { children: 0, text: 0, whole: 0, style: 0 },
     };
     if (this.byId.has(id)) this.unhold(turn, entry);
-    Object.assign(entry, { element: element.keep(), parent, foreknown: undefined });
+    Object.assign(entry, { element: element.keep(), parent, foreknown: undefined, isPlaceholder: false });
     entry.page ??= parent?.page;
     this.byId.set(id, entry);
     if (element.hwnd) this.byWindow.set(element.hwnd, entry);

@@ -21,6 +21,7 @@ import { isForeground } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { deliver } from "../messages.js";
 import { disabled, numberWithin, stale, unsupported } from "../tree.js";
+import { hasOnlyDefaultAction } from "./legacy.js";
 import { endsOf } from "./ranges.js";
 
 const PLAIN = {
@@ -58,6 +59,10 @@ async function plan(turn: Turn, element: Element, operation: Operation): Promise
   if (operation.kind === "focus") {
     if (element.get("IsKeyboardFocusable") === false) throw unsupported(operation);
     return { target: element.pointer, act: COM.IUIAutomationElement.SetFocus.async };
+  }
+  if (operation.kind === "invoke" && hasOnlyDefaultAction(element)) {
+    const target = await element.pattern(turn, "LegacyIAccessible");
+    return { target, act: COM.IUIAutomationLegacyIAccessiblePattern.DoDefaultAction.async };
   }
   if (operation.kind !== "set_value") {
     const [pattern, method] = PLAIN[operation.kind];

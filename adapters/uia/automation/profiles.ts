@@ -8,17 +8,32 @@ export interface Profile {
   datesAreEdits?: true;
   /** Only its MSAA state says that an element is required, is invalid or has a popup. */
   statesInMsaa?: true;
-  /** Its data grids scroll to each cell that is asked for. */
+  /** Its grids scroll to each cell that is asked for, or give it only when they have. */
   scrollsToGiveCells?: true;
   /** Toggle and Select change a control's state, but raise neither its Click nor its command. */
   patternsSkipClick?: true;
+  /** Invoke runs the click's handler within the call. While that shows a dialog, the program answers no other call. */
+  invokeBlocks?: true;
+  /** A list's item has Invoke only where a single click does the same. Elsewhere it stands for a double click. */
+  invokeClicksItems?: true;
+  /** A field's text reaches the program's data when the focus moves on within the window. */
+  commitsOnLeave?: true;
+  /** An item without a name is called by its class, and a cell by its text or its place. */
+  makesUpNames?: true;
+  /** An item that has not been made has the name that its row will have. */
+  namesUnmadeItems?: true;
 }
 
 const BY_FRAMEWORK_ID = new Map<string, Profile>([
   ["Chrome", { showsPages: true, datesAreEdits: true }],
   ["Gecko", { showsPages: true, statesInMsaa: true }],
-  ["WPF", { scrollsToGiveCells: true, patternsSkipClick: true }],
-  ["XAML", { scrollsToGiveCells: true }],
+  [
+    "WPF",
+    { scrollsToGiveCells: true, patternsSkipClick: true, commitsOnLeave: true, makesUpNames: true, namesUnmadeItems: true },
+  ],
+  ["WinForm", { patternsSkipClick: true, invokeBlocks: true, commitsOnLeave: true }],
+  ["XAML", { scrollsToGiveCells: true, invokeClicksItems: true, commitsOnLeave: true, makesUpNames: true }],
+  ["DirectUI", { scrollsToGiveCells: true }],
 ]);
 
 export function profileOf(element: Element): Profile {

@@ -1,6 +1,7 @@
 import type { Role } from "../../../streams/model.js";
 import type { Element } from "../com/element.js";
 import type { ControlType } from "../com/ids.js";
+import { legacyRoleOf } from "./legacy.js";
 import { profileOf } from "./profiles.js";
 
 /** HeadingLevel_None, which mingw-w64's headers lack. The nine levels follow it. */
@@ -100,6 +101,11 @@ function isDateEdit(element: Element): boolean {
   return isEdit && !element.is("IsTextPatternAvailable") && profileOf(element).datesAreEdits === true;
 }
 
+/** The Explorer's cells call themselves fields, and those of a list with columns texts. */
+export function isPlainCell(element: Element): boolean {
+  return ["Edit", "Text"].includes(element.type) && element.is("IsGridItemPatternAvailable") && !inBrowser(element);
+}
+
 export function roleOf(element: Element): Role {
   const { type } = element;
   const className = element.string("ClassName");
@@ -109,7 +115,9 @@ export function roleOf(element: Element): Role {
   }
   const aria = BY_ARIA.get(element.string("AriaRole"));
   if (aria) return aria;
-  if (isDateEdit(element)) return "group";
+  // A page's separator that takes clicks is the handle between two panes.
+  const isHandle = type === "Separator" && element.is("IsInvokePatternAvailable") && inBrowser(element);
+  if (isHandle || isDateEdit(element)) return "group";
   if (element.is("IsDialog") || (type === "Window" && className === "#32770")) return "dialog";
   if (type === "Button" && className === "ToggleSwitch") return "switch";
   if (type === "Text" && (element.number("HeadingLevel") ?? 0) > NO_HEADING_LEVEL) return "heading";
@@ -120,5 +128,6 @@ export function roleOf(element: Element): Role {
     return type === "DataItem" && !inBrowser(element) && !element.is("IsValuePatternAvailable") ? "row" : "cell";
   }
   if (type === "DataItem" && element.is("IsValuePatternAvailable")) return "cell";
-  return BY_TYPE[type] ?? "group";
+  if (isPlainCell(element)) return "cell";
+  return legacyRoleOf(element) ?? BY_TYPE[type] ?? "group";
 }

@@ -1,65 +1,48 @@
 /** A window as UI Automation shows it. */
-import { hasCode } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import type { FieldText, Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
 import type { WinEvent } from "../../win32/ffi/win-events.js";
 import { kindOf } from "../classic/kinds.js";
 import { isClickableStatic } from "../classic/simple.js";
 import { ClassicTree, classicId, hwndOf, isClassicId } from "../classic/tree.js";
-import { ask, COM, failed } from "../com/calls.js";
 import type { Client } from "../com/client.js";
 import type { Element } from "../com/element.js";
-import { standsAlone, user32, W } from "../hwnd.js";
+import { standsAlone, W } from "../hwnd.js";
 import type { Turn } from "../lane.js";
-import { clip, MAX_TEXT_CHARS, stale, type Tree, withNewlines } from "../tree.js";
-import { BULK, findLeaves, findValues, type Listing, listAll, listInView, mayBeHuge, unmadeTotal } from "./children.js";
+import { clip, MAX_CHILDREN, MAX_TEXT_CHARS, stale, type Tree, withNewlines } from "../tree.js";
+import { BULK, findLeaves, findValues, isPaged, type Listing, listAll, listInView, unmadeTotal } from "./children.js";
 import { isPage, Pages } from "./chromium.js";
-import { contentOf, type Description, describe, isAtomic, isSecret, namingOf, unlessStale } from "./describe.js";
+import { contentOf, describe, isAtomic, isSecret, namingOf, unlessStale } from "./describe.js";
 import { ancestorsOf, Entries, type Entry } from "./entries.js";
 import { extrasOf } from "./extras.js";
 import { fieldOf } from "./field.js";
-import { gridOf } from "./grid.js";
+import { gridOf, gridOfItems } from "./grid.js";
+import { isHidden } from "./hidden.js";
+import { areNamed, Items, makesItems, realized } from "./items.js";
+import { asClick, outsidePage, takesPostedClick } from "./native.js";
+import { placedTogether, placeWithPoint } from "./places.js";
+import { counted, isSlow, SLOW_TEXT_CHARS, textLimitOf } from "./timeouts.js";
 import { hit } from "./hit.js";
 import { operate } from "./operations.js";
 import { inPage } from "./page.js";
 import { profileOf } from "./profiles.js";
-import { hasAria, inBrowser, isSpan } from "./roles.js";
+import { inBrowser, isSpan } from "./roles.js";
 import { isStruck } from "./struck.js";
 import { type Surroundings, WindowListener } from "./window-listener.js";
 
 /** How long what a listing told about a child is trusted, if no event says otherwise. */
 const FOREKNOWN_MS = 3000;
-/** A container that can't be listed in time this often is read like a huge list, and a text by its beginning. */
-const MAX_TIMEOUTS = 2;
-const SLOW_TEXT_CHARS = 10_000;
+/** A WPF window keeps the class of its bare window until it has content. */
+const UNBOUND = "HwndWrapper[";
 
 type Children = Pick<Node, "children" | "rows">;
-
-type Part = keyof Entry["timeouts"];
-
-const isSlow = (entry: Entry | undefined, part: Part): boolean => (entry?.timeouts[part] ?? 0) >= MAX_TIMEOUTS;
-
-const textLimitOf = (entry: Entry): number | undefined =>
-  isSlow(entry, "text") || isSlow(entry, "whole") ? MAX_TEXT_CHARS : undefined;
-
-/** Notes whether `read` runs out of time, so that one slow element doesn't fail every scan of its window. */
-async function counted<T>(turn: Turn, entry: Entry, part: Part, read: () => Promise<T>): Promise<T> {
-  try {
-    const result = await read();
-    turn.check();
-    if (!isSlow(entry, part)) entry.timeouts[part] = 0;
-    return result;
-  } catch (error) {
-    if (hasCode(error, "unresponsive")) entry.timeouts[part]++;
-    throw error;
-  }
-}
 
 export class AutomationTree implements Tree {
   readonly root: NodeId;
   readonly watcher: WindowListener;
   private readonly entries = new Entries();
   private readonly pages: Pages;
+  private readonly items: Items;
   /** It does what window messages do better. Its nodes are the rows of huge classic lists. */
   private readonly classic: ClassicTree;
 
@@ -71,6 +54,7 @@ export class AutomationTree implements Tree {
   ) {
     this.root = root.id || `${around.hwnd}`;
     this.watcher = new WindowListener(around, this.entries, this.entries.hold(turn, this.root, root, undefined));
+    this.items = new Items(around.client, this.entries);
     this.pages = new Pages(around.hwnd);
     this.classic = new ClassicTree(around.hwnd, isDialog, () => {});
   }
@@ -83,6 +67,7 @@ export class AutomationTree implements Tree {
 
   close(turn: Turn): void {
     this.watcher.stop(turn);
+    this.items.clear(turn);
     this.entries.clear(turn);
   }
 
@@ -95,20 +80,12 @@ export class AutomationTree implements Tree {
   }
 
   async locate(turn: Turn, ids: NodeId[]): Promise<(Place | null)[]> {
-    const found = new Map<NodeId, Element>();
-    const siblings = new Map<Entry | undefined, number>();
-    for (const parent of ids.map((id) => this.entries.get(id)?.parent))
-      siblings.set(parent, (siblings.get(parent) ?? 0) + 1);
-    for (const [parent, count] of siblings) {
-      if (!parent || count < BULK || this.entries.get(parent.id) !== parent || this.isPaged(parent)) continue;
-      const { anything, requests } = this.clientFor(parent);
-      const children = await parent.element.children(turn, anything, requests.place).catch(unlessStale);
-      for (const child of children ?? []) found.set(child.id, child);
-    }
+    const found = await placedTogether(turn, this.around.client, this.entries, ids);
     const places: (Place | null)[] = [];
     for (const id of ids) {
       if (isClassicId(id)) places.push(await this.classic.place(turn, id, ids.length === 1));
-      else if (ids.length === 1) places.push(await this.placeWithPoint(turn, id));
+      else if (this.entries.get(id)?.isPlaceholder) places.push(null);
+      else if (ids.length === 1) places.push(await placeWithPoint(turn, await this.fresh(turn, id, "place")));
       else {
         const element = found.get(id) ?? (await this.fresh(turn, id, "place").catch(unlessStale));
         places.push(element?.rect ? { rect: element.rect } : null);
@@ -159,33 +136,48 @@ export class AutomationTree implements Tree {
     // Messages are cheaper, and scroll nothing.
     const byMessage =
       element.hwnd && kindOf(element.hwnd) ? await this.classic.grid(turn, classicId(element.hwnd), from, count) : null;
-    return byMessage ?? gridOf(turn, this.around.client, element, from, count);
+    const { client } = this.around;
+    if (byMessage || element.number("GridRowCount") !== undefined)
+      return byMessage ?? gridOf(turn, client, element, from, count);
+    const list = this.entries.get(id);
+    const rows = list?.given?.rows;
+    const page = list && rows !== undefined && makesItems(element) && (await this.items.page(turn, list, from, count));
+    return page ? gridOfItems(turn, client, page, page.total ?? Math.max(rows ?? 0, from + count + 1)) : null;
   }
 
-  /** Only of a container that can be listed in one call. Any other makes its rows on demand, or is too slow. */
+  /** Only of a container that can be listed in one call, or that names the items which it has not made. */
   async children(turn: Turn, id: NodeId, from: number, count: number): Promise<NodeId[] | null> {
     const entry = this.entries.get(id);
-    if (!entry || this.isPaged(entry)) return null;
-    const client = this.clientFor(entry);
-    const all = await entry.element.children(turn, client.anything, client.requests.listed);
-    const page = all && unmadeTotal(entry.element, all) === undefined && all.slice(from, from + count);
-    // Without a runtime id an element would not be known again.
-    if (!page || page.some((child) => !child.id)) return null;
-    for (const child of page) if (!this.entries.get(child.id)) this.entries.hold(turn, child.id, child, entry);
-    return page.map((child) => child.id);
+    if (!entry) return null;
+    const isVirtual = entry.given?.rows !== undefined && makesItems(entry.element);
+    const page = await (isVirtual ? this.itemsOf(turn, entry, from, count) : this.listedOf(turn, entry, from, count));
+    const ids = page?.map((child) => child.id) ?? [];
+    // Without a runtime id of its own an element would not be known again.
+    if (!page || ids.includes("") || new Set(ids).size < ids.length) return null;
+    for (const child of page.filter((each) => !this.entries.get(each.id))) {
+      const held = this.entries.hold(turn, child.id, child, entry);
+      held.isPlaceholder = isVirtual;
+      if (isVirtual) held.foreknown = { at: performance.now(), leaf: true, value: undefined, struck: undefined };
+    }
+    return ids;
   }
 
-  async perform(turn: Turn, id: NodeId, operation: Operation): Promise<void> {
+  async perform(turn: Turn, id: NodeId, asked: Operation): Promise<void> {
     this.entries.forgetForeknown();
-    if (isClassicId(id)) return this.classic.perform(turn, id, operation);
+    if (isClassicId(id)) return this.classic.perform(turn, id, asked);
+    const entry = this.entries.get(id);
+    if (!entry) throw stale("element");
+    if (entry.isPlaceholder) await realized(turn, this.around.client, entry.element);
     const element = await this.fresh(turn, id);
+    if (entry.isPlaceholder) {
+      this.entries.hold(turn, id, element, entry.parent);
+      if (entry.parent) this.around.hint(entry.parent.id);
+      if (asked.kind === "scroll_into_view" && !element.is("IsOffscreen")) return;
+    }
+    const operation = asClick(entry, element, asked);
     const kind = element.hwnd ? kindOf(element.hwnd) : undefined;
-    // While an Invoke waits for a modal dialog, Windows Forms answers no other call. A posted click doesn't wait.
     const byMessage =
-      (operation.kind === "invoke" &&
-        kind === "button" &&
-        element.type === "Button" &&
-        element.is("IsInvokePatternAvailable")) ||
+      (operation.kind === "invoke" && takesPostedClick(element)) ||
       (operation.kind === "invoke" && kind === "static" && isClickableStatic(element.hwnd)) ||
       ("text" in operation && kind === "edit");
     if (byMessage) return this.classic.perform(turn, classicId(element.hwnd), operation);
@@ -215,12 +207,25 @@ export class AutomationTree implements Tree {
     return element;
   }
 
-  private async placeWithPoint(turn: Turn, id: NodeId): Promise<Place | null> {
-    const { rect, pointer } = await this.fresh(turn, id, "place");
-    if (!rect) return null;
-    const [point, found] = [{ x: 0, y: 0 }, [0]];
-    const result = await ask(turn, COM.IUIAutomationElement.GetClickablePoint, pointer, point, found);
-    return !failed(result) && found[0] ? { rect, point } : { rect };
+  private async listedOf(turn: Turn, entry: Entry, from: number, count: number): Promise<Element[] | null> {
+    const client = this.clientFor(entry);
+    const all = !isPaged(entry) && (await entry.element.children(turn, client.anything, client.requests.listed));
+    return all && unmadeTotal(entry.element, all) === undefined ? all.slice(from, from + count) : null;
+  }
+
+  /** The number of rows may be an estimate that is too low, so the last page by it goes on to the list's end. */
+  private async itemsOf(turn: Turn, list: Entry, from: number, count: number): Promise<Element[] | null> {
+    const isLast = from + count >= (list.given?.rows ?? 0);
+    const page = await this.items.page(turn, list, from, isLast ? MAX_CHILDREN : count);
+    return page && (!isLast || page.total !== undefined) && areNamed(page.items) ? page.items : null;
+  }
+
+  /** An element that was got before WPF had content for its window stays empty, so such a root is asked for anew. */
+  private async rebind(turn: Turn, root: Entry): Promise<void> {
+    const element = await this.around.client.elementOf(turn, this.around.hwnd);
+    if (!element || element.string("ClassName").startsWith(UNBOUND)) return;
+    this.entries.hold(turn, root.id, element, undefined);
+    this.watcher.renew();
   }
 
   private async readEntry(turn: Turn, id: NodeId, deep: boolean): Promise<Node> {
@@ -229,16 +234,28 @@ export class AutomationTree implements Tree {
     const told = entry.foreknown;
     const known = deep && told && performance.now() - told.at < FOREKNOWN_MS ? told : undefined;
     entry.foreknown = undefined;
+    const unmade = entry.isPlaceholder && (await this.items.placeholder(turn, entry, known !== undefined));
+    if (unmade) {
+      const node = this.items.nodeOf(entry, unmade);
+      entry.given = { role: node.role, states: node.states };
+      return node;
+    }
+    const isRoot = id === this.root;
+    if (isRoot && entry.element.string("ClassName").startsWith(UNBOUND)) await this.rebind(turn, entry);
     if (!known) this.entries.hold(turn, id, await this.fresh(turn, id), entry.parent);
     const { element } = entry;
+    if (element.type === "Document") {
+      if (this.pages.areAwaited) this.around.hint(this.root);
+      this.pages.hasShown = true;
+    }
     if (element.type === "Document" && inBrowser(element)) entry.page = entry;
     const client = this.clientFor(entry);
     const content = { fetched: known?.value, ...(isSlow(entry, "text") && { slow: true, maxChars: SLOW_TEXT_CHARS }) };
     let description = await counted(turn, entry, "text", () => describe(turn, client, element, content));
-    if (id === this.root) {
+    if (isRoot) {
       description.role = this.isDialog ? "dialog" : description.role === "group" ? "window" : description.role;
     }
-    const leaf = known?.leaf || description.states.includes("password") || (id !== this.root && isAtomic(element));
+    const leaf = known?.leaf || description.states.includes("password") || (!isRoot && isAtomic(element));
     const { children, rows } = leaf
       ? { children: [], rows: undefined }
       : await this.childrenOf(turn, entry, deep, known?.struck);
@@ -247,7 +264,7 @@ export class AutomationTree implements Tree {
       const hasWords = isSpan(element) && description.name.trim() !== "";
       const struck = hasWords && (known?.struck ?? (await this.struck(turn, entry))) === true;
       description = inPage(element, description, { isEmpty: children.length === 0, struck });
-    }
+    } else if (!entry.page && !isRoot) description = outsidePage(entry, description, children.length === 0);
     const extras = await extrasOf(turn, client, entry, { ...description, children });
     entry.given = { role: description.role, states: description.states, rows };
     if (description.states.includes("focused")) this.watcher.focused = id;
@@ -259,8 +276,9 @@ export class AutomationTree implements Tree {
       ...(rows !== undefined && { rows }),
       ...(rows !== undefined && profileOf(element).scrollsToGiveCells && { scrollsToRead: true }),
       ...(textLimitOf(entry) && { textLimit: textLimitOf(entry) }),
-      ...(this.isHidden(entry, description) && { hidden: true }),
-      ...(this.pages.loading(element, children.length === 0) && { loading: true }),
+      ...(isHidden(this.around.hwnd, entry, description) && { hidden: true }),
+      ...((this.pages.loading(element, children.length === 0) || (isRoot && this.pages.areAwaited)) && { loading: true }),
+      ...(isRoot && this.pages.mayBeWithdrawn && { mayLackPage: true }),
     };
   }
 
@@ -274,26 +292,9 @@ export class AutomationTree implements Tree {
     return counted(turn, page, "style", asking);
   }
 
-  /** UI Automation calls it off screen whether it is hidden or scrolled away. What scrolling reaches says so. */
-  private isHidden(entry: Entry, { role, states }: Description): boolean {
-    if (role === "list" || role === "listitem") {
-      const box = ancestorsOf(entry).find((above) => above.given?.role === "combobox");
-      if (box) return box.given?.states.includes("collapsed") === true;
-    }
-    if (entry.page && hasAria(entry.element, "hidden")) return true;
-    if (!states.includes("offscreen") || entry.element.rect || user32.IsIconic(this.around.hwnd)) return false;
-    const scrolls =
-      entry.element.is("IsScrollItemPatternAvailable") || ["listitem", "treeitem", "row", "cell"].includes(role);
-    return role === "menuitem" || !scrolls;
-  }
-
-  private isPaged(entry: Entry): boolean {
-    return isSlow(entry, "children") || mayBeHuge(entry.element);
-  }
-
   private async list(turn: Turn, entry: Entry, request: bigint): Promise<Listing> {
     const client = this.clientFor(entry);
-    if (this.isPaged(entry)) return listInView(turn, client, entry.element, request);
+    if (isPaged(entry)) return listInView(turn, client, entry.element, request);
     return counted(turn, entry, "children", () => listAll(turn, client, entry.element, request));
   }
 
@@ -303,7 +304,7 @@ export class AutomationTree implements Tree {
     const client = this.clientFor(entry);
     const { element } = entry;
     // Without a grid, UI Automation can't start at the rows in view. A classic list can.
-    if (element.hwnd && this.isPaged(entry) && element.number("GridRowCount") === undefined) {
+    if (element.hwnd && isPaged(entry) && element.number("GridRowCount") === undefined) {
       const list = await this.classic.read(turn, classicId(element.hwnd));
       if (list?.rows !== undefined && list.children.length > 0) return { children: list.children, rows: list.rows };
     }
@@ -314,13 +315,15 @@ export class AutomationTree implements Tree {
       // Without a runtime id, any change in the number of siblings makes it a new element.
       const id = child.id || `${entry.id}/${index}/${elements.length}`;
       const owned = child.hwnd !== 0 && child.hwnd !== hwnd && standsAlone(child.hwnd);
-      if (!owned && !above.has(id) && !children.has(id)) children.set(id, child);
+      // What is typed into a field must not go to another that lies among its lines.
+      const isInnerField = element.type === "Edit" && ["Edit", "ComboBox"].includes(child.type);
+      if (!owned && !isInnerField && !above.has(id) && !children.has(id)) children.set(id, child);
     });
     const unknown = [...children.keys()].filter((id) => !this.entries.get(id));
     // New children are read next, and all at once is cheaper.
     if (!deep && unknown.length > BULK && rows === undefined) return this.childrenOf(turn, entry, true);
 
-    const inBulk = deep && rows === undefined && !this.isPaged(entry) ? elements : [];
+    const inBulk = deep && rows === undefined && !isPaged(entry) ? elements : [];
     const leaves = await findLeaves(turn, client, element, inBulk);
     const values = await findValues(turn, client, element, inBulk);
     const isDeletion = element.string("AriaRole") === "deletion";

@@ -97,6 +97,14 @@ export class WindowListener {
     if (!this.subscription) await this.subscribe();
   }
 
+  /** Listens anew, to the element that the root has now. */
+  renew(): void {
+    if (!this.subscription) return;
+    clearTimeout(this.retry);
+    void this.subscription.cancel();
+    void this.subscribe();
+  }
+
   /** Hints at all that has been heard of, and at the whole window while nothing can be heard. */
   async catchUp(turn: Turn): Promise<void> {
     await this.placeStrays(turn);
@@ -155,9 +163,8 @@ export class WindowListener {
     deaf(true);
     log.warn("UI Automation events failed for a window; subscribing again", { window: hwnd });
     const again = (): void => {
-      void this.subscription?.cancel();
       subscriptions.renewFocus();
-      void this.subscribe();
+      this.renew();
     };
     this.retry = setTimeout(again, Math.min(MAX_RESUBSCRIBE_MS, RESUBSCRIBE_MS * 2 ** this.failures++));
   }

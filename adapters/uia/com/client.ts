@@ -26,13 +26,12 @@ const NOT_IN_BULK: Property[] = [
   "ScrollHorizontalScrollPercent",
 ];
 
-/** Browsers answer these themselves. For other providers Windows would work them out, at a cost and to no use. */
-const ONLY_IN_PAGES: Property[] = ["LegacyIAccessibleRole", "LegacyIAccessibleState", "LegacyIAccessibleDefaultAction"];
-
 const REQUESTS = {
   listed: LISTED,
   full: (Object.keys(PROPERTY) as Property[]).filter((property) => !NOT_IN_BULK.includes(property)),
   sender: ["RuntimeId", "ProcessId", "FrameworkId"],
+  /** What a list tells of an item that it has not made. */
+  item: ["RuntimeId", "ControlType", "NativeWindowHandle", "FrameworkId", "Name", "SelectionItemIsSelected"],
   name: ["Name"],
   toast: ["Name", "AutomationId", "ClassName"],
   label: ["LabeledBy"],
@@ -72,6 +71,7 @@ export class Client {
   readonly newer: bigint | null;
   private readonly walker: bigint | null;
   private readonly owned: bigint[] = [];
+  private firstCall: Promise<void> | undefined;
 
   /** From here on the pool's threads, which join no apartment themselves, are in the multithreaded one. */
   static create(): Client {
@@ -114,7 +114,16 @@ export class Client {
     return this.walker !== null;
   }
 
+  /** Gives the element above all windows. The caller owns the reference. */
+  async desktop(): Promise<bigint | null> {
+    const out: [bigint | null] = [null];
+    return failed(await automation.GetRootElement.async(this.pointer, out)) ? null : out[0];
+  }
+
   async elementOf(turn: Turn, hwnd: number): Promise<Element | null> {
+    // UI Automation sets itself up in a process's first call, and fails any other that comes meanwhile.
+    this.firstCall ??= this.desktop().then((desktop) => releaseAll(desktop ? [desktop] : []));
+    await turn.watch(this.firstCall);
     const pointer = await fetch(turn, automation.ElementFromHandle, this.pointer, hwnd);
     return pointer ? new Element(pointer).update(turn, this.requests.full) : null;
   }
@@ -140,9 +149,8 @@ export class Client {
   private request(properties: Property[]): bigint {
     const request = this.need(automation.CreateCacheRequest);
     if (this.isRaw) IUIAutomationCacheRequest.put_TreeFilter(request, this.anything);
-    const wanted = properties.filter((property) => this.isRaw || !ONLY_IN_PAGES.includes(property));
     // An older Windows refuses the newer properties, which then read as unsupported.
-    for (const property of wanted) IUIAutomationCacheRequest.AddProperty(request, PROPERTY[property]);
+    for (const property of properties) IUIAutomationCacheRequest.AddProperty(request, PROPERTY[property]);
     return request;
   }
 

@@ -22,6 +22,7 @@ export const PROPERTY = {
   IsGridItemPatternAvailable: 30029,
   IsInvokePatternAvailable: 30031,
   IsScrollItemPatternAvailable: 30035,
+  IsTablePatternAvailable: 30038,
   IsTextPatternAvailable: 30040,
   IsValuePatternAvailable: 30043,
   ValueValue: 30045,
@@ -46,6 +47,7 @@ export const PROPERTY = {
   AriaProperties: 30102,
   IsDataValidForForm: 30103,
   ControllerFor: 30104,
+  IsItemContainerPatternAvailable: 30108,
   SizeOfSet: 30153,
   Level: 30154,
   FullDescription: 30159,
@@ -107,9 +109,13 @@ export const PATTERN = {
   ExpandCollapse: 10005,
   Grid: 10006,
   SelectionItem: 10010,
+  Table: 10012,
   Text: 10014,
   Toggle: 10015,
   ScrollItem: 10017,
+  LegacyIAccessible: 10018,
+  ItemContainer: 10019,
+  VirtualizedItem: 10020,
 } as const;
 export type Pattern = keyof typeof PATTERN;
 

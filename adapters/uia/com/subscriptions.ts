@@ -1,14 +1,14 @@
-/** Adds and removes event handlers, one call at a time in the whole process, as Microsoft requires. */
+/** Adds and removes event handlers, one call at a time in the whole process. */
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
 import type { Log } from "../../../streams/ports.js";
-import { COM, declined, failed, hex, type Method, releaseAll, timedOut } from "./calls.js";
+import { declined, failed, hex, releaseAll, timedOut } from "./calls.js";
 import type { Client } from "./client.js";
 import { C } from "./declarations.js";
 import type { Element } from "./element.js";
 import { type HandlerSet, Handlers, type Listener } from "./handlers.js";
+import type { HandlerMethod } from "./handler-thread.js";
 import { EVENT, PROPERTY } from "./ids.js";
-
-const { IUIAutomation2: automation, IUIAutomation6 } = COM;
+import { Registrar } from "./registrar.js";
 
 /** Windows 10 and 11 call it NormalToastView, PriorityToastView or FlexibleToastView. */
 const TOAST = /ToastView\b/;
@@ -41,7 +41,7 @@ export interface Subscription {
   cancel(): Promise<void>;
 }
 
-type Call = [Method, ...unknown[]];
+type Call = [HandlerMethod, ...unknown[]];
 interface Registration {
   add: Call;
   remove: Call;
@@ -63,13 +63,16 @@ export class Subscriptions {
   }).automation;
   /** The desktop's element, while `toasts` listens to it. */
   private desktop: bigint | null = null;
-  /** It holds at most two steps for each subscription, and those of a cancelled one call nothing. */
+  /** It holds at most one step for each subscription, and a cancelled one adds nothing more. */
   private readonly steps = new OneAtATime();
+  private readonly registrar: Registrar;
 
   constructor(
     private readonly client: Client,
     private readonly log: Log,
-  ) {}
+  ) {
+    this.registrar = new Registrar(log);
+  }
 
   /** Listens to `root` and its descendants, and to the focus anywhere. */
   subscribe(root: Element, options: { text: boolean }, listener: Listener): Subscription {
@@ -97,17 +100,15 @@ export class Subscriptions {
       await this.followToasts();
       return (await this.followFocus()) ? coverage : "failed";
     });
-    const cancel = (): Promise<void> => {
+    const cancel = async (): Promise<void> => {
       this.listeners.delete(listener);
-      return this.steps
-        .run(async () => {
-          for (const remove of added) await this.call(remove);
-          for (const remove of extras) await this.call(remove, this.client.newer as bigint);
-          this.handlers.giveBack(handlers);
-          await this.followToasts();
-          await this.followFocus();
-        })
-        .then(() => releaseAll([root.pointer]));
+      await ready;
+      // A removal can take many seconds after windows have come and gone, so new subscriptions get in between them.
+      for (const remove of added) await this.steps.run(() => this.call(remove));
+      for (const remove of extras) await this.steps.run(() => this.call(remove, this.client.newer as bigint));
+      this.handlers.giveBack(handlers);
+      await this.steps.run(() => this.followToasts().then(() => this.followFocus()));
+      await releaseAll([root.pointer]);
     };
     return { ready, cancel };
   }
@@ -119,7 +120,10 @@ export class Subscriptions {
 
   async close(): Promise<void> {
     this.handlers.silence();
-    await this.steps.run(() => this.call([automation.RemoveAllEventHandlers]));
+    await this.steps.run(async () => {
+      if (this.registrar.isStarted) await this.call(["RemoveAllEventHandlers"]);
+      await this.registrar.close();
+    });
   }
 
   private registrations(root: bigint, handlers: HandlerSet, text: boolean): Registration[] {
@@ -129,17 +133,17 @@ export class Subscriptions {
     const events = Object.values(EVENT).filter((event) => text || event !== EVENT.Text_TextChanged);
     return [
       {
-        add: [automation.AddStructureChangedEventHandler, ...where, handlers.structure],
-        remove: [automation.RemoveStructureChangedEventHandler, root, handlers.structure],
+        add: ["AddStructureChangedEventHandler", ...where, handlers.structure],
+        remove: ["RemoveStructureChangedEventHandler", root, handlers.structure],
       },
       {
-        add: [automation.AddPropertyChangedEventHandlerNativeArray, ...where, handlers.property, ...watched],
-        remove: [automation.RemovePropertyChangedEventHandler, root, handlers.property],
+        add: ["AddPropertyChangedEventHandlerNativeArray", ...where, handlers.property, ...watched],
+        remove: ["RemovePropertyChangedEventHandler", root, handlers.property],
       },
       ...events.map(
         (event): Registration => ({
-          add: [automation.AddAutomationEventHandler, event, ...where, handlers.automation],
-          remove: [automation.RemoveAutomationEventHandler, event, root, handlers.automation],
+          add: ["AddAutomationEventHandler", event, ...where, handlers.automation],
+          remove: ["RemoveAutomationEventHandler", event, root, handlers.automation],
         }),
       ),
     ];
@@ -148,10 +152,10 @@ export class Subscriptions {
   private async hearNotifications(root: bigint, handler: bigint, removals: Call[]): Promise<void> {
     const { newer, requests } = this.client;
     if (!newer) return;
-    const add: Call = [IUIAutomation6.AddNotificationEventHandler, root, C.TreeScope_Subtree, requests.sender, handler];
+    const add: Call = ["AddNotificationEventHandler", root, C.TreeScope_Subtree, requests.sender, handler];
     const result = await this.call(add, newer);
     if (!failed(result) || timedOut(result))
-      removals.push([IUIAutomation6.RemoveNotificationEventHandler, root, handler]);
+      removals.push(["RemoveNotificationEventHandler", root, handler]);
   }
 
   /** A toast is a window of the shell's, whose name says all that it shows. */
@@ -159,16 +163,15 @@ export class Subscriptions {
     const [event, wanted] = [EVENT.Window_WindowOpened, this.listeners.size > 0];
     if (wanted === (this.desktop !== null)) return;
     if (this.desktop) {
-      await this.call([automation.RemoveAutomationEventHandler, event, this.desktop, this.toasts]);
+      await this.call(["RemoveAutomationEventHandler", event, this.desktop, this.toasts]);
       await releaseAll([this.desktop]);
       this.desktop = null;
       return;
     }
-    const out: [bigint | null] = [null];
-    this.desktop = failed(await this.call([automation.GetRootElement, out])) ? null : out[0];
+    this.desktop = await this.client.desktop();
     if (!this.desktop) return;
     const where = [this.desktop, C.TreeScope_Subtree, this.client.requests.toast];
-    await this.call([automation.AddAutomationEventHandler, event, ...where, this.toasts]);
+    await this.call(["AddAutomationEventHandler", event, ...where, this.toasts]);
   }
 
   /** With a focus handler, every application that gets the focus is asked about it. So none is kept in vain. */
@@ -176,15 +179,15 @@ export class Subscriptions {
     if (wanted === this.hasFocus) return true;
     const result = await this.call(
       wanted
-        ? [automation.AddFocusChangedEventHandler, this.client.requests.sender, this.focus]
-        : [automation.RemoveFocusChangedEventHandler, this.focus],
+        ? ["AddFocusChangedEventHandler", this.client.requests.sender, this.focus]
+        : ["RemoveFocusChangedEventHandler", this.focus],
     );
     this.hasFocus = wanted && !failed(result);
     return !failed(result);
   }
 
   private async call([method, ...args]: Call, self: bigint = this.client.pointer): Promise<number> {
-    const result = await method.async(self, ...args);
+    const result = await this.registrar.call([method, self, ...args]);
     if (failed(result) && !declined(result)) this.log.debug("An event handler was refused", { result: hex(result) });
     return result;
   }

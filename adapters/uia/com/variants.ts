@@ -13,6 +13,7 @@ export const emptyVariant = (): Buffer => Buffer.alloc(koffi.sizeof("VARIANT"));
 
 /** Makes a VARIANT that is to be passed by value. */
 export const integerVariant = (value: number): object => ({ vt: C.VT_I4, llVal: value });
+export const stringVariant = (bstr: bigint | null): object => ({ vt: C.VT_BSTR, llVal: bstr ?? 0 });
 
 export function stringAt(bstr: bigint | null): string {
   const length = bstr ? oleaut32.SysStringLen(bstr) : 0;

@@ -10,7 +10,9 @@ import { countCalls } from "../../bench/uia-calls.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
 import { signal, View } from "./driver.js";
 import { pageCases } from "./page-cases.js";
+import { providerCases } from "./provider-cases.js";
 import { type Server, startServer } from "./server.js";
+import { useTools } from "./tools.js";
 
 const E_FAIL = 0x80004005;
 const CHILD_REMOVED = 1;
@@ -33,6 +35,7 @@ afterAll(() => server?.trees.close().finally(() => rig.stop()) ?? rig?.stop());
 beforeEach(async () => {
   ({ node: root, info: served } = await server.window());
   await server.acts();
+  await server.told();
   const { objects, blocks } = await server.books();
   idle = { objects, blocks };
 });
@@ -321,7 +324,12 @@ describe("reading", () => {
   });
 });
 
-describe("pages and hints", () => pageCases(() => ({ rig, server, root, served, open })));
+describe("through the tools", () => {
+  const now = () => ({ rig, server, root, served, open });
+  const withTools = useTools(now);
+  pageCases(now, withTools);
+  providerCases(now, withTools);
+});
 
 describe("operations", () => {
   it("uses each pattern", async () => {
@@ -547,10 +555,27 @@ describe("hints", () => {
     expect(await view.follow()).toMatchObject([{ kind: "node", node: view.get("text", "Heard").id }]);
   });
 
-  it("ends cleanly in the middle of a flood", async () => {
+  it("lets a window's handlers in between the removals of another's, each of which may stall", async () => {
+    const closing = await open();
+    await untilHeard();
+    const { handlers } = await server.books();
+    await server.send("stall 0");
+    await closing.close();
+    await open((await server.window("Other")).info);
+    await server.send("stall 1");
+    try {
+      await expect.poll(async () => (await server.books()).handlers).toBeGreaterThan(handlers);
+    } finally {
+      await server.send("stall 100000");
+    }
+  });
+
+  it("makes its first call alone, and ends cleanly in the middle of a flood", async () => {
     const doomed = await startServer(rig);
     const { node, info } = await doomed.window();
-    await View.open(doomed.trees, info);
+    const other = await doomed.window("Other");
+    await Promise.all([info, other.info].map((window) => View.open(doomed.trees, window)));
+    expect((await doomed.books()).faults).toEqual([]);
     await doomed.send(`flood ${node}`);
     await expect.poll(async () => (await doomed.books()).delivered).toBeGreaterThan(100);
     await expect(doomed.trees.close()).resolves.toBeUndefined();

@@ -1,51 +1,16 @@
 /** What the tools make of the test server's pages and nameless controls. These cases share automation.windows.test.ts's rig. */
-import { beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { PROPERTY } from "../../../adapters/uia/com/ids.js";
-import type { Ports, WindowInfo } from "../../../streams/ports.js";
-import { ok } from "../../support/results.js";
-import type { WindowsRig } from "../../support/windows.js";
-import { placePointer } from "../../support/windows-stage.js";
-import { type Bridge, openAdapter } from "../../support/wine/bridge.js";
-import { linesIn, startCore } from "./core.js";
-import { signal, type View } from "./driver.js";
+import { linesIn } from "./core.js";
 import { addPage, type Browser, CLICKS, htmlOf, type Piece, piece, ranged, valued } from "./pages.js";
-import type { Server } from "./server.js";
+import type { Call, Served, WithTools } from "./tools.js";
 
 const SS_NOTIFY = 0x100;
 /** Gecko's MSAA states. */
 const [REQUIRED, INVALID, HASPOPUP] = [1 << 26, 1 << 28, 1 << 30];
 
-export interface Served {
-  rig: WindowsRig;
-  server: Server;
-  /** The test's own window. */
-  root: number;
-  served: WindowInfo;
-  open(): Promise<View>;
-}
-
-export function pageCases(now: () => Served): void {
-  let desktop: Bridge<Ports>;
-  beforeAll(async () => {
-    desktop = await openAdapter(now().rig, "adapters/win32/index.js");
-    await placePointer(now().rig);
-    return desktop.close;
-  });
-
+export function pageCases(now: () => Served, withTools: WithTools): void {
   const page = (browser: Browser, ...body: Piece["children"]) => addPage(now().server, now().root, browser, ...body);
-  type Call = (tool: string, args?: object) => ReturnType<typeof ok>;
-
-  /** The core sees the test's window alone, and has let go of it when this resolves. */
-  async function withTools<T>(use: (call: Call) => Promise<T>): Promise<T> {
-    const { rig, server, served } = now();
-    const core = await startCore(rig, desktop.ports, server.trees.port, served);
-    try {
-      return await use((tool, args) => ok(core.client, tool, { window: "Served", ...args }));
-    } finally {
-      await core.stop();
-      await server.trees.port.close(served.id, signal);
-    }
-  }
 
   /** The lines below the page's own, without their refs. */
   const linesOf = async (call: Call, args?: object) => linesIn(await call("map", args), 1);

@@ -19,12 +19,14 @@ const OWN = {
   SelectionEnd: 30195,
   /** Its text has a line through it. */
   Struck: 30196,
+  /** It is among its table's column headers. */
+  Titles: 30197,
   /** UI Automation's own, which the adapter never reads. If it is false, only the raw view has the element. */
   IsControlElement: 30016,
 };
 const EVENT_KINDS = ["automation", "property", "structure", "focus", "notification"] as const;
 
-/** `LabeledBy` is a node's number, `ControllerFor` several apart by spaces, and `BoundingRectangle` the x and y of a box of 80 by 20. */
+/** `LabeledBy` is a node's number, `ControllerFor` several apart by spaces, and `BoundingRectangle` is `x y width height`, or the x and y of a box of 80 by 20. */
 export type Properties = Partial<Record<Property | keyof typeof OWN, string | number | boolean>>;
 
 export interface Books {
@@ -48,8 +50,9 @@ export interface Books {
 
 function kindOf(name: string, value: unknown) {
   if (name === "ControllerFor") return "a";
+  if (name === "BoundingRectangle") return "r";
   if (typeof value !== "number") return typeof value === "string" ? "s" : "b";
-  if (name === "LabeledBy" || name === "BoundingRectangle") return name === "LabeledBy" ? "e" : "r";
+  if (name === "LabeledBy") return "e";
   return /^(Range|Scroll)/.test(name) ? "d" : "i";
 }
 
@@ -70,19 +73,26 @@ export async function startServer(rig: WindowsRig) {
   const setting = (node: number, properties: Properties) =>
     Object.entries(properties).map(([name, value]) => {
       const id = { ...PROPERTY, ...OWN }[name as Property];
+      if (!id) throw new Error(`The test server has no property ${name}.`);
       return `set ${node} ${id} ${kindOf(name, value)} ${typeof value === "boolean" ? Number(value) : value}`;
     });
   let next = 1;
 
-  const add = async (parent: number, type: ControlType, name: string, properties: Properties = {}) => {
+  /** Gives a new node's number, and the commands that add it. */
+  const adding = (parent: number, type: ControlType, name: string, properties: Properties = {}) => {
     const node = next++;
-    await send(`add ${node} ${parent} ${TYPE[type]} ${name}`, ...setting(node, properties));
+    return { node, lines: [`add ${node} ${parent} ${TYPE[type]} ${name}`, ...setting(node, properties)] };
+  };
+  const add = async (...what: Parameters<typeof adding>) => {
+    const { node, lines } = adding(...what);
+    await send(...lines);
     return node;
   };
   return {
     trees,
     send,
     add,
+    adding,
     set: (node: number, properties: Properties) => send(...setting(node, properties)),
     /** Adds `Item 0` and so on, of which `inView` are on screen from `top` on. Gives the first one's number. */
     async fill(parent: number, type: ControlType, count: number, top = 0, inView = count) {
@@ -91,9 +101,9 @@ export async function startServer(rig: WindowsRig) {
       return next - count;
     },
     /** Each window counts as an application of its own. */
-    async window(name = "Served") {
+    async window(name = "Served", className = "") {
       const node = await add(0, "Window", name);
-      const info = { id: `${await send(`realize ${node}`)}`, pid: 1_000_000 + node, kind: "normal", title: name };
+      const info = { id: `${await send(`realize ${node} ${className}`)}`, pid: 1_000_000 + node, kind: "normal", title: name };
       return { node, info: info as WindowInfo };
     },
     /** Resolves once the handlers have returned. Node 0 is a missing sender. */
@@ -105,5 +115,7 @@ export async function startServer(rig: WindowsRig) {
     books: () => send<Books>("books 0"),
     /** What was done to the application since the last time. */
     acts: () => send<string[]>("acts 0"),
+    /** What the program's own code has heard since the last time: clicks, committed texts and scrolling. */
+    told: () => send<string[]>("told 0"),
   };
 }
