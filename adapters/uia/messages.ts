@@ -97,9 +97,20 @@ export async function deliver<T>(turn: Turn, hwnd: number, start: () => Promise<
   return Promise.race([action, patience.then(() => undefined)]).finally(() => returned.abort());
 }
 
-/** Sends a message that changes something. */
+/** Sends a message that changes something. Gives its result, or undefined if a modal dialog keeps that. */
+export function request(
+  turn: Turn,
+  hwnd: number,
+  message: number,
+  w = 0,
+  l: Parameter = 0,
+): Promise<number | undefined> {
+  return deliver(turn, hwnd, () => exchange(turn, hwnd, message, w, l));
+}
+
+/** The same, where the result tells nothing. */
 export async function tell(turn: Turn, hwnd: number, message: number, w = 0, l: Parameter = 0): Promise<void> {
-  await deliver(turn, hwnd, () => exchange(turn, hwnd, message, w, l));
+  await request(turn, hwnd, message, w, l);
 }
 
 export function post(turn: Turn, hwnd: number, message: number, w: number, l: number): void {

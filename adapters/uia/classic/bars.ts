@@ -1,5 +1,5 @@
 /** Tab controls, status bars and tool bars. */
-import { parentOf } from "../hwnd.js";
+import { childrenOf, parentOf } from "../hwnd.js";
 import { command, send, tell } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
 import { buttonTipOf } from "./captions.js";
@@ -28,11 +28,13 @@ export async function readTabs(control: Control): Promise<Item> {
       place: () => remoteRect(control, C.TCM_GETITEMRECT, index),
     }),
   );
-  return { role: "tablist", name: "", parts, holdsWindows: true };
+  return { role: "tablist", name: "", parts, windows: childrenOf(control.hwnd) };
 }
 
 export async function readStatusBar(control: Control): Promise<Item> {
-  const count = Math.min(HUGE_ROWS, await send(control.turn, control.hwnd, C.SB_GETPARTS));
+  // While it shows one text in place of its parts, as for an open menu, it still counts them.
+  const isSimple = await send(control.turn, control.hwnd, C.SB_ISSIMPLE);
+  const count = isSimple ? 1 : Math.min(HUGE_ROWS, await send(control.turn, control.hwnd, C.SB_GETPARTS));
   const parts = await withRemote(control, (remote) =>
     each(indexes(0, count), async (index): Promise<Part> => {
       const measured = await send(control.turn, control.hwnd, C.SB_GETTEXTLENGTHW, index);
@@ -42,7 +44,7 @@ export async function readStatusBar(control: Control): Promise<Item> {
       return { key: `${index}`, role: "text", name, place: () => remoteRect(control, C.SB_GETRECT, index) };
     }),
   );
-  return { role: "status", name: "", parts: parts ?? [], holdsWindows: true };
+  return { role: "status", name: "", parts: parts ?? [], windows: childrenOf(control.hwnd) };
 }
 
 async function readToolButton(
@@ -88,5 +90,5 @@ export async function readToolbar(control: Control): Promise<Item> {
   const buttons = read ?? [];
   const keys = keysOf(buttons.map(({ id }) => `${id}`));
   const parts = buttons.map((button, index): Part => ({ ...button, key: keys[index] as string }));
-  return { role: "toolbar", name: "", parts, holdsWindows: true };
+  return { role: "toolbar", name: "", parts, windows: childrenOf(control.hwnd) };
 }

@@ -1,13 +1,14 @@
 /** List boxes and combo boxes, whose messages Windows carries between processes. */
 import type { Rect } from "../../../streams/model.js";
 import { soundsSecret } from "../../../streams/text.js";
-import { childrenOf, classOf, clientOf, clientToScreen, styleOf } from "../hwnd.js";
+import { childrenOf, classOf, clientOf, clientToScreen, parentOf, styleOf } from "../hwnd.js";
 import { send, tell } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
 import { captionFor } from "./captions.js";
 import { C } from "./declarations.js";
 import {
   type Control,
+  drawnIn,
   each,
   edgesIn,
   emptyRect,
@@ -18,6 +19,7 @@ import {
   overlaps,
   type Part,
 } from "./item.js";
+import { withRemote } from "./remote.js";
 import { editing, textOf } from "./simple.js";
 
 /** These messages take no buffer size, so there is room for an item that has grown since it was measured. */
@@ -39,15 +41,38 @@ export async function selectInList(control: Control, index: number): Promise<voi
   notify(control, C.LBN_SELCHANGE);
 }
 
+/** The ComboBoxEx that it is the inside of, or 0. That keeps the items' texts. */
+function extendedOf({ hwnd }: Control): number {
+  return classOf(parentOf(hwnd)) === "comboboxex32" ? parentOf(hwnd) : 0;
+}
+
+/** Null if it draws its items itself, and has no text for them. */
+async function comboTexts(control: Control, listed: number[]): Promise<string[] | null> {
+  const { turn, style } = control;
+  const hwnd = extendedOf(control);
+  if (hwnd) {
+    return withRemote({ turn, hwnd }, (remote) =>
+      each(listed, async (iItem) =>
+        (await remote.ask(C.CBEM_GETITEMW, 0, "COMBOBOXEXITEMW", { mask: C.CBEIF_TEXT, iItem })) ? remote.text() : "",
+      ),
+    );
+  }
+  const hasText = style & C.CBS_HASSTRINGS || !(style & (C.CBS_OWNERDRAWFIXED | C.CBS_OWNERDRAWVARIABLE));
+  return hasText ? each(listed, (index) => itemText(control, C.CB_GETLBTEXTLEN, C.CB_GETLBTEXT, index)) : null;
+}
+
 export async function selectInCombo(control: Control, index: number, open: number): Promise<void> {
   const { turn, hwnd } = control;
   if (open) await tell(turn, hwnd, C.CB_SHOWDROPDOWN, 0);
-  await tell(turn, hwnd, C.CB_SETCURSEL, index);
-  notify(control, C.CBN_SELENDOK);
-  notify(control, C.CBN_SELCHANGE);
+  const extended = extendedOf(control);
+  await tell(turn, extended || hwnd, C.CB_SETCURSEL, index);
+  const chosen = [C.CBN_SELENDOK, C.CBN_SELCHANGE];
+  // A ComboBoxEx tells its program that editing has ended when its list has been open and closes.
+  for (const news of extended ? [C.CBN_DROPDOWN, ...chosen, C.CBN_CLOSEUP] : chosen) notify(control, news);
 }
 
-export async function readListBox(control: Control): Promise<Item> {
+/** `choose` stands in for selecting an item, in the list of a combo box. */
+export async function readListBox(control: Control, choose?: (index: number) => Promise<void>): Promise<Item> {
   const { turn, hwnd, style, label } = control;
   const ask = async (message: number, index = 0): Promise<number> => (await send(turn, hwnd, message, index)) | 0;
   const place = async (index: number): Promise<Rect | null> => {
@@ -82,7 +107,9 @@ export async function readListBox(control: Control): Promise<Item> {
       states: { selected: selected[at], offscreen },
       does: {
         // A combo box takes no notice of what is done to its open list by message.
-        select: !(style & (C.LBS_NOSEL | C.LBS_COMBOBOX)) && (() => selectInList(control, index)),
+        select: choose
+          ? () => choose(index)
+          : !(style & (C.LBS_NOSEL | C.LBS_COMBOBOX)) && (() => selectInList(control, index)),
         scroll_into_view: () => (offscreen || index === end - 1) && tell(turn, hwnd, C.LB_SETTOPINDEX, index),
       },
       place: () => place(index),
@@ -96,6 +123,7 @@ export async function readListBox(control: Control): Promise<Item> {
       ? { headers: [], rows: await each(indexes(from, Math.min(count, from + wanted)), rowOf), total: count }
       : null;
   };
+  if (!hasText && count > 0) parts.push(drawnIn(hwnd));
   return { role: "list", grid, name: label, states: { multiple }, parts, ...(huge && { rows: count }) };
 }
 
@@ -117,20 +145,21 @@ export async function readComboBox(control: Control): Promise<Item> {
       parts: [],
     };
   }
+  const field: Item = { role: "combobox", name: label, caption, editable: Boolean(edit), edit, does };
+  const list = (style & C.CBS_DROPDOWNLIST) === C.CBS_SIMPLE && childrenOf(hwnd).find((child) => child !== edit);
+  if (list && edit) {
+    const inner = { ...control, hwnd: list, style: styleOf(list) };
+    const { parts, rows, grid } = await readListBox(inner, (index) => selectInCombo(control, index, 0));
+    return { ...field, ...(await textOf(turn, edit)), states: { expanded: true }, parts, rows, grid };
+  }
   const [count, current, open] = [await ask(C.CB_GETCOUNT), await ask(C.CB_GETCURSEL), await ask(C.CB_GETDROPPEDSTATE)];
   const first = Math.max(0, Math.min(current - HUGE_ROWS / 2, count - HUGE_ROWS));
-  const hasText = style & C.CBS_HASSTRINGS || !(style & (C.CBS_OWNERDRAWFIXED | C.CBS_OWNERDRAWVARIABLE));
-  const listed = hasText ? indexes(first, Math.min(count, first + HUGE_ROWS)) : [];
-  const names = await each(listed, (index) => itemText(control, C.CB_GETLBTEXTLEN, C.CB_GETLBTEXT, index));
+  const names = (await comboTexts(control, indexes(first, Math.min(count, first + HUGE_ROWS)))) ?? [];
   const drop = (down: number): Promise<void> => tell(turn, hwnd, C.CB_SHOWDROPDOWN, down);
   return {
-    role: "combobox",
-    name: label,
-    caption,
+    ...field,
     ...(edit ? await textOf(turn, edit) : { text: names[current - first] ?? "" }),
     states: { expanded: open, collapsed: !open },
-    editable: Boolean(edit),
-    edit,
     does: { ...does, expand: () => drop(1), collapse: () => drop(0) },
     parts: keysOf(names).map((key, at) => ({
       key,
@@ -140,6 +169,6 @@ export async function readComboBox(control: Control): Promise<Item> {
       hidden: !open,
       does: { select: () => selectInCombo(control, first + at, open) },
     })),
-    ...(count > listed.length && { rows: count }),
+    ...(count > names.length && { rows: count }),
   };
 }

@@ -28,8 +28,9 @@ const toolsOf = oncePerTurn(async (turn: Turn, window: number): Promise<Tool[]> 
     if (threadOf(tooltip) !== thread || classOf(tooltip) !== "tooltips_class32") continue;
     const count = Math.min(MAX_TOOLS - tools.length, await send(turn, tooltip, C.TTM_GETTOOLCOUNT));
     await withRemote({ turn, hwnd: tooltip }, async (remote) => {
+      const cbSize = remote.sizeBefore("TTTOOLINFOW", "lpReserved");
       for (const index of indexes(0, count)) {
-        const tool = await remote.ask(C.TTM_ENUMTOOLSW, index, "TTTOOLINFOW", { cbSize: C.TTTOOLINFOW_V2_SIZE });
+        const tool = await remote.ask(C.TTM_ENUMTOOLSW, index, "TTTOOLINFOW", { cbSize });
         if (tool) tools.push({ tooltip, uFlags: tool.uFlags ?? 0, hwnd: tool.hwnd ?? 0, uId: tool.uId ?? 0 });
       }
     });
@@ -41,7 +42,7 @@ const toolsOf = oncePerTurn(async (turn: Turn, window: number): Promise<Tool[]> 
 /** The program may be asked for the text only now. */
 async function tipOf(turn: Turn, { tooltip, ...tool }: Tool): Promise<string> {
   const text = await withRemote({ turn, hwnd: tooltip }, async (remote) => {
-    const fields = { ...tool, cbSize: C.TTTOOLINFOW_V2_SIZE, lpszText: remote.textAddress };
+    const fields = { ...tool, cbSize: remote.sizeBefore("TTTOOLINFOW", "lpReserved"), lpszText: remote.textAddress };
     // This message has no result.
     await remote.ask(C.TTM_GETTEXTW, TEXT_CHARS, "TTTOOLINFOW", fields);
     return remote.text();
@@ -62,11 +63,8 @@ export async function buttonTipOf(turn: Turn, toolbar: number, command: number):
 }
 
 async function cueOf(turn: Turn, edit: number): Promise<string> {
-  const cue = await withRemote(
-    { turn, hwnd: edit },
-    async (remote) =>
-      (await remote.send(C.EM_GETCUEBANNER, Number(remote.textAddress), BigInt(TEXT_CHARS))) ? remote.text() : "",
-    "any width",
+  const cue = await withRemote({ turn, hwnd: edit }, async (remote) =>
+    (await remote.send(C.EM_GETCUEBANNER, Number(remote.textAddress), BigInt(TEXT_CHARS))) ? remote.text() : "",
   );
   return cue?.trim() ?? "";
 }

@@ -5,7 +5,7 @@ import koffi from "koffi";
 import type { Rect, Role, State } from "../../../streams/model.js";
 import type { Grid, Node, Operation } from "../../../streams/ports.js";
 import type { Edges } from "../../win32/hwnd.js";
-import { parentOf, user32 } from "../hwnd.js";
+import { clientOf, parentOf, user32 } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { command } from "../messages.js";
 import { unsupported } from "../tree.js";
@@ -14,7 +14,7 @@ export interface Control {
   turn: Turn;
   hwnd: number;
   style: number;
-  /** The text of the static control before it, for the kinds that take their name from there. */
+  /** The words beside or above it, for the kinds that take their name from there. */
   label: string;
 }
 
@@ -38,9 +38,8 @@ export interface Item extends Pick<Node, "rows" | "caption" | "clue" | "facts"> 
   does?: Partial<Record<Operation["kind"], ((text: string) => unknown) | false>>;
   /** Gives its rows by number, in view or not, or null if they can't be had. */
   grid?(from: number, count: number): Promise<Grid | null>;
-  /** It has child windows worth listing besides its parts. */
-  holdsWindows?: boolean;
-  /** They stand in for its child windows. */
+  /** The child windows that follow its parts. By default it has none if it has `parts`, and else all. */
+  windows?: number[];
   parts?: Part[];
 }
 
@@ -69,6 +68,11 @@ export function keysOf(texts: string[]): string[] {
   });
   const digest = (text: string): string => createHash("sha256").update(text).digest("base64url").slice(0, 11);
   return texts.map((text, index) => `${digest(text)}.${ordinals[index]}.${totals.get(text)}`);
+}
+
+/** Stands for text that shows, but is not told. The map then points to OCR. */
+export function drawnIn(hwnd: number): Part {
+  return { key: "drawn", role: "canvas", name: "", place: () => clientOf(hwnd) };
 }
 
 export function indexes(from: number, to: number): number[] {

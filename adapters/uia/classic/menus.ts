@@ -1,12 +1,13 @@
 /** Menus, which Windows keeps itself: reading them doesn't call their application. */
 
 import koffi from "koffi";
+import type { Rect } from "../../../streams/model.js";
 import { toRect } from "../../win32/hwnd.js";
-import { unlessEmpty } from "../hwnd.js";
+import { clientOf, rectOf, unlessEmpty, W, user32 as windows } from "../hwnd.js";
 import { command, send } from "../messages.js";
 import { HUGE_ROWS } from "../tree.js";
 import { C, native } from "./declarations.js";
-import { type Control, edgesIn, emptyRect, type Item, indexes, type Part, withoutMnemonic } from "./item.js";
+import { type Control, drawnIn, edgesIn, emptyRect, type Item, indexes, type Part, withoutMnemonic } from "./item.js";
 
 const { user32 } = native;
 
@@ -49,12 +50,27 @@ function itemsOf(control: Control, owner: number, menu: number, path: string, de
   });
 }
 
+/** All between the title and the client area, since a bar may have several rows. */
+function placeOfBar({ hwnd, style }: Control): Rect | null {
+  const [outer, client] = [rectOf(hwnd), clientOf(hwnd)];
+  if (!outer || !client) return null;
+  const isTool = windows.GetWindowLongW(hwnd, W.GWL_EXSTYLE) & W.WS_EX_TOOLWINDOW;
+  const title =
+    (style & W.WS_CAPTION) === W.WS_CAPTION ? user32.GetSystemMetrics(isTool ? C.SM_CYSMCAPTION : C.SM_CYCAPTION) : 0;
+  const y = outer.y + (client.x - outer.x) + title;
+  return unlessEmpty({ ...client, y, height: client.y - y });
+}
+
+/** Wine gives no other process a menu's items. The bar then has none, and its place leads to its pixels. */
 export function menuBarOf(control: Control): Part[] {
-  const parts = itemsOf(control, control.hwnd, user32.GetMenu(control.hwnd), "m", 0);
-  return parts.length > 0 ? [{ key: "m", role: "menubar", name: "", parts }] : [];
+  const menu = user32.GetMenu(control.hwnd);
+  if (!menu || user32.GetMenuItemCount(menu) === 0) return [];
+  const parts = itemsOf(control, control.hwnd, menu, "m", 0);
+  return [{ key: "m", role: "menubar", name: "", parts, place: () => placeOfBar(control) }];
 }
 
 export async function readOpenMenu(control: Control): Promise<Item> {
   const menu = await send(control.turn, control.hwnd, C.MN_GETHMENU);
-  return { role: "menu", name: "", parts: itemsOf(control, 0, menu, "m", 0) };
+  const parts = itemsOf(control, 0, menu, "m", 0);
+  return { role: "menu", name: "", parts: parts.some(({ name }) => name) ? parts : [...parts, drawnIn(control.hwnd)] };
 }

@@ -1,12 +1,15 @@
 /** Common controls answer only into their own process's memory, so a page is borrowed there. */
 import koffi from "koffi";
 import type { Rect } from "../../../streams/model.js";
+import { defineStructs } from "../../win32/ffi/bind.js";
 import { clientToScreen, user32 } from "../hwnd.js";
-import { send } from "../messages.js";
-import { C, native } from "./declarations.js";
+import { request, send } from "../messages.js";
+import { C, declarations, native } from "./declarations.js";
 import { type Control, edgesIn, emptyRect } from "./item.js";
+import { narrowName, narrowStructs } from "./narrow.js";
 
 const { kernel32 } = native;
+defineStructs(narrowStructs(declarations.structs));
 
 const STRUCT_BYTES = 256;
 export const TEXT_CHARS = 2048;
@@ -15,6 +18,7 @@ const BYTES = STRUCT_BYTES + 2 * 65_536;
 const ACCESS = C.PROCESS_VM_OPERATION | C.PROCESS_VM_READ | C.PROCESS_VM_WRITE | C.PROCESS_QUERY_LIMITED_INFORMATION;
 
 type Target = Pick<Control, "turn" | "hwnd">;
+type Struct = keyof typeof declarations.structs;
 
 export class Remote {
   /** A message that has not been answered may still be, so its memory must stay. */
@@ -25,16 +29,24 @@ export class Remote {
     private readonly control: Target,
     private readonly process: number,
     private readonly address: bigint,
+    /** Its pointers and handles have 32 bits. */
+    private readonly isNarrow: boolean,
   ) {
     this.textAddress = address + BigInt(STRUCT_BYTES);
   }
 
   /** Sends a message that points to `bytes`, and fills them with what the control left there. */
   async exchange(message: number, w: number, bytes: Buffer): Promise<number> {
-    const page = Buffer.concat([bytes], STRUCT_BYTES + 2);
-    if (!kernel32.WriteProcessMemory(this.process, this.address, page, page.length, null)) return 0;
+    if (!this.write(bytes)) return 0;
     const result = await this.send(message, w, this.address);
     return kernel32.ReadProcessMemory(this.process, this.address, bytes, bytes.length, null) ? result : 0;
+  }
+
+  /** Sends a message that points to `bytes` and changes something. It may open a modal dialog. */
+  async tell(message: number, w: number, bytes: Buffer): Promise<void> {
+    if (!this.write(bytes)) return;
+    this.unanswered = true;
+    this.unanswered = (await request(this.control.turn, this.control.hwnd, message, w, this.address)) === undefined;
   }
 
   async send(message: number, w: number, address: bigint): Promise<number> {
@@ -44,11 +56,22 @@ export class Remote {
     return result;
   }
 
-  /** Sends a struct, with room for a text if it has a `pszText`. Null if the control refuses. */
-  async ask(message: number, w: number, type: string, fields: object): Promise<Record<string, number> | null> {
-    const bytes = Buffer.alloc(koffi.sizeof(type));
-    koffi.encode(bytes, type, { ...fields, pszText: this.textAddress, cchTextMax: TEXT_CHARS });
-    return (await this.exchange(message, w, bytes)) ? koffi.decode(bytes, type) : null;
+  /** A struct as the control's process has it, with room for a text if it has a `pszText`. */
+  encode(struct: Struct, fields: object): Buffer {
+    const bytes = Buffer.alloc(koffi.sizeof(this.typeOf(struct)));
+    koffi.encode(bytes, this.typeOf(struct), { ...fields, pszText: this.textAddress, cchTextMax: TEXT_CHARS });
+    return bytes;
+  }
+
+  /** Sends a struct, and gives what the control has made of it. Null if the control refuses. */
+  async ask<T = Record<string, number>>(message: number, w: number, struct: Struct, fields: object): Promise<T | null> {
+    const bytes = this.encode(struct, fields);
+    return (await this.exchange(message, w, bytes)) ? koffi.decode(bytes, this.typeOf(struct)) : null;
+  }
+
+  /** The `cbSize` that leaves out a later version's members. An older control refuses a size that it doesn't know. */
+  sizeBefore(struct: Struct, member: string): number {
+    return koffi.offsetof(this.typeOf(struct), member);
   }
 
   /** The text that the last message left. */
@@ -57,24 +80,27 @@ export class Remote {
     kernel32.ReadProcessMemory(this.process, this.textAddress, bytes, bytes.length, null);
     return bytes.toString("utf16le").split("\0", 1)[0] ?? "";
   }
+
+  private typeOf(struct: Struct): string {
+    return this.isNarrow ? narrowName(struct) : struct;
+  }
+
+  /** It also empties the text. A message that is still under way keeps what it was given. */
+  private write(bytes: Buffer): boolean {
+    const page = Buffer.concat([bytes], STRUCT_BYTES + 2);
+    return !this.unanswered && kernel32.WriteProcessMemory(this.process, this.address, page, page.length, null) !== 0;
+  }
 }
 
-/** Null for a process that is closed to us, or whose 32-bit structs differ from ours, unless none is used. */
-export async function withRemote<T>(
-  control: Target,
-  use: (remote: Remote) => Promise<T>,
-  anyWidth?: "any width",
-): Promise<T | null> {
-  const [pid, narrow] = [[0], [1]];
+/** Null for a process that is closed to us. */
+export async function withRemote<T>(control: Target, use: (remote: Remote) => Promise<T>): Promise<T | null> {
+  const [pid, narrow] = [[0], [0]];
   user32.GetWindowThreadProcessId(control.hwnd, pid);
   const process = kernel32.OpenProcess(ACCESS, 0, pid[0]);
   if (!process) return null;
   kernel32.IsWow64Process(process, narrow);
-  const address =
-    narrow[0] && !anyWidth
-      ? null
-      : kernel32.VirtualAllocEx(process, null, BYTES, C.MEM_COMMIT | C.MEM_RESERVE, C.PAGE_READWRITE);
-  const remote = address ? new Remote(control, process, address) : null;
+  const address = kernel32.VirtualAllocEx(process, null, BYTES, C.MEM_COMMIT | C.MEM_RESERVE, C.PAGE_READWRITE);
+  const remote = address ? new Remote(control, process, address, narrow[0] !== 0) : null;
   try {
     return remote && (await use(remote));
   } finally {

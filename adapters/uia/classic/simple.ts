@@ -185,6 +185,8 @@ export async function readProgress({ turn, hwnd, label }: Control): Promise<Item
 
 /** A class that we don't know holds other controls, or draws itself. */
 export function readUnknown({ hwnd, style }: Control): Item {
+  // Its messages tell nothing that its neighbour doesn't, and the grip in a dialog's corner is one too.
+  if (classOf(hwnd) === "scrollbar") return { role: "scrollbar", name: "" };
   const holds =
     user32.GetWindow(hwnd, W.GW_CHILD) ||
     style & C.WS_VSCROLL ||

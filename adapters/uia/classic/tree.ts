@@ -13,8 +13,9 @@ import { fieldOf } from "./field.js";
 import { windowOver } from "./hit.js";
 import { type Control, each, type Item, overlaps, type Part } from "./item.js";
 import { type ControlKind, KINDS, kindOf } from "./kinds.js";
+import { labelOf } from "./labels.js";
 import { menuBarOf } from "./menus.js";
-import { readUnknown, staticOf } from "./simple.js";
+import { readUnknown } from "./simple.js";
 
 const ACTIONS: ElementAction[] = ["invoke", "toggle", "expand", "collapse", "select", "set_value"];
 
@@ -26,12 +27,6 @@ export const hwndOf = (id: NodeId): number => Number.parseInt(id.slice(1), 10) |
 interface Found {
   node: Node;
   item: Item & Partial<Part>;
-}
-
-export function labelOf(hwnd: number): string {
-  const before = user32.GetWindow(hwnd, W.GW_HWNDPREV);
-  if (!before || kindOf(before) !== "static") return "";
-  return staticOf({ hwnd: before, style: styleOf(before) }).name.replace(/\s*[:：]\s*$/, "");
 }
 
 function toNode(id: NodeId, item: Item, children: NodeId[]): Node {
@@ -212,16 +207,16 @@ export class ClassicTree implements Tree {
     const [, ...ancestors] = this.lineOf(hwnd);
     if (hwnd !== this.hwnd && ancestors.length === 0) throw stale("element");
     const kind = kindOf(hwnd);
-    const label = isLabelled(kind) && hwnd !== this.hwnd ? labelOf(hwnd) : "";
+    const label = isLabelled(kind) && hwnd !== this.hwnd ? await labelOf(turn, hwnd) : "";
     const control: Control = { turn, hwnd, style: styleOf(hwnd), label };
     const item = kind
       ? await KINDS[kind].read(control)
       : hwnd === this.hwnd
         ? this.readFrame(control)
         : readUnknown(control);
-    const windows = item.parts && !item.holdsWindows ? [] : childrenOf(hwnd);
+    const windows = item.windows ?? (item.parts ? [] : childrenOf(hwnd));
     const focus = focusNear(this.hwnd);
-    const focused = focus === hwnd || (kind === "combo" && parentOf(focus) === hwnd);
+    const focused = focus === hwnd || (item.editable === true && parentOf(focus) === hwnd);
     const rect = rectOf(hwnd);
     // A modal dialog disables its owner, and minimizing empties it. Neither is a change to its controls.
     const inner = ancestors.slice(0, -1);
@@ -259,7 +254,7 @@ export class ClassicTree implements Tree {
 
   private readFrame(control: Control): Item {
     const role = this.isDialog ? "dialog" : "window";
-    return { role, name: captionOf(this.hwnd), parts: menuBarOf(control), holdsWindows: true };
+    return { role, name: captionOf(this.hwnd), parts: menuBarOf(control), windows: childrenOf(this.hwnd) };
   }
 }
 

@@ -6,7 +6,7 @@ import { C } from "../classic/declarations.js";
 import { MAX_SELECTION_END, selectionOf } from "../classic/field.js";
 import type { Control } from "../classic/item.js";
 import { kindOf } from "../classic/kinds.js";
-import { labelOf } from "../classic/tree.js";
+import { labelOf } from "../classic/labels.js";
 import { childrenOf, classOf, parentOf, styleOf } from "../hwnd.js";
 import type { Turn } from "../lane.js";
 import { send, wide } from "../messages.js";
@@ -25,13 +25,14 @@ export async function isSecret(turn: Turn, hwnd: number): Promise<boolean> {
   const kind = kindOf(hwnd);
   if (kind === "combo") {
     return (
-      soundsSecret(labelOf(hwnd)) ||
+      soundsSecret(await labelOf(turn, hwnd)) ||
       childrenOf(hwnd).some((child) => kindOf(child) === "edit" && styleOf(child) & C.ES_PASSWORD)
     );
   }
   if (!isField(hwnd)) return false;
   const labelled = kindOf(parentOf(hwnd)) === "combo" ? parentOf(hwnd) : hwnd;
-  if (styleOf(hwnd) & C.ES_PASSWORD || /pass/.test(classOf(hwnd)) || soundsSecret(labelOf(labelled))) return true;
+  if (styleOf(hwnd) & C.ES_PASSWORD || /pass/.test(classOf(hwnd))) return true;
+  if (soundsSecret(await labelOf(turn, labelled))) return true;
   return (await send(turn, hwnd, C.EM_GETPASSWORDCHAR)) !== 0;
 }
 

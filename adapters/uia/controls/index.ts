@@ -32,10 +32,8 @@ function allBelow(hwnd: number, found: number[] = []): number[] {
 /** Windows Forms writes a control's name into memory of its own process. */
 async function nameOf(control: Control): Promise<string> {
   const message = user32.RegisterWindowMessageW("WM_GETCONTROLNAME");
-  const name = await withRemote(
-    control,
-    async (remote) => ((await remote.send(message, TEXT_CHARS, remote.textAddress)) > 0 ? remote.text() : ""),
-    "any width",
+  const name = await withRemote(control, async (remote) =>
+    (await remote.send(message, TEXT_CHARS, remote.textAddress)) > 0 ? remote.text() : "",
   );
   return name ?? "";
 }

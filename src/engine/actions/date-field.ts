@@ -5,7 +5,10 @@ import { type DateParts, isAfternoon, monthBase, partsOf, type Unit } from "../.
 import type { View } from "../../../streams/mirror/view.js";
 import type { Key } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
-import { hasFocus, takeFocus } from "../input/focus.js";
+import { spotOf } from "../input/aim.js";
+import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
+import { clickSpot } from "../input/mouse.js";
+import { operate } from "../input/operate.js";
 import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
@@ -77,7 +80,8 @@ class Filler {
   }
 
   async submit(): Promise<void> {
-    await this.focus(UNITS.find((unit) => this.parts[unit]) as Unit);
+    const first = UNITS.find((unit) => this.parts[unit]);
+    await (first ? this.focus(first) : takeFocus(this.delivery, this.field));
     this.delivery.action.markBaseline();
     await pressKey(this.delivery, this.field, "Enter");
   }
@@ -130,15 +134,15 @@ class Filler {
   }
 }
 
-export function isDateField({ facts, pieces }: View): boolean {
-  return facts?.format !== undefined && pieces !== undefined;
+export function isDateField({ facts }: View): boolean {
+  return facts?.format !== undefined;
 }
 
 /** An empty text empties the field, and none leaves it as it is. `submit` presses Enter once the field holds the value. */
 export function planDateField(call: LookingCall, field: Found, text: string | undefined, submit = false): Working {
   const { view, mirror } = field;
   const format = view.facts?.format as string;
-  const parts = partsOf(view.pieces ?? []) as DateParts;
+  const parts = partsOf(view.pieces ?? []) ?? {};
   const moment = text?.trim() ? momentFor(view, format, text) : undefined;
   const wanted = moment ? inFormat(format, moment) : "";
   if (text === undefined)
@@ -151,9 +155,14 @@ export function planDateField(call: LookingCall, field: Found, text: string | un
   }
   const verify = (): Promise<Verification> =>
     becomes(call, field, ({ value }) => value === wanted, wanted ? `set to ${wanted}` : "empty");
+  // A field that shows no parts takes its value whole.
+  const whole = view.pieces
+    ? undefined
+    : (delivery: Delivery) => operate(delivery, field, { kind: "set_value", value: wanted });
+  if (whole && !submit) return { pattern: whole, verify };
   const work = async (delivery: Delivery): Promise<void> => {
     const filler = new Filler(delivery, field, parts);
-    await (moment ? filler.fill(moment) : filler.empty());
+    await (whole ? whole(delivery) : moment ? filler.fill(moment) : filler.empty());
     if (!submit) return;
     await verify();
     await filler.submit();

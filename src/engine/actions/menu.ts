@@ -18,6 +18,7 @@ import { best, Match, matchPhrase } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { isMenuItem } from "./contents.js";
 import { Descent, type Level } from "./descent.js";
+import { planDrawnMenu } from "./drawn-menu.js";
 import { shownIn } from "./surroundings.js";
 
 const MAX_LEVELS = 8;
@@ -138,6 +139,19 @@ export async function planMenu(call: LookingCall, path: string[], name: string |
   if (problem) throw problem;
   /** The names as the application has them, which may be longer than those asked for. */
   const taken = [...path];
+  const choosing = {
+    verb: "menu",
+    isPress: true,
+    summary: () => `chose ${quote(taken.join(" > "))} in ${windowLabel(window)}`,
+    window,
+    named: name !== undefined,
+  };
+  const drawn = await planDrawnMenu(
+    call,
+    mirror,
+    path.map((each) => each.replace(DRESSING, "")),
+  );
+  if (drawn) return { ...choosing, ...drawn };
   const take = (items: Found[], at: number): Found => {
     const found = pick(items, path[at] as string, at > 0 ? quote(path.slice(0, at).join(" > ")) : windowLabel(window));
     taken[at] = (found.view.role !== "listitem" && found.view.name) || (path[at] as string);
@@ -157,11 +171,7 @@ export async function planMenu(call: LookingCall, path: string[], name: string |
   const item = inPage(top) ? undefined : closedItem(mirror, path);
   const unfolds = path.length === 1 || top.view.actions.includes("expand");
   return {
-    verb: "menu",
-    isPress: true,
-    summary: () => `chose ${quote(taken.join(" > "))} in ${windowLabel(window)}`,
-    window,
-    named: name !== undefined,
+    ...choosing,
     pattern: item
       ? (delivery) => operate(delivery, { mirror, view: item }, { kind: "invoke" })
       : unfolds

@@ -2,11 +2,13 @@
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { anywhere, focusIn, type View } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
+import type { NodeId } from "../../../streams/ports.js";
 
 /** Named or not, these say nothing of what is drawn in them. */
 export const OPAQUE: ReadonlySet<Role> = new Set(["window", "dialog", "document", "group", "canvas", "image"]);
 
 const speaks = anywhere(({ role, ocr }) => !ocr && !OPAQUE.has(role));
+const namesItems = anywhere(({ role, name }) => role === "menuitem" && name !== "");
 const draws = anywhere(({ role }) => role === "canvas");
 
 /** It has no tree, or one of containers alone. */
@@ -30,4 +32,16 @@ export function focusIsDrawn({ view, tree }: Pick<Mirror, "view" | "tree">): boo
 
 export function hasCanvas({ view }: Mirror): boolean {
   return view !== undefined && draws(view);
+}
+
+/** The window's menu bar, if the tree has none of its items, nor those of another. */
+export function drawnBarOf({ tree, view }: Mirror): NodeId | undefined {
+  const bar = tree?.node(tree.rootId)?.children.find((id) => tree.node(id)?.role === "menubar");
+  const node = bar === undefined ? undefined : tree?.node(bar);
+  return node?.children.length === 0 && !node.hidden && view && !namesItems(view) ? bar : undefined;
+}
+
+/** It is an open menu that draws its items itself, or keeps them from other programs. */
+export function isDrawnMenu({ view }: Mirror): boolean {
+  return view?.role === "menu" && view.children.length > 0 && !namesItems(view);
 }

@@ -6,7 +6,7 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { isLabel, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Change, Rect } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
-import { focusIsDrawn, hasCanvas, isBlind } from "../../engine/pixels/blind.js";
+import { drawnBarOf, focusIsDrawn, hasCanvas, isBlind } from "../../engine/pixels/blind.js";
 import { addLooks } from "../../engine/query/looks.js";
 import { type MapPage, mapElements, mapPage, pageText, withViews } from "../../engine/query/map.js";
 import { type Findings, type Hunt, search } from "../../engine/query/search.js";
@@ -93,7 +93,8 @@ function pixelNote({ desktop }: Call, mirror: Mirror): string | false {
   if (isBlind(mirror)) return "incomplete: its tree holds only containers. Pass ocr to get its text as elements";
   if (desktop.watcher.list.active === mirror.window.id && focusIsDrawn(mirror))
     return "the part that has the focus has no elements: pass ocr for its text";
-  return hasCanvas(mirror) && "pass ocr for the text that is drawn on a canvas";
+  if (hasCanvas(mirror)) return "pass ocr for the text that is drawn on a canvas";
+  return drawnBarOf(mirror) !== undefined && "its menu bar has no elements: act with menu reads it by OCR";
 }
 
 /** All that a query matches, also in long texts and out of view. */

@@ -1,7 +1,7 @@
 /** Only Wine shows these controls no other way. On Windows, UI Automation does, and the conformance suite tests that. */
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import type { Ports } from "../../../streams/ports.js";
-import { ok } from "../../support/results.js";
+import { ok, refused } from "../../support/results.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
 import { placePointer } from "../../support/windows-stage.js";
 import { type Bridge, openAdapter } from "../../support/wine/bridge.js";
@@ -300,6 +300,79 @@ describe("controls without names, through the tools", () => {
       { name: "File", states: ["clickable"] },
       { name: "Size", states: ["sorted", "ascending", "clickable"] },
     ]);
+  });
+});
+
+describe("controls that tell their program only of what the person does, through the tools", () => {
+  let common: Awaited<ReturnType<typeof startOwn>>;
+  let core: Awaited<ReturnType<typeof startCore>>;
+  const call = (tool: string, args = {}) => ok(core.client, tool, { window: "Common", ...args });
+  const act = async (action: string, target: string, value?: string) =>
+    expect((await call("act", { action, target, value })).data.verification, target).toBe("verified");
+  beforeAll(async () => {
+    common = await startOwn(rig, "common");
+    core = await startCore(rig, desktop.ports, trees.port, await findWindow(desktop, "Common"));
+    return core.stop;
+  });
+
+  it("are mapped, each under the label that stands beside it", async () => {
+    const lines = linesIn(await call("map")).filter((line) => !line.endsWith(':"'));
+    expect(lines.slice(0, 22)).toEqual([
+      'textbox "Born" ="2024-01-31" (as YYYY-MM-DD)',
+      'textbox "Alarm" ="07:30:00" (as hh:mm:ss)',
+      'textbox "Host"',
+      'textbox "Keys" ="Control+K"',
+      'combobox "Font" collapsed',
+      "button ~up",
+      "button ~down",
+      'text "Read the terms or the help"',
+      ' link "the terms"',
+      ' link "the help"',
+      'group ~calendar ="2024-01-31" (as YYYY-MM-DD)',
+      "table",
+      ' columnheader "Task" clickable',
+      " row",
+      "  checkbox ~Shop",
+      '  cell "Shop"',
+      " row",
+      "  checkbox ~Cook",
+      '  cell "Cook"',
+      // Its 250 items are in a closed branch.
+      "tree",
+      ' treeitem "Manuals" collapsed',
+      "  checkbox ~Manuals",
+    ]);
+    expect(lines.slice(22)).toContain(' listitem "Icon 250"');
+    expect(lines.slice(22)).not.toContain(' listitem "Icon 1"');
+  });
+
+  it("take dates and times, which the program hears of", async () => {
+    await act("set_value", "Born", "2028-02-29");
+    await act("set_value", "Alarm", "6:45 pm");
+    await act("set_value", "~calendar", "2027-03-01");
+    const tooLate = { window: "Common", action: "set_value", target: "Born", value: "2040-01-01" };
+    expect(await refused(core.client, "act", tooLate)).toMatchObject({ code: "invalid", delivered: "no" });
+    expect(await common.state()).toMatchObject({ born: "2028-2-29", alarm: "18:45", month: "2027-3-1" });
+    await call("type", { target: "Born", text: "2030-12-31" });
+    expect(await common.state()).toMatchObject({ born: "2030-12-31" });
+  });
+
+  it("take an address, a choice, check marks and clicks", async () => {
+    await act("set_value", "Host", "10.0.0.254");
+    await act("select", "Font", "Serif");
+    await act("check", 'checkbox "Cook"');
+    await act("check", 'checkbox "Manuals"');
+    for (const target of ["the help", "~up", "Shop"]) await call("click", { target });
+    const heard = { host: "a0000fe", font: "Serif", task: 1, part: 1, link: 1, steps: 1 };
+    await expect.poll(common.state).toMatchObject(heard);
+  });
+
+  it("give a huge tree's items in view under their branch, and the others to a search", async () => {
+    await call("act", { action: "expand", target: 'treeitem "Manuals"' });
+    const lines = linesIn(await call("map", { root: "tree" }));
+    expect(lines.length).toBeLessThan(20);
+    expect(lines.join("\n")).toMatch(/\(251 rows.*\n( +)treeitem "Manuals".*\n.*\n\1 treeitem "Page 1"/);
+    expect((await call("map", { query: '"Page 240"' })).text).toContain("row 241");
   });
 });
 

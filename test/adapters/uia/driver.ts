@@ -13,7 +13,7 @@ export const signal = NEVER_ABORTED;
 const OPTIONS = { maxNodes: 10_000, ms: 250, readUnmarked: false };
 
 /** Starts a program of test/fixtures/uia. */
-export async function startOwn(rig: WindowsRig, name: "provider" | "controls" | "icons") {
+export async function startOwn(rig: WindowsRig, name: "provider" | "controls" | "icons" | "common") {
   const source = new URL(`../../fixtures/uia/${name}.c`, import.meta.url);
   return speak(rig.spawn(await compile(source, { gui: true, libs: ["comctl32", "ole32", "oleaut32", "uuid"] })));
 }

@@ -1,0 +1,92 @@
+/**
+ * One real job in each of Wine's own programs, through the tools, checked in what the program leaves behind.
+ * DESKWATCH_TEST_ROUNDS repeats them in the same daemon.
+ */
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { ok, refused } from "../../support/results.js";
+import { useWindowsStage } from "../../support/windows-stage.js";
+
+// Windows has other programs by these names, and they work on the person's own registry and processes.
+const ROUNDS = process.platform === "win32" ? 0 : Number(process.env.DESKWATCH_TEST_ROUNDS ?? 1);
+
+const stage = useWindowsStage();
+const call = (tool: string, args = {}) => ok(stage.client, tool, args);
+const menu = (value: string, more = {}) => call("act", { action: "menu", value, ...more });
+const enter = (text: string, target: string) => call("type", { target, text, clear: true, submit: true });
+const opens = (target: string) => ({ expect: target, timeout_s: 20 });
+
+async function launch(command: string, more = {}): Promise<string> {
+  const { window, pid } = (await call("launch", { command, ...more })).data;
+  onTestFinished(async () => {
+    // A job that has failed may have left a dialog open.
+    const closed = await stage.client.call("windows", { action: "close", window: window.id });
+    if (closed.data?.verification !== "verified") await stage.kill(pid);
+  });
+  return window.id;
+}
+
+describe.each(Array.from({ length: ROUNDS }, (_, round) => round + 1))("round %i", (round) => {
+  it("regedit: makes a key and a value, by a context menu, the bar, and fields in a tree and a list", async () => {
+    await launch("regedit");
+    await call("click", { target: "HKEY_CURRENT_USER > Environment", button: "right", ...opens("canvas") });
+    await menu("New > Key", opens("textbox"));
+    await enter(`Job ${round}`, "textbox");
+    await menu("Edit > New > String Value", opens("textbox"));
+    await enter("Greeting", "textbox");
+    await call("click", { target: 'cell "Greeting"', count: 2, ...opens("Value data") });
+    await enter("good day", "Value data");
+    const key = `HKCU\\Environment\\Job ${round}`;
+    await expect.poll(() => stage.rig.run("reg", ["query", key])).toMatch(/Greeting\s+REG_SZ\s+good day/);
+  });
+
+  it("wordpad: writes a letter in a chosen font, and saves it", async () => {
+    const file = join(stage.rig.dir, `letter ${round}.rtf`);
+    await launch("C:\\Program Files\\Windows NT\\Accessories\\wordpad.exe");
+    if (round === 1) {
+      const miss = await refused(stage.client, "act", { action: "menu", value: "Format > Lists > Bullet" });
+      expect(miss).toMatchObject({ code: "not_found", delivered: "no" });
+      expect(miss.candidates).toContain("Bullet points");
+      const disabled = await refused(stage.client, "act", { action: "menu", value: "Edit > Copy" });
+      expect(disabled).toMatchObject({ code: "disabled" });
+      expect((await call("map")).text).toMatch(/its menu bar has no elements/);
+    }
+    await menu("Format > Font", opens("Font Style"));
+    await call("act", { action: "select", target: 'combobox "Font Style"', value: "Bold" });
+    await call("act", { action: "select", target: 'combobox "Size"', value: "14" });
+    await call("click", { target: "OK" });
+    await call("type", { window: "Wordpad", target: "textbox", text: "Dear Ada,\nthank you." });
+    await menu("File > Save As");
+    await call("act", { action: "choose_file", value: stage.rig.path(file) });
+    await expect.poll(() => readFileSync(file, "utf8")).toMatch(/\\b\\.*\\fs28.* Dear Ada,\\par\s+thank you\./);
+  });
+
+  it("winefile: renames a file in a list that draws its own rows", async () => {
+    const cwd = `C:\\users\\Public\\Job${round}`;
+    const folder = stage.rig.local(cwd);
+    mkdirSync(folder);
+    for (const name of ["budget.txt", "minutes.txt"]) writeFileSync(join(folder, name), name);
+    const window = await launch("winefile", { cwd });
+    await call("windows", { action: "move", window, width: 560, height: 260 });
+    expect((await call("map")).text).toContain("pass ocr");
+    await call("map", { ocr: true });
+    await call("click", { target: "minutes.txt" });
+    await menu("File > Move", opens("textbox"));
+    await enter(`${cwd}\\agreed.txt`, "textbox");
+    await expect.poll(() => readdirSync(folder)).toEqual(["agreed.txt", "budget.txt"]);
+    expect(readFileSync(join(folder, "agreed.txt"), "utf8")).toBe("minutes.txt");
+  });
+
+  it("taskmgr: ends a process, in a list that keeps changing", async () => {
+    const ended = once(stage.rig.spawn("cmd"), "exit");
+    await launch("taskmgr");
+    await call("click", { target: 'tab "Processes"' });
+    await call("wait_for", { target: 'cell "cmd.exe"', timeout_s: 20 });
+    await call("click", { target: 'cell "cmd.exe"' });
+    await call("click", { target: 'button "End Process"', ...opens('button "Yes"') });
+    await call("click", { target: 'button "Yes"' });
+    await ended;
+  });
+});
