@@ -1,5 +1,5 @@
 import { setImmediate as afterEvents } from "node:timers/promises";
-import { concatMap, filter, from, type Observable, retry, type Subscription, tap, timer } from "rxjs";
+import { concatMap, filter, from, type Observable, retry, Subscription, tap, timer } from "rxjs";
 import { AnnouncementQueue } from "../../streams/announcements.js";
 import { DeskError, hasCode } from "../../streams/errors.js";
 import { HintQueue } from "../../streams/hints.js";
@@ -20,6 +20,7 @@ import type {
 } from "../../streams/ports.js";
 import { NEVER_ABORTED } from "../../streams/wait.js";
 import type { WinEventFilter, WinEventPump } from "../win32/ffi/win-events.js";
+import { toolkitOf } from "../win32/toolkit.js";
 import { hasChildren } from "./automation/children.js";
 import { unlessStale } from "./automation/describe.js";
 import { AutomationTree } from "./automation/tree.js";
@@ -30,6 +31,8 @@ import type { Client } from "./com/client.js";
 import type { Element } from "./com/element.js";
 import type { Subscriptions } from "./com/subscriptions.js";
 import { user32, W } from "./hwnd.js";
+import { bridgeIsOff, type JavaBridge } from "./java/index.js";
+import { JavaTree } from "./java/tree.js";
 import { Lanes, type Turn } from "./lane.js";
 import { knock, ping } from "./messages.js";
 import { type Hinter, readTree, stale } from "./tree.js";
@@ -45,7 +48,7 @@ const REHOOK_MS = 5000;
 const SECOND_CHANCES_MS = [1000, 3000, 10_000];
 
 interface Opened {
-  tree: AutomationTree | ClassicTree;
+  tree: AutomationTree | ClassicTree | JavaTree;
   lane: string;
   events: Subscription;
 }
@@ -54,11 +57,13 @@ export interface Services {
   client: Client;
   subscriptions: Subscriptions;
   pump: WinEventPump;
+  java: JavaBridge;
   log: Log;
 }
 
 /** Messages have a lane apart, so that they get through while UI Automation is stuck in the same application. */
-const laneOf = (route: "messages" | "automation", { pid, id }: WindowInfo): string => `${route} ${pid || `of ${id}`}`;
+const laneOf = (route: "messages" | "automation" | "java", { pid, id }: WindowInfo): string =>
+  `${route} ${pid || `of ${id}`}`;
 
 export class WindowsAccessibility implements Accessibility {
   private readonly queue = new HintQueue();
@@ -107,6 +112,7 @@ export class WindowsAccessibility implements Accessibility {
       await this.services.pump.flush();
       await afterEvents();
       if (tree instanceof AutomationTree) await tree.watcher.catchUp(turn);
+      if (tree instanceof JavaTree) await tree.catchUp(turn);
     });
     this.queue.flush();
   }
@@ -197,6 +203,7 @@ export class WindowsAccessibility implements Accessibility {
       this.announcements.push({ source, text, window: window.id });
     const deaf = (failing: boolean): void => this.queue.setDeaf(window.id, failing && this.opened.has(window.id));
     await this.lanes.run(laneOf("messages", window), signal, (turn) => knock(turn, hwnd));
+    if (toolkitOf(window.className) === "java" && (await this.chooseJava(window, hint, signal))) return;
     try {
       await this.lanes.run(laneOf("automation", window), signal, async (turn) => {
         const root = await this.automationRoot(turn, hwnd);
@@ -212,6 +219,18 @@ export class WindowsAccessibility implements Accessibility {
     }
     if (this.opened.has(window.id) || !hasClassicControls(hwnd)) return;
     this.add(window, new ClassicTree(hwnd, isDialog, hint), hint).add(this.awaitAutomation(window, hint));
+  }
+
+  /** False if the bridge is off, but the window has AWT's native controls, which the other readers know. */
+  private chooseJava(window: WindowInfo, hint: Hinter, signal: AbortSignal): Promise<boolean> {
+    const lane = laneOf("java", window);
+    const inLane = (work: (turn: Turn) => Promise<void>): Promise<void> => this.lanes.run(lane, NEVER_ABORTED, work);
+    return this.lanes.run(lane, signal, async (turn) => {
+      const tree = await this.services.java.open(turn, window, hint, inLane);
+      if (tree) this.opened.set(window.id, { tree, lane, events: Subscription.EMPTY });
+      if (tree === null && !hasClassicControls(Number(window.id))) throw bridgeIsOff();
+      return tree !== null;
+    });
   }
 
   private async automationRoot(turn: Turn, hwnd: number): Promise<Element | null> {
@@ -265,5 +284,6 @@ export class WindowsAccessibility implements Accessibility {
     this.queue.setDeaf(window, false);
     const { tree, lane } = opened;
     if (tree instanceof AutomationTree) await this.lanes.tidy(lane, (turn) => tree.close(turn));
+    if (tree instanceof JavaTree) await tree.close();
   }
 }

@@ -8,6 +8,7 @@ const CLASSES: [Toolkit, RegExp][] = [
   ["win32-chromium", /^Chrome_WidgetWin_/],
   ["win32-gtk", /^gdk(Window|Surface)/],
   ["win32-tk", /^TkTopLevel$/],
+  ["java", /^SunAwt(Frame|Dialog|Window)$/],
   ["libreoffice", /^SAL(SUB)?FRAME$/],
   ["console", /^ConsoleWindowClass$/],
   ["wpf", /^HwndWrapper\[/],

@@ -21,9 +21,9 @@ const FURNITURE =
 
 export const isBackground = (className: string): boolean => /^(Progman|WorkerW)$/.test(className);
 
-/** The menus and drop-down lists of Win32, Explorer, Office, XAML, WinUI and Qt. */
+/** The menus and drop-down lists of Win32, Explorer, Office, XAML, WinUI, Swing and Qt. */
 const POPUP =
-  /^(#32768|ComboLBox|DropDown|Auto-Suggest Dropdown|Net UI Tool Window|Xaml_WindowedPopupClass|Microsoft\.UI\.Content\.PopupWindowSiteBridge)$|QWindowPopup/;
+  /^(#32768|ComboLBox|DropDown|SunAwtWindow|Auto-Suggest Dropdown|Net UI Tool Window|Xaml_WindowedPopupClass|Microsoft\.UI\.Content\.PopupWindowSiteBridge)$|QWindowPopup/;
 
 /** Thinner windows are the glowing borders of others, or mere anchors. */
 export const MIN_THICKNESS = 16;

@@ -31,7 +31,13 @@ export async function wordingOf(
   return wordingBelow(turn, client, element, fields, depth);
 }
 
-async function wordingBelow(turn: Turn, client: Client, element: Element, fields: boolean, depth: number): Promise<string> {
+async function wordingBelow(
+  turn: Turn,
+  client: Client,
+  element: Element,
+  fields: boolean,
+  depth: number,
+): Promise<string> {
   const parts: string[] = [];
   const children = await element.children(turn, client.anything, client.requests.full).catch(unlessStale);
   for (const child of children?.slice(0, MAX_PARTS) ?? [])
@@ -52,7 +58,12 @@ async function rowsOf(wanted: number, rowAt: (at: number) => Promise<string[] | 
 }
 
 /** A list without a grid has one column. Items whose names tell nothing are made, and so scrolled to, for their text. */
-export async function gridOfItems(turn: Turn, client: Client, { items }: ItemPage, total: number): Promise<Grid | null> {
+export async function gridOfItems(
+  turn: Turn,
+  client: Client,
+  { items }: ItemPage,
+  total: number,
+): Promise<Grid | null> {
   const isNamed = areNamed(items);
   const rows = await rowsOf(items.length, async (at) => {
     const item = items[at] as Element;

@@ -43,7 +43,14 @@ async function itemAfter(
   name?: string,
 ): Promise<Element | null | undefined> {
   const find = (property: number, value: object): Promise<bigint | null | undefined> =>
-    fetch(turn, COM.IUIAutomationItemContainerPattern.FindItemByProperty, pattern, after?.pointer ?? null, property, value);
+    fetch(
+      turn,
+      COM.IUIAutomationItemContainerPattern.FindItemByProperty,
+      pattern,
+      after?.pointer ?? null,
+      property,
+      value,
+    );
   const found = await (name === undefined
     ? find(0, { vt: C.VT_EMPTY })
     : withBstr(name, (text) => find(PROPERTY.Name, stringVariant(text))));

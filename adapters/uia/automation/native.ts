@@ -67,7 +67,8 @@ function withoutFillers({ parent }: Entry, plain: Description, isEmpty: boolean)
 /** The description of an element that lies in no page, from what any element says of itself. */
 export function outsidePage(entry: Entry, plain: Description, isEmpty: boolean): Description {
   const { element } = entry;
-  if (isInFrame(entry)) return { ...plain, frame: true, ...(isTitleBar(element) && { role: "group", name: FRAME_NAME }) };
+  if (isInFrame(entry))
+    return { ...plain, frame: true, ...(isTitleBar(element) && { role: "group", name: FRAME_NAME }) };
   const profile = profileAround(entry);
   if (profile.showsPages) return plain;
   const role = roleAmong(entry, plain.role);

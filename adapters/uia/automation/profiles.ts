@@ -29,7 +29,13 @@ const BY_FRAMEWORK_ID = new Map<string, Profile>([
   ["Gecko", { showsPages: true, statesInMsaa: true }],
   [
     "WPF",
-    { scrollsToGiveCells: true, patternsSkipClick: true, commitsOnLeave: true, makesUpNames: true, namesUnmadeItems: true },
+    {
+      scrollsToGiveCells: true,
+      patternsSkipClick: true,
+      commitsOnLeave: true,
+      makesUpNames: true,
+      namesUnmadeItems: true,
+    },
   ],
   ["WinForm", { patternsSkipClick: true, invokeBlocks: true, commitsOnLeave: true }],
   ["XAML", { scrollsToGiveCells: true, invokeClicksItems: true, commitsOnLeave: true, makesUpNames: true }],

@@ -18,16 +18,16 @@ import { extrasOf } from "./extras.js";
 import { fieldOf } from "./field.js";
 import { gridOf, gridOfItems } from "./grid.js";
 import { isHidden } from "./hidden.js";
+import { hit } from "./hit.js";
 import { areNamed, Items, makesItems, realized } from "./items.js";
 import { asClick, outsidePage, takesPostedClick } from "./native.js";
-import { placedTogether, placeWithPoint } from "./places.js";
-import { counted, isSlow, SLOW_TEXT_CHARS, textLimitOf } from "./timeouts.js";
-import { hit } from "./hit.js";
 import { operate } from "./operations.js";
 import { inPage } from "./page.js";
+import { placedTogether, placeWithPoint } from "./places.js";
 import { profileOf } from "./profiles.js";
 import { inBrowser, isSpan } from "./roles.js";
 import { isStruck } from "./struck.js";
+import { counted, isSlow, SLOW_TEXT_CHARS, textLimitOf } from "./timeouts.js";
 import { type Surroundings, WindowListener } from "./window-listener.js";
 
 /** How long what a listing told about a child is trusted, if no event says otherwise. */
@@ -277,7 +277,9 @@ export class AutomationTree implements Tree {
       ...(rows !== undefined && profileOf(element).scrollsToGiveCells && { scrollsToRead: true }),
       ...(textLimitOf(entry) && { textLimit: textLimitOf(entry) }),
       ...(isHidden(this.around.hwnd, entry, description) && { hidden: true }),
-      ...((this.pages.loading(element, children.length === 0) || (isRoot && this.pages.areAwaited)) && { loading: true }),
+      ...((this.pages.loading(element, children.length === 0) || (isRoot && this.pages.areAwaited)) && {
+        loading: true,
+      }),
       ...(isRoot && this.pages.mayBeWithdrawn && { mayLackPage: true }),
     };
   }

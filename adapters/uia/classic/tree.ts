@@ -29,7 +29,7 @@ interface Found {
   item: Item & Partial<Part>;
 }
 
-function toNode(id: NodeId, item: Item, children: NodeId[]): Node {
+export function toNode(id: NodeId, item: Item, children: NodeId[]): Node {
   const { states = {}, does = {} } = item;
   const applies = (action: ElementAction): boolean =>
     Boolean(does[action]) && !(action === "expand" && states.expanded) && !(action === "collapse" && states.collapsed);

@@ -206,7 +206,9 @@ export const declarations = {
     IUIAutomationScrollItemPattern: { ScrollIntoView: [3, ACT] },
     IUIAutomationTablePattern: { GetCurrentColumnHeaders: [4, GET] },
     IUIAutomationLegacyIAccessiblePattern: { DoDefaultAction: [4, ACT] },
-    IUIAutomationItemContainerPattern: { FindItemByProperty: [3, "uint32 (void *, void *, int, VARIANT, _Out_ void **)"] },
+    IUIAutomationItemContainerPattern: {
+      FindItemByProperty: [3, "uint32 (void *, void *, int, VARIANT, _Out_ void **)"],
+    },
     IUIAutomationVirtualizedItemPattern: { Realize: [3, ACT] },
     IUIAutomationEventHandler: { HandleAutomationEvent: [3, "uint32 (void *, void *, int)"] },
     IUIAutomationPropertyChangedEventHandler: {

@@ -5,8 +5,8 @@ import { declined, failed, hex, releaseAll, timedOut } from "./calls.js";
 import type { Client } from "./client.js";
 import { C } from "./declarations.js";
 import type { Element } from "./element.js";
-import { type HandlerSet, Handlers, type Listener } from "./handlers.js";
 import type { HandlerMethod } from "./handler-thread.js";
+import { type HandlerSet, Handlers, type Listener } from "./handlers.js";
 import { EVENT, PROPERTY } from "./ids.js";
 import { Registrar } from "./registrar.js";
 
@@ -154,8 +154,7 @@ export class Subscriptions {
     if (!newer) return;
     const add: Call = ["AddNotificationEventHandler", root, C.TreeScope_Subtree, requests.sender, handler];
     const result = await this.call(add, newer);
-    if (!failed(result) || timedOut(result))
-      removals.push(["RemoveNotificationEventHandler", root, handler]);
+    if (!failed(result) || timedOut(result)) removals.push(["RemoveNotificationEventHandler", root, handler]);
   }
 
   /** A toast is a window of the shell's, whose name says all that it shows. */

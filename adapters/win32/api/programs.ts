@@ -156,7 +156,10 @@ export const declarations = {
       ShellExecuteExW: "int (_Inout_ SHELLEXECUTEINFOW *)",
       SHCreateItemFromParsingName: "uint32 (str16, void *, void *, _Out_ void **)",
     },
-    shlwapi: { StrRetToBufW: "uint32 (void *, void *, void *, uint32)", AssocQueryStringW: "uint32 (uint32, int, str16, str16, void *, _Inout_ uint32 *)" },
+    shlwapi: {
+      StrRetToBufW: "uint32 (void *, void *, void *, uint32)",
+      AssocQueryStringW: "uint32 (uint32, int, str16, str16, void *, _Inout_ uint32 *)",
+    },
     userenv: {
       CreateEnvironmentBlock: "int (_Out_ void **, intptr, int)",
       DestroyEnvironmentBlock: "int (void *)",
@@ -182,7 +185,8 @@ export const declarations = {
     },
     IShellFolder: {
       Release: [2, "uint32 (void *)"],
-      EnumObjects: [4, "uint32 (void *, intptr, uint32, _Out_ void **)"], GetDisplayNameOf: [11, "uint32 (void *, void *, uint32, void *)"],
+      EnumObjects: [4, "uint32 (void *, intptr, uint32, _Out_ void **)"],
+      GetDisplayNameOf: [11, "uint32 (void *, void *, uint32, void *)"],
     },
     IEnumIDList: { Release: [2, "uint32 (void *)"], Next: [3, "uint32 (void *, uint32, _Out_ void **, void *)"] },
     IPersistFile: { Release: [2, "uint32 (void *)"], Load: [5, "uint32 (void *, str16, uint32)"] },

@@ -21,6 +21,13 @@ const APPS_BY_SCHEME = new Map([
   ["ms-settings", "SystemSettings"],
   ["shell", "explorer"],
 ]);
+/** Java's launcher, and the JDK's console, which passes on what follows `-J`. */
+const JAVA = /\\(javaw?|jconsole)\.exe$/i;
+const JAVA_FLAG = "-Djavax.accessibility.assistive_technologies=com.sun.java.accessibility.AccessBridge";
+/** Where a runtime has its end of the Access Bridge, from the launcher's folder. Java 8's differs. */
+const JAVA_BRIDGES = ["", "..\\jre\\bin\\"].flatMap((folder) =>
+  ["", "-64", "-32"].map((bits) => `${folder}javaaccessbridge${bits}.dll`),
+);
 
 export interface Command {
   file: string;
@@ -36,8 +43,16 @@ export interface Command {
 
 export type KindOf = (path: string) => "file" | "folder" | undefined;
 
-function running(file: string, given: string[]): Command {
-  const args = CHROMIUM.test(file) ? [CHROMIUM_FLAG, ...given] : given;
+/** The flags that switch a program's accessibility on. A Java that lacks the bridge would fail to open a window with it. */
+function flagsFor(file: string, kindOf: KindOf): string[] {
+  if (CHROMIUM.test(file)) return [CHROMIUM_FLAG];
+  const launcher = JAVA.exec(file)?.[1];
+  if (!launcher || !JAVA_BRIDGES.some((bridge) => kindOf(win32.resolve(file, "..", bridge)) === "file")) return [];
+  return [/^java/i.test(launcher) ? JAVA_FLAG : `-J${JAVA_FLAG}`];
+}
+
+function running(file: string, given: string[], kindOf: KindOf): Command {
+  const args = [...flagsFor(file, kindOf), ...given];
   if ([file, ...args].some((text) => text.includes("\0")))
     refuseLaunch("A command can't hold a NUL character. Remove it.");
   const known = {
@@ -81,19 +96,19 @@ export function toCommand(program: Program, kindOf: KindOf): Command {
   const names = hasExtension(command) ? [command] : EXTENSIONS.map((extension) => command + extension);
   const files = folders.flatMap((folder) => names.map((name) => win32.resolve(cwd, folder, name)));
   const found = files.find((file) => kindOf(file) === "file");
-  if (found) return running(found, args);
+  if (found) return running(found, args, kindOf);
   const document = win32.resolve(cwd, command);
   const kind = hasExtension(command) ? undefined : kindOf(document);
   // A bare word is a program's name, even where the working folder has something of that name.
   if (kind && (isPath || (kind === "file" && command.includes(".")))) return openingPath(program, document, kind);
   // Windows goes on to the App Paths of the registry, where browsers and Office are.
   const name = hasExtension(command) ? command : `${command}.exe`;
-  return running(isPath ? win32.resolve(cwd, name) : name, args);
+  return running(isPath ? win32.resolve(cwd, name) : name, args, kindOf);
 }
 
-export function menuCommand({ command, args, opens }: Program, { file, names }: MenuEntry): Command {
+export function menuCommand({ command, args, opens }: Program, { file, names }: MenuEntry, kindOf: KindOf): Command {
   const known = { like: { name: names[0] }, asClicked: true as const };
-  if (!schemeOf(file)) return { ...running(file, args), ...known };
+  if (!schemeOf(file)) return { ...running(file, args, kindOf), ...known };
   if (!opens) refuseLaunch(`Windows would start ${quote(command)} on the person's desktop. Pass the path of its .exe.`);
   if (args.length > 0)
     refuseLaunch(`By its name in Start, ${quote(command)} takes no args. Leave them out, or pass its .exe.`);

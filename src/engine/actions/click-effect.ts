@@ -17,9 +17,11 @@ const SCRIPTED: ReadonlySet<Role> = new Set(["menuitem", "tab"]);
 const CHOSEN: ReadonlySet<Role> = new Set(["cell", "row", "listitem", "treeitem", "tab"]);
 const EFFECT_WAIT_MS = 1000;
 
+export const needsPointer = ({ mirror, view }: Found): boolean => mirror.tree?.node(view.id)?.needsPointer === true;
+
 export function patternEqualsClick(found: Found): boolean {
   const { mirror, view } = found;
-  if (!PRESSABLE.has(view.role) || mirror.tree?.node(view.id)?.needsPointer) return false;
+  if (!PRESSABLE.has(view.role) || needsPointer(found)) return false;
   if (inPage(found)) return !SCRIPTED.has(view.role);
   // A click takes the focus out of the field, and a browser's action does that too. A menu leaves it there.
   return view.role === "menuitem" || !isBeingEdited(mirror);

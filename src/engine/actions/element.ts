@@ -16,6 +16,7 @@ import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { mayHoldCalendar, planCalendar } from "./calendar.js";
 import { planChoice, planChoices } from "./choice.js";
+import { needsPointer } from "./click-effect.js";
 import { TREE_ROWS } from "./contents.js";
 import { isDateField, planDateField } from "./date-field.js";
 import { planHandle } from "./handle.js";
@@ -227,6 +228,7 @@ export async function planAct(action: Action, args: Act): Promise<Plan> {
     window: mirror.window,
     named,
     element: view,
+    patternIsPartial: verb !== "focus" && needsPointer(found),
     ...(await planOperation(action, found, args)),
   };
 }

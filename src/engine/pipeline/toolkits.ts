@@ -8,6 +8,7 @@ export type Sending = "click" | "menu" | "wheel" | "key" | "chord";
 
 const IGNORES = "would ignore it";
 const GRABS = "would take the keyboard from the person for as long as the menu is open";
+const MISPLACES = "would take it for one at the place of the real pointer";
 const POINTER = { click: IGNORES, menu: IGNORES, wheel: IGNORES };
 const KEYS = { key: IGNORES, chord: IGNORES };
 
@@ -34,6 +35,7 @@ export const TOOLKITS: Record<Toolkit, Traits> = {
   "win32-chromium": { name: "Chromium", refuses: { ...POINTER, ...KEYS }, wary: true },
   "win32-gtk": { name: "GTK", refuses: POINTER },
   "win32-tk": { name: "Tk", refuses: KEYS },
+  java: { name: "Java", refuses: { click: MISPLACES, menu: MISPLACES, wheel: MISPLACES, ...KEYS } },
   libreoffice: { name: "LibreOffice", refuses: { chord: IGNORES } },
   wpf: { name: "WPF", refuses: { ...POINTER, ...KEYS } },
   xaml: { name: "XAML", refuses: { ...POINTER, ...KEYS } },

@@ -6,7 +6,8 @@ import { linesIn } from "./core.js";
 import { loadTree } from "./recording.js";
 import type { Served, WithTools } from "./tools.js";
 
-const treeOf = (name: string) => readFileSync(new URL(`../../fixtures/uia/trees/${name}.tree`, import.meta.url), "utf8");
+const treeOf = (name: string) =>
+  readFileSync(new URL(`../../fixtures/uia/trees/${name}.tree`, import.meta.url), "utf8");
 
 export function providerCases(now: () => Served, withTools: WithTools): void {
   const load = (text: string) => loadTree(now().server, now().root, text);
@@ -114,12 +115,15 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
       await withTools(async (call, client) => {
         expect(linesIn(await call("map"))[0]).toContain("6 rows");
         expect((await call("read")).data.text).toContain("Item 4\nItem 5");
-        const find = async (name: string) => (await call("map", { query: name, include_offscreen: true, refresh: true })).data;
+        const find = async (name: string) =>
+          (await call("map", { query: name, include_offscreen: true, refresh: true })).data;
         expect(await find("Item 4")).toMatchObject({ total: 1, incomplete: false });
         await now().server.send(`remove ${first + 4}`);
         expect(await find("Item 4")).toMatchObject({ total: 0, incomplete: false });
         expect((await call("scroll", { x: 60, y: 60, direction: "down", until: "Item 5" })).data.found).toBe(true);
-        expect(await refused(client, "click", { window: "Served", target: "Item 9" })).toMatchObject({ code: "not_found" });
+        expect(await refused(client, "click", { window: "Served", target: "Item 9" })).toMatchObject({
+          code: "not_found",
+        });
       });
     });
 

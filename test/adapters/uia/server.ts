@@ -103,7 +103,12 @@ export async function startServer(rig: WindowsRig) {
     /** Each window counts as an application of its own. */
     async window(name = "Served", className = "") {
       const node = await add(0, "Window", name);
-      const info = { id: `${await send(`realize ${node} ${className}`)}`, pid: 1_000_000 + node, kind: "normal", title: name };
+      const info = {
+        id: `${await send(`realize ${node} ${className}`)}`,
+        pid: 1_000_000 + node,
+        kind: "normal",
+        title: name,
+      };
       return { node, info: info as WindowInfo };
     },
     /** Resolves once the handlers have returned. Node 0 is a missing sender. */

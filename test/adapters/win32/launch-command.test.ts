@@ -8,6 +8,8 @@ const FILES = [
   String.raw`C:\Program Files\Code\bin\code.cmd`,
   String.raw`C:\Tools\code.exe`,
   String.raw`C:\Tools\python3.12.exe`,
+  ...["java.exe", "jconsole.exe", "javac.exe", "javaaccessbridge.dll"].map((file) => `C:\\jdk\\bin\\${file}`),
+  String.raw`C:\jdk8\jre\bin\javaaccessbridge-64.dll`,
 ];
 const env = { Path: String.raw`;"C:\Program Files\Code\bin";C:\Tools` };
 const FOLDERS = [String.raw`C:\Work\winword`];
@@ -58,6 +60,14 @@ it("starts a Store program by its id, without arguments, and never from an isola
 it("asks Chromium's browsers for their whole tree, and no other program", () => {
   expect(command("msedge", "--", "page.html").parameters).toBe("--force-renderer-accessibility -- page.html");
   expect(command("notchrome", "page.html").parameters).toBe("page.html");
+});
+
+it("switches Java's bridge on only where the runtime has one", () => {
+  const flag = "-Djavax.accessibility.assistive_technologies=com.sun.java.accessibility.AccessBridge";
+  expect(command("C:/jdk/bin/java", "-jar", "a.jar").parameters).toBe(`${flag} -jar a.jar`);
+  expect(command("C:/jdk8/bin/javaw").parameters).toBe(flag);
+  expect(command("C:/jdk/bin/jconsole").parameters).toBe(`-J${flag}`);
+  for (const name of ["C:/jdk/bin/javac", "C:/slim/bin/java"]) expect(command(name).parameters).toBe("");
 });
 
 it("leaves switches as they are for a program, and quotes cmd.exe's operators for a batch file", () => {

@@ -29,6 +29,7 @@ it.each<[string, Partial<Traits>, string | undefined]>([
   ["a Chromium menu", { ...menu, className: "Chrome_WidgetWin_1" }, "popup"],
   ["a background program's toast", { ...menu, ofActiveProgram: false }, undefined],
   ["a Qt menu", { className: "Qt661QWindowPopupDropShadowSaveBits" }, "popup"],
+  ["a Swing menu", { ...bare, className: "SunAwtWindow" }, "popup"],
   ["a tooltip", { ...menu, className: "tooltips_class32" }, undefined],
   ["a glowing border", { ...menu, thickness: 8 }, undefined],
   ["an overlay", { exStyle: C.WS_EX_LAYERED | C.WS_EX_TRANSPARENT }, undefined],

@@ -85,6 +85,7 @@ function facts({ constants = {}, structs = {}, functions = {}, guids = {}, inter
 export async function compareAbi(
   rig: WindowsRig,
   declarations: Declarations[],
+  includes: string[] = [],
 ): Promise<Record<"ours" | "compiler", Record<string, string>>> {
   for (const { structs = {} } of declarations) defineStructs(structs);
   const all = declarations.flatMap(facts);
@@ -116,7 +117,7 @@ export async function compareAbi(
     "#endif",
   ];
   writeFileSync(source, lines.join("\n"));
-  const printed = (await rig.run(await compile(source, { libs: ["uuid"] }))).split(/\r?\n/);
+  const printed = (await rig.run(await compile(source, { libs: ["uuid"], includes }))).split(/\r?\n/);
   const ours: Record<string, string> = {};
   const compiler: Record<string, string> = {};
   all.forEach(({ name, ours: value }, index) => {

@@ -9,6 +9,8 @@ import { DEBIAN } from "./layout.mjs";
 export interface CompileOptions {
   /** Import libraries besides user32 and gdi32, such as `ole32`. */
   libs?: string[];
+  /** Folders with headers besides those of Windows. */
+  includes?: string[];
   dll?: boolean;
   /** Builds a program that gets no console. It still starts at `main`. */
   gui?: boolean;
@@ -19,7 +21,12 @@ const MSVC = process.platform === "win32" && process.env.VCINSTALLDIR !== undefi
 /** Under Wine a program dies of a message, such as WM_GETTEXT, whose buffer is larger than its stack. */
 const WINE_STACK = process.platform === "win32" ? [] : [`-Wl,--stack,${32 * 2 ** 20}`];
 
-function commandLine(sources: string[], output: string, { libs = [], dll, gui }: CompileOptions): string[] {
+function commandLine(
+  sources: string[],
+  output: string,
+  { libs = [], includes = [], dll, gui }: CompileOptions,
+): string[] {
+  const inputs = [...includes.map((folder) => `-I${folder}`), ...sources];
   const all = [...libs, "user32", "gdi32"];
   if (MSVC) {
     const link = [
@@ -27,12 +34,12 @@ function commandLine(sources: string[], output: string, { libs = [], dll, gui }:
       ...all.map((lib) => `${lib}.lib`),
       ...(gui ? ["/subsystem:windows", "/entry:mainCRTStartup"] : []),
     ];
-    return ["cl", "/nologo", "/utf-8", "/std:c11", ...(dll ? ["/LD"] : []), ...sources, `/Fe${output}`, ...link];
+    return ["cl", "/nologo", "/utf-8", "/std:c11", ...(dll ? ["/LD"] : []), ...inputs, `/Fe${output}`, ...link];
   }
   const headers = join(DEBIAN, "usr/share/mingw-w64/include");
   const compiler = process.platform === "win32" ? ["gcc"] : ["x86_64-w64-mingw32-gcc", "-isystem", headers];
   const kind = [...(dll ? ["-shared"] : []), ...(gui ? ["-mwindows", ...WINE_STACK] : [])];
-  return [...compiler, "-Wall", ...kind, ...sources, "-o", output, ...all.map((lib) => `-l${lib}`)];
+  return [...compiler, "-Wall", ...kind, ...inputs, "-o", output, ...all.map((lib) => `-l${lib}`)];
 }
 
 /** Compiles C for Windows, unless it and the headers beside it are unchanged. The result is named after the first file. */
