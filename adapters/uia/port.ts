@@ -203,7 +203,7 @@ export class WindowsAccessibility implements Accessibility {
       this.announcements.push({ source, text, window: window.id });
     const deaf = (failing: boolean): void => this.queue.setDeaf(window.id, failing && this.opened.has(window.id));
     await this.lanes.run(laneOf("messages", window), signal, (turn) => knock(turn, hwnd));
-    if (toolkitOf(window.className) === "java" && (await this.chooseJava(window, hint, signal))) return;
+    if (toolkitOf(hwnd) === "java" && (await this.chooseJava(window, hint, signal))) return;
     try {
       await this.lanes.run(laneOf("automation", window), signal, async (turn) => {
         const root = await this.automationRoot(turn, hwnd);

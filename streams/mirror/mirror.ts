@@ -18,7 +18,7 @@ import { type Difference, diff } from "./diff.js";
 import { Descent, Reader, type ReaderContext } from "./reader.js";
 import type { Share, Shares } from "./share.js";
 import type { Tree } from "./tree.js";
-import type { View } from "./view.js";
+import { holdsDocument, type View } from "./view.js";
 
 /** A tree that is absent or loading raises no reliable event when it comes, so it is looked for after these waits. */
 const RETRY_MS = [30, 60, 100, 150, 200, 300, 300, 400, 500, 500, 1000, 1000, 1500, 2000, 3000, 5000];
@@ -54,7 +54,7 @@ export interface Freshness {
   force?: boolean;
 }
 
-export type MirrorGap = "absent" | "loading" | "cut" | "deep";
+export type MirrorGap = "absent" | "loading" | "cut" | "deep" | "covered";
 
 /** The live copy of one window's tree. Hints mark parts dirty; rounds of reading, one at a time, clean them. */
 export class Mirror {
@@ -109,7 +109,8 @@ export class Mirror {
     if (this.tree?.loading.size) return "loading";
     if (this.cut) return "cut";
     if (this.tree?.tooDeep.size) return "deep";
-    return this.view?.children.length ? undefined : "absent";
+    if (this.view && this.tree?.node(this.view.id)?.mayLackPage && !holdsDocument(this.view)) return "covered";
+    return this.view?.children.some(({ frame }) => !frame) ? undefined : "absent";
   }
 
   /** A scan takes too long for a reader to wait for one that it has not asked for. */

@@ -55,6 +55,7 @@ function draftOf(node: Node, children: readonly View[]): View {
     ...(node.url && node.role === "link" && { url: node.url }),
     ...(node.unformatted && { unformatted: true }),
     ...(node.ocr && { ocr: true }),
+    ...(node.frame && { frame: true }),
   };
 }
 

@@ -41,6 +41,7 @@ const PLAIN = [
   "editable",
   "multiline",
   "loading",
+  "mayLackPage",
 ] as const;
 
 export function sameFacts(a: Facts | undefined, b: Facts | undefined): boolean {

@@ -33,6 +33,8 @@ export interface View {
   readonly holdsFocus: boolean;
   readonly unformatted?: true;
   readonly ocr?: true;
+  /** It is a part of the window's frame. */
+  readonly frame?: true;
 }
 
 /** Its name, else the words of its tooltip, placeholder or label. */
@@ -70,6 +72,8 @@ export function anywhere(test: (view: View) => boolean): (view: View) => boolean
     return answer;
   };
 }
+
+export const holdsDocument: (view: View) => boolean = anywhere(({ role }) => role === "document");
 
 /** Visits all below `root` in reading order. A visitor that returns false skips that element's children. */
 export function walk(root: View, visit: (view: View, parent: View, depth: number) => unknown, depth = 1): void {

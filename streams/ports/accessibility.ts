@@ -53,6 +53,16 @@ export interface Node {
   multiline?: true;
   /** Its own action changes how it looks, and doesn't tell the program of a click. */
   needsPointer?: true;
+  /** The program takes this field's text only when the focus moves on within the window. */
+  commitsOnLeave?: true;
+  /** Its `invoke` stands for a double click, and its `select` for a single one. */
+  invokeOpens?: true;
+  /** It belongs to the frame that every window has, such as the title bar's Close, and not to the content. */
+  frame?: true;
+  /** A row that its list has not made yet. It tells its name, but not what else it will show. */
+  unmade?: true;
+  /** On a root: it is a browser's window that is not in front, and such a one builds no page while it is covered. */
+  mayLackPage?: true;
   /** A click in its middle runs its command, and only its arrow opens its menu. */
   split?: true;
   /** Its content is still on the way: a browser that is waking, a page that is loading. */

@@ -72,7 +72,7 @@ function runOrRefuse(program: Program): Executed {
     const entries = fromMenu ? startMenu() : [];
     const entry = entryNamed(entries, command);
     if (!entry) throw noSuchProgram(command, entries);
-    outcome = run(menuCommand(program, entry), cwd);
+    outcome = run(menuCommand(program, entry, kindOf), cwd);
   }
   if (typeof outcome !== "number") return outcome;
   if (outcome === C.ERROR_NO_ASSOCIATION || (isMissing && direct.asClicked)) {

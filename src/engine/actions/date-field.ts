@@ -5,9 +5,7 @@ import { type DateParts, isAfternoon, monthBase, partsOf, type Unit } from "../.
 import type { View } from "../../../streams/mirror/view.js";
 import type { Key } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
-import { spotOf } from "../input/aim.js";
-import { askFocus, hasFocus, takeFocus } from "../input/focus.js";
-import { clickSpot } from "../input/mouse.js";
+import { hasFocus, takeFocus } from "../input/focus.js";
 import { operate } from "../input/operate.js";
 import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";

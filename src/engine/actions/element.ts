@@ -15,6 +15,7 @@ import { confirm, resolveTarget } from "../query/target.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { mayHoldCalendar, planCalendar } from "./calendar.js";
+import { isGridCell, planCell } from "./cell.js";
 import { planChoice, planChoices } from "./choice.js";
 import { needsPointer } from "./click-effect.js";
 import { TREE_ROWS } from "./contents.js";
@@ -216,6 +217,7 @@ export async function planAct(action: Action, args: Act): Promise<Plan> {
   const found = meant === match ? match : await confirm(action, meant);
   const { mirror, view } = found;
   const named = isNamed(args, match);
+  if (verb === "set_value" && isGridCell(action, found)) return { ...planCell(action, found, value as string), named };
   const isRange = view.role === "spinbutton" && view.actions.includes("set_value") && !Number.isNaN(numberOf(value));
   if (verb === "set_value" && view.editable && !isRange && !isDateField(view)) {
     return planTypeInto(action, { text: value as string, clear: true }, mirror.window, found, named);

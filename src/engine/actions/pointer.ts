@@ -38,7 +38,8 @@ export function planClickOn(action: Action, spot: Spot, args: Press): Plan {
   const { found } = spot;
   const { button = "left", count = 1, modifiers = [], natural } = args;
   const plain = button === "left" && count === 1 && modifiers.length === 0 && !natural;
-  const kind = plain ? CLICK_ACTIONS.find((each) => found?.view.actions.includes(each)) : undefined;
+  const opens = found?.mirror.tree?.node(found.view.id)?.invokeOpens;
+  const kind = !plain ? undefined : opens ? "select" : CLICK_ACTIONS.find((each) => found?.view.actions.includes(each));
   const how = `${["", "", "double-", "triple-"][count]}${button === "left" ? "" : `${button}-`}`;
   return {
     ...planOn(spot),

@@ -2,9 +2,8 @@
 
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { NodeId } from "../../../streams/ports.js";
-import { askFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
-import { operate } from "../input/operate.js";
+import { askFocus, operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import { guardStillInFront } from "../pipeline/guards.js";

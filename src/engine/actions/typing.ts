@@ -13,6 +13,7 @@ import { elementLabel, plural, windowLabel } from "../render/lines.js";
 import { type Typing, Typist } from "../typing/typist.js";
 import { type Found, ON_READ } from "../windows/look.js";
 import { namedOrWorking } from "../windows/naming.js";
+import { isGridCell, planCell } from "./cell.js";
 import { isDateField, planDateField } from "./date-field.js";
 import { parseMoment } from "./moment.js";
 import { planReveal } from "./reveal.js";
@@ -51,6 +52,7 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
   const window = aimed?.mirror.window ?? namedOrWorking(action, args.window);
   const field = aimed ?? (await focusedField(action, window));
   const named = isNamed(args, aimed);
+  if (aimed && isGridCell(action, aimed)) return { ...planCell(action, aimed, args.text), named };
   if (!field || !isDateField(field.view)) return planTypeInto(action, { ...args, method }, window, field, named);
   // Without a target, other text is keys for the part that has the focus.
   if (!aimed && !args.clear && !parseMoment(args.text))

@@ -85,3 +85,17 @@ export function isBeingEdited(mirror: Mirror): boolean {
   const ref = edited.get(mirror);
   return !!(ref && mirror.view && pathTo(mirror.view, ref)?.at(-1)?.holdsFocus);
 }
+
+/** Whether the program takes the field's text only when the focus moves on. */
+export const commitsOnLeave = ({ mirror, view }: Found): boolean => !!mirror.tree?.node(view.id)?.commitsOnLeave;
+
+/** Whether the field that was last typed into may hold a text that the program has not taken. */
+export function hasUncommittedEdit(mirror: Mirror): boolean {
+  const ref = edited.get(mirror);
+  const view = ref && mirror.view && pathTo(mirror.view, ref)?.at(-1);
+  return !!view && commitsOnLeave({ mirror, view });
+}
+
+export function forgetEdit(mirror: Mirror): void {
+  edited.delete(mirror);
+}

@@ -1,6 +1,6 @@
 /** Giving an element the keyboard. */
 
-import { DeskError, hasCode } from "../../../streams/errors.js";
+import { DeskError } from "../../../streams/errors.js";
 import { focusIn, inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
@@ -14,6 +14,7 @@ import { spotOf } from "./aim.js";
 import { isInSheet, isTextField } from "./field.js";
 import { tap } from "./keys.js";
 import { clickSpot } from "./mouse.js";
+import { askFocus } from "./operate.js";
 
 const FOCUS_WAIT_MS = 1500;
 /** So many elements outside a page may each still say that they have the focus. */
@@ -33,17 +34,6 @@ export async function hasFocus(call: DesktopCall, { mirror, view }: Found): Prom
     if (!mirror.view || focusIn(mirror.view)?.ref === focused.ref) break;
   }
   return undefined;
-}
-
-/** Asks the element to take the focus. False if it has no such action. */
-export async function askFocus(call: DesktopCall, { mirror, view }: Found): Promise<boolean> {
-  try {
-    await call.desktop.backend.accessibility.perform(mirror.window.id, view.id, { kind: "focus" }, call.signal);
-    return true;
-  } catch (error) {
-    if (hasCode(error, "unsupported")) return false;
-    throw error;
-  }
 }
 
 /** Between the parts of a long input: the person has not stepped in, and the window, or its popup, still gets it. */

@@ -1,6 +1,6 @@
 import type { Effect } from "../../../streams/effect.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { anywhere } from "../../../streams/mirror/view.js";
+import { holdsDocument } from "../../../streams/mirror/view.js";
 import { settle } from "../../../streams/settle.js";
 import { first, inTime } from "../../../streams/wait.js";
 import { HINTS_ONLY, hugeBelow, RESCAN, refreshAll } from "../windows/look.js";
@@ -19,8 +19,6 @@ const CHEAP_SCAN_MS = 60;
 const CHEAP_PAGE_SCAN_MS = 500;
 /** The time for that re-check, which is ours and so no sign that the application is still changing. */
 const RECHECK_MS = 5000;
-
-const holdsPage = anywhere(({ role }) => role === "document");
 
 /**
  * Waits until the desktop has stopped reacting to an action. False if it had not by the cap.
@@ -57,7 +55,8 @@ export async function settleAfter(action: Action, patient: boolean): Promise<boo
   const recheck = async (signal: AbortSignal): Promise<void> => {
     const own = action.window && watcher.mirrors.find(action.window.id);
     if (!own) return;
-    const cheapMs = patient && action.isLast && own.view && holdsPage(own.view) ? CHEAP_PAGE_SCAN_MS : CHEAP_SCAN_MS;
+    const cheapMs =
+      patient && action.isLast && own.view && holdsDocument(own.view) ? CHEAP_PAGE_SCAN_MS : CHEAP_SCAN_MS;
     if (own.scanMs <= cheapMs || (noSign() && action.isLast && !own.isSlow)) return own.refresh(RESCAN, signal);
     // Rows that are made on demand raise no event when they change.
     for (const { id } of action.isLast ? hugeBelow(own.view) : []) await own.reread(id, signal, true);

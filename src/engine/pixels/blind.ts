@@ -7,7 +7,7 @@ import type { NodeId } from "../../../streams/ports.js";
 /** Named or not, these say nothing of what is drawn in them. */
 export const OPAQUE: ReadonlySet<Role> = new Set(["window", "dialog", "document", "group", "canvas", "image"]);
 
-const speaks = anywhere(({ role, ocr }) => !ocr && !OPAQUE.has(role));
+const speaks = anywhere(({ role, ocr, frame }) => !ocr && !frame && !OPAQUE.has(role));
 const namesItems = anywhere(({ role, name }) => role === "menuitem" && name !== "");
 const draws = anywhere(({ role }) => role === "canvas");
 

@@ -40,6 +40,15 @@ const NOTHING: FarResult = { kept: false, rows: [] };
 /** What its selector gives is searched for words. */
 const looksInside = ({ text, says }: Sought): boolean => text !== undefined || !!says;
 
+const linksOf = (selector: Selector): Selector[] =>
+  selector.chain ? [...linksOf(selector.chain.container), selector.chain.inner] : [selector];
+
+/** It means a list's or a tree's item by its own name, and nothing inside one. */
+function asksForItem(sought: Sought): boolean {
+  const role = sought.selector && linksOf(sought.selector).at(-1)?.readings[0]?.role;
+  return (role === "listitem" || role === "treeitem") && !looksInside(sought);
+}
+
 function stoppedAt({ view }: Found, searched: number, total: number): string {
   const label = elementLabel(view);
   return searched === 0
@@ -61,6 +70,8 @@ async function searchItems({ call, sought, any, goesOn }: FarSearch, container: 
     walk(top, (each) => candidates.push({ view: each, mirror: own }));
     const isNested = candidates.some((each) => each.view.rows !== undefined && !mirror.tree?.has(each.view.id));
     if (cut || isNested) unsearched = `parts of the rows of ${elementLabel(view)} are too large to search. Use scroll`;
+    if (items.some((id) => tree.node(id)?.unmade) && !asksForItem(sought))
+      unsearched = `the rows out of view of ${elementLabel(view)} tell only their names. Use scroll with until, or read`;
     const listed = new Set(items);
     const itemsOf = ({ id }: View): string[] =>
       [id, ...tree.ancestors(id).map((node) => node.id)].filter((each) => listed.has(each));
@@ -76,9 +87,6 @@ async function searchItems({ call, sought, any, goesOn }: FarSearch, container: 
   }
   return { kept: matches > 0, rows: [], unsearched };
 }
-
-const linksOf = (selector: Selector): Selector[] =>
-  selector.chain ? [...linksOf(selector.chain.container), selector.chain.inner] : [selector];
 
 /** Rows that are made on demand are all made alike, so a role that none in view has is in none. */
 function mayHold({ view }: Found, { selector, loosely }: Sought): boolean {

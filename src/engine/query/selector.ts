@@ -176,7 +176,7 @@ function score(candidate: Candidate, reading: Interpretation, prefer: (view: Vie
   const match = Math.min(nameMatch(own, reading), hints ? hintMatch(view, hints) : Match.exact);
   if (!match || !hasTraits(candidate, reading)) return 0;
   const isLiteral = !view.isPiece && (reading.role ?? view.role) === view.role && (!reading.name || view.name !== "");
-  const merits = [prefer(view), isActionable(view), own === reading.name, isLiteral];
+  const merits = [prefer(view), isActionable(view), !view.frame, own === reading.name, isLiteral];
   return merits.reduce((points, holds) => points * 2 + Number(holds), match);
 }
 
@@ -219,7 +219,7 @@ function within<T extends Candidate>(candidates: readonly T[], container: Select
   return candidates.filter(({ view }) => inside.has(view.id));
 }
 
-/** The best matches. An exact name beats a partial one; then what `prefer` picks, and the actionable, beat the rest. */
+/** The best matches. An exact name beats a partial one; then come what `prefer` picks, the actionable, and content before frame. */
 export function select<T extends Candidate>(
   candidates: readonly T[],
   { ref, readings, chain, ordinal }: Selector,

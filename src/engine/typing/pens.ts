@@ -57,7 +57,8 @@ export function patternPen(delivery: Delivery): Pen {
 
 /** Selects what is to be replaced, and has `put` send any text. */
 async function writeWith(delivery: Delivery, { text, over }: Writing, put: () => Promise<void>): Promise<void> {
-  if (over) for (const chord of false ? END_TO_START : SELECT_ALL) await tap(delivery, chord);
+  if (over)
+    for (const chord of delivery.desktop.backend.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(delivery, chord);
   await (text === "" ? tap(delivery, { modifiers: [], key: "Backspace" }) : put());
 }
 

@@ -2,14 +2,24 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
-import { boxesAmong, fieldsAfter, isInSheet, isTextField, noteEdit, readField, strayedTo } from "../input/field.js";
-import { askFocus, guardNext, hasFocus, takeFocus, tapEnd } from "../input/focus.js";
+import {
+  boxesAmong,
+  commitsOnLeave,
+  fieldsAfter,
+  isInSheet,
+  isTextField,
+  noteEdit,
+  readField,
+  strayedTo,
+} from "../input/field.js";
+import { guardNext, hasFocus, takeFocus, tapEnd } from "../input/focus.js";
 import { tap } from "../input/keys.js";
+import { askFocus } from "../input/operate.js";
 import type { Action } from "../pipeline/action.js";
 import { guardToolkit, inBackground } from "../pipeline/background.js";
 import { inForeground } from "../pipeline/deliver.js";
 import type { Delivery } from "../pipeline/delivery.js";
-import { pauseLeftMs } from "../pipeline/giving-way.js";
+import { giveWay, pauseLeftMs } from "../pipeline/giving-way.js";
 import { whyNoForeground } from "../pipeline/permission.js";
 import type { Deliver, Verification } from "../pipeline/plan.js";
 import { traitsOf } from "../pipeline/toolkits.js";
@@ -93,7 +103,13 @@ export class Typist {
     // Typing leaves the focus in the field, and the next key is likely meant for it.
     // But not at the cost of a person who is typing elsewhere.
     const takesFocus = mayFocus && (await pauseLeftMs(action)) === 0;
-    const focused = (await hasFocus(action, field)) || (takesFocus && (await askFocus(action, field)));
+    // Some programs never take a text that was put into a field without the focus.
+    const needsFocus = commitsOnLeave(field);
+    const ask = async (): Promise<boolean> => {
+      if (needsFocus) await giveWay(delivery);
+      return (takesFocus || needsFocus) && askFocus(action, field);
+    };
+    const focused = (await hasFocus(action, field)) || (await ask());
     if (!focused && takesFocus && action.desktop.watcher.list.active === window.id) {
       await inForeground(delivery, window, () => takeFocus(delivery, field));
     }

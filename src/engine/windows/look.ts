@@ -105,6 +105,8 @@ export function gapOf(mirror: Mirror): string | undefined {
       return "the window exposes no accessibility tree. Call map with ocr to get its text as elements, or start the program with launch, which switches accessibility on";
     case "loading":
       return "its content is still loading. Use wait_for, or look again";
+    case "covered":
+      return "it shows no page, and a browser builds none while its window is covered. Bring it to the front with windows, and look again";
     case "cut":
       return `the window is larger than one scan may read, in max_nodes or in ${SCAN_MS / 1000} s. Raise max_nodes in the config, or use shot`;
     case "deep":

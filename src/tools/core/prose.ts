@@ -32,6 +32,7 @@ export class Prose {
   }
 
   async below(view: View, top = false): Promise<string> {
+    if (view.frame && !top) return "";
     const isField = view.editable || view.value !== undefined;
     const isHolder = !isField && !view.pieces && (view.children.length > 0 || view.rows !== undefined);
     const isHeading =

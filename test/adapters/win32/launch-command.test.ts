@@ -52,9 +52,9 @@ it("expects nothing of the Explorer's own process, and knows the program of Sett
 
 it("starts a Store program by its id, without arguments, and never from an isolated desktop", () => {
   const entry = { names: ["计算器"], file: String.raw`shell:AppsFolder\Microsoft.WindowsCalculator_8wekyb3d8bbwe!App` };
-  expect(menuCommand(program("计算器"), entry)).toMatchObject({ file: entry.file, like: { name: "计算器" } });
-  expect(() => menuCommand(program("计算器", ["x"]), entry)).toThrow("takes no args");
-  expect(() => menuCommand(program("计算器", [], false), entry)).toThrow("the person's desktop");
+  expect(menuCommand(program("计算器"), entry, kindOf)).toMatchObject({ file: entry.file, like: { name: "计算器" } });
+  expect(() => menuCommand(program("计算器", ["x"]), entry, kindOf)).toThrow("takes no args");
+  expect(() => menuCommand(program("计算器", [], false), entry, kindOf)).toThrow("the person's desktop");
 });
 
 it("asks Chromium's browsers for their whole tree, and no other program", () => {
