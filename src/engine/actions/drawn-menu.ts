@@ -15,7 +15,6 @@ import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
 
 import { drawnBarOf, isDrawnMenu } from "../pixels/blind.js";
-import { readingFor, readPixels } from "../pixels/reading.js";
 import { windowLabel } from "../render/lines.js";
 import { HINTS_ONLY, scopeOf, until } from "../windows/look.js";
 import { popupsOf } from "../windows/naming.js";
@@ -126,6 +125,7 @@ class Walk {
     const area = place && intersect(place.rect, whole.rect);
     if (!area) return [];
     const picture = crop(whole, area);
+    const { readingFor, readPixels } = await import("../pixels/reading.js");
     const linesIn = async (rect: Rect): Promise<TextLine[]> => {
       const part = copyOf(picture, intersect(rect, area) ?? area);
       return (await readPixels(core.ocr, part, readingFor(core, session.settings()), [], signal)).lines;

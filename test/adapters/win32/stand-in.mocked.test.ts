@@ -35,6 +35,7 @@ vi.mock("../../../adapters/win32/ffi/bind.js", async (original) => {
     },
   );
   return {
+    ...real,
     bind: (declarations) => Object.fromEntries(Object.keys(real.bind(declarations)).map((name) => [name, dll])),
     lastError: () => 5,
     collectHandles: () => system.windows,

@@ -92,7 +92,7 @@ it("sends to a revealed element by the route that it would get alone", async () 
   const panel = new Widget("tabpanel", "Audio", [0, 0, 620, 480]).with({ hidden: true });
   const tab = new Widget("tab", "Audio", place(0)).with({ actions: ["select"] });
   const src = pressable("src", 1, "treeitem").with({ actions: ["expand"], told: { states: ["collapsed"] } });
-  src.onOperation = (kind) => clicked.push(kind);
+  src.onOperation = (kind) => [clicked.push(kind), src.with({ told: { states: ["expanded"] } })];
   panel.children = [src];
   tab.onClick = () => [tab.with({ selected: true }), panel.with({ hidden: false })];
   show(panel, tab);
