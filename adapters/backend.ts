@@ -88,7 +88,6 @@ export function openBackend(options: BackendOptions): Backend {
     name: error ? "none" : desktopName,
     launchEnv: launchEnv(options.session ?? env, platform),
     lacksRealInput,
-    lacksSelectAll: platform === "win32",
     windows: proxyPort("windows", desktop, desktopName === "wayland" ? {} : { compositor: undefined }),
     input: proxyPort("input", desktop),
     background: proxyPort("background", desktop),

@@ -34,6 +34,7 @@ const GROUPS = [
     "adapters/win32/ffi/scope.js",
     "adapters/win32/elevation.js",
   ],
+  ["adapters/uia/com/handler-thread.js"],
   ["adapters/uia/java/event-thread.js"],
   ["adapters/win32/clipboard/thread.js"],
   ["adapters/win32/companion/thread.js"],

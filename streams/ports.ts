@@ -62,8 +62,6 @@ export interface Backend extends Ports {
   readonly launchEnv: Record<string, string | undefined>;
   /** Why real input can't reach this desktop, as a clause. */
   readonly lacksRealInput?: string;
-  /** Some of its fields know no Ctrl+A, such as Windows' classic edit control. */
-  readonly lacksSelectAll?: boolean;
   helpers(): HelperStatus[];
   /** Resolves when no helper is left. */
   close(): Promise<void>;

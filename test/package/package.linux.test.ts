@@ -85,7 +85,9 @@ describe("installs", { timeout: INSTALL_MS }, () => {
     rmSync(installed, { recursive: true, force: true });
     mkdirSync(target, { recursive: true });
     await run(target, "npm", "install", "--prefix", target, "--prefer-offline", "--no-audit", "--no-fund", spec);
-    expect(packed.files.filter(({ path }) => !existsSync(join(installed, path)))).toEqual([]);
+    // A chunk's name is a hash, which depends on where the packages lay when it was built.
+    const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
+    expect(named.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
     const product = await startProduct({ command });
     onTestFinished(() => product.stop());
     const client = await product.connect();

@@ -146,7 +146,7 @@ export class Items {
       states: statesOf({ selected, offscreen: true }),
       actions: selected === undefined ? [] : ["select"],
       children: [],
-      ...(!(parent && profileOf(item).namesUnmadeItems && this.showsOnlyNames(parent)) && { unmade: true }),
+      ...(!(parent && profileOf(parent.element).namesUnmadeItems && this.showsOnlyNames(parent)) && { unmade: true }),
     };
   }
 

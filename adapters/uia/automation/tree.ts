@@ -174,7 +174,7 @@ export class AutomationTree implements Tree {
       if (entry.parent) this.around.hint(entry.parent.id);
       if (asked.kind === "scroll_into_view" && !element.is("IsOffscreen")) return;
     }
-    const operation = asClick(entry, element, asked);
+    const operation = asClick(entry, element, await this.withoutInserting(turn, entry, asked));
     const kind = element.hwnd ? kindOf(element.hwnd) : undefined;
     const byMessage =
       (operation.kind === "invoke" && takesPostedClick(element)) ||
@@ -205,6 +205,12 @@ export class AutomationTree implements Tree {
     const element = await entry?.element.update(turn, this.clientFor(entry).requests[request]);
     if (!element || element.id !== entry?.element.id) throw stale("element");
     return element;
+  }
+
+  /** No pattern inserts text, but in an empty field to set it is the same. */
+  private async withoutInserting(turn: Turn, { id, given }: Entry, operation: Operation): Promise<Operation> {
+    if (operation.kind !== "insert_text" || given?.role !== "textbox") return operation;
+    return (await this.text(turn, id, 2)) === "" ? { kind: "set_value", value: operation.text } : operation;
   }
 
   private async listedOf(turn: Turn, entry: Entry, from: number, count: number): Promise<Element[] | null> {

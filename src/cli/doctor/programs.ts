@@ -80,8 +80,8 @@ async function explorer(visit: Visit): Promise<string> {
   const window = await visit.open("explorer", [visit.folder], isOurs);
   const { ref } = await visit.element("the file", ({ name, role }) => name === before && role !== "textbox");
   visit.step = "selecting the file";
-  await window.call("act", { target: ref, action: "select" });
-  await window.call("press", { target: ref, keys: "F2" });
+  await window.call("click", { target: ref });
+  await window.call("press", { keys: "F2" });
   const field = await visit.element("the field for its name", ({ role, value, states }) => {
     return role === "textbox" && value === before && states.includes("focused");
   });

@@ -13,8 +13,8 @@ import { awaited, latest, OUTCOME_WAIT_MS } from "./widget.js";
 /** A sheet's cells take keys, among them the tabs and line breaks that lead to the next. */
 export function isGridCell(call: LookingCall, found: Found): boolean {
   const { mirror, view } = found;
-  const takesValue = view.role === "cell" && !view.editable && view.actions.includes("set_value");
-  return takesValue && !isInSheet(call, mirror.window, found);
+  const hasValue = view.value !== undefined || view.actions.includes("set_value");
+  return view.role === "cell" && !view.editable && hasValue && !isInSheet(call, mirror.window, found);
 }
 
 const textIn = ({ value, name }: View): string => value ?? name;
@@ -23,6 +23,8 @@ const textIn = ({ value, name }: View): string => value ?? name;
 export function planCell(call: LookingCall, found: Found, text: string): Plan {
   const { mirror, view } = found;
   const label = elementLabel(view);
+  if (!view.actions.includes("set_value"))
+    throw new DeskError("disabled", `${label} is read-only. If a double click opens a field for it, type into that.`);
   if (/[\r\n\t]/.test(text))
     throw new DeskError("invalid", `${label} takes no line break or tab. Type into each cell on its own.`);
   let remark = "";

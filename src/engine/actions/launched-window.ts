@@ -27,7 +27,10 @@ function isLike(window: WindowInfo, { app, name, document }: Likeness): boolean 
   const title = fold(window.title);
   // A launcher's name may be the start of its program's, as "firefox" is of "firefox-esr".
   const isApp = (own: string): boolean => !!app && `${fold(own)}-`.startsWith(`${fold(app)}-`);
-  const words = (text: string): string => ` ${fold(text).replace(/[^\p{L}\p{N}]+/gu, " ")} `;
+  const words = (text: string): string =>
+    ` ${fold(text)
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()} `;
   const isTitled = (!!name && title.endsWith(fold(name))) || (!!document && words(title).includes(words(document)));
   return isApp(window.app) || isApp(window.className) || isTitled;
 }

@@ -20,6 +20,8 @@ interface Traits {
   wary?: true;
   /** It garbles keys that come fast, so they reach it slowly, and a paste is better. */
   slowKeys?: true;
+  /** Some of its fields know no Ctrl+A, or have another letter for it in other languages. */
+  lacksSelectAll?: true;
   /** No key is sure to paste in it, but it has a command for that. */
   pastesByCommand?: true;
 }
@@ -31,15 +33,15 @@ export const TOOLKITS: Record<Toolkit, Traits> = {
   chromium: { name: "Chromium", refuses: { menu: GRABS }, wary: true },
   xterm: { name: "xterm", refuses: KEYS },
   x11: { name: "An X11 program", refuses: { menu: GRABS } },
-  win32: { name: "Win32", refuses: {} },
+  win32: { name: "Win32", refuses: {}, lacksSelectAll: true },
   "win32-chromium": { name: "Chromium", refuses: { ...POINTER, ...KEYS }, wary: true },
   "win32-gtk": { name: "GTK", refuses: POINTER },
-  "win32-tk": { name: "Tk", refuses: KEYS },
+  "win32-tk": { name: "Tk", refuses: KEYS, lacksSelectAll: true },
   java: { name: "Java", refuses: { click: MISPLACES, menu: MISPLACES, wheel: MISPLACES, ...KEYS } },
-  libreoffice: { name: "LibreOffice", refuses: { chord: IGNORES } },
-  wpf: { name: "WPF", refuses: { ...POINTER, ...KEYS } },
-  xaml: { name: "XAML", refuses: { ...POINTER, ...KEYS } },
-  notepad: { name: "Windows 11's Notepad", refuses: { ...POINTER, ...KEYS }, slowKeys: true },
+  libreoffice: { name: "LibreOffice", refuses: { chord: IGNORES }, lacksSelectAll: true },
+  wpf: { name: "WPF", refuses: { ...POINTER, ...KEYS }, lacksSelectAll: true },
+  xaml: { name: "XAML", refuses: { ...POINTER, ...KEYS }, lacksSelectAll: true },
+  notepad: { name: "Windows 11's Notepad", refuses: { ...POINTER, ...KEYS }, slowKeys: true, lacksSelectAll: true },
   console: { name: "The console host", refuses: {}, pastesByCommand: true },
 };
 

@@ -57,8 +57,10 @@ export function patternPen(delivery: Delivery): Pen {
 
 /** Selects what is to be replaced, and has `put` send any text. */
 async function writeWith(delivery: Delivery, { text, over }: Writing, put: () => Promise<void>): Promise<void> {
-  if (over)
-    for (const chord of delivery.desktop.backend.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(delivery, chord);
+  if (over) {
+    const traits = delivery.window && (await traitsOf(delivery, delivery.window.id));
+    for (const chord of traits?.lacksSelectAll ? END_TO_START : SELECT_ALL) await tap(delivery, chord);
+  }
   await (text === "" ? tap(delivery, { modifiers: [], key: "Backspace" }) : put());
 }
 

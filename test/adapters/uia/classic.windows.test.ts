@@ -369,9 +369,11 @@ describe("controls that tell their program only of what the person does, through
 
   it("give a huge tree's items in view under their branch, and the others to a search", async () => {
     await call("act", { action: "expand", target: 'treeitem "Manuals"' });
-    const lines = linesIn(await call("map", { root: "tree" }));
+    const map = await call("map", { root: "tree" });
+    const lines = linesIn(map);
     expect(lines.length).toBeLessThan(20);
-    expect(lines.join("\n")).toMatch(/\(251 rows.*\n( +)treeitem "Manuals".*\n.*\n\1 treeitem "Page 1"/);
+    expect(map.text).toContain("251 rows");
+    expect(lines.join("\n")).toMatch(/^treeitem "Manuals".*\n.*\n treeitem "Page 1"/);
     expect((await call("map", { query: '"Page 240"' })).text).toContain("row 241");
   });
 });

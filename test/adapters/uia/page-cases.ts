@@ -151,7 +151,7 @@ export function pageCases(now: () => Served, withTools: WithTools): void {
       return piece("Group", "", { AriaRole: "group", ...valued("") }, div({}, div({}, ...parts)));
     };
     await page("Chrome", date("From", "09", "01", "2008"), date("", "0", "0", "0"), time("00"), time("0"));
-    expect(await withTools(linesOf)).toEqual([
+    expect(await withTools((call) => linesOf(call))).toEqual([
       'textbox "From" ="2008-09-01" (as YYYY-MM-DD)',
       "textbox (as YYYY-MM-DD)",
       'textbox ="14:00" (as hh:mm)',
@@ -163,7 +163,7 @@ export function pageCases(now: () => Served, withTools: WithTools): void {
     const part = (name: string, text: string) => piece("Spinner", name, valued(text));
     const parts = [part("Month", "09"), " / ", part("Day", ""), " / ", part("Year", "2008")];
     await page("Gecko", piece("Group", "", { IsKeyboardFocusable: true }, ...parts));
-    expect(await withTools(linesOf)).toEqual(['textbox ="2008-09-DD" (as YYYY-MM-DD)']);
+    expect(await withTools((call) => linesOf(call))).toEqual(['textbox ="2008-09-DD" (as YYYY-MM-DD)']);
   });
 
   it("reads Chromium's ARIA properties, and sets a number that has no limits", async () => {

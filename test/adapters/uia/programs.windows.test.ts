@@ -12,7 +12,7 @@ import { useWindowsStage } from "../../support/windows-stage.js";
 // Windows has other programs by these names, and they work on the person's own registry and processes.
 const ROUNDS = process.platform === "win32" ? 0 : Number(process.env.DESKWATCH_TEST_ROUNDS ?? 1);
 
-const stage = useWindowsStage();
+const stage = useWindowsStage(undefined, { drives: true });
 const call = (tool: string, args = {}) => ok(stage.client, tool, args);
 const menu = (value: string, more = {}) => call("act", { action: "menu", value, ...more });
 const enter = (text: string, target: string) => call("type", { target, text, clear: true, submit: true });

@@ -63,7 +63,7 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
         await call("act", { target: "About", action: "invoke" });
         await call("act", { action: "menu", value: "About" });
         expect((await call("map", { refresh: true })).data.stale).toBe(false);
-      }).finally(() => now().server.send("dismiss 0"));
+      });
       expect(await now().server.acts()).toEqual(Array(3).fill(`Click ${about}`));
     });
 
@@ -211,7 +211,7 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
       await now().server.send(`scroll ${list} 0`);
       await withTools(async (call) => {
         expect(linesIn(await call("map")).slice(0, 10)).toEqual([
-          'progressbar "Loading"="0"',
+          'progressbar "Loading" ="0"',
           ' toolbar "Address: Letters"',
           '  button "Letters" haspopup',
           'list "Items View" (6 rows; those in view follow)',
@@ -219,8 +219,8 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
           '  columnheader "Name" collapsed haspopup',
           '  columnheader "Size" collapsed haspopup',
           ' listitem "a.txt"',
-          '  cell "Name"="a.txt"',
-          '  cell "Size"="1 KB"',
+          '  cell "Name" ="a.txt"',
+          '  cell "Size" ="1 KB"',
         ]);
         // Its Invoke would open the file.
         await call("click", { target: "a.txt", route: "pattern" });
@@ -237,7 +237,9 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
     it("has the grids of WPF and Windows Forms as rows under headers, and types into their cells", async () => {
       const { note, count } = await load(treeOf("grids"));
       await withTools(async (call, client) => {
-        expect(linesIn(await call("map"))).toEqual([]);
+        expect(linesIn(await call("map")).map((line) => line.replace(" clickable", ""))).toEqual([
+'table "People"',' row','  columnheader "First"','  columnheader "Note"',' row','  rowheader','  cell "Ada"','  cell "Column 2"',
+'table "Stock"',' row "Top Row"','  columnheader "Top Left Header Cell"','  columnheader "Part"','  columnheader "Count"',' row "Row 1"','  rowheader "Row 1"','  cell "Part Row 1" ="Bolt"','  cell "Count Row 1" ="7"']);
         await call("type", { target: 'table "People" > cell #2', text: "Met in May" });
         await call("act", { target: "Count Row 1", action: "set_value", value: "12" });
         expect(await told()).toEqual([`Commit ${note}`, `Commit ${count}`]);

@@ -179,13 +179,14 @@ describe("a task", () => {
 
   it("outlasts its request in 2026-07-28", async () => {
     const tasks = new TasksClientExtension();
-    await modernClient(http.url, { extensions: [tasks] });
+    await modernClient((await another()).url, { extensions: [tasks] });
     const { task } = await tasks.callTool(params);
     expect((await tasks.waitFor(task.taskId)).result.content[0].text).toContain("no_desktop");
   });
 
   it("belongs to its session in 2025-11-25", async () => {
-    const [own, other] = [(await legacyClient(http.url)).client, (await legacyClient(http.url)).client];
+    const { url } = await another();
+    const [own, other] = [(await legacyClient(url)).client, (await legacyClient(url)).client];
     const { task } = await own.request({ method: "tools/call", params }, CreateTaskResultSchema, { task: {} });
     const result = (client) => client.experimental.tasks.getTaskResult(task.taskId, CallToolResultSchema);
     await expect(result(other)).rejects.toThrow("has no task");

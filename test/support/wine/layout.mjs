@@ -14,19 +14,13 @@ export const LOCKS = join(CACHE, "locks");
 /** The exit code of setup.mjs on a machine that can't have the rig. */
 export const CANNOT_HERE = 77;
 
-/**
- * Wine asks its mount manager, in another process, about each file that Node looks at, and answers by itself if there is
- * none. That only has to make the template's drives. No test has a device for the others.
- */
-const IDLE_DRIVERS = "mountmgr.sys,winebus.sys,wineusb.sys,winebth.sys";
-
 /** The command line for `wine64` or `wineserver64`. For that process alone, Debian 13's /usr stands in for ours. */
 export function wineCommand(prefix, program, ...args) {
   const settings = [
     `WINEPREFIX=${prefix}`,
     `WINEDEBUG=${process.env.WINEDEBUG ?? "-all"}`,
     // A new prefix would otherwise ask whether to download Mono and Gecko.
-    `WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe${prefix === TEMPLATE ? "" : `,${IDLE_DRIVERS}`}=`,
+    "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
     "LC_ALL=C.UTF-8",
   ];
   const enter = ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /usr && exec env "$@"', join(DEBIAN, "usr")];

@@ -12,6 +12,8 @@ import { CACHE, LOCKS, TEMPLATE, wineCommand } from "./layout.mjs";
 const POOL_SIZE = 12;
 const POOL_WAIT_MS = 240_000;
 const POOL_POLL_MS = 250;
+/** No test has a device for these. */
+const DEVICE_DRIVERS = ["winebus.sys", "wineusb.sys", "winebth.sys"];
 
 /** The system folder, nearly all of a prefix, is linked. The rest, with the registry, is copied. */
 const CLONE = `cp -al "$0/drive_c/windows" "$1/drive_c/" && tar -C "$0" -c --exclude=./drive_c/windows . | tar -C "$1" -x`;
@@ -35,6 +37,8 @@ export interface WineOptions {
   managed?: boolean;
   /** The screen's: 144 is 150 %. */
   dpi?: number;
+  /** Runs the mount manager, which lists the drives. Wine then asks it, in another process, about each file that Node looks at. */
+  drives?: boolean;
 }
 
 export interface Prefix {
@@ -55,7 +59,9 @@ async function claim(): Promise<{ dir: string; lock: number }> {
 }
 
 /** A prefix as good as new, with Wine running on the display that `env` names. */
-export async function startPrefix(env: Record<string, string>, { dpi = 96, managed }: WineOptions): Promise<Prefix> {
+export async function startPrefix(env: Record<string, string>, options: WineOptions): Promise<Prefix> {
+  const { dpi = 96, managed, drives } = options;
+  const idle = [...DEVICE_DRIVERS, ...(drives ? [] : ["mountmgr.sys"])];
   execFileSync("xkbcomp", ["-w", "0", "-", env.DISPLAY], { ...BOUNDED, env, input: KEYMAP });
   const { dir, lock } = await claim();
   await rm(dir, { recursive: true, force: true });
@@ -68,6 +74,9 @@ export async function startPrefix(env: Record<string, string>, { dpi = 96, manag
 
 [Control Panel\\Desktop]
 "LogPixels"=dword:${dpi.toString(16).padStart(8, "0")}
+
+[Software\\Wine\\DllOverrides]
+${idle.map((driver) => `"${driver}"=""`).join("\n")}
 `;
   await appendFile(join(dir, "user.reg"), settings);
 
