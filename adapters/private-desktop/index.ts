@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, type SpawnOptions } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync } from "node:fs";
+import { chmodSync, closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -13,6 +13,7 @@ import { Reaper } from "./reaper.js";
 const START_DEADLINE_MS = 60_000;
 const START_POLL_MS = 20;
 const LOG_TAIL_CHARS = 500;
+const SOCKETS = "/tmp/.X11-unix";
 
 export interface PrivateDesktopOptions {
   /** The screen's size is 1920 × 1080 by default. */
@@ -104,6 +105,8 @@ async function startParts(site: Site, options: PrivateDesktopOptions): Promise<P
   // Without -noreset the server starts afresh whenever its last client leaves.
   const serving = ["-displayfd", "1", "-auth", `${env.XAUTHORITY}`, "-nolisten", "tcp", "-noreset"];
   const serverArgs = [...screen, freeDisplay(), ...serving];
+  // Of two servers that make this folder at the same moment, one fails to and runs on without its socket.
+  if (mkdirSync(SOCKETS, { recursive: true })) chmodSync(SOCKETS, 0o1777);
   const xServer = await startPart(site, server, serverArgs, () => displayNumber() !== undefined);
   env.DISPLAY = `:${displayNumber()}`;
 
@@ -153,5 +156,5 @@ async function startPart(
 /** Left to itself Xvfb takes the lowest number, whose socket a server that is starting or ending may remove. */
 function freeDisplay(): string {
   const number = randomInt(1000, 50_000);
-  return existsSync(`/tmp/.X11-unix/X${number}`) ? freeDisplay() : `:${number}`;
+  return existsSync(`${SOCKETS}/X${number}`) ? freeDisplay() : `:${number}`;
 }
