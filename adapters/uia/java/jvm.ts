@@ -25,6 +25,11 @@ const MAX_REFS = 200_000;
 /** Releasing makes way for other calls after this long. */
 const CHORES_MS = 50;
 const CHORES_AGAIN_MS = 2000;
+/**
+ * A JVM's first event starts the thread that sends events, and is posted to it before it can take messages, so it is
+ * mostly lost. Until one has arrived, the JVM's windows are looked at this often.
+ */
+const UNHEARD_MS = 2000;
 
 /** An open window of the JVM. */
 export interface Listener {
@@ -64,6 +69,7 @@ export class Jvm {
   private isListening = false;
   private unfinished?: Unfinished;
   private chores?: Promise<void>;
+  private unheard?: NodeJS.Timeout = setInterval(() => this.hintIfUnheard(), UNHEARD_MS).unref();
 
   constructor(
     readonly channel: Channel,
@@ -113,6 +119,9 @@ export class Jvm {
   }
 
   hear({ source, rest }: JavaEvent): void {
+    this.hintIfUnheard();
+    clearInterval(this.unheard);
+    this.unheard = undefined;
     const isTraced = this.sources.length < MAX_SOURCES;
     if (isTraced) this.sources.push(source);
     else this.missed++;
@@ -120,6 +129,10 @@ export class Jvm {
       if (this.spent.size < MAX_REFS) this.spend(ref);
       else if (ref) this.leaked++;
     }
+  }
+
+  hintIfUnheard(): void {
+    if (this.unheard) for (const listener of this.listeners) listener.hint();
   }
 
   /** Turns the events so far into hints. */
@@ -187,6 +200,7 @@ export class Jvm {
   private end(): void {
     if (this.leaked > 0) this.around.log.warn("Java's events were too many to release", { references: this.leaked });
     this.leaked = 0;
+    clearInterval(this.unheard);
     this.channel.close();
     this.around.onEnd();
   }

@@ -136,6 +136,7 @@ export class JavaTree implements Tree, Listener {
   async catchUp(turn: Turn): Promise<void> {
     await this.lookIn(turn).scene.calls.ping(this.components.root.ref);
     await this.jvm.catchUp(turn);
+    this.jvm.hintIfUnheard();
   }
 
   async trace(turn: Turn, sources: Ref[]): Promise<void> {

@@ -2,10 +2,10 @@
  * One real job in each of Wine's own programs, through the tools, checked in what the program leaves behind.
  * DESKWATCH_TEST_ROUNDS repeats them in the same daemon.
  */
-import { once } from "node:events";
+import type { ChildProcess } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { ok, refused } from "../../support/results.js";
 import { useWindowsStage } from "../../support/windows-stage.js";
 
@@ -29,6 +29,12 @@ async function launch(command: string, more = {}): Promise<string> {
 }
 
 describe.each(Array.from({ length: ROUNDS }, (_, round) => round + 1))("round %i", (round) => {
+  // Wine's Task Manager ends whatever has moved into the selected row, so no short-lived process may be listed above.
+  let victim: ChildProcess;
+  beforeAll(() => {
+    victim = stage.rig.spawn("cmd");
+  });
+
   it("regedit: makes a key and a value, by a context menu, the bar, and fields in a tree and a list", async () => {
     await launch("regedit");
     await call("click", { target: "HKEY_CURRENT_USER > Environment", button: "right", ...opens("canvas") });
@@ -64,29 +70,30 @@ describe.each(Array.from({ length: ROUNDS }, (_, round) => round + 1))("round %i
   });
 
   it("winefile: renames a file in a list that draws its own rows", async () => {
-    const cwd = `C:\\users\\Public\\Job${round}`;
-    const folder = stage.rig.local(cwd);
-    mkdirSync(folder);
-    for (const name of ["budget.txt", "minutes.txt"]) writeFileSync(join(folder, name), name);
-    const window = await launch("winefile", { cwd });
-    await call("windows", { action: "move", window, width: 560, height: 260 });
+    const path = `C:\\users\\Public\\Job${round}`;
+    const folder = stage.rig.local(path);
+    mkdirSync(join(folder, "old"), { recursive: true });
+    for (const name of ["budget", "minutes"]) writeFileSync(join(folder, name), name);
+    // It starts with a view of the shell's folders. A drive's button shows the folder above its working directory.
+    await launch("winefile", { cwd: `${path}\\old` });
+    await call("press", { keys: "ctrl+F4" });
+    await call("click", { target: 'button "C:\\\\"', ...opens("list") });
     expect((await call("map")).text).toContain("pass ocr");
     await call("map", { ocr: true });
-    await call("click", { target: "minutes.txt" });
+    await call("click", { target: "listitem ~minutes" });
     await menu("File > Move", opens("textbox"));
-    await enter(`${cwd}\\agreed.txt`, "textbox");
-    await expect.poll(() => readdirSync(folder)).toEqual(["agreed.txt", "budget.txt"]);
-    expect(readFileSync(join(folder, "agreed.txt"), "utf8")).toBe("minutes.txt");
+    await enter(`${path}\\agreed`, "textbox");
+    await expect.poll(() => readdirSync(folder)).toEqual(["agreed", "budget", "old"]);
+    expect(readFileSync(join(folder, "agreed"), "utf8")).toBe("minutes");
   });
 
   it("taskmgr: ends a process, in a list that keeps changing", async () => {
-    const ended = once(stage.rig.spawn("cmd"), "exit");
     await launch("taskmgr");
     await call("click", { target: 'tab "Processes"' });
     await call("wait_for", { target: 'cell "cmd.exe"', timeout_s: 20 });
     await call("click", { target: 'cell "cmd.exe"' });
     await call("click", { target: 'button "End Process"', ...opens('button "Yes"') });
     await call("click", { target: 'button "Yes"' });
-    await ended;
+    await expect.poll(() => victim.exitCode ?? victim.signalCode).not.toBeNull();
   });
 });

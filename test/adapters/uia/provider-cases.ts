@@ -238,8 +238,24 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
       const { note, count } = await load(treeOf("grids"));
       await withTools(async (call, client) => {
         expect(linesIn(await call("map")).map((line) => line.replace(" clickable", ""))).toEqual([
-'table "People"',' row','  columnheader "First"','  columnheader "Note"',' row','  rowheader','  cell "Ada"','  cell "Column 2"',
-'table "Stock"',' row "Top Row"','  columnheader "Top Left Header Cell"','  columnheader "Part"','  columnheader "Count"',' row "Row 1"','  rowheader "Row 1"','  cell "Part Row 1" ="Bolt"','  cell "Count Row 1" ="7"']);
+          'table "People"',
+          " row",
+          '  columnheader "First"',
+          '  columnheader "Note"',
+          " row",
+          "  rowheader",
+          '  cell "Ada"',
+          '  cell "Column 2"',
+          'table "Stock"',
+          ' row "Top Row"',
+          '  columnheader "Top Left Header Cell"',
+          '  columnheader "Part"',
+          '  columnheader "Count"',
+          ' row "Row 1"',
+          '  rowheader "Row 1"',
+          '  cell "Part Row 1" ="Bolt"',
+          '  cell "Count Row 1" ="7"',
+        ]);
         await call("type", { target: 'table "People" > cell #2', text: "Met in May" });
         await call("act", { target: "Count Row 1", action: "set_value", value: "12" });
         expect(await told()).toEqual([`Commit ${note}`, `Commit ${count}`]);

@@ -155,10 +155,18 @@ it("drags between what overflows its parent, and between two that are not yet in
   await expect.poll(done).toEqual(["s20", "s23"]);
 });
 
-it("clicks an icon that has no size for a moment as the pointer comes onto it", async () => {
-  await show(`<svg class=like width=20 height=20 onclick="note('like')" role=img
-    onpointerenter="onpointerenter = null; style.width = 0; setTimeout(() => style.width = '', 300)"></svg>`);
+it("rests the pointer on an icon before it presses, so that the page can change the icon's picture", async () => {
+  await show(`<svg class=like width=20 height=20 role=img onpointerenter="came = event.timeStamp"
+    onclick="note(event.timeStamp - came)" style="margin: 90px"></svg>`);
   await call("click", { target: "~like" });
+  await expect.poll(done).toEqual([expect.toSatisfy((ms) => ms >= 40)]);
+});
+
+it("clicks an icon that has no size for a moment", async () => {
+  await show(`<svg id=icon class=like width=20 height=20 onclick="note('like')" role=img></svg>`);
+  const ref = /(e\d+) image ~like/.exec((await call("wait_for", { target: "~like" })).text)?.[1];
+  await page.value("void (icon.style.width = 0, setTimeout(() => icon.style.width = '', 300))");
+  await call("click", { target: ref });
   await expect.poll(done).toEqual(["like"]);
 });
 

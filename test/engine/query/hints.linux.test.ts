@@ -10,7 +10,7 @@ import { useLinuxStage } from "../../support/stage.js";
 const MAILBOX = readFileSync(new URL("../../fixtures/mailbox.html", import.meta.url), "utf8");
 const stage = useLinuxStage();
 
-describe.each(Object.entries({ Chromium: openInChromium, Firefox: openInFirefox }))("in %s", (_, open) => {
+describe.each(Object.entries({ Chromium: openInChromium, Firefox: openInFirefox }))("in %s", (browser, open) => {
   const window = "Mailbox";
   const call = (tool: string, args: object = {}) => ok(stage.client, tool, { window, ...args });
   const lines = async (args: object = {}) =>
@@ -69,7 +69,8 @@ describe.each(Object.entries({ Chromium: openInChromium, Firefox: openInFirefox 
     ['row "Ann"', "open Ann"],
     ["~red #2", "red 3"],
     ["button ~blue", "blue 2"],
-    ['~"circle green"', "circle"],
+    // Firefox leaves a shape without a title out of its tree.
+    ...(browser === "Chromium" ? [['~"circle green"', "circle"]] : []),
     ['row "Tea" > ~Paid', "paid"],
   ])("clicks %s", async (target, said) => {
     page.posted.length = 0;
