@@ -58,6 +58,7 @@ jobs:
         run: |
           node dist/src/cli/main.js service uninstall
           if (Get-ScheduledTask | Where-Object TaskName -Like "deskwatch-*") { throw "The task is still there." }
-      - name: Self-test
+      - name: The README's self-test in PowerShell 5.1, under the policy of a new Windows 11
         if: ${{ !cancelled() }}
-        run: node dist/src/cli/main.js doctor --self-test
+        shell: cmd
+        run: powershell -NoProfile -ExecutionPolicy Restricted -Command "npx.cmd deskwatch doctor --self-test"
