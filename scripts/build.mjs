@@ -4,7 +4,7 @@
  * Each module is compiled into a file of its own, which is what the library loads. Then the files that processes start
  * from are replaced by bundles, since finding and linking a thousand small files would be half of a start.
  */
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
 import { licencesOf } from "./licences.mjs";
@@ -107,6 +107,8 @@ const bundles = await Promise.all([
 rmSync(CHUNKS, { recursive: true, force: true });
 mkdirSync(CHUNKS);
 for (const { path, contents } of bundles.flatMap(({ outputFiles }) => outputFiles)) writeFileSync(path, contents);
+// npm does this only when it first links the command, and a link outlasts the next build.
+chmodSync(RELAY, 0o755);
 writeFileSync(
   join(CHUNKS, "LICENSES.txt"),
   licencesOf(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))),

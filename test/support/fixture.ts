@@ -113,6 +113,9 @@ export function openInChromium(
   mkdirSync(join(profile, "Default"));
   // Else an offer to save the password may open over the page.
   writeFileSync(join(profile, "Default", "Preferences"), JSON.stringify({ credentials_enable_service: false }));
+  // Else the tab's name gets its use of memory, whenever that has been measured.
+  const hovercard = { memory_usage_enabled: false };
+  writeFileSync(join(profile, "Local State"), JSON.stringify({ browser: { hovercard } }));
   const child = desktop.spawn("chromium", [
     `--user-data-dir=${profile}`,
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),

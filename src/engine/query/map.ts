@@ -96,11 +96,14 @@ export function withViews(page: MapPage, replace: (view: View) => View): MapPage
 
 const lines = new WeakMap<View, string>();
 
+export function rowsNote({ rows }: View): string {
+  return rows === undefined ? "" : ` (${rows} rows; those in view follow)`;
+}
+
 function lineOf(view: View): string {
   let line = lines.get(view);
   if (line === undefined) {
-    line =
-      elementLine(view, "offscreen") + (view.rows === undefined ? "" : ` (${view.rows} rows; those in view follow)`);
+    line = elementLine(view, "offscreen") + rowsNote(view);
     lines.set(view, line);
   }
   return line;
