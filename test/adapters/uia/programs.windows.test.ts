@@ -3,7 +3,7 @@
  * DESKWATCH_TEST_ROUNDS repeats them in the same daemon.
  */
 import type { ChildProcess } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { ok, refused } from "../../support/results.js";
@@ -70,21 +70,20 @@ describe.each(Array.from({ length: ROUNDS }, (_, round) => round + 1))("round %i
   });
 
   it("winefile: renames a file in a list that draws its own rows", async () => {
-    const path = `C:\\users\\Public\\Job${round}`;
-    const folder = stage.rig.local(path);
-    mkdirSync(join(folder, "old"), { recursive: true });
-    for (const name of ["budget", "minutes"]) writeFileSync(join(folder, name), name);
-    // It starts with a view of the shell's folders. A drive's button shows the folder above its working directory.
-    await launch("winefile", { cwd: `${path}\\old` });
+    // Asked for any folder but a drive's top, it shows one of those above at random.
+    const inTop = (name: string) => stage.rig.local(`C:\\${name}`);
+    for (const name of ["budget", "minutes"]) writeFileSync(inTop(name), `${name} ${round}`);
+    rmSync(inTop("agreed"), { force: true });
+    await launch("winefile", { cwd: "C:\\" });
     await call("press", { keys: "ctrl+F4" });
     await call("click", { target: 'button "C:\\\\"', ...opens("list") });
     expect((await call("map")).text).toContain("pass ocr");
     await call("map", { ocr: true });
     await call("click", { target: "listitem ~minutes" });
     await menu("File > Move", opens("textbox"));
-    await enter(`${path}\\agreed`, "textbox");
-    await expect.poll(() => readdirSync(folder)).toEqual(["agreed", "budget", "old"]);
-    expect(readFileSync(join(folder, "agreed"), "utf8")).toBe("minutes");
+    await enter("C:\\agreed", "textbox");
+    await expect.poll(() => existsSync(inTop("minutes"))).toBe(false);
+    expect(readFileSync(inTop("agreed"), "utf8")).toBe(`minutes ${round}`);
   });
 
   it("taskmgr: ends a process, in a list that keeps changing", async () => {
