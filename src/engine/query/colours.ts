@@ -44,8 +44,8 @@ function commonest({ rect, data }: Bitmap, points: Point[], but?: string): [stri
   return [...shares].sort((a, b) => b[1] - a[1])[0];
 }
 
-/** The colour that sets this area off from what lies around it. Undefined if there is none. */
-export function colourOf(picture: Bitmap, { x, y, width, height }: Rect): string | undefined {
+/** The colour that sets this area off from what lies around it. Without one, a swatch has that of its surroundings. */
+export function colourOf(picture: Bitmap, { x, y, width, height }: Rect, isSwatch = false): string | undefined {
   const corners = [x - MARGIN_PX, x + width + MARGIN_PX].flatMap((left) =>
     [y - MARGIN_PX, y + height + MARGIN_PX].map((top) => ({ x: left, y: top })),
   );
@@ -54,5 +54,6 @@ export function colourOf(picture: Bitmap, { x, y, width, height }: Rect): string
     y: y + Math.floor(((Math.floor(at / GRID) + 1) * height) / (GRID + 1)),
   }));
   const [name, share = 0] = commonest(picture, inside, commonest(picture, corners)?.[0]) ?? [];
-  return share >= MIN_SHARE ? name : undefined;
+  if (share >= MIN_SHARE) return name;
+  return isSwatch ? commonest(picture, inside)?.[0] : undefined;
 }

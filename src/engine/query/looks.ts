@@ -12,6 +12,8 @@ const MAX_LOOKS = 200;
 /** A clue that says only what shape a thing has, or that it stands for a colour, is of little use without the colour. */
 const COLOURED = /\b(?:circle|ellipse|rect|polygon|colou?r|swatch)\b/i;
 
+const SWATCH = /\b(?:colou?r|swatch)\b/i;
+
 /** A browser draws all boxes and radio buttons alike. */
 const isBare = (view: View): boolean =>
   isActionable(view) &&
@@ -57,11 +59,11 @@ export async function addLooks({ desktop: { backend }, signal }: DesktopCall, mi
     lines.find(({ id }) => rects.get(id) && contains(area, centre(rects.get(id) as Rect)))?.name;
   const looks = new Map<string, string | undefined>();
   for (const { views: twins, inPage } of groups) {
+    const clue = toldHint(twins[0] as View);
     const seen = twins.map(({ id }) => {
       const area = rects.get(id);
-      return area && (textOn(area) ?? (inPage && picture ? colourOf(picture, area) : undefined));
+      return area && (textOn(area) ?? (inPage && picture ? colourOf(picture, area, SWATCH.test(clue)) : undefined));
     });
-    const clue = toldHint(twins[0] as View);
     // What they all share adds nothing to a clue that says what they are.
     const tells = new Set(seen).size > 1 || (wantsLook(clue) && !clue.includes(seen[0] ?? ""));
     for (const [at, { id }] of twins.entries()) looks.set(id, tells ? seen[at] : undefined);

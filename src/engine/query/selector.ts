@@ -1,8 +1,8 @@
 import { DeskError } from "../../../streams/errors.js";
 import type { Tree } from "../../../streams/mirror/tree.js";
 import type { View } from "../../../streams/mirror/view.js";
-import { isActionable, wordingOf } from "../../../streams/mirror/view.js";
-import { ROLES, type Role, type State } from "../../../streams/model.js";
+import { isActionable, walk, wordingOf } from "../../../streams/mirror/view.js";
+import { ROLES, ROW_ROLES, type Role, type State } from "../../../streams/model.js";
 import { fold, quote } from "../../../streams/text.js";
 import { best, holdsPhrase, Match, matchFolded } from "../windows/names.js";
 import { containerAround, inViewOf } from "./rows.js";
@@ -193,14 +193,26 @@ function withPieces<T extends Candidate>(candidates: readonly T[], { name }: Int
   return all;
 }
 
+/** Those of `found` that lie in a row, or all if none does. */
+function inRowsFirst<T extends Candidate>(candidates: readonly T[], found: T[]): T[] {
+  if (found.length < 2) return found;
+  const refs = new Set<string>();
+  for (const { view } of candidates.filter((each) => ROW_ROLES.has(each.view.role))) {
+    refs.add(view.ref);
+    walk(view, ({ ref }) => void refs.add(ref));
+  }
+  const inRows = found.filter(({ view }) => refs.has(view.ref));
+  return inRows.length > 0 ? inRows : found;
+}
+
 /** What lies in the containers that a selector means. An element with nothing inside it stands for its row. */
 function within<T extends Candidate>(candidates: readonly T[], container: Selector): T[] {
   const isRow = container.ref === undefined && container.readings.some(({ role, name }) => role === "row" && name);
   const byAnyCell = container.readings.map((each): Interpretation => ({ ...each, role: undefined, ofRow: true }));
   // A row that has this name comes before one that only mentions it.
   const named = isRow ? select(candidates, container).filter(({ view }) => view.role === "row") : [];
-  const containers =
-    named.length > 0 ? named : select(candidates, isRow ? { ...container, readings: byAnyCell } : container);
+  const mentions = (): T[] => inRowsFirst(candidates, select(candidates, { ...container, readings: byAnyCell }));
+  const containers = named.length > 0 ? named : isRow ? mentions() : select(candidates, container);
   const standsIn = ({ view }: T): boolean => isRow || view.children.length === 0;
   if (containers.filter(standsIn).length > MAX_STAND_INS) {
     const message = `${containers.length} elements match ${quote(container.source)}, too many to look beside each. Name one.`;

@@ -27,5 +27,6 @@ it("gives the colour that sets an area off, and none for a blank one", () => {
   for (let y = 10; y < 20; y++) picture.data.fill(Buffer.from("0000ff", "hex"), (y * 60 + 10) * 3, (y * 60 + 20) * 3);
   expect(colourOf(picture, { x: 105, y: 105, width: 20, height: 20 })).toBe("blue");
   expect(colourOf(picture, { x: 135, y: 105, width: 20, height: 20 })).toBeUndefined();
+  expect(colourOf(picture, { x: 135, y: 105, width: 20, height: 20 }, true)).toBe("white");
   expect(colourOf(picture, { x: 0, y: 0, width: 20, height: 20 })).toBeUndefined();
 });
