@@ -7,6 +7,8 @@ import { isActionable, isLabel, type View } from "./view.js";
 const MAX_ELEMENTS = 30;
 /** So many groups must have the same shape before that alone makes them rows. */
 const MIN_ALIKE = 3;
+/** Under a heading of this level or a higher one, a shared control such as "Edit" doesn't make a group a row. */
+const SECTION_LEVEL = 2;
 
 /** All of these elements and those in them, or undefined if they are too many for a row, or hold rows. */
 export function contentsOf(views: readonly View[], all: View[] = []): View[] | undefined {
@@ -39,8 +41,9 @@ function describe({ node, views, flows }: Part): Card | undefined {
   const isPlain = !flows && (node.role === "group" || node.role === "paragraph");
   const all = isPlain && views.length > 1 && rowOf(views) && contentsOf(views);
   if (!all) return undefined;
+  const isSection = views.some(({ facts }) => (facts?.level ?? Infinity) <= SECTION_LEVEL);
   const controls = all
-    .filter((view) => isActionable(view) && (view.name || view.hint))
+    .filter((view) => !isSection && isActionable(view) && (view.name || view.hint))
     .map(({ role, name, hint }) => `${role} ${name || hint}`);
   // A form's lines and a text's sections are alike too.
   const isTelling = !views.some(isField) && (views.length > 2 || views.every(isLabel));

@@ -187,3 +187,10 @@ it("takes the row that mentions a name, and not a sentence outside the rows that
   await call("click", { target: 'row "@bob" > Block' });
   await expect.poll(done).toEqual(["Bob"]);
 });
+
+it("makes rows of cards that share a button, but not of a page's sections", async () => {
+  const part = (tag, title) => `<div id=${title}><${tag}>${title}</${tag}><button>Edit ${tag}</button></div>`;
+  await show(`<div id=a>${part("h2", "Origins")}${part("h2", "Uses")}</div>
+    <div id=b>${part("h3", "Kettle")}${part("h3", "Teapot")}</div>`);
+  expect((await call("map", {})).text.match(/row "\w+"/g)).toEqual(['row "Kettle"', 'row "Teapot"']);
+});
