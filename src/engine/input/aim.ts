@@ -16,6 +16,8 @@ import { landingIn } from "./landing.js";
 
 /** These are drawn in a popup of their own, outside the rectangles of their window and of their ancestors. */
 const FLOATING: ReadonlySet<Role> = new Set(["menu", "menuitem", "menubar", "combobox"]);
+/** The rectangle of these may be only that of their heading, as in WPF, while their content lies beside it. */
+const HEADED: ReadonlySet<Role> = new Set(["tab", "treeitem"]);
 const SCROLL_WAIT_MS = 1000;
 const UNCOVER_WAIT_MS = 1000;
 
@@ -125,7 +127,8 @@ interface AimedPoint extends Point {
 export async function locate(call: DesktopCall, found: Found): Promise<{ shown?: AimedPoint; inWindow?: AimedPoint }> {
   const { mirror, view } = found;
   const { accessibility } = call.desktop.backend;
-  const ancestors = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []).map(({ id }) => id);
+  const above = inMenu(found) ? [] : (mirror.tree?.ancestors(view.id).slice(0, -1) ?? []);
+  const ancestors = above.filter(({ role }) => !HEADED.has(role)).map(({ id }) => id);
   const [[own], around] = await Promise.all([
     accessibility.locate(mirror.window, [view.id], call.signal),
     ancestors.length > 0 ? accessibility.locate(mirror.window, ancestors, call.signal) : [],

@@ -87,9 +87,14 @@ describe.each(Array.from({ length: ROUNDS }, (_, round) => round + 1))("round %i
   });
 
   it("taskmgr: ends a process, in a list that keeps changing", async () => {
-    await launch("taskmgr");
+    // The process that `launch` starts a program from would be in the first list, and leave it during the job.
+    const manager = stage.rig.spawn("taskmgr");
+    onTestFinished(() => void manager.kill("SIGKILL"));
+    await call("wait_for", { window: "Task Manager", target: 'tab "Processes"', timeout_s: 20 });
+    await call("map", { window: "Task Manager" });
     await call("click", { target: 'tab "Processes"' });
     await call("wait_for", { target: 'cell "cmd.exe"', timeout_s: 20 });
+    await call("wait_for", { target: 'cell "winefile.exe"', state: "absent", timeout_s: 20 });
     await call("click", { target: 'cell "cmd.exe"' });
     await call("click", { target: 'button "End Process"', ...opens('button "Yes"') });
     await call("click", { target: 'button "Yes"' });

@@ -31,6 +31,14 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
       expect(routes).toEqual(["foreground", "foreground", "pattern", "pattern", "foreground"]);
     });
 
+    it("clicks what lies on a WPF tab's page, though the tab's rectangle is only its heading", async () => {
+      const { box } = await load(`
+        TabItem "General" FrameworkId="WPF" SelectionItemIsSelected BoundingRectangle=50
+          CheckBox "Remember" ToggleToggleState=0 BoundingRectangle=100 @box`);
+      await withTools((call) => call("act", { target: "Remember", action: "check" }));
+      expect(await told()).toEqual([`Click ${box}`]);
+    });
+
     it("has a typed text committed before the button is pressed, by every route", async () => {
       const { town, save } = await load(`
         Edit "Town" FrameworkId="WPF" Value ValueValue="" ValueIsReadOnly=false BoundingRectangle=50 @town

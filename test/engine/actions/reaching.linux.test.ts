@@ -181,7 +181,9 @@ it("tells of content that was replaced inside bare containers, and clicks the ne
 });
 
 it("takes the row that mentions a name, and not a sentence outside the rows that does too", async () => {
-  const post = (name) => `<div id=${name}><div><b>${name}</b> <i>@${name.toLowerCase()}</i></div><p>Hello</p><button>Reply</button>
+  const post = (
+    name,
+  ) => `<div id=${name}><div><b>${name}</b> <i>@${name.toLowerCase()}</i></div><p>Hello</p><button>Reply</button>
     <button onclick="note('${name}')">Block ${name}</button></div>`;
   await show(`<p>You can <b>Block</b> <b>@bob</b> below.</p><div>${["Ann", "Bob", "Cy"].map(post).join("")}</div>`);
   await call("click", { target: 'row "@bob" > Block' });
