@@ -107,6 +107,7 @@ export class Items {
     let [item, index]: [Element | null, number] = resumes ? [last.item, last.index] : [null, 0];
     const items: Element[] = [];
     let ended = false;
+    let beforePage = item;
     for (; index < from + count && performance.now() - started < PAGE_MS; index++) {
       const next = await itemAfter(turn, pattern, item).catch((error) => unlessStale(error) ?? undefined);
       ended = next === null;
@@ -114,11 +115,14 @@ export class Items {
       item = (index < from ? next : await next?.update(turn, this.client.requests.item).catch(unlessStale)) ?? null;
       if (!item || (index >= from && !isItem(item))) return null;
       if (index >= from) items.push(item);
+      else beforePage = item;
     }
     this.clear(turn);
-    // Also a page that ran out of time, so that the next call gets further.
-    this.last = item ? { list, item: item.keep(), index, at: performance.now() } : undefined;
-    return ended ? { items, total: index } : index === from + count ? { items } : null;
+    const isWhole = ended || index === from + count;
+    // A page that ran out of time is asked for again, and then spends none on the items before it.
+    const mark = isWhole ? { item, index } : { item: beforePage, index: Math.min(index, from) };
+    this.last = mark.item ? { list, item: mark.item.keep(), index: mark.index, at: performance.now() } : undefined;
+    return ended ? { items, total: index } : isWhole ? { items } : null;
   }
 
   /** Null if it has been made meanwhile. It rejects as `stale` once its list no longer has it. */

@@ -20,7 +20,7 @@ export function isGridCell(call: LookingCall, found: Found): boolean {
 const textIn = ({ value, name }: View): string => value ?? name;
 
 /** The text replaces the cell's, as it does when a person types over a cell. The grid commits it at once. */
-export function planCell(call: LookingCall, found: Found, text: string): Plan {
+export function planCell(call: LookingCall, found: Found, text: string, submit?: boolean): Plan {
   const { mirror, view } = found;
   const label = elementLabel(view);
   if (!view.actions.includes("set_value"))
@@ -30,7 +30,8 @@ export function planCell(call: LookingCall, found: Found, text: string): Plan {
   let remark = "";
   return {
     verb: "type",
-    summary: () => `replaced the text of ${label}${remark}`,
+    summary: () =>
+      `replaced the text of ${label}${remark}${submit ? "; that commits it, so no Enter was pressed" : ""}`,
     window: mirror.window,
     element: view,
     pattern: (delivery) => operate(delivery, found, { kind: "set_value", value: text }),

@@ -81,7 +81,7 @@ export async function planLaunch(action: Action, launch: Launch): Promise<Plan> 
     verb: "launch",
     summary: () =>
       isGuess
-        ? `launched ${name}, which opened no window; ${windowLabel(now())}, pid ${now().pid}, may have taken it over`
+        ? `launched ${name}, which opened no window of its own; ${windowLabel(now())}, pid ${now().pid}, may have taken it over`
         : `launched ${name} as ${windowLabel(now())}, pid ${now().pid}`,
     pattern,
     verify: async () => (isGuess ? "not_performed" : "verified"),

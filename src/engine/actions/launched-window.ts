@@ -79,5 +79,7 @@ export async function windowOf(
   const waitedMs = call.core.clock.now() - ended.at;
   const alike = fresh.find((window) => isLike(window, like));
   if (alike || waitedMs < HANDOVER_MS) return alike && { window: alike };
-  return fresh[0] ? { window: fresh[0] } : takenOver(call, like, before, windows, waitedMs);
+  const others = windows.filter((window) => !fresh.includes(window));
+  const old = await takenOver(call, like, before, others, waitedMs);
+  return fresh[0] && (!old || old.isGuess) ? { window: fresh[0], isGuess: true } : old;
 }

@@ -52,7 +52,7 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
   const window = aimed?.mirror.window ?? namedOrWorking(action, args.window);
   const field = aimed ?? (await focusedField(action, window));
   const named = isNamed(args, aimed);
-  if (aimed && isGridCell(action, aimed)) return { ...planCell(action, aimed, args.text), named };
+  if (aimed && isGridCell(action, aimed)) return { ...planCell(action, aimed, args.text, args.submit), named };
   if (!field || !isDateField(field.view)) return planTypeInto(action, { ...args, method }, window, field, named);
   // Without a target, other text is keys for the part that has the focus.
   if (!aimed && !args.clear && !parseMoment(args.text))

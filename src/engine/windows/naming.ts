@@ -101,16 +101,15 @@ export function likeness({ title, app }: WindowInfo, wanted: string): number {
   return byTitle ? byTitle + 2 : matchFolded(fold(app), wanted);
 }
 
-/** The windows that an id, or part of a title or application name, could mean. Failing those, a part of the shell. */
+/** The windows that an id, or part of a title or application name, could mean. A part of the shell beats a partial match. */
 export function windowsNamed(call: LookingCall, name: string): WindowInfo[] {
   const { list } = call.desktop.watcher;
   const byId = withShell(list).find(({ id }) => id === name.trim());
   if (byId) return [byId];
   const wanted = fold(name);
   const found = best(listed(call), (window) => likeness(window, wanted));
-  if (found.length === 0) {
-    return (list.shell ?? []).filter(({ title }) => fold(title) === (SHELL_ALIASES.get(wanted) ?? wanted));
-  }
+  const shell = (list.shell ?? []).filter(({ title }) => fold(title) === (SHELL_ALIASES.get(wanted) ?? wanted));
+  if (shell.length > 0 && !found.some(({ title, app }) => [fold(title), fold(app)].includes(wanted))) return shell;
   // A window and its own dialog are one match: whichever takes the input.
   const free = found.filter((window) => !found.some(({ id }) => id === modalOver(list, window)?.id));
   const roots = free.filter(

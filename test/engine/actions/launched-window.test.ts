@@ -29,7 +29,14 @@ it.each([
     "6",
   ],
   ["no other new window at first", { name: "Editor" }, 0, { windows: [chat] }, undefined],
-  ["any new window after a moment", { app: "calc" }, 2000, { windows: [chat] }, "5"],
+  ["any new window after a moment, as a guess", { app: "calc" }, 2000, { windows: [chat] }, "5?"],
+  [
+    "its old window that came to the front, before another that is new",
+    { app: "SystemSettings" },
+    2000,
+    { windows: [chat, ...before.windows], active: "2" },
+    "2",
+  ],
   ["its old window that came to the front", { app: "SystemSettings" }, 2000, { active: "2" }, "2"],
   [
     "an old window behind, which now shows the document",

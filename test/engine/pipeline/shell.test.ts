@@ -55,13 +55,13 @@ describe("the taskbar", () => {
     expect(await refused(stage.client, "map")).toMatchObject({ code: "not_found" });
   });
 
-  it("loses its name to a window, and is never closed", async () => {
+  it("keeps its name from a window whose title only holds it, and is never closed", async () => {
     expect(await refused(stage.client, "windows", { action: "close", window: "Taskbar" })).toMatchObject({
       code: "invalid",
     });
     expect(stage.desktop.windows).toContain(taskbar);
     new MemoryFixture(stage.desktop, "Taskbar settings");
-    expect((await call("map", { window: "Taskbar" })).data.window.title).toBe("Taskbar settings");
+    expect((await call("map", { window: "Taskbar" })).data.window.title).toBe("Taskbar");
   });
 
   it("has the menu of a tray icon, which is another program's, chosen in one call", async () => {
