@@ -18,14 +18,22 @@ export interface Pace {
   clock: SchedulerLike;
   cooldownMs: number;
   perMinute: number;
+  /** How long ago a value last passed, before this subscription. */
+  lastAgoMs?: number;
   /** A value was dropped: within the cool-down of the last that passed, or as one more than `perMinute`. */
   onDrop(why: "cooldown" | "runaway"): void;
 }
 
-export function paced<T>({ clock, cooldownMs, perMinute, onDrop }: Pace): MonoTypeOperatorFunction<T> {
+export function paced<T>({
+  clock,
+  cooldownMs,
+  perMinute,
+  lastAgoMs = Infinity,
+  onDrop,
+}: Pace): MonoTypeOperatorFunction<T> {
   return (source) =>
     defer(() => {
-      let passed: number[] = [];
+      let passed = [clock.now() - lastAgoMs];
       const passes = (): boolean => {
         const now = clock.now();
         const recent = passed.filter((at) => now - at < MINUTE_MS);

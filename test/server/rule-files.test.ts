@@ -87,6 +87,21 @@ it("keeps a rule that has fired once done, until its file changes", async () => 
   await expect.poll(() => stage.clock.pass(10).then(fired)).toBe(2);
 });
 
+it("keeps a cool-down across a restart", async () => {
+  save("build.json", { ...FAILS, cooldown_s: 600 });
+  const end = await follow();
+  await say("FAILED");
+  end();
+  await follow();
+  await say("Working");
+  await say("FAILED");
+  expect([fired(), stage.core.rules.find("person", "build").memory.lost]).toEqual([1, { cooldown: 1 }]);
+  await stage.clock.pass(600_000);
+  await say("Working");
+  await say("FAILED");
+  expect(fired()).toBe(2);
+});
+
 it("reads no more files than its limit, and says so", () => {
   for (let at = 0; at <= MAX_RULES; at++) save(`${at}.json`, FAILS);
   const { definitions, broken } = readRuleFiles(folder());

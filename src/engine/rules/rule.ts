@@ -125,10 +125,12 @@ export class Rule {
       this.lose(why);
       if (why === "runaway") this.hold(`it fired ${FIRINGS_PER_MINUTE} times within a minute`);
     };
+    // The time of day may have been set back since.
+    const lastAgoMs = memory.firedAt ? Math.max(0, journal.now() - Date.parse(memory.firedAt)) : undefined;
     const firings = (when.kind ? listening : looking)(call, when, keeping).pipe(
       takeUntil(expiry.pipe(tap(() => this.say({ op: "ended", why: "its time is up" })))),
       filter((match) => this.admits(match)),
-      paced({ clock, cooldownMs: cooldown_s * 1000, perMinute: FIRINGS_PER_MINUTE, onDrop }),
+      paced({ clock, cooldownMs: cooldown_s * 1000, perMinute: FIRINGS_PER_MINUTE, lastAgoMs, onDrop }),
       take(once ? 1 : Infinity),
       // An event that set it off must have reached all the journal's readers before the firing does.
       observeOn(asapScheduler),
