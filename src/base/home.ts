@@ -163,5 +163,9 @@ export function locate(inherited: Env = process.env, sources: Sources = SOURCES)
   };
 }
 
+/** Holds what a rule of the person's remembers from one daemon to the next. */
+export const ruleMemoryFile = ({ stateDir }: Pick<Home, "stateDir">, name: string): string =>
+  join(stateDir, "rules", `${name}.json`);
+
 /** Holds the person's rules, one in each file. */
 export const rulesFolder = ({ configFile }: Pick<Home, "configFile">): string => join(configFile, "..", "rules");

@@ -5,7 +5,7 @@ import { text as readAll } from "node:stream/consumers";
 import { writeFile } from "atomically";
 import { DeskError, messageOf } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
-import { rulesFolder } from "../base/home.js";
+import { ruleMemoryFile, rulesFolder } from "../base/home.js";
 import { note, print } from "../base/output.js";
 import { parseJson } from "../base/values/json.js";
 import { UsageError } from "../protocol/knock.js";
@@ -41,7 +41,8 @@ export async function list({ json, name }: { json?: boolean; name?: string }): P
 export async function add(name: string, program: string[], flags: AddFlags): Promise<void> {
   const { error } = ruleName.safeParse(name);
   if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a rule's name: ${error.issues[0]?.message}.`);
-  const folder = rulesFolder(certainHome());
+  const home = certainHome();
+  const folder = rulesFolder(home);
   const known = ruleFilesIn(folder).get(name);
   if (known && !flags.force) throw new DeskError("invalid", `${known} exists. Pass --force to replace it.`);
   const file = known ?? join(folder, `${name}.json`);
@@ -55,6 +56,8 @@ export async function add(name: string, program: string[], flags: AddFlags): Pro
     throw new UsageError("invalid", messageOf(thrown).replace(/^.*?, line \d+: (.*) Correct that line\.$/s, "$1"));
   }
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // An earlier rule of this name may have been removed while no daemon ran to forget it.
+  if (!known) rmSync(ruleMemoryFile(home, name), { force: true });
   await writeFile(file, text, { mode: 0o600 });
   note(`wrote ${file}. With \`deskwatch service install\` it is watched from every logon`);
   await list({ name });

@@ -7,6 +7,7 @@ import { messageOf } from "../../streams/errors.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Settings } from "../base/config/settings.js";
 import { readRecord, writeRecord } from "../base/files.js";
+import { ruleMemoryFile } from "../base/home.js";
 import { notifyPerson } from "../engine/rules/notify.js";
 import type { RuleMemory } from "../engine/rules/rule.js";
 import type { DaemonCore } from "./core.js";
@@ -65,7 +66,7 @@ export class RuleFiles {
       const digest = createHash("sha256").update(JSON.stringify(definition)).digest("hex");
       if (this.running.get(name) === digest) continue;
       this.stop(name, false);
-      const stored = readRecord<Stored>(this.memoryFile(name));
+      const stored = readRecord<Stored>(ruleMemoryFile(this.core, name));
       const session = core.openSession({ cwd: folder, readOnly: false, memory, settings });
       try {
         const rule = ruleOf({ core, desktop: core.desktops.main, session }, definition, {
@@ -84,16 +85,12 @@ export class RuleFiles {
     this.changed();
   }
 
-  private memoryFile(name: string): string {
-    return join(this.core.stateDir, "rules", `${name}.json`);
-  }
-
   private keep(name: string, stored: Stored): void {
     // A failure may quote what a field holds.
     const { failure: _, ...memory } = stored.memory;
     try {
       // Waiting for the disk would hold the daemon up. After a power cut only the first firing matters, for `once`.
-      writeRecord(this.memoryFile(name), { ...stored, memory }, memory.fired === 1);
+      writeRecord(ruleMemoryFile(this.core, name), { ...stored, memory }, memory.fired === 1);
     } catch (error) {
       this.core.log.error("A rule's state could not be written", { rule: name, error });
     }
@@ -102,7 +99,7 @@ export class RuleFiles {
   private stop(name: string, isRemoved: boolean): void {
     this.core.rules.remove("person", name);
     this.running.delete(name);
-    if (isRemoved) rmSync(this.memoryFile(name), { force: true });
+    if (isRemoved) rmSync(ruleMemoryFile(this.core, name), { force: true });
   }
 
   private complain(problems: string[]): void {

@@ -66,6 +66,19 @@ it("runs the person's program with the event on its input alone, with no client,
   await expect.poll(() => mimo.streams.size).toBe(0);
 });
 
+it("starts a rule afresh that was removed while no daemon ran, and is added again", async () => {
+  const add = () => product.cli(["rule", "add", "single", ...OF_MIMO, "--once"]);
+  await add();
+  await connected();
+  await turn();
+  await expect.poll(async () => (await product.cli(["rule", "list"])).stdout).toContain("done");
+  await product.cli(["stop"]);
+  await product.cli(["rule", "remove", "single"]);
+  expect((await add()).stdout).toContain("watching");
+  await product.cli(["rule", "remove", "single"]);
+  await expect.poll(() => mimo.streams.size).toBe(0);
+});
+
 it("ends `wait` with the match, also after the daemon has died, or with 1 at its time-out", async () => {
   const waiting = product.start(["wait", ...OF_MIMO, "--text", "ready"]);
   await connected();
