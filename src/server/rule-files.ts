@@ -1,7 +1,7 @@
 /** The person's rules: those in the folder `rules`, kept running as its files change. */
 import { createHash } from "node:crypto";
-import { existsSync, type FSWatcher, rmSync, watch } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, type FSWatcher, readdirSync, realpathSync, rmSync, watch } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { debounceTime, Subject } from "rxjs";
 import { messageOf } from "../../streams/errors.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
@@ -121,7 +121,15 @@ export class RuleFiles {
     };
     try {
       follow(above, next);
-      if (existsSync(this.folder)) follow(this.folder);
+      if (!existsSync(this.folder)) return undefined;
+      follow(this.folder);
+      // An edit of a linked file raises its event in the folder where that file lies.
+      for (const entry of readdirSync(this.folder, { withFileTypes: true })) {
+        const link = join(this.folder, entry.name);
+        if (!entry.isSymbolicLink() || !existsSync(link)) continue;
+        const file = realpathSync(link);
+        follow(dirname(file), basename(file));
+      }
       return undefined;
     } catch (error) {
       return `Changes in ${this.folder} are not noticed (${messageOf(error)}). Run \`deskwatch rule list\` after each.`;

@@ -1,5 +1,5 @@
 /** The person's rule files, in a real folder, with the desktop in memory. */
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, it, onTestFinished } from "vitest";
@@ -100,6 +100,17 @@ it("keeps a cool-down across a restart", async () => {
   await say("Working");
   await say("FAILED");
   expect(fired()).toBe(2);
+});
+
+// Windows lets only some users make links.
+it.skipIf(process.platform === "win32")("follows a file that is a link to one elsewhere", async () => {
+  const file = join(stage.home, "kept.json");
+  writeFileSync(file, JSON.stringify(FAILS));
+  mkdirSync(folder(), { recursive: true });
+  symlinkSync(file, join(folder(), "build.json"));
+  await follow();
+  writeFileSync(file, JSON.stringify({ ...FAILS, once: true }));
+  await expect.poll(() => stage.core.rules.find("person", "build").options.once).toBe(true);
 });
 
 it("reads no more files than its limit, and says so", () => {
