@@ -129,6 +129,7 @@ it.each([
   ['{"version": 2,\n"when": {"window": "a"}}', /line 1: version: .*version 1 only/],
   ['{"when": {"window": "a",\n"window": "b"}}', /line 2: "window" is set twice/],
   ['{"when": {"text": "a"}}', /needs window/],
+  ['{"when": {"window": " ", "text": "a"}}', /window is empty/],
   ['{\n"when": {"window": "a", "matches": "("}}', /line 2: when: matches is no regular expression/],
   ['{"when": {"window": "a"},\n"then": {"run": "make all"}}', /line 2: then.run: expected array/],
   ['{"when": {"window": "a"}, "then": {\n"steps": [{"tool": "click"}]}}', /line 2: then.steps: Step 1/],

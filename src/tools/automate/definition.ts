@@ -41,6 +41,7 @@ const whenFields = z.strictObject({
 function checkWhen(when: When): void {
   const invalid = (message: string): DeskError => new DeskError("invalid", message);
   const { kind, event, session } = when;
+  if (when.window?.trim() === "") throw invalid("window is empty. Give a part of a title, or a program's name");
   if (session !== undefined && kind !== "mimo") throw invalid('session needs "kind": "mimo"');
   if (kind === undefined) {
     if (event !== undefined) throw invalid("event needs kind");
