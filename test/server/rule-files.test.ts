@@ -111,6 +111,8 @@ it.skipIf(process.platform === "win32")("follows a file that is a link to one el
   await follow();
   writeFileSync(file, JSON.stringify({ ...FAILS, once: true }));
   await expect.poll(() => stage.core.rules.find("person", "build").options.once).toBe(true);
+  rmSync(file);
+  await expect.poll(() => stage.core.rules.problems).toEqual([expect.stringContaining("leads to no file")]);
 });
 
 it("reads no more files than its limit, and says so", () => {
@@ -125,7 +127,8 @@ it("reads a file with a BOM, CRLF, comments and a trailing comma", () => {
 });
 
 it.each([
-  ["", /line 1: when/],
+  ["", /a\.json is empty/],
+  ["\ufeff\r\n", /a\.json is empty/],
   ['{"version": 2,\n"when": {"window": "a"}}', /line 1: version: .*version 1 only/],
   ['{"when": {"window": "a",\n"window": "b"}}', /line 2: "window" is set twice/],
   ['{"when": {"text": "a"}}', /needs window/],

@@ -21,6 +21,7 @@ const nameOf = (file: string): string => basename(file, extname(file));
 
 /** Throws `invalid`, with the line and the cause. */
 export function parseRuleFile(text: string, file: string): Definition {
+  if (text.trim() === "") throw new DeskError("invalid", `${file} is empty. Write a rule into it, or remove it.`);
   const { version: _, description: __, name, ...definition } = parseChecked(text, file, ruleFile, "field");
   if (name === undefined || name === nameOf(file)) return definition;
   throw new DeskError("invalid", `${file}: its name is ${quote(name, 64)}. Rename the file, or leave name out.`);
@@ -40,7 +41,9 @@ export function readRuleFiles(folder: string): { definitions: Map<string, Defini
   const files = [...ruleFilesIn(folder)];
   for (const [name, file] of files.slice(0, MAX_RULES)) {
     try {
-      definitions.set(name, parseRuleFile(readText(file, FILE_BYTES) ?? "", file));
+      const text = readText(file, FILE_BYTES);
+      if (text === undefined) throw new DeskError("invalid", `${file} leads to no file. Mend the link, or remove it.`);
+      definitions.set(name, parseRuleFile(text, file));
     } catch (error) {
       broken.set(name, messageOf(error));
     }
