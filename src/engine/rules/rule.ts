@@ -33,6 +33,8 @@ export const FAILURES_IN_A_ROW = 3;
 export const WAITING_FIRINGS = 8;
 /** A page that loads or a helper that restarts is blind for a moment, which is counted and not told. */
 const BLIND_MS = 5000;
+/** The activity events that are the person's doing, also while a rule's actions run. */
+const PERSONS_DOING: (string | undefined)[] = ["present", "away", "locked", "paused"];
 
 export type RuleEvent = Extract<Event, { kind: "rule" }>;
 
@@ -170,7 +172,9 @@ export class Rule {
   private admits({ window, more = 0 }: RuleMatch): boolean {
     const { core, desktop, session } = this.call;
     const { causes } = core.desktops.named(window?.desktop ?? desktop.name ?? MAIN) ?? desktop;
-    const isOwn = this.options.when.kind === "activity" ? this.isActing : causes.isEffectOf(session.ended, window);
+    const { kind, event } = this.options.when;
+    const isOwn =
+      kind === "activity" ? this.isActing && !PERSONS_DOING.includes(event) : causes.isEffectOf(session.ended, window);
     const why = this.memory.held ? "held" : isOwn ? "own_effect" : undefined;
     if (more > 0) this.lose("merged", more);
     if (why) this.lose(why);

@@ -215,6 +215,16 @@ describe("its actions", () => {
     expect(await listed()).toMatchObject([{ fired: 1, lost: { own_effect: 1 } }]);
   });
 
+  it("don't hide from their rule that the person has left again", async () => {
+    const steps = [{ tool: "wait_for", window: "Fixture", text: "Never", timeout_s: 30 }];
+    await add({ kind: "activity", event: "locked" }, { then: { steps } });
+    for (const person of ["locked", "present", "locked"] as const) {
+      stage.core.journal.append({ kind: "activity", state: "idle", person });
+      await stage.clock.pass(1000);
+    }
+    expect(events()).toHaveLength(2);
+  });
+
   it("are left out during a pause, and not made up for", async () => {
     await add({ window: "Question", text: "Proceed" }, DISMISS);
     stage.core.scheduler.pause();
