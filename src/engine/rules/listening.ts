@@ -5,6 +5,7 @@ import {
   defer,
   filter,
   map,
+  merge,
   type Observable,
   of,
   type Subscription,
@@ -74,15 +75,14 @@ function hindrances(call: RuleCall, when: When): Observable<string | undefined> 
   const checks = timer(0, CHECK_MS, core.clock).pipe(map(problem));
   if (when.kind === "window") return checks;
   // An application's announcements are heard only while its window is mirrored.
+  const watched = when.window === undefined ? undefined : new Watched(call, when.window, true);
   const keepMirrored = (): Subscription => {
     const hold = core.desktops.hold();
-    if (when.window === undefined) return hold;
-    const watched = new Watched(call, when.window, true);
-    hold.add(desktop.watcher.lists$.subscribe(() => watched.now()));
-    hold.add(() => watched.close());
+    hold.add(() => watched?.close());
     return hold;
   };
-  return using(keepMirrored, () => checks);
+  const unheard = (): string | undefined => watched?.now().lost[0]?.why ?? problem();
+  return using(keepMirrored, () => (watched ? merge(checks, desktop.watcher.lists$).pipe(map(unheard)) : checks));
 }
 
 export const listening: Source = (call, when, keeping) => {

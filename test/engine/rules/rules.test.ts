@@ -275,6 +275,13 @@ describe("an agent's rule", () => {
     expect([events(), await listed()]).toMatchObject([[], [{ state: "blind" }]]);
   });
 
+  it("is blind to the announcements of a window that is ignored, and says so", async () => {
+    const wary = await stage.connect({ variables: { DESKWATCH_IGNORE: "fixture" } });
+    await add({ kind: "announcement", window: "fixture" }, {}, wary);
+    await stage.clock.pass(6000);
+    expect(events("blind")).toMatchObject([{ why: expect.stringContaining("ignore list") }]);
+  });
+
   it("is tied to the working window, if it names none", async () => {
     await stage.client.call("map", { window: "Fixture" });
     await add({ text: "FAILED" });
