@@ -1,12 +1,13 @@
 /** The person's rules: those in the folder `rules`, kept running as its files change. */
 import { createHash } from "node:crypto";
-import { existsSync, type FSWatcher, rmSync, watch } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, type FSWatcher, readdirSync, realpathSync, rmSync, watch } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { debounceTime, Subject } from "rxjs";
 import { messageOf } from "../../streams/errors.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Settings } from "../base/config/settings.js";
 import { readRecord, writeRecord } from "../base/files.js";
+import { ruleMemoryFile } from "../base/home.js";
 import { notifyPerson } from "../engine/rules/notify.js";
 import type { RuleMemory } from "../engine/rules/rule.js";
 import type { DaemonCore } from "./core.js";
@@ -65,7 +66,7 @@ export class RuleFiles {
       const digest = createHash("sha256").update(JSON.stringify(definition)).digest("hex");
       if (this.running.get(name) === digest) continue;
       this.stop(name, false);
-      const stored = readRecord<Stored>(this.memoryFile(name));
+      const stored = readRecord<Stored>(ruleMemoryFile(this.core, name));
       const session = core.openSession({ cwd: folder, readOnly: false, memory, settings });
       try {
         const rule = ruleOf({ core, desktop: core.desktops.main, session }, definition, {
@@ -84,16 +85,12 @@ export class RuleFiles {
     this.changed();
   }
 
-  private memoryFile(name: string): string {
-    return join(this.core.stateDir, "rules", `${name}.json`);
-  }
-
   private keep(name: string, stored: Stored): void {
     // A failure may quote what a field holds.
     const { failure: _, ...memory } = stored.memory;
     try {
       // Waiting for the disk would hold the daemon up. After a power cut only the first firing matters, for `once`.
-      writeRecord(this.memoryFile(name), { ...stored, memory }, memory.fired === 1);
+      writeRecord(ruleMemoryFile(this.core, name), { ...stored, memory }, memory.fired === 1);
     } catch (error) {
       this.core.log.error("A rule's state could not be written", { rule: name, error });
     }
@@ -102,7 +99,7 @@ export class RuleFiles {
   private stop(name: string, isRemoved: boolean): void {
     this.core.rules.remove("person", name);
     this.running.delete(name);
-    if (isRemoved) rmSync(this.memoryFile(name), { force: true });
+    if (isRemoved) rmSync(ruleMemoryFile(this.core, name), { force: true });
   }
 
   private complain(problems: string[]): void {
@@ -124,7 +121,15 @@ export class RuleFiles {
     };
     try {
       follow(above, next);
-      if (existsSync(this.folder)) follow(this.folder);
+      if (!existsSync(this.folder)) return undefined;
+      follow(this.folder);
+      // An edit of a linked file raises its event in the folder where that file lies.
+      for (const entry of readdirSync(this.folder, { withFileTypes: true })) {
+        const link = join(this.folder, entry.name);
+        if (!entry.isSymbolicLink() || !existsSync(link)) continue;
+        const file = realpathSync(link);
+        follow(dirname(file), basename(file));
+      }
       return undefined;
     } catch (error) {
       return `Changes in ${this.folder} are not noticed (${messageOf(error)}). Run \`deskwatch rule list\` after each.`;

@@ -1,5 +1,5 @@
 /** The person's rule files, in a real folder, with the desktop in memory. */
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, it, onTestFinished } from "vitest";
@@ -87,6 +87,34 @@ it("keeps a rule that has fired once done, until its file changes", async () => 
   await expect.poll(() => stage.clock.pass(10).then(fired)).toBe(2);
 });
 
+it("keeps a cool-down across a restart", async () => {
+  save("build.json", { ...FAILS, cooldown_s: 600 });
+  const end = await follow();
+  await say("FAILED");
+  end();
+  await follow();
+  await say("Working");
+  await say("FAILED");
+  expect([fired(), stage.core.rules.find("person", "build").memory.lost]).toEqual([1, { cooldown: 1 }]);
+  await stage.clock.pass(600_000);
+  await say("Working");
+  await say("FAILED");
+  expect(fired()).toBe(2);
+});
+
+// Windows lets only some users make links.
+it.skipIf(process.platform === "win32")("follows a file that is a link to one elsewhere", async () => {
+  const file = join(stage.home, "kept.json");
+  writeFileSync(file, JSON.stringify(FAILS));
+  mkdirSync(folder(), { recursive: true });
+  symlinkSync(file, join(folder(), "build.json"));
+  await follow();
+  writeFileSync(file, JSON.stringify({ ...FAILS, once: true }));
+  await expect.poll(() => stage.core.rules.find("person", "build").options.once).toBe(true);
+  rmSync(file);
+  await expect.poll(() => stage.core.rules.problems).toEqual([expect.stringContaining("leads to no file")]);
+});
+
 it("reads no more files than its limit, and says so", () => {
   for (let at = 0; at <= MAX_RULES; at++) save(`${at}.json`, FAILS);
   const { definitions, broken } = readRuleFiles(folder());
@@ -99,10 +127,12 @@ it("reads a file with a BOM, CRLF, comments and a trailing comma", () => {
 });
 
 it.each([
-  ["", /line 1: when/],
+  ["", /a\.json is empty/],
+  ["\ufeff\r\n", /a\.json is empty/],
   ['{"version": 2,\n"when": {"window": "a"}}', /line 1: version: .*version 1 only/],
   ['{"when": {"window": "a",\n"window": "b"}}', /line 2: "window" is set twice/],
   ['{"when": {"text": "a"}}', /needs window/],
+  ['{"when": {"window": " ", "text": "a"}}', /window is empty/],
   ['{\n"when": {"window": "a", "matches": "("}}', /line 2: when: matches is no regular expression/],
   ['{"when": {"window": "a"},\n"then": {"run": "make all"}}', /line 2: then.run: expected array/],
   ['{"when": {"window": "a"}, "then": {\n"steps": [{"tool": "click"}]}}', /line 2: then.steps: Step 1/],

@@ -33,6 +33,8 @@ export const FAILURES_IN_A_ROW = 3;
 export const WAITING_FIRINGS = 8;
 /** A page that loads or a helper that restarts is blind for a moment, which is counted and not told. */
 const BLIND_MS = 5000;
+/** The activity events that are the person's doing, also while a rule's actions run. */
+const PERSONS_DOING: (string | undefined)[] = ["present", "away", "locked", "paused"];
 
 export type RuleEvent = Extract<Event, { kind: "rule" }>;
 
@@ -125,10 +127,12 @@ export class Rule {
       this.lose(why);
       if (why === "runaway") this.hold(`it fired ${FIRINGS_PER_MINUTE} times within a minute`);
     };
+    // The time of day may have been set back since.
+    const lastAgoMs = memory.firedAt ? Math.max(0, journal.now() - Date.parse(memory.firedAt)) : undefined;
     const firings = (when.kind ? listening : looking)(call, when, keeping).pipe(
       takeUntil(expiry.pipe(tap(() => this.say({ op: "ended", why: "its time is up" })))),
       filter((match) => this.admits(match)),
-      paced({ clock, cooldownMs: cooldown_s * 1000, perMinute: FIRINGS_PER_MINUTE, onDrop }),
+      paced({ clock, cooldownMs: cooldown_s * 1000, perMinute: FIRINGS_PER_MINUTE, lastAgoMs, onDrop }),
       take(once ? 1 : Infinity),
       // An event that set it off must have reached all the journal's readers before the firing does.
       observeOn(asapScheduler),
@@ -168,7 +172,9 @@ export class Rule {
   private admits({ window, more = 0 }: RuleMatch): boolean {
     const { core, desktop, session } = this.call;
     const { causes } = core.desktops.named(window?.desktop ?? desktop.name ?? MAIN) ?? desktop;
-    const isOwn = this.options.when.kind === "activity" ? this.isActing : causes.isEffectOf(session.ended, window);
+    const { kind, event } = this.options.when;
+    const isOwn =
+      kind === "activity" ? this.isActing && !PERSONS_DOING.includes(event) : causes.isEffectOf(session.ended, window);
     const why = this.memory.held ? "held" : isOwn ? "own_effect" : undefined;
     if (more > 0) this.lose("merged", more);
     if (why) this.lose(why);
