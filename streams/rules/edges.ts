@@ -9,6 +9,15 @@ export interface Instance {
   key: string;
   /** How many instances it stands for, as a terminal does for its matching lines. */
   times: number;
+  /** For a text that may scroll, where a match can come as another leaves. `of` names the text. */
+  trail?: Trail & { of: string };
+}
+
+export interface Trail {
+  /** The text's first lines, without their numbers, which may tick in place. They change when it scrolls. */
+  head: string;
+  /** Its latest matching lines, each with the line above it. */
+  marks: string[];
 }
 
 export interface Look<T extends Instance> {
@@ -33,6 +42,12 @@ function tallyOf({ instances, unsure }: Look<Instance>, before: Tally): Tally {
   return tally;
 }
 
+/** Whether its text has scrolled, and now ends with a match that it didn't have. */
+function hasScrolledIn({ trail }: Instance, earlier: ReadonlyMap<string, Trail>): boolean {
+  const [was, mark] = [trail && earlier.get(trail.of), trail?.marks.at(-1)];
+  return !!was && !!mark && was.head !== trail?.head && !was.marks.includes(mark);
+}
+
 /**
  * Emits for each place that has more instances than before: the first, or a second failure below the first in a
  * terminal. Without `start`, the first look only counts. `keep` is told of a new tally before its edges are emitted.
@@ -45,11 +60,14 @@ export function edges<T extends Instance>(
     defer(() => {
       let last = start;
       let known = new Set<string>();
+      let trails = new Map<string, Trail>();
       const next = (look: Look<T>): Edge<T>[] => {
         const [before, earlier] = [last, known];
         const tally = tallyOf(look, before ?? {});
         const places = Object.keys(tally);
         const isSame = before && Object.keys(before).length === places.length;
+        const scrolledIn = look.instances.filter((each) => hasScrolledIn(each, trails));
+        trails = new Map(look.instances.flatMap(({ trail }) => (trail ? [[trail.of, trail] as const] : [])));
         last = tally;
         known = new Set(look.instances.map(({ key }) => key));
         if (!isSame || places.some((place) => tally[place] !== before[place])) keep(tally);
@@ -57,7 +75,8 @@ export function edges<T extends Instance>(
           const gain = before ? (tally[place] as number) - (before[place] ?? 0) : 0;
           const own = look.instances.filter((each) => each.place === place);
           const instance = own.findLast(({ key }) => !earlier.has(key)) ?? (own.at(-1) as T);
-          return gain > 0 ? { instance, more: gain - 1 } : [];
+          if (gain > 0) return { instance, more: gain - 1 };
+          return scrolledIn.filter((each) => each.place === place).map((each) => ({ instance: each, more: 0 }));
         });
       };
       return looks.pipe(concatMap(next));

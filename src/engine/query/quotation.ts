@@ -1,10 +1,13 @@
 /** What a search has matched in a text, as it is told to the caller. */
 import { DeskError } from "../../../streams/errors.js";
+import type { Trail } from "../../../streams/rules/edges.js";
 import { cut, fold } from "../../../streams/text.js";
 import { holdsPhrase } from "../windows/names.js";
 
 const LINE_CHARS = 500;
 const LINES_AROUND = 2;
+const HEAD_LINES = 3;
+const MAX_MARKS = 10;
 /** The daemon does nothing else while it goes through a text, so it gives up after this long. */
 const TEXT_MS = 1000;
 
@@ -15,6 +18,7 @@ export interface Quotation {
   context?: string;
   /** How many lines match. */
   times: number;
+  trail?: Trail;
 }
 
 /** Throws `timeout` where `matches` is too slow for so much text. */
@@ -30,8 +34,19 @@ export function quoteLast(text: string, matches: (line: string) => boolean): Quo
   const shown = (line: string): string => cut(line.trimEnd(), LINE_CHARS);
   const around = lines.slice(Math.max(0, last - LINES_AROUND), last + LINES_AROUND + 1).map(shown);
   const context = around.length > 1 ? around.join("\n") : undefined;
+  const head = lines.slice(0, HEAD_LINES).map(shown).join("\n").replace(/\d+/g, "");
+  const latest = found.filter((at) => at >= HEAD_LINES).slice(-MAX_MARKS);
+  const trail = {
+    head,
+    marks: latest.map((at) =>
+      lines
+        .slice(at - 1, at + 1)
+        .map(shown)
+        .join("\n"),
+    ),
+  };
   // A slice of a string keeps all of that alive, and this may be kept for long.
-  return structuredClone({ line: shown((lines[last] as string).trim()), context, times: found.length });
+  return structuredClone({ line: shown((lines[last] as string).trim()), context, times: found.length, trail });
 }
 
 export function quotePhrase(text: string, phrase: string | undefined): Quotation | undefined {

@@ -177,6 +177,7 @@ class Lookout {
     const {
       line,
       context,
+      trail,
       times = 1,
     } = sighting ? quotationOf(sighting, this.judge.sought) : ({} as Partial<Quotation>);
     const view = sighting?.view.id === sighting?.mirror.view?.id ? undefined : sighting?.view;
@@ -187,7 +188,8 @@ class Lookout {
       ...(context && { context }),
     };
     if (this.isWhole || !window) return { place: WHOLE, key: "", times: 1, match };
-    return { place: placeOf(window), key: `${(sighting?.pieces?.[0] ?? view)?.ref} ${times}`, times, match };
+    const of = `${(sighting?.pieces?.[0] ?? view)?.ref}`;
+    return { place: placeOf(window), key: `${of} ${times}`, times, trail: trail && { ...trail, of }, match };
   }
 }
 

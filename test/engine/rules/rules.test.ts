@@ -54,6 +54,17 @@ describe("a rule fires", () => {
     expect(events()[0].element.value).toBeUndefined();
   });
 
+  it("for a failure that scrolls in as another scrolls out, and not for one that only moves or is rewritten", async () => {
+    const log = (lines: string) => change(() => stage.fixture.notes.put(lines.replaceAll(",", "\n")));
+    await log("a,b,c,d,one FAILED,e");
+    await add(FAILS);
+    await log("b,c,d,one FAILED,e,f");
+    await log("b,c,d,one FAILED twice,e,f");
+    expect(matches()).toEqual([]);
+    await log("e,f,g,h,two FAILED,i");
+    expect(matches()).toEqual(["two FAILED"]);
+  });
+
   it("once, and is then gone", async () => {
     await add(FAILS, { once: true });
     await fail();
