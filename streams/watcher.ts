@@ -44,6 +44,7 @@ export class Watcher {
   private withheldUntil = Number.NEGATIVE_INFINITY;
   /** Until one is heard, nothing shows that the notifications on the screen pass through here. */
   private hasHeardNotification = false;
+  private relistedAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly context: WatcherContext) {
     const { clock, counters } = context;
@@ -109,8 +110,11 @@ export class Watcher {
     this.accept({ windows: [], active: null });
   }
 
-  /** Asks the OS for the windows, rather than trust that its events have arrived. */
-  async relist(signal: AbortSignal): Promise<WindowList> {
+  /** Asks the OS for the windows, rather than trust that its events have arrived, unless that was done within `maxAgeMs`. */
+  async relist(signal: AbortSignal, maxAgeMs = 0): Promise<WindowList> {
+    const now = this.context.clock.now();
+    if (maxAgeMs > 0 && now - this.relistedAt < maxAgeMs) return this.list;
+    this.relistedAt = now;
     this.accept(await this.context.windows.list(signal));
     return this.list;
   }

@@ -8,7 +8,7 @@ import { WARM_UP_MS, withDesktop, withOurs } from "./rig/scene.js";
 
 const WINDOWS = 5;
 /** It spans two of the scans by which rules find changes that raise no event. */
-const COUNTED_MS = 120_000;
+const COUNTED_MS = 240_000;
 const POLLED_MS = 10_000;
 const CONDITIONS = [
   ...["FAILED", "passed", "Disk full"].map((text) => ({ text })),

@@ -32,7 +32,7 @@ import type { Keeping, RuleCall, Source, When } from "./source.js";
 import { Watched } from "./watched.js";
 
 /** A change that raises no event is found by a scan within this time. */
-const SCAN_EVERY_MS = 60_000;
+const SCAN_EVERY_MS = 120_000;
 /** A rule that is blind, or whose window's events are failing, looks again this often. */
 const RETRY_MS = 2000;
 /** A look that ends this long after the change that it is for may have missed a state in between. */
@@ -114,7 +114,8 @@ class Lookout {
     const isCheck = now >= this.checkedAt + this.checkEveryMs;
     if (isCheck) this.checkedAt = now;
     try {
-      if (isCheck) await call.desktop.watcher.relist(call.signal);
+      // One rule's check serves all others that are due about then.
+      if (isCheck) await call.desktop.watcher.relist(call.signal, this.checkEveryMs - RETRY_MS);
       const { windows, lost } = this.watched.now();
       const verdict = await this.judge.look(this.sceneOf(windows, isCheck), this.freshnessOf(windows));
       this.refuseLostRef();
@@ -150,12 +151,14 @@ class Lookout {
   /** A mirror follows its events by itself, so only a check asks its application anything. */
   private sceneOf(windows: WindowInfo[], isCheck: boolean): Scene {
     const { call } = this;
+    const oldest = call.core.clock.now() - (this.checkEveryMs - RETRY_MS);
     // In a steady order, so that the same ones are left out where there are too many.
     const ordered = windows.length > MAX_WINDOWS ? windows.toSorted((a, b) => a.id.localeCompare(b.id)) : windows;
     return {
       now: () => ({ call, windows: ordered }),
       async prepare(_, mirror, freshness) {
-        if (isCheck || mirror.arriving) await mirror.ready(isCheck ? freshness : HINTS_ONLY, call.signal);
+        const isDue = isCheck && mirror.scannedAt <= oldest;
+        if (isDue || mirror.arriving) await mirror.ready(isDue ? freshness : HINTS_ONLY, call.signal);
       },
     };
   }

@@ -178,8 +178,8 @@ describe("its agent hears of it", () => {
 
   it("when it goes blind, sees again, and ends", async () => {
     await add(FAILS, { ttl_s: 600 });
-    await stage.fixture.send("hang 100000");
-    await stage.clock.pass(80_000);
+    await stage.fixture.send("hang 160000");
+    await stage.clock.pass(140_000);
     expect(await listed()).toMatchObject([
       { state: "blind", why: expect.stringContaining("does not answer"), gaps: 1 },
     ]);
