@@ -7,8 +7,11 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const PROJECTS = ["linux", "mcp", "windows", "soak", "process", "mocked", "unit"];
 /** The folders of the files that take longest. */
 const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
-/** On a very busy machine Wine's first call to UI Automation can hang, so this file comes when most others have ended. */
-const LAST = /\/provider\.windows\.test\.ts$/;
+/**
+ * These come when most others have ended. On a very busy machine Wine's first call to UI Automation can hang, and the
+ * product's own time limits cut short the search of a huge page and the OCR of a sheet's numbers.
+ */
+const LAST = /\/(provider\.windows|query\/(pages|sheet)\.linux)\.test\.ts$/;
 
 const rank = ({ project, moduleId }: TestSpecification) =>
   LAST.test(moduleId) ? 2 * PROJECTS.length : 2 * PROJECTS.indexOf(project.name) + (SLOW.test(moduleId) ? 0 : 1);

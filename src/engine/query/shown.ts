@@ -49,6 +49,6 @@ export const FORMATS_BY_OCR =
 export function unformattedNote(count: number): string | false {
   return (
     count > 0 &&
-    `${plural(count, "number")} given as entered, without any format: that is read only from cells in plain view`
+    `${plural(count, "number")} given as entered, without any format: that is read only from cells in plain view, and for 4 s in each call`
   );
 }
