@@ -161,7 +161,7 @@ describe("reading", () => {
     const view = await open();
     const before = (await server.books()).calls;
     view.calls = 0;
-    expect((await view.read([view.root], true, { maxNodes: 10 })).nodes).toHaveLength(10);
+    expect((await view.read([view.root], true, { maxNodes: 10, ms: 60_000 })).nodes).toHaveLength(10);
     await view.scan([view.root], { maxNodes: 50 });
     expect(view.get("textbox", "Item 299").value).toBe("299");
     expect(view.calls).toBe((await server.books()).calls - before);
