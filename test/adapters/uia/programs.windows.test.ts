@@ -84,6 +84,7 @@ describe.each(Array.from({ length: ROUNDS }, (_, round) => round + 1))("round %i
     await enter("C:\\agreed", "textbox");
     await expect.poll(() => existsSync(inTop("minutes"))).toBe(false);
     expect(readFileSync(inTop("agreed"), "utf8")).toBe(`minutes ${round}`);
+    expect(readFileSync(inTop("budget"), "utf8")).toBe(`budget ${round}`);
   });
 
   it("taskmgr: ends a process, in a list that keeps changing", async () => {
