@@ -74,14 +74,18 @@ it("fires across restarts for what came true meanwhile, and for nothing twice", 
   expect([JSON.parse(stored), stored.includes("secret")]).toMatchObject([{ version: 1, memory: { fired: 2 } }, false]);
 });
 
-it("keeps a rule that has fired once done, until its file changes", async () => {
-  save("build.json", { ...FAILS, once: true });
+async function failBeforeAndAfterRestart() {
   const end = await follow();
   await say("FAILED");
   end();
   await follow();
   await say("Working");
   await say("FAILED");
+}
+
+it("keeps a rule that has fired once done, until its file changes", async () => {
+  save("build.json", { ...FAILS, once: true });
+  await failBeforeAndAfterRestart();
   expect([fired(), stage.core.rules.isNeeded]).toEqual([1, false]);
   save("build.json", { ...FAILS, once: true, at_once: true });
   await expect.poll(() => stage.clock.pass(10).then(fired)).toBe(2);
@@ -89,12 +93,7 @@ it("keeps a rule that has fired once done, until its file changes", async () => 
 
 it("keeps a cool-down across a restart", async () => {
   save("build.json", { ...FAILS, cooldown_s: 600 });
-  const end = await follow();
-  await say("FAILED");
-  end();
-  await follow();
-  await say("Working");
-  await say("FAILED");
+  await failBeforeAndAfterRestart();
   expect([fired(), stage.core.rules.find("person", "build").memory.lost]).toEqual([1, { cooldown: 1 }]);
   await stage.clock.pass(600_000);
   await say("Working");

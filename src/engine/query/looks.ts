@@ -10,8 +10,7 @@ import { colourOf } from "./colours.js";
 const MAX_LOOKS = 200;
 
 /** A clue that says only what shape a thing has, or that it stands for a colour, is of little use without the colour. */
-const COLOURED = /\b(?:circle|ellipse|rect|polygon|colou?r|swatch)\b/i;
-
+const SHAPE = /\b(?:circle|ellipse|rect|polygon)\b/i;
 const SWATCH = /\b(?:colou?r|swatch)\b/i;
 
 /** A browser draws all boxes and radio buttons alike. */
@@ -21,7 +20,7 @@ const isBare = (view: View): boolean =>
   !(view.name || view.captioned) &&
   view.value === undefined &&
   !view.states.includes("offscreen");
-const wantsLook = (clue: string): boolean => !clue || COLOURED.test(clue);
+const wantsLook = (clue: string): boolean => !clue || SHAPE.test(clue) || SWATCH.test(clue);
 const holdsBare = anywhere(isBare);
 
 interface Twins {

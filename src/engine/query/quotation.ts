@@ -32,18 +32,12 @@ export function quoteLast(text: string, matches: (line: string) => boolean): Quo
   const last = found.at(-1);
   if (last === undefined) return undefined;
   const shown = (line: string): string => cut(line.trimEnd(), LINE_CHARS);
-  const around = lines.slice(Math.max(0, last - LINES_AROUND), last + LINES_AROUND + 1).map(shown);
-  const context = around.length > 1 ? around.join("\n") : undefined;
-  const head = lines.slice(0, HEAD_LINES).map(shown).join("\n").replace(/\d+/g, "");
+  const passage = (from: number, to: number): string => lines.slice(Math.max(0, from), to).map(shown).join("\n");
+  const context = lines.length > 1 ? passage(last - LINES_AROUND, last + LINES_AROUND + 1) : undefined;
   const latest = found.filter((at) => at >= HEAD_LINES).slice(-MAX_MARKS);
   const trail = {
-    head,
-    marks: latest.map((at) =>
-      lines
-        .slice(at - 1, at + 1)
-        .map(shown)
-        .join("\n"),
-    ),
+    head: passage(0, HEAD_LINES).replace(/\d+/g, ""),
+    marks: latest.map((at) => passage(at - 1, at + 1)),
   };
   // A slice of a string keeps all of that alive, and this may be kept for long.
   return structuredClone({ line: shown((lines[last] as string).trim()), context, times: found.length, trail });

@@ -102,6 +102,11 @@ class Lookout {
     return this.isTroubled ? RETRY_MS : SCAN_EVERY_MS;
   }
 
+  /** A check that anyone has made within this time serves this rule too. */
+  private get sharedCheckMs(): number {
+    return this.checkEveryMs - RETRY_MS;
+  }
+
   private get dueAt(): number {
     const { dueAt = Infinity } = this.judge;
     return Math.min(this.checkedAt + this.checkEveryMs, dueAt > this.judge.lookedAt ? dueAt : Infinity);
@@ -114,8 +119,7 @@ class Lookout {
     const isCheck = now >= this.checkedAt + this.checkEveryMs;
     if (isCheck) this.checkedAt = now;
     try {
-      // One rule's check serves all others that are due about then.
-      if (isCheck) await call.desktop.watcher.relist(call.signal, this.checkEveryMs - RETRY_MS);
+      if (isCheck) await call.desktop.watcher.relist(call.signal, this.sharedCheckMs);
       const { windows, lost } = this.watched.now();
       const verdict = await this.judge.look(this.sceneOf(windows, isCheck), this.freshnessOf(windows));
       this.refuseLostRef();
@@ -151,7 +155,7 @@ class Lookout {
   /** A mirror follows its events by itself, so only a check asks its application anything. */
   private sceneOf(windows: WindowInfo[], isCheck: boolean): Scene {
     const { call } = this;
-    const oldest = call.core.clock.now() - (this.checkEveryMs - RETRY_MS);
+    const oldest = call.core.clock.now() - this.sharedCheckMs;
     // In a steady order, so that the same ones are left out where there are too many.
     const ordered = windows.length > MAX_WINDOWS ? windows.toSorted((a, b) => a.id.localeCompare(b.id)) : windows;
     return {
