@@ -34,7 +34,9 @@ const SLACK_PX = 4;
 const REST_MS = 160;
 /** The most looks that wait for that. */
 const MAX_REST_LOOKS = 20;
-/** A careful turn that keeps more than this share of a list's rows may be a tick longer. */
+/** The first turn has at most these ticks, since going back over rows that were passed unseen takes a look for each tick. */
+const FIRST_TICKS = 3;
+/** A turn that keeps more than this share of a list's rows may be a tick longer. */
 const AMPLE_OVERLAP = 0.6;
 /** Ticks back, one at a time, for what has been passed. */
 const MAX_TICKS_BACK = 60;
@@ -116,7 +118,7 @@ export async function planSeek(
         if (found) await fetch(await rest(mirror));
       }
     };
-    let [ticks, mostTicks] = [args.ticks, args.ticks];
+    let [ticks, mostTicks] = [Math.min(args.ticks, FIRST_TICKS), args.ticks];
     /** Once rows have been passed unseen, each turn comes to rest before the next. */
     let isCareful = false;
     let before = await position(action, mirror);
