@@ -5,7 +5,7 @@ import type { Meter } from "../../streams/counters.js";
 import { abortError, DeskError } from "../../streams/errors.js";
 import type { Log } from "../../streams/ports.js";
 import { onDesktop } from "../win32/desktop/index.js";
-import { ALLOCATOR_ENV, freeBuffers, HEAP_FLAGS } from "./memory.js";
+import { ALLOCATOR_ENV, freeMemory, HEAP_FLAGS } from "./memory.js";
 import { Parts } from "./parts.js";
 import { boundedSender, CLOSE_MS, type FromHelper, fromWire, type Member, type ToHelper } from "./protocol.js";
 
@@ -167,7 +167,7 @@ export class Child {
 
   private receive(message: FromHelper): void {
     const { name, log } = this.options;
-    freeBuffers();
+    freeMemory();
     if (message.type === "log") log[message.level](message.message, { ...message.fields, helper: name });
     else if (this.state === "ended") return;
     else if (message.type === "part") this.calls.get(message.id)?.parts.add(message.part);

@@ -2,7 +2,7 @@
 import type { Observable } from "rxjs";
 import { abortError, DeskError, messageOf } from "../../streams/errors.js";
 import type { Log, OpenAdapter } from "../../streams/ports.js";
-import { freeBuffers } from "./memory.js";
+import { freeMemory } from "./memory.js";
 import { sendResult } from "./parts.js";
 import { boundedSender, CLOSE_MS, type FromHelper, type Member, type ToHelper, toWire } from "./protocol.js";
 
@@ -16,7 +16,7 @@ const send = boundedSender<FromHelper>(
   (message, done) =>
     process.send?.(message, undefined, undefined, () => {
       done();
-      setImmediate(freeBuffers);
+      setImmediate(freeMemory);
     }),
   () => void end("The daemon is not reading its messages."),
 );

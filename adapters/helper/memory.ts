@@ -20,12 +20,19 @@ export const SLACK_BYTES = 4 * 2 ** 20;
 
 /** Buffers that were in use during a young collection need a full one, which waits until pictures have paused. */
 const PAUSE_MS = 500;
+/** A collection makes the young generation small again only after 5 s in which next to nothing was allocated. */
+const REST_MS = 6000;
+/** A heap that has grown by less since its last rest is left as it is. */
+const GROWTH_BYTES = 2 ** 20;
 
 let gc: ((options?: { type: "minor" }) => void) | undefined;
 let pause: NodeJS.Timeout | undefined;
+let rest: NodeJS.Timeout | undefined;
+let restedBytes = 0;
 let floor = Number.POSITIVE_INFINITY;
 
 const buffered = (): number => getHeapStatistics().external_memory;
+const heapBytes = (): number => getHeapStatistics().total_physical_size;
 
 /**
  * Forces a collection, which is a full one unless told otherwise. Forced collections save over a quarter once
@@ -39,8 +46,19 @@ export function collect(...options: [] | [{ type: "minor" }]): void {
   gc?.(...options);
 }
 
-/** Frees young buffers, in about a millisecond, if there are many. V8 by itself would wait for tens of megabytes. */
-export function freeBuffers(): void {
+/** V8 by itself gives memory back only once. This saves a third of what 50 rules add. */
+function shrinkHeap(): void {
+  if (heapBytes() - restedBytes < GROWTH_BYTES) return;
+  collect();
+  restedBytes = heapBytes();
+}
+
+/**
+ * Is called after each message between the daemon and a helper. It frees young buffers, in about a millisecond, if
+ * there are many: V8 by itself would wait for tens of megabytes. Once messages have ceased, the heap shrinks too.
+ */
+export function freeMemory(): void {
+  rest = rest?.refresh() ?? setTimeout(shrinkHeap, REST_MS).unref();
   const bytes = buffered();
   floor = Math.min(floor, bytes);
   if (bytes - floor < SLACK_BYTES) return;

@@ -14,6 +14,8 @@ const PAGE_CLASS = "chrome_renderwidgethosthwnd";
 const PROBE_OBJECT = 1;
 /** For this long after waking, an empty page is taken to be on its way. */
 const WAKING_MS = 5000;
+/** An Electron program that has just started may take this long to have any element for its page. */
+const STARTING_MS = 30_000;
 const MAX_PAGES = 16;
 
 export const isPage = (hwnd: number): boolean => classOf(hwnd) === PAGE_CLASS;
@@ -53,7 +55,7 @@ export class Pages {
 
   /** Until a page that was woken is built, newer versions have no element for it at all. */
   get areAwaited(): boolean {
-    return !this.hasShown && performance.now() - this.wokenAt < WAKING_MS;
+    return !this.hasShown && performance.now() - this.wokenAt < STARTING_MS;
   }
 
   /** While a window is wholly covered or minimized, Chromium takes its pages' windows out of it, so none can be woken. */

@@ -65,7 +65,8 @@ async function nameOf(turn: Turn, client: Client, element: Element): Promise<str
   if (own.trim() || !LABELLED.includes(role)) return own;
   const labelled = await element.update(turn, client.requests.label);
   const label = await labelled?.label(turn)?.update(turn, client.requests.name).catch(unlessStale);
-  return label?.string("Name") ?? "";
+  // A password field may serve as a label, and its provider may call it by its text.
+  return label && !label.is("IsPassword") ? label.string("Name") : "";
 }
 
 export async function namingOf(turn: Turn, client: Client, element: Element): Promise<Pick<Node, "name" | "caption">> {

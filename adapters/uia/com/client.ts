@@ -32,7 +32,7 @@ const REQUESTS = {
   sender: ["RuntimeId", "ProcessId", "FrameworkId"],
   /** What a list tells of an item that it has not made. */
   item: ["RuntimeId", "ControlType", "NativeWindowHandle", "FrameworkId", "Name", "SelectionItemIsSelected"],
-  name: ["Name"],
+  name: ["Name", "IsPassword"],
   toast: ["Name", "AutomationId", "ClassName"],
   label: ["LabeledBy"],
   controlled: ["ControllerFor"],

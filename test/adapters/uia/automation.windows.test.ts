@@ -139,6 +139,8 @@ describe("reading", () => {
     await server.add(root, "Edit", "Marked", { ...secret, IsPassword: true });
     await server.add(await server.add(root, "ComboBox", "API key", secret), "Text", "hunter2");
     await server.add(root, "Edit", "", { ...secret, LabeledBy: await server.add(root, "Text", "Passwort") });
+    const telltale = await server.add(0, "Edit", "hunter2", { IsPassword: true });
+    await server.add(root, "Edit", "", { ...field("plain"), LabeledBy: telltale });
     const view = await open();
     const hidden = (await view.shallow()).filter((node) => node.states.includes("password"));
     expect(hidden.map((node) => node.name)).toEqual(["Marked", "API key", "Passwort"]);
