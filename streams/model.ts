@@ -153,6 +153,9 @@ export interface Change {
   parent?: string;
   index?: number;
   ocr?: true;
+  /** What a terminal has written, and whether more came before that. */
+  output?: string;
+  output_cut?: true;
   /** What differs, as it was. Of an editable value only the `length` is told. */
   was?: {
     role?: Role;

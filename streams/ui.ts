@@ -5,6 +5,7 @@ import { type Difference, diff } from "./mirror/diff.js";
 import type { Commit, Mirror } from "./mirror/mirror.js";
 import { focusIn, withheld } from "./mirror/view.js";
 import type { Change, EventBody, Window } from "./model.js";
+import { completedSince } from "./output.js";
 
 /** An element that keeps changing (a progress bar, a clock) is reported this often at most. */
 const FLOOD_MS = 250;
@@ -36,7 +37,7 @@ export function contentEvent(window: Window, differences: Difference[]): EventBo
 /**
  * The journal is no keylogger. A field's text is given only where the person can't have typed it: we saw it change,
  * and neither then nor ever before did it have the focus. In every other case its length stands in. What OCR read is
- * left out, since pixels don't tell a field from a label.
+ * left out, since pixels don't tell a field from a label. Of a terminal it gives the lines that have been completed.
  */
 function withholdingTypedText(): (commit: Commit) => Difference[] {
   const touched = new Set<string>();
@@ -45,8 +46,10 @@ function withholdingTypedText(): (commit: Commit) => Difference[] {
     const steady = seenAtOnce && focusBefore?.ref === focusAfter?.ref && touched.size < MAX_TOUCHED;
     return differences
       .filter(({ view }) => !view.ocr)
-      .map(({ change, view }) => {
+      .map(({ change, view, old }) => {
         if (!view.editable) return { change, view };
+        if (old?.output && view.output)
+          return { view, change: { ...withheld(change), ...completedSince(old.output, view.output) } };
         const unseen = change.op === "added" ? !!view.value : !steady;
         if ((unseen || view.holdsFocus) && touched.size < MAX_TOUCHED) touched.add(view.ref);
         const setByApplication =

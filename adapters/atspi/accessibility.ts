@@ -33,6 +33,7 @@ import { Listener, toSignal } from "./listener.js";
 import { LiveRegions } from "./live.js";
 import { perform } from "./perform.js";
 import { Tree } from "./tree.js";
+import { R } from "./vocabulary.js";
 import { walk } from "./walk.js";
 
 function stale(what: string): DeskError {
@@ -120,6 +121,8 @@ export class AtspiAccessibility implements Accessibility {
 
   async text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null> {
     const { element, basics } = await this.find(window, id, signal);
+    if (basics.role === R.terminal)
+      return (await first(this.treeOf(window).terminal(id).text(element), signal)).slice(-maxChars);
     return first(textOf(element, basics, maxChars), signal);
   }
 

@@ -63,7 +63,6 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
   }
   if (role === "combobox" && !isField(role, basics)) return comboContent(element, basics);
   const named = await nameOf(element, role, basics);
-  if (role === "terminal") return { ...named, length: await lengthOf(element) };
   if (!isField(role, basics) && !RANGES.includes(role)) return named;
   if (isSecret(role, basics, named.name || named.caption)) return { ...named, secret: true };
   if (RANGES.includes(role)) return { ...named, value: await numberOf(element, role, basics) };
@@ -84,7 +83,7 @@ export async function textOf(element: Accessible, basics: Basics, maxChars: numb
   if (length === undefined) return role === "text" ? cut(basics.name, maxChars) : null;
   if (isField(role, basics)) return cut(await readText(element, length, maxChars), maxChars);
   const text = (await element.textUpTo(Math.min(length, maxChars))).replaceAll(EMBEDDED, "");
-  return text || role === "text" || role === "terminal" ? cut(text, maxChars) : null;
+  return text || role === "text" ? cut(text, maxChars) : null;
 }
 
 function isSecret(role: Role, basics: Basics, name = ""): boolean {

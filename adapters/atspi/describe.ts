@@ -88,6 +88,7 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   if (role === "terminal" || ((isField(role, basics) || role === "spinbutton") && isEditable(basics.states)))
     node.editable = true;
   if (role === "textbox" && has(basics.states, S.multiLine)) node.multiline = true;
+  if (role === "terminal" && isShown) Object.assign(node, await tree.terminal(id).read(element));
   if (loading) node.loading = true;
   return { node, setting, children: listing.children, labels: [...labels, ...(content.labels ?? [])] };
 }

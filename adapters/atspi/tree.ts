@@ -2,6 +2,7 @@ import type { Role } from "../../streams/model.js";
 import type { NodeId, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
 import type { SheetMemory } from "./sheet.js";
+import { Terminal } from "./terminal.js";
 
 /** What a node hands down to its children. */
 export interface Setting {
@@ -28,9 +29,10 @@ export interface Entry {
   setting?: Setting;
   /** It is set for a spreadsheet, whose cells send no signals under the ids that they have here. */
   sheet?: SheetMemory;
+  terminal?: Terminal;
 }
 
-/** What is remembered of an open window: its shape, and none of its text. */
+/** What is remembered of an open window: its shape, and of its text only a terminal's. */
 export class Tree {
   readonly openedAt = performance.now();
   /** While a read answers from an outline: the elements that have sent a signal since that was asked for. */
@@ -60,6 +62,12 @@ export class Tree {
     const entry = this.enter(id);
     entry.sheet ??= { sweptAt: 0, listed: [], stirred: [] };
     return entry.sheet;
+  }
+
+  terminal(id: NodeId): Terminal {
+    const entry = this.enter(id);
+    entry.terminal ??= new Terminal();
+    return entry.terminal;
   }
 
   /** Gives a node's ancestors, the nearest first. */

@@ -9,6 +9,7 @@ export const R = {
   deletion: 125,
   tableCell: 56,
   tableColumnHeader: 57,
+  terminal: 60,
   comboBox: 11,
   label: 29,
   menu: 33,

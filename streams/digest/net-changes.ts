@@ -2,6 +2,7 @@
 
 import { sameFacts } from "../mirror/tree.js";
 import type { Change, State } from "../model.js";
+import { joinWritten, type Written } from "../output.js";
 import type { UiEvent } from "./slots.js";
 
 type Was = NonNullable<Change["was"]>;
@@ -12,6 +13,8 @@ interface Track {
   latest: Change;
   /** Where it came or moved to last. */
   place?: Pick<Change, "parent" | "index">;
+  /** What a terminal has written that the reader has not been told. */
+  written: Partial<Written>;
   /** It has been away, and a removal tells neither its value nor its states. */
   returned: boolean;
   /** The event that its net change is told with: that of its arrival, else its latest. */
@@ -21,8 +24,9 @@ interface Track {
 const sameStates = (a: readonly State[], b: readonly State[] = []): boolean =>
   a.length === b.length && a.every((state) => b.includes(state));
 
-function netOf({ was, latest, place, returned }: Track): Change | undefined {
-  const { was: _, index: __, ...now } = latest;
+function netOf({ was, latest, place, returned, written }: Track): Change | undefined {
+  const { was: _was, index: _index, output: _output, output_cut: _cut, ...rest } = latest;
+  const now = { ...rest, ...written };
   if (latest.op === "removed") return was && { ...now, name: was.name ?? now.name };
   if (!was || (returned && (now.value || now.length || now.states?.length))) return { ...now, ...place, op: "added" };
   const differs: Was = {};
@@ -34,7 +38,7 @@ function netOf({ was, latest, place, returned }: Track): Change | undefined {
   if (was.length !== undefined && (was.length > 0 || now.value || now.length)) differs.length = was.length;
   if (was.states && !sameStates(was.states, now.states)) differs.states = was.states;
   const moved = returned ? undefined : place;
-  if (Object.keys(differs).length > 0) return { ...now, ...moved, op: "changed", was: differs };
+  if (Object.keys(differs).length > 0 || written.output) return { ...now, ...moved, op: "changed", was: differs };
   return moved && { ...now, ...moved, op: "changed" };
 }
 
@@ -53,6 +57,7 @@ export class NetChanges {
         was: isNew ? undefined : { ...earlier, ...old?.was },
         latest: change,
         place: index === undefined ? old?.place : { ...(parent && { parent }), index },
+        written: joinWritten(old?.written, change),
         returned: !!old && (old.returned || op === "added"),
         event: keepsItsTime ? old.event : event,
       });

@@ -1,4 +1,5 @@
 import type { Change } from "../model.js";
+import { writtenSince } from "../output.js";
 import { sameFacts, sameList } from "./tree.js";
 import { toldHint, type View, walk } from "./view.js";
 
@@ -6,6 +7,8 @@ import { toldHint, type View, walk } from "./view.js";
 export interface Difference {
   change: Change;
   view: View;
+  /** What a terminal that has written something was like before. */
+  old?: View;
 }
 
 /** The positions in `order` of a longest rising run: those siblings stayed put, and the others moved. */
@@ -113,8 +116,12 @@ export function diff(before: View | undefined, after: View): Difference[] {
       const travelled = left.size > 0 && left.delete(view.ref);
       const place = aligned || kept.has(at) ? null : { ...placeIn(now), index: start + at };
       const changed = was && was !== view ? whatWas(was, view) : null;
+      const written = was?.output && view.output && writtenSince(was.output, view.output);
       if (!was) present.push({ view, change: describe("added", view, place) });
-      else if (changed || place) {
+      else if (written) {
+        const more = { ...place, ...written, was: { length: was.length ?? 0, ...changed } };
+        present.push({ view, old: was, change: describe("changed", view, more) });
+      } else if (changed || place) {
         const change = describe("changed", view, place);
         if (changed) change.was = changed;
         present.push({ view, change });

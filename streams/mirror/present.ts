@@ -52,6 +52,7 @@ function draftOf(node: Node, children: readonly View[]): View {
     multiline: node.multiline === true,
     holdsFocus: node.states.includes("focused") || children.some((child) => child.holdsFocus),
     ...(node.facts && { facts: node.facts }),
+    ...(node.output && { output: node.output }),
     ...(node.url && node.role === "link" && { url: node.url }),
     ...(node.unformatted && { unformatted: true }),
     ...(node.ocr && { ocr: true }),

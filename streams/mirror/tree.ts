@@ -52,6 +52,8 @@ function sameNode(a: Node, b: Node): boolean {
   return (
     PLAIN.every((key) => a[key] === b[key]) &&
     sameFacts(a.facts, b.facts) &&
+    a.output?.text === b.output?.text &&
+    a.output?.from === b.output?.from &&
     sameList(a.states, b.states) &&
     sameList(a.actions, b.actions) &&
     sameList(a.children, b.children)

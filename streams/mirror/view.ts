@@ -3,6 +3,7 @@
  * their unchanged subtrees, so a snapshot is free and comparing two costs as much as what changed.
  */
 import { type Element, type ElementAction, type Facts, type Role, STATES, type State } from "../model.js";
+import type { Output, Written } from "../output.js";
 import type { NodeId } from "../ports.js";
 
 export interface View {
@@ -19,6 +20,7 @@ export interface View {
   readonly url?: string;
   readonly value?: string;
   readonly length?: number;
+  readonly output?: Output;
   readonly states: readonly State[];
   readonly actions: readonly ElementAction[];
   readonly children: readonly View[];
@@ -129,9 +131,9 @@ export function isWithheld({ role, value, length }: View): boolean {
   return role !== "terminal" && value === undefined && !!length;
 }
 
-/** The same, with the length of an editable value in place of the value, and without an error, which may quote it. */
-export function withheld<T extends { value?: string; length?: number; facts?: Facts }>(item: T): T {
-  const { value, facts, ...rest } = item;
+/** The same, with the length of an editable value in place of the value, and without an error or a terminal's output, which may quote it. */
+export function withheld<T extends { value?: string; length?: number; facts?: Facts } & Partial<Written>>(item: T): T {
+  const { value, facts, output: _, output_cut: __, ...rest } = item;
   const { error, ...others } = facts ?? {};
   const length = item.length ?? value?.length;
   return {

@@ -1,5 +1,6 @@
 import type { Observable } from "rxjs";
 import type { AnnouncementSource, ElementAction, Facts, Point, Rect, Role, State } from "../model.js";
+import type { Output } from "../output.js";
 import type { Selection } from "../system.js";
 import type { WindowInfo } from "./windows.js";
 
@@ -30,6 +31,8 @@ export interface Node {
   value?: string;
   /** The value's length, where it is cut or withheld (a terminal's; see `readUnmarked`). */
   length?: number;
+  /** A terminal's latest text. */
+  output?: Output;
   /** The most that `Accessibility.text` fetches of it, where the application is too slow to give more. */
   textLimit?: number;
   /** They are listed in the order of STATES. */
@@ -195,7 +198,7 @@ export interface Accessibility {
   read(window: string, ids: NodeId[], options: ReadOptions, signal: AbortSignal): Promise<ReadResult>;
   /** Fresh screen geometry, in the order of `ids`; null for a node that has none. `point` only when asked for one. */
   locate(window: WindowInfo, ids: NodeId[], signal: AbortSignal): Promise<(Place | null)[]>;
-  /** A field's, terminal's or label's own text, up to `maxChars`. Null if it has none, or is marked as a password. */
+  /** A field's or label's own text, or a terminal's with its scrollback, up to `maxChars`. Null if it has none, or is marked as a password. */
   text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null>;
   /** A table's or list's rows from `from` (0 is the first), in view or not. Null if it gives none by number. */
   grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null>;

@@ -1,5 +1,6 @@
 /** Turns a rule's looks into the moments at which its condition came true. */
 import { concatMap, defer, type OperatorFunction } from "rxjs";
+import { scrolledBy } from "../output.js";
 
 /** One instance of what a condition asks for, such as an element that holds the text. */
 export interface Instance {
@@ -14,10 +15,10 @@ export interface Instance {
 }
 
 export interface Trail {
-  /** The text's first lines, without their numbers, which may tick in place. They change when it scrolls. */
-  head: string;
-  /** Its latest matching lines, each with the line above it. */
-  marks: string[];
+  /** The text's end. */
+  tail: string;
+  /** Where in that its last matching line begins. */
+  matchAt: number;
 }
 
 export interface Look<T extends Instance> {
@@ -42,10 +43,24 @@ function tallyOf({ instances, unsure }: Look<Instance>, before: Tally): Tally {
   return tally;
 }
 
-/** Whether its text has scrolled, and now ends with a match that it didn't have. */
+/** Whether its text has scrolled, and its last match is among the lines that have come since. */
 function hasScrolledIn({ trail }: Instance, earlier: ReadonlyMap<string, Trail>): boolean {
-  const [was, mark] = [trail && earlier.get(trail.of), trail?.marks.at(-1)];
-  return !!was && !!mark && was.head !== trail?.head && !was.marks.includes(mark);
+  const was = trail && earlier.get(trail.of);
+  if (!trail || !was || trail.matchAt < 0 || was.tail === trail.tail) return false;
+  const by = scrolledBy(was.tail, trail.tail);
+  if (by !== undefined) return by > 0 && by + trail.matchAt > was.matchAt && by + trail.matchAt >= lastLineAt(was.tail);
+  const isBack = scrolledBy(trail.tail, was.tail) !== undefined;
+  return !isBack && !isRedrawn(was, trail);
+}
+
+const lastLineAt = (text: string): number => text.trimEnd().lastIndexOf("\n") + 1;
+
+/** A screen that is drawn anew, as by `watch`, has its match where it was, and some line unchanged. */
+function isRedrawn(was: Trail, now: Trail): boolean {
+  const rowOf = ({ tail, matchAt }: Trail): number => tail.slice(0, matchAt).split("\n").length - 1;
+  const old = was.tail.split("\n");
+  const stayed = now.tail.split("\n").some((line, row) => line !== "" && line === old[row]);
+  return rowOf(was) === rowOf(now) && stayed;
 }
 
 /**

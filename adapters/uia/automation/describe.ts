@@ -4,6 +4,7 @@ import { hasCode } from "../../../streams/errors.js";
 import type { ElementAction, Facts, Role } from "../../../streams/model.js";
 import type { Node } from "../../../streams/ports.js";
 import { soundsSecret } from "../../../streams/text.js";
+import type { Transcript } from "../../transcript.js";
 import { captionFor } from "../classic/captions.js";
 import { isClickableStatic } from "../classic/simple.js";
 import { COM, fetch, members } from "../com/calls.js";
@@ -22,7 +23,7 @@ const { IUIAutomationTextPattern, IUIAutomationTextRange, IUIAutomationTextRange
 const FIELDS: Role[] = ["textbox", "combobox", "spinbutton"];
 const LABELLED: Role[] = [...FIELDS, "slider", "progressbar", "list", "tree", "table", "checkbox", "radio", "switch"];
 /** A terminal may give one range for each line in view. */
-const MAX_VISIBLE_RANGES = 4;
+const MAX_VISIBLE_RANGES = 200;
 
 export type Description = Omit<Node, "id" | "children">;
 
@@ -90,15 +91,37 @@ async function documentText(turn: Turn, element: Element, maxChars: number): Pro
 }
 
 /** Only what is in view: fetching a terminal's whole history at every change would stall it. */
-async function visibleLength(turn: Turn, element: Element): Promise<number> {
+async function screenOf(turn: Turn, element: Element): Promise<string> {
   const pattern = await element.pattern(turn, "Text");
   const array = pattern && (await fetch(turn, IUIAutomationTextPattern.GetVisibleRanges, pattern));
-  let length = 0;
-  for (const range of array ? members(turn, IUIAutomationTextRangeArray, array).slice(-MAX_VISIBLE_RANGES) : []) {
-    const text = await fetchString(turn, IUIAutomationTextRange.GetText, range, MAX_TEXT_CHARS);
-    length += text?.replace(/\s+/g, " ").length ?? 0;
+  const parts: string[] = [];
+  for (const range of array ? members(turn, IUIAutomationTextRangeArray, array).slice(-MAX_VISIBLE_RANGES) : [])
+    parts.push((await fetchString(turn, IUIAutomationTextRange.GetText, range, MAX_TEXT_CHARS)) ?? "");
+  return unpadded(parts.join(""));
+}
+
+/** A console fills each row with spaces. */
+function unpadded(text: string): string {
+  return withNewlines(text)
+    .split("\n")
+    .map((row) => row.trimEnd())
+    .join("\n")
+    .trimEnd();
+}
+
+/** Its history is fetched only where more than a screen has passed since the last read. */
+export async function outputOf(
+  turn: Turn,
+  element: Element,
+  transcript: Transcript,
+): Promise<Pick<Node, "length" | "output">> {
+  const screen = await screenOf(turn, element);
+  async function* ends(): AsyncGenerator<string> {
+    const all = unpadded((await documentText(turn, element, MAX_TEXT_CHARS)) ?? "");
+    if (all.endsWith(screen)) yield all;
   }
-  return length;
+  await transcript.follow({ screen, ends });
+  return { length: screen.length, output: transcript.output };
 }
 
 async function choiceOf(turn: Turn, client: Client, element: Element): Promise<string | undefined> {
@@ -147,8 +170,7 @@ export async function describe(
   const password = isSecret(element, name, caption);
   const range = element.number("RangeValueValue");
   const fields = async (): Promise<Pick<Node, "value" | "length" | "url" | "facts">> => {
-    if (password) return {};
-    if (role === "terminal") return { length: await visibleLength(turn, element) };
+    if (password || role === "terminal") return {};
     const ask = tellsByValue(element) && !holdsValue(element) ? valueIn : contentOf;
     const text = fetched ?? (await ask(turn, client, element, extent));
     if (hasAddress(element)) return text ? { url: clip(text) } : {};

@@ -1,5 +1,6 @@
 /** The elements of one window that we hold a reference to. */
 import type { Node, NodeId } from "../../../streams/ports.js";
+import type { Transcript } from "../../transcript.js";
 import type { Element } from "../com/element.js";
 import type { Turn } from "../lane.js";
 
@@ -22,6 +23,8 @@ export interface Entry {
   /** This is how the node was last given out, if it was. */
   given?: Pick<Node, "role" | "states" | "rows">;
   foreknown?: Foreknown;
+  /** What a terminal has shown. */
+  transcript?: Transcript;
   /** Its element is a list's placeholder, which has only the properties of the request `item`. */
   isPlaceholder?: boolean;
   /** How often in a row reading these ran out of time. `whole` is its text as `read` asks for it, beyond a scan's bound. */

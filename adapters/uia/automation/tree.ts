@@ -1,6 +1,8 @@
 /** A window as UI Automation shows it. */
+
 import type { Point } from "../../../streams/model.js";
 import type { FieldText, Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
+import { Transcript } from "../../transcript.js";
 import type { WinEvent } from "../../win32/ffi/win-events.js";
 import { kindOf } from "../classic/kinds.js";
 import { isClickableStatic } from "../classic/simple.js";
@@ -12,7 +14,7 @@ import type { Turn } from "../lane.js";
 import { clip, MAX_CHILDREN, MAX_TEXT_CHARS, stale, type Tree, withNewlines } from "../tree.js";
 import { BULK, findLeaves, findValues, isPaged, type Listing, listAll, listInView, unmadeTotal } from "./children.js";
 import { isPage, Pages } from "./chromium.js";
-import { contentOf, describe, isAtomic, isSecret, namingOf, unlessStale } from "./describe.js";
+import { contentOf, describe, isAtomic, isSecret, namingOf, outputOf, unlessStale } from "./describe.js";
 import { ancestorsOf, Entries, type Entry } from "./entries.js";
 import { extrasOf } from "./extras.js";
 import { fieldOf } from "./field.js";
@@ -258,6 +260,10 @@ export class AutomationTree implements Tree {
     const client = this.clientFor(entry);
     const content = { fetched: known?.value, ...(isSlow(entry, "text") && { slow: true, maxChars: SLOW_TEXT_CHARS }) };
     let description = await counted(turn, entry, "text", () => describe(turn, client, element, content));
+    if (description.role === "terminal") {
+      entry.transcript ??= new Transcript();
+      Object.assign(description, await outputOf(turn, element, entry.transcript));
+    }
     if (isRoot) {
       description.role = this.isDialog ? "dialog" : description.role === "group" ? "window" : description.role;
     }

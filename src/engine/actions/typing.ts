@@ -17,6 +17,7 @@ import { isGridCell, planCell } from "./cell.js";
 import { isDateField, planDateField } from "./date-field.js";
 import { parseMoment } from "./moment.js";
 import { planReveal } from "./reveal.js";
+import { COMMAND_WAIT_S, promptAgain } from "./terminal.js";
 
 export const MAX_TYPED_CHARS = 20_000;
 const CANDIDATES = 8;
@@ -53,6 +54,8 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
   const field = aimed ?? (await focusedField(action, window));
   const named = isNamed(args, aimed);
   if (aimed && isGridCell(action, aimed)) return { ...planCell(action, aimed, args.text, args.submit), named };
+  if (field?.view.role === "terminal" && args.submit)
+    return planCommand(action, { ...args, method }, window, field, named);
   if (!field || !isDateField(field.view)) return planTypeInto(action, { ...args, method }, window, field, named);
   // Without a target, other text is keys for the part that has the focus.
   if (!aimed && !args.clear && !parseMoment(args.text))
@@ -65,6 +68,24 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
     named,
     element: field.view,
     ...planDateField(action, field, args.text.trim() === "" && !args.clear ? undefined : args.text, args.submit),
+  };
+}
+
+/** With `expect`, that says what to wait for. */
+function planCommand(action: Action, args: Typing, window: WindowInfo, terminal: Found, named: boolean): Plan {
+  const plan = planTypeInto(action, args, window, terminal, named);
+  const ended = args.expect === undefined ? promptAgain(action, terminal) : undefined;
+  const seconds = args.timeout_s ?? COMMAND_WAIT_S;
+  let isRunning = false;
+  const cure = `; no prompt came back in ${seconds} s, so it may still run. Use wait_for, then map with since "last"`;
+  return {
+    ...plan,
+    summary: () => plan.summary() + (isRunning ? cure : ""),
+    async verify() {
+      isRunning = !!ended && !(await ended(seconds * 1000));
+      return "not_performed";
+    },
+    fields: () => (isRunning ? { running: true } : {}),
   };
 }
 

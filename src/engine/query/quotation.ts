@@ -6,8 +6,8 @@ import { holdsPhrase } from "../windows/names.js";
 
 const LINE_CHARS = 500;
 const LINES_AROUND = 2;
-const HEAD_LINES = 3;
-const MAX_MARKS = 10;
+/** So many of a text's last lines tell how far it has scrolled. */
+const TRAIL_LINES = 100;
 /** The daemon does nothing else while it goes through a text, so it gives up after this long. */
 const TEXT_MS = 1000;
 
@@ -34,11 +34,9 @@ export function quoteLast(text: string, matches: (line: string) => boolean): Quo
   const shown = (line: string): string => cut(line.trimEnd(), LINE_CHARS);
   const passage = (from: number, to: number): string => lines.slice(Math.max(0, from), to).map(shown).join("\n");
   const context = lines.length > 1 ? passage(last - LINES_AROUND, last + LINES_AROUND + 1) : undefined;
-  const latest = found.filter((at) => at >= HEAD_LINES).slice(-MAX_MARKS);
-  const trail = {
-    head: passage(0, HEAD_LINES).replace(/\d+/g, ""),
-    marks: latest.map((at) => passage(at - 1, at + 1)),
-  };
+  const top = Math.max(0, lines.length - TRAIL_LINES);
+  const matchAt = last > top ? passage(top, last).length + 1 : last - top;
+  const trail = { tail: passage(top, lines.length), matchAt };
   // A slice of a string keeps all of that alive, and this may be kept for long.
   return structuredClone({ line: shown((lines[last] as string).trim()), context, times: found.length, trail });
 }

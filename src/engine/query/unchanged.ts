@@ -14,7 +14,7 @@ export function uncompared(call: DesktopCall, mirror: Mirror): string | undefine
   const [huge] = hugeBelow(mirror.view);
   if (huge) return `the rows of ${elementLabel(huge)} that are out of view. Use read`;
   const long = elementsOf([mirror]).find(({ view }) => isPartlyMirrored(view))?.view;
-  return long && `the text of ${elementLabel(long)}, of which only the length is followed. Use read`;
+  return long && `the text of ${elementLabel(long)}, of which only a part is followed. Use read`;
 }
 
 /**

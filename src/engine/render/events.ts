@@ -1,4 +1,5 @@
 import { type Change, type EventBody, ROW_ROLES, windowOf } from "../../../streams/model.js";
+import { OUTPUT_CHARS } from "../../../streams/output.js";
 import { cut, quote, safeJson } from "../../../streams/text.js";
 import {
   elementLabel,
@@ -40,6 +41,10 @@ function changedLine(change: Change): string | null {
   if (was?.hint) parts.unshift(`(was ${hintText(was.hint)})`);
   if (was?.facts && change.facts) parts.unshift(factsText(change).trim());
   if (change.index !== undefined) parts.push(`moved to ${change.index}${change.parent ? ` in ${change.parent}` : ""}`);
+  if (change.output) {
+    const cutNote = change.output_cut ? " more than fits here, which read gives, and then" : "";
+    return [`~ ${elementLabel(change)}`, ...parts, `wrote${cutNote} ${quote(change.output, OUTPUT_CHARS)}`].join(" ");
+  }
   const valueChanged = was?.value !== undefined || was?.length !== undefined;
   if (parts.length === 0 && !valueChanged && was?.hint === undefined && !was?.role) return null;
   return [`~ ${(valueChanged ? valueLine : elementLabel)(change)}`, ...parts].join(" ");

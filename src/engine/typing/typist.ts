@@ -45,6 +45,9 @@ export interface Typing {
   clear?: boolean;
   submit?: boolean;
   method?: "auto" | "unicode" | "clipboard";
+  /** What the call waits for afterwards, and for how long. */
+  expect?: string;
+  timeout_s?: number;
   /** Pasted text stays on the clipboard. */
   leaveOnClipboard?: boolean;
 }

@@ -73,12 +73,13 @@ export const type = defineAction({
     text: text.describe(`Up to ${MAX_TYPED_CHARS} characters.`),
     target: targetArgument.optional(),
     clear: z.boolean().default(false).describe("Replace all its text."),
-    submit: z.boolean().default(false).describe("Press Enter afterwards."),
+    submit: z.boolean().default(false).describe("Press Enter afterwards. In a terminal the answer has the output."),
     method: z
       .enum(["auto", "unicode", "clipboard"])
       .default("auto")
       .describe("unicode: real keys. clipboard: paste, then put the clipboard back."),
     ...inputOptions,
+    timeout_s: inputOptions.timeout_s.unwrap().optional().describe("For expect (default 3) or a command (10)."),
   }),
   toPlan(args) {
     checkLength(args.text);

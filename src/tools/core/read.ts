@@ -19,7 +19,7 @@ import { isTable, readTable } from "./table.js";
 const input = z.object({
   target: targetArgument.optional(),
   window: windowArgument,
-  offset: z.int().min(0).max(MAX_TEXT_CHARS).default(0).describe("Characters to skip, or a table's rows."),
+  offset: z.int().min(0).max(MAX_TEXT_CHARS).optional().describe("Characters to skip, or a table's rows."),
   max_rows: z.int().min(1).max(1000).default(100).describe("Default 100."),
   max_chars: z.int().min(1).max(500_000).default(20_000).describe("Default 20000."),
   include_hidden: z.boolean().default(false).describe("Also hidden rows and columns, marked."),
@@ -44,14 +44,18 @@ async function source(call: Call, args: z.output<typeof input>): Promise<{ found
 
 async function readText(args: z.output<typeof input>, call: Call): Promise<StepResult> {
   const { found, label } = await source(call, args);
-  if (isTable(found)) return readTable(call, found, label, args);
+  if (isTable(found)) return readTable(call, found, label, { ...args, offset: args.offset ?? 0 });
   const { mirror, view } = found;
   const below = [view];
   walk(view, (each) => below.push(each));
   const shown = await shownValues(call, mirror, below);
-  const prose = new Prose(call, mirror, shown, args.offset + args.max_chars);
+  const prose = new Prose(call, mirror, shown, (args.offset ?? 0) + args.max_chars);
   const all = cut(await prose.below(view, true), MAX_TEXT_CHARS);
-  const start = cut(all, args.offset).length;
+  // Of a terminal the latest is wanted.
+  const start = cut(
+    all,
+    args.offset ?? (view.role === "terminal" ? Math.max(0, all.length - args.max_chars + 1) : 0),
+  ).length;
   // A page that would end inside a character ends before it, or after it where it would else be empty.
   const text = cut(all.slice(start), args.max_chars) || cut(all.slice(start), 2);
   const end = start + text.length;

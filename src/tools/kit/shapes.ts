@@ -108,6 +108,8 @@ export const change = z.looseObject({
   ...described,
   states: words.optional(),
   index: count.optional(),
+  output: z.string().optional(),
+  output_cut: z.boolean().optional(),
   was: z.looseObject({}).optional(),
 });
 export const event = z.looseObject({

@@ -1,7 +1,7 @@
 /** What a terminal shows, by its tree in lxterminal and by OCR in xterm. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { ok, refused, waitFor } from "../../support/results.js";
 import { useLinuxStage } from "../../support/stage.js";
 
@@ -25,10 +25,55 @@ it("finds a terminal's text by wait_for, expect and query", async () => {
   const queried = await call("map", { window, query: "BROKEN" });
   expect([queried.data.elements, queried.text]).toMatchObject([[{ role: "terminal" }], expect.stringContaining(line)]);
 
-  // Only the length of its text is followed, so a change within it can't be ruled out.
+  // Only the end of its text is followed, so a change within it can't be ruled out.
   expect((await call("press", { window, keys: "BackSpace" })).text).toMatch(/not known for the text of e\d+ terminal/);
   await call("press", { window, keys: "Enter" });
   await waitFor(stage.client, { window, text: "BROKEN", state: "absent" });
+});
+
+describe("a shell", () => {
+  const window = "Shell";
+  const numbers = (from: number, to: number) => Array.from({ length: to - from + 1 }, (_, at) => from + at).join("\n");
+  const run = (text: string, more = {}) => call("type", { window, text, submit: true, ...more });
+  const outputs = (events) => events.flatMap(({ changes = [] }) => changes.flatMap(({ output }) => output ?? []));
+  beforeAll(async () => {
+    stage.desktop.spawn("lxterminal", ["--no-remote", "-t", window, "-e", "env", "PS1=$ ", "sh"]);
+    await waitFor(stage.client, { window, text: "$" });
+  });
+
+  it("answers a command with all its output, also where that is slow or longer than the screen", async () => {
+    const command = "echo begun; sleep 1; seq 1 100";
+    expect(outputs((await run(command)).data.events)).toEqual([`$ ${command}\nbegun\n${numbers(1, 100)}\n$`]);
+    const { data, text } = await run("read answer", { timeout_s: 0.5 });
+    expect([data.running, text]).toEqual([true, expect.stringContaining("may still run")]);
+    await call("press", { window, keys: "Enter" });
+  });
+
+  it("gives its scrollback, with lines that were wrapped in one piece, and stays where it was scrolled to", async () => {
+    await run("clear; seq 1 60; printf '%0200d\\n' 7; seq 61 130");
+    const all = `${numbers(1, 60)}\n${"7".padStart(200, "0")}\n${numbers(61, 130)}\n$`;
+    expect((await call("read", { window, target: "terminal" })).data.text).toBe(all);
+    expect((await call("read", { window, target: "terminal", max_chars: 10 })).data.text).toBe("129\n130\n$");
+    await call("scroll", { window, target: "terminal", direction: "up", ticks: 10 });
+    const other = await stage.product.connect();
+    expect((await ok(other, "read", { window, target: "terminal" })).data.text).toBe(all);
+    await other.close();
+    const shown = (await call("ocr", { window })).text;
+    expect([/\b100\b/.test(shown), /\b130\b/.test(shown)]).toEqual([true, false]);
+  });
+
+  it("tells a watcher the lines that were completed, and not the one that is being typed", async () => {
+    const other = await stage.product.connect();
+    const { cursor } = (await ok(other, "map", { window })).data;
+    await run("seq 201 300");
+    await call("type", { window, text: "half typed" });
+    const watched = await ok(other, "watch", { since: cursor, net: true });
+    expect(outputs(watched.data.events)).toEqual([`$ seq 201 300\n${numbers(201, 300)}\n`]);
+    expect(watched.text).not.toContain("half");
+    const { changes } = (await ok(other, "map", { window, since: "last" })).data;
+    expect(changes).toMatchObject([{ output: `$ seq 201 300\n${numbers(201, 300)}\n$ half typed` }]);
+    await other.close();
+  });
 });
 
 it("has a rule fire for each new failure in a terminal", async () => {

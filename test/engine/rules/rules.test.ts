@@ -65,6 +65,19 @@ describe("a rule fires", () => {
     expect(matches()).toEqual(["two FAILED"]);
   });
 
+  it.each([
+    ["reads the same, below the same line", "a,run,FAILED,b,c,d", "b,c,d,run,FAILED,e", 1],
+    ["follows lines that differ only in numbers", "t1,t2,t3,FAILED,t4,t5", "t4,t5,t6,t7,FAILED,t8", 1],
+    ["stays under a clock that ticks", "12:00,a,b,FAILED,c", "12:01,a,b,FAILED,c", 0],
+    ["moves down as the text is scrolled back", "b,c,FAILED,d,e", "a,b,c,FAILED,d", 0],
+  ])("as often as is right for a failure that %s", async (_, before, after, times) => {
+    const log = (lines: string) => change(() => stage.fixture.notes.put(lines.replaceAll(",", "\n")));
+    await log(before);
+    await add(FAILS);
+    await log(after);
+    expect(matches()).toHaveLength(times);
+  });
+
   it("once, and is then gone", async () => {
     await add(FAILS, { once: true });
     await fail();

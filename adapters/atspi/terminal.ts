@@ -1,0 +1,139 @@
+/**
+ * A terminal tells only the rows that it shows. Its scrollback is read by moving its scroll bar, a page in about a
+ * millisecond, and putting that back.
+ */
+import { setTimeout as delay } from "node:timers/promises";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
+import type { Output } from "../../streams/output.js";
+import { TRANSCRIPT_CHARS, Transcript } from "../transcript.js";
+import type { Accessible } from "./accessible.js";
+import { range } from "./range.js";
+import { R } from "./vocabulary.js";
+
+/** How far back the lines are looked for that passed between two reads, and how far a whole text goes. */
+const MAX_ROWS = { passed: 2000, whole: 20_000 };
+/** Its bar is moved only once the screen has stood still this long, since rows would else shift between the pages. */
+const REST_MS = 25;
+/** While the person has scrolled back, the end is looked at no more often than this. Each look raises signals. */
+const PEEK_MS = 1000;
+/** The bar is a sibling of the terminal, or of a scroll area around it. */
+const LEVELS_TO_BAR = 2;
+const BY_LINE = 3;
+
+async function barOf(terminal: Accessible): Promise<Accessible | undefined> {
+  let holder = await terminal.parent();
+  for (let level = 0; holder && level < LEVELS_TO_BAR; level++, holder = await holder.parent()) {
+    const parts = await holder.children();
+    const roles = await Promise.all(parts.map((part) => part.role()));
+    if (roles.includes(R.scrollBar)) return parts[roles.lastIndexOf(R.scrollBar)];
+  }
+  return undefined;
+}
+
+async function pageOf(terminal: Accessible): Promise<string> {
+  return terminal.textUpTo((await terminal.get<number>("Text", "CharacterCount")) ?? 0);
+}
+
+/** The first rows of the page that it shows. A line that is wrapped takes several. */
+async function firstRows(terminal: Accessible, count: number): Promise<string> {
+  let end = 0;
+  for (const _ of range(0, count))
+    end = (await terminal.call<[string, number, number]>("Text", "GetStringAtOffset", "iu", end, BY_LINE))?.[2] ?? end;
+  return terminal.textUpTo(end);
+}
+
+async function rowsOf(terminal: Accessible): Promise<number> {
+  const [area, cell] = await Promise.all([
+    terminal.extents(),
+    terminal.call<number[]>("Text", "GetCharacterExtents", "iu", 0, 0),
+  ]);
+  return area && cell?.[3] ? Math.floor(area.height / cell[3]) : 0;
+}
+
+/** The bar's position and its ends, in rows. */
+interface Scroll {
+  bar?: Accessible;
+  at: number;
+  top: number;
+  bottom: number;
+}
+
+async function scrollOf(terminal: Accessible): Promise<Scroll> {
+  const bar = await barOf(terminal);
+  const asked = ["CurrentValue", "MinimumValue", "MaximumValue"].map((name) => bar?.get<number>("Value", name));
+  const [at = 0, top = 0, bottom = 0] = await Promise.all(asked);
+  return { bar, at, top, bottom };
+}
+
+/** Thrown where the terminal wrote more while its scrollback was read. Its signals bring another read. */
+class StillWriting extends Error {}
+
+/** Implements `Glimpse.ends`, and leaves the bar at the bottom. */
+async function* endsOf(terminal: Accessible, scroll: Scroll, screen: string, maxRows: number): AsyncGenerator<string> {
+  const { bar, top, bottom } = scroll;
+  const rows = bar && bottom > top ? await rowsOf(terminal) : 0;
+  if (!bar || rows === 0) return;
+  const refuseIfWriting = async (): Promise<void> => {
+    if ((await pageOf(terminal)).trimEnd() !== screen) throw new StillWriting();
+  };
+  await delay(REST_MS);
+  await refuseIfWriting();
+  try {
+    let text = screen;
+    for (let at = bottom; at > Math.max(top, bottom - maxRows) && text.length < TRANSCRIPT_CHARS; at -= rows) {
+      await bar.setNumber(Math.max(top, at - rows));
+      text = (await (at - rows < top ? firstRows(terminal, at - top) : pageOf(terminal))) + text;
+      yield text;
+    }
+  } finally {
+    await bar.setNumber(Number.MAX_SAFE_INTEGER);
+    await refuseIfWriting();
+  }
+}
+
+/** What is remembered of one terminal. */
+export class Terminal {
+  private readonly transcript = new Transcript();
+  private readonly turns = new OneAtATime();
+  private bottom: number | undefined;
+  private peekedAt = Number.NEGATIVE_INFINITY;
+
+  async read(terminal: Accessible): Promise<{ length: number; output: Output }> {
+    const screen = await this.turns.run(() => this.follow(terminal, false));
+    return { length: screen.length, output: this.transcript.output };
+  }
+
+  /** Its scrollback and its screen. In a flood of output, the lines just above the screen are missing. */
+  async text(terminal: Accessible): Promise<string> {
+    const screen = await this.turns.run(() => this.follow(terminal, true));
+    const { text } = this.transcript;
+    return text.endsWith(screen) ? text : `${text}\n${screen}`;
+  }
+
+  /** Gives the screen. */
+  private async follow(terminal: Accessible, needsAll: boolean): Promise<string> {
+    const { transcript } = this;
+    const scroll = await scrollOf(terminal);
+    const { bar, at, top, bottom } = scroll;
+    const isBack = at < bottom;
+    const lacksSome = (): boolean => needsAll && !transcript.isWhole;
+    if (isBack && performance.now() - this.peekedAt < PEEK_MS && !lacksSome()) return transcript.screen;
+    if (isBack) await bar?.setNumber(Number.MAX_SAFE_INTEGER);
+    const screen = (await pageOf(terminal)).trimEnd();
+    try {
+      const ends = (): AsyncIterable<string> => endsOf(terminal, scroll, screen, MAX_ROWS.passed);
+      await transcript.follow({ screen, hasMoved: bottom > (this.bottom ?? bottom), ends });
+      if (bottom === top && this.bottom !== bottom) transcript.isWhole = false;
+      this.bottom = bottom;
+      let all = screen;
+      if (lacksSome()) for await (all of endsOf(terminal, scroll, screen, MAX_ROWS.whole));
+      if (lacksSome()) transcript.complete(all);
+    } catch (error) {
+      if (!(error instanceof StillWriting)) throw error;
+    } finally {
+      if (isBack) await bar?.setNumber(at);
+      if (isBack) this.peekedAt = performance.now();
+    }
+    return screen;
+  }
+}
