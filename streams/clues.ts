@@ -55,5 +55,8 @@ export function clueOf({ file = "", id = "", classes = "" }: CodeNames): string 
   const names = [iconIn(stem), telling(stem), ...kinds.map(iconIn), telling(id.slice(0, MAX_SOURCE_CHARS))];
   const what = [...names, ...kinds.map(telling)].find(Boolean);
   const state = all.map((name) => STATE.exec(name)?.[1]).find(Boolean);
-  return [what && cut(what, MAX_CLUE_CHARS), state].filter(Boolean).join(" ") || undefined;
+  // An id that only counts says where a thing is, as of a board's square, and its last class what it holds.
+  const kind = what === id && /\d$/.test(id) ? kinds.map(telling).findLast(Boolean) : undefined;
+  const words = what && kind && !id.includes(kind) ? `${what} ${kind}` : what;
+  return [words && cut(words, MAX_CLUE_CHARS), state].filter(Boolean).join(" ") || undefined;
 }

@@ -124,7 +124,8 @@ function roleIn({ profile }: Accessible, basics: Basics, above?: Setting): Role 
   if (profile.textInChildren && basics.role === R.label && !basics.name) return "group";
   // A page's label only holds its text and its control, and a drawing is no document.
   if (above?.inPage && (basics.role === R.label || basics.role === R.documentFrame)) return "group";
-  return profile.mergesSubmenus && basics.role === R.menu && above && MENUS.includes(above.role) ? "menuitem" : role;
+  const opensMenu = (above && MENUS.includes(above.role)) || (above?.inPage && has(basics.states, S.hasPopup));
+  return profile.mergesSubmenus && basics.role === R.menu && opensMenu ? "menuitem" : role;
 }
 
 function settingOf({ element, role, basics, above }: Subject, sight: Sight): Setting {
@@ -139,6 +140,7 @@ function settingOf({ element, role, basics, above }: Subject, sight: Sight): Set
     scrolls: !ends && (scroller || COLLECTIONS.includes(role) || above?.scrolls === true),
     clips: scroller || (profile.sight === "unclipped" && role === "group"),
     inPage: above?.inPage === true || (profile.showsPages === true && basics.role === R.documentWeb),
+    inDrawing: above?.inDrawing === true || (above?.inPage === true && role === "image"),
     struck: above?.struck === true || basics.role === R.deletion,
     combo: role === "combobox" ? element.id : above?.combo,
   };

@@ -59,6 +59,8 @@ async function hitInPage(probe: Probe, page: Accessible): Promise<NodeId[]> {
     siblingsAt(probe, "all", page.id),
   ]);
   const line = await browserHit(ask, element.id, PATIENCE_MS[rivals.length > 0 ? "possible" : "unlikely"]);
+  // Gecko's hit test ends at a drawing.
+  if (tree.ancestors(element.id).includes(line[0] as NodeId) && tree.get(line[0])?.setting?.inDrawing) return [];
   // A click on a field's or a box's label is passed on to it.
   const isLabel = labels.some(({ id }) => line.includes(id));
   const takesClicksOfLabel = ["textbox", "combobox", "spinbutton", "checkbox", "radio", "switch"];

@@ -33,6 +33,8 @@ export function sightOf(reading: Reading, subject: Subject): Sight | Promise<Sig
   switch (element.profile.sight) {
     case "exact":
       if (visible && !showing && basics.role === R.documentWeb && !above?.inPage) return sightOfPage(reading, element);
+      // Gecko says of no part of a drawing that it shows.
+      if (visible && !showing && above?.inDrawing) return measure(reading, subject);
       return !visible ? "hidden" : showing ? "shown" : "offscreen";
     case "showing":
       // LibreOffice keeps a second menu bar, with no height.
@@ -54,7 +56,7 @@ export function sightOf(reading: Reading, subject: Subject): Sight | Promise<Sig
 /** Firefox also lists the pages of its other tabs, and one that it keeps ready for a new tab. */
 async function sightOfPage({ tree }: Reading, page: Accessible): Promise<Sight> {
   const current = await tree.root.related(RELATION.embeds);
-  return current.length === 0 || current.some(({ id }) => id === page.id) ? "offscreen" : "hidden";
+  return current.some(({ id }) => id === page.id) ? "offscreen" : "hidden";
 }
 
 /** The part of a node that its ancestors leave in view. */

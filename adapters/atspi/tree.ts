@@ -15,6 +15,8 @@ export interface Setting {
   clips: boolean;
   /** It is a browser's page, or lies in one. */
   inPage: boolean;
+  /** It is a page's image, or a part of one that is drawn from shapes. */
+  inDrawing: boolean;
   /** All text in it is struck out. */
   struck: boolean;
   /** The combo box that this is, or is a part of. */

@@ -11,6 +11,7 @@ it.each([
   [{ classes: "star is-active", id: "" }, "star active"],
   [{ classes: "tool", id: "open-search" }, "open-search"],
   [{ file: "https://example.org/i/icon-print@2x.png?v=3", id: "b7" }, "print"],
+  [{ classes: "square mark-x", id: "cell-4" }, "cell-4 mark-x"],
   [{ file: "C:\\Icons\\save.ico" }, "save"],
   [{ file: "data:image/png;base64,AAAA/bin" }, undefined],
   [{ classes: "css-1q2w3e sc-bdVaJa flex w-4 h-4", id: ":r1:" }, undefined],

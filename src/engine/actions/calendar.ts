@@ -228,7 +228,16 @@ class Picker {
     return this.calendar.months.find(({ number }) => number === this.goal)?.days[(this.date.day as number) - 1];
   }
 
-  private async page(delivery: Delivery, times: number, byYear: boolean): Promise<void> {
+  /** A calendar that draws itself anew may replace its buttons a moment after its title. */
+  private page(delivery: Delivery, times: number, byYear: boolean): Promise<void> {
+    return this.pressPager(delivery, times, byYear).catch(async (error) => {
+      if (!hasCode(error, "stale")) throw error;
+      await this.look(RESCAN);
+      await this.pressPager(delivery, times, byYear);
+    });
+  }
+
+  private async pressPager(delivery: Delivery, times: number, byYear: boolean): Promise<void> {
     const view = pagerOf(this.calendar.views, this.calendar.months, times > 0, byYear);
     if (!view || view.states.includes("disabled")) return;
     if (this.needsPointer) return this.click(delivery, view);

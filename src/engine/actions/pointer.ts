@@ -77,6 +77,7 @@ export async function planScroll(
   return {
     ...planOn(spot),
     verb: "scroll",
+    whileDisabled: true,
     summary: () => `scrolled ${args.direction} ${plural(args.ticks, "tick")} at ${spot.label}`,
     ...byInput(spot.window, ["wheel"], async (delivery) => {
       await reach(delivery, spot, args);

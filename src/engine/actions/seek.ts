@@ -162,6 +162,7 @@ export async function planSeek(
   return {
     ...planOn(spot),
     verb: "scroll",
+    whileDisabled: true,
     summary: () => (found ? `scrolled to ${elementLabel(found.view)}` : `scrolled ${args.direction} ${missed()}`),
     pattern: found ? async () => {} : known && ((delivery) => jumpTo(delivery, known)),
     ...byInput(spot.window, ["wheel"], wheel),

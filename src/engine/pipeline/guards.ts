@@ -106,12 +106,12 @@ export async function guardHost(call: LookingCall, window: WindowInfo, named: bo
   );
 }
 
-export async function guardPlan(call: Call, { window, named = false, element, input }: Plan): Promise<void> {
+export async function guardPlan(call: Call, { window, named = false, element, ...plan }: Plan): Promise<void> {
   await guardDesktop(call, null);
   if (!window) return;
   refuseIgnored(call, window);
   await guardHost(call, window, named);
-  if (input === "none") return;
+  if (plan.input === "none") return;
   const modal = modalOver(call.desktop.watcher.list, window);
   if (modal) {
     throw new DeskError(
@@ -119,7 +119,7 @@ export async function guardPlan(call: Call, { window, named = false, element, in
       `The modal dialog ${windowLabel(modal)} is open over ${windowLabel(window)}. Answer it first.`,
     );
   }
-  if (element) await awaitReady(call, window, element);
+  if (element && !plan.whileDisabled) await awaitReady(call, window, element);
 }
 
 /** Activates the window, once, and waits until it is seen in front. */

@@ -21,6 +21,8 @@ export interface Plan {
   element?: View;
   /** `none`: it is no input to the window's content, so a modal dialog or a disabled element doesn't stop it. */
   input?: "none";
+  /** A disabled element takes it too, as one does the wheel. */
+  whileDisabled?: true;
   /** Rejects as `unsupported`, with nothing delivered, where the element can't do it. */
   pattern?: Deliver;
   /** The pattern does less than real input would, so `auto` takes it only where real input is forbidden. */

@@ -238,7 +238,9 @@ export function select<T extends Candidate>(
   prefer: (view: View) => boolean = () => false,
 ): T[] {
   const among = ref === undefined ? candidates : candidates.filter(({ view }) => view.ref === ref);
-  for (const reading of readings) {
+  // `button OK` is the button of that name before it is a part of the text "Press button OK".
+  const loose = readings.length > 1 && readings[0]?.name ? readings.filter(({ name, quoted }) => name && !quoted) : [];
+  for (const reading of [...loose.map((each): Interpretation => ({ ...each, quoted: "whole" })), ...readings]) {
     const found = best(withPieces(among, reading), (each) => score(each, reading, prefer));
     // Only after the ranking, or the label of a disabled button would pass for the button, enabled.
     if (found.length > 0) return found.filter((each) => lacksStates(each, reading));

@@ -71,11 +71,22 @@ describe.each(Object.entries({ Chromium: openInChromium, Firefox: openInFirefox 
     ["button ~blue", "blue 2"],
     // Firefox leaves a shape without a title out of its tree.
     ...(browser === "Chromium" ? [['~"circle green"', "circle"]] : []),
+    ["North", "text"],
     ['row "Tea" > ~Paid', "paid"],
   ])("clicks %s", async (target, said) => {
     page.posted.length = 0;
     await call("click", { target });
     await expect.poll(() => page.posted).toEqual([said]);
+  });
+
+  it("turns the wheel over what is disabled", async () => {
+    await call("scroll", { target: '"Terms of use" disabled' });
+    await expect.poll(() => page.posted).toContain("scrolled");
+  });
+
+  it("has only the page that the window shows", async () => {
+    const pages = await elements(stage.client, { window, query: "document", include_offscreen: true });
+    expect(pages.filter(({ role }) => role === "document").map(({ name }) => name)).toEqual(["Mailbox"]);
   });
 
   it("clicks the icon of one row, and tells the sentence that changed under its ref", async () => {

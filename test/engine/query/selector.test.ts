@@ -18,6 +18,8 @@ const candidates = among(
   control("button", "Tab width", "width"),
   control("link", "Help", "help 1"),
   control("link", "Help", "help 2"),
+  ["text", "Press button Next to go on", { id: "advice" }],
+  control("button", "Next", "next"),
   control("button", "*", "times"),
   control("button", "C:\\new\\table", "path"),
   control("checkbox", "Agree", "agree", { states: ["checked"] }),
@@ -27,6 +29,7 @@ const ids = (found) => found.map(({ view }) => view.id);
 
 it.each([
   ["Save", ["save"]],
+  ["button Next", ["next"]],
   ['  "SAVE" ', ["save"]],
   ['text "Save"', ["label"]],
   ["Button save as", ["as"]],
