@@ -113,6 +113,10 @@ export interface Facts {
   text?: string;
   /** Why a field is `invalid`. */
   error?: string;
+  /** The range of a spreadsheet that holds its data. */
+  used?: string;
+  /** The number of a document's page, from 1. */
+  page?: number;
   /** How a field for a date or time gives and takes its value, such as YYYY-MM-DD. */
   format?: string;
 }

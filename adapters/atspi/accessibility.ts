@@ -17,6 +17,7 @@ import type {
   ReadResult,
   WindowInfo,
 } from "../../streams/ports.js";
+import type { Area, CellText } from "../../streams/sheet.js";
 import { first } from "../../streams/wait.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { Applications } from "./applications.js";
@@ -24,6 +25,7 @@ import { enableAccessibility, type Link } from "./bus.js";
 import { childrenBetween } from "./children.js";
 import { textOf } from "./content.js";
 import { fieldOf } from "./field.js";
+import { completeFormulas } from "./formula-bar.js";
 import { findFrame } from "./frames.js";
 import { type Locating, locate } from "./geometry.js";
 import { gridOf } from "./grid.js";
@@ -32,6 +34,7 @@ import { hit, pageOf } from "./hit.js";
 import { Listener, toSignal } from "./listener.js";
 import { LiveRegions } from "./live.js";
 import { perform } from "./perform.js";
+import { sheetCells } from "./sheet-rows.js";
 import { Tree } from "./tree.js";
 import { R } from "./vocabulary.js";
 import { walk } from "./walk.js";
@@ -127,7 +130,16 @@ export class AtspiAccessibility implements Accessibility {
   }
 
   async grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null> {
-    return first(gridOf((await this.find(window, id, signal)).element, from, count), signal);
+    const { element } = await this.find(window, id, signal);
+    const flow = this.treeOf(window).flows.get(id);
+    return first(flow ? flow.grid(element, from, count) : gridOf(element, from, count), signal);
+  }
+
+  async cells(window: string, id: NodeId, area: Area, text: CellText, signal: AbortSignal): Promise<Grid | null> {
+    const { element } = await this.find(window, id, signal);
+    const grid = await first(sheetCells(element, area, text !== "value"), signal);
+    if (grid && text === "formula") await completeFormulas(this.treeOf(window).root, element, area.first, grid, signal);
+    return grid;
   }
 
   async children(
@@ -156,7 +168,8 @@ export class AtspiAccessibility implements Accessibility {
     const tree = this.treeOf(window);
     const comboId = tree.get(id)?.setting?.combo;
     const combo = comboId && comboId !== id ? this.apps.element(comboId) : undefined;
-    await perform({ ...found, combo, page: pageOf(tree, found.element) }, operation, signal);
+    const around = { combo, page: pageOf(tree, found.element), flow: tree.flows.get(id) };
+    await perform({ ...found, ...around, inPopup: tree.window.kind === "popup" }, operation, signal);
     this.hinter.acted(tree, id, operation);
   }
 

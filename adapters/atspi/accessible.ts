@@ -1,6 +1,6 @@
 import { isValidBusName, isValidObjectPath } from "dbus-native";
 import type { Rect } from "../../streams/model.js";
-import type { NodeId } from "../../streams/ports.js";
+import type { Node, NodeId } from "../../streams/ports.js";
 import type { Application } from "./application.js";
 import { PROPERTIES, ROOT_PATH } from "./bus.js";
 import type { Profile } from "./profiles/profile.js";
@@ -51,6 +51,8 @@ export interface Facts {
 export interface Listing {
   children: Accessible[];
   rows?: number;
+  /** What the listing has shown of the element itself. */
+  more?: Pick<Node, "sheet" | "flows" | "facts" | "scrollsToRead">;
 }
 
 /** An element in an application. A question that it refuses gives undefined. */

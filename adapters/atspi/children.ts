@@ -1,9 +1,11 @@
 /** Lists an element's children. Of a huge container, only those in view. */
 import type { Rect, Role } from "../../streams/model.js";
+import { areaName } from "../../streams/sheet.js";
 import type { Accessible, Basics, Listing } from "./accessible.js";
 import { range } from "./range.js";
 import { refine } from "./raw-children.js";
 import { SHEET_COLUMNS, type SheetMemory, usedCells } from "./sheet.js";
+import { usedEnd } from "./sheet-rows.js";
 import { withSpans } from "./spans.js";
 import { COLLECTIONS, has, R, S } from "./vocabulary.js";
 
@@ -80,8 +82,8 @@ async function cellsInView({ element: table, ...container }: Container): Promise
     table.get<number>("Table", "NRows"),
     table.get<number>("Table", "NColumns"),
   ]);
+  if (columns >= SHEET_COLUMNS) return sheetInView(table, view, container.sheetMemory());
   if (!view) return { children: [], rows };
-  if (columns >= SHEET_COLUMNS) return { children: await usedCells(table, view, container.sheetMemory()), rows };
   const depths = [...PROBES.y, view.height - 3];
   const hits = await present(PROBES.x.flatMap((x) => depths.map((y) => table.at(view.x + x, view.y + y))));
   const positions = (await Promise.all(hits.map((cell) => positionOf(table, cell)))).filter(
@@ -101,6 +103,13 @@ async function cellsInView({ element: table, ...container }: Container): Promise
     ),
   ]);
   return { children, rows };
+}
+
+async function sheetInView(sheet: Accessible, view: Rect | undefined, memory: SheetMemory): Promise<Listing> {
+  const children = view ? await usedCells(sheet, view, memory) : [];
+  const last = view ? await usedEnd(sheet, view, memory) : memory.used?.last;
+  const facts = last && { used: areaName({ first: { row: 0, column: 0 }, last }) };
+  return { children, rows: (last?.row ?? 0) + 1, more: { sheet: { fillsWith: "Alt" }, ...(facts && { facts }) } };
 }
 
 export function headersOf(table: Accessible, columns: number[]): Promise<Accessible | undefined>[] {

@@ -10,6 +10,7 @@ import { has, isEditable, R, RELATION, roleOf, S } from "./vocabulary.js";
 
 const MAX_EMBEDDED = 2000;
 const MAX_LABELS = 4;
+const BY_LINE = 3;
 /** How many parts of a GTK 4 control are searched for the label that it shows. */
 const MAX_PARTS = 16;
 
@@ -26,7 +27,7 @@ const LABELLED: readonly Role[] = [
 const PRESSED: readonly Role[] = ["button", "checkbox", "radio", "switch"];
 const RANGES: readonly Role[] = ["slider", "spinbutton", "progressbar", "scrollbar"];
 /** Outside Chromium these hold their text themselves, not in children. */
-const PROSE: readonly number[] = [R.paragraph, R.section, R.heading, R.label, R.static];
+const PROSE: readonly number[] = [R.paragraph, R.section, R.heading, R.label, R.static, R.page];
 
 /** GTK 4 calls a nameless widget by its class. Those of the application can be told only on containers. */
 const LIBRARY_CLASS = /^(Gtk|Adw)[A-Z]\w+$/;
@@ -50,6 +51,20 @@ export function isField(role: Role, { states }: Basics): boolean {
   return role === "textbox" || (role === "combobox" && has(states, S.editable));
 }
 
+/** A paragraph of a word processor. Its text is a value, as a field's is, so that no event repeats what was typed. */
+export function isTypedIn({ profile }: Accessible, { role, states }: Basics): boolean {
+  return !!profile.hasParagraphsInView && (role === R.paragraph || role === R.heading) && isEditable(states);
+}
+
+/** What a field of one line draws: its `text`, a password's `dots`, or something that may be either. */
+async function drawnIn(field: Accessible, { states }: Basics): Promise<"text" | "dots" | "unknown"> {
+  if (!field.profile.unmarkedPasswords || has(states, S.multiLine)) return "text";
+  const [line = ""] = (await field.call<[string]>("Text", "GetStringAtOffset", "iu", 0, BY_LINE)) ?? [];
+  // The letter that was typed last may show for a moment.
+  if (/^([•●∙✱])\1*.?\1*$/u.test(line)) return "dots";
+  return /^(([^\p{L}\p{N}]|x)\2*)?$/u.test(line) ? "unknown" : "text";
+}
+
 export interface Content extends Pick<Node, "name" | "caption" | "value" | "length" | "unformatted"> {
   secret?: boolean;
   /** The elements that gave the name. */
@@ -62,13 +77,16 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
     return { name: basics.name, value, ...(isNumeric(value) && { unformatted: true }) };
   }
   if (role === "combobox" && !isField(role, basics)) return comboContent(element, basics);
-  const named = await nameOf(element, role, basics);
-  if (!isField(role, basics) && !RANGES.includes(role)) return named;
+  const isParagraph = isTypedIn(element, basics);
+  const named = isParagraph ? { name: "" } : await nameOf(element, role, basics);
+  if (!isField(role, basics) && !isParagraph && !RANGES.includes(role)) return named;
   if (isSecret(role, basics, named.name || named.caption)) return { ...named, secret: true };
   if (RANGES.includes(role)) return { ...named, value: await numberOf(element, role, basics) };
 
   const length = (await lengthOf(element)) ?? 0;
-  if (element.profile.unmarkedPasswords && !has(basics.states, S.multiLine) && !unmarked) return { ...named, length };
+  const drawn = length > 0 ? await drawnIn(element, basics) : "text";
+  if (drawn === "dots") return { ...named, secret: true };
+  if (drawn === "unknown" && !unmarked) return { ...named, length };
   const text = length > 0 ? await readText(element, length, NODE_TEXT_CHARS + 1) : "";
   const value = cut(text, NODE_TEXT_CHARS);
   return value === text ? { ...named, value } : { ...named, value, length: Math.max(length, text.length) };
@@ -81,7 +99,10 @@ export async function textOf(element: Accessible, basics: Basics, maxChars: numb
   if (isSecret(role, basics, name || caption)) return null;
   const length = (await element.offers("Text")) ? await lengthOf(element) : undefined;
   if (length === undefined) return role === "text" ? cut(basics.name, maxChars) : null;
-  if (isField(role, basics)) return cut(await readText(element, length, maxChars), maxChars);
+  if (isField(role, basics))
+    return (await drawnIn(element, basics)) === "dots"
+      ? null
+      : cut(await readText(element, length, maxChars), maxChars);
   const text = (await element.textUpTo(Math.min(length, maxChars))).replaceAll(EMBEDDED, "");
   return text || role === "text" ? cut(text, maxChars) : null;
 }
@@ -114,7 +135,7 @@ async function nameOf(element: Accessible, role: Role, basics: Basics): Promise<
   return { name, caption: (described && tidy(await element.description())) || undefined };
 }
 
-async function labelOf(element: Accessible): Promise<Content> {
+export async function labelOf(element: Accessible): Promise<Content> {
   const labels = (await element.related(RELATION.labelledBy)).slice(0, MAX_LABELS);
   const names = await Promise.all(labels.map(async (label) => ownName(label, "button", (await label.name()) ?? "")));
   return { name: tidy(names.join(" ")), labels: labels.map((label) => label.id) };
@@ -137,7 +158,7 @@ async function choiceOf(combo: Accessible): Promise<string | undefined> {
   return inList ? ownText(combo) : "";
 }
 
-async function ownText(element: Accessible): Promise<string> {
+export async function ownText(element: Accessible): Promise<string> {
   return tidy(await element.textUpTo(Math.min((await lengthOf(element)) ?? 0, NODE_TEXT_CHARS)));
 }
 

@@ -4,10 +4,13 @@ import { NODE_TEXT_CHARS, type Node, type NodeId } from "../../streams/ports.js"
 import { cut } from "../../streams/text.js";
 import type { Accessible, Basics, Listing } from "./accessible.js";
 import { listChildren } from "./children.js";
-import { type Content, contentOf, isField, ownName } from "./content.js";
+import { type Content, contentOf, isField, isTypedIn, ownName } from "./content.js";
+import { asCombo, dropDownOf } from "./drop-down.js";
 import { factsOf } from "./facts.js";
+import { Flow } from "./flow.js";
 import { addressOf, isSpan, pageTraitsOf } from "./page.js";
 import { type Reading, type Sight, type Subject, sightOf, viewOf } from "./sight.js";
+import { captionOfTick, isTickCell } from "./tick-cell.js";
 import type { Setting, Tree } from "./tree.js";
 import { actionsOf, COLLECTIONS, has, isDisabled, isEditable, MENUS, R, RELATION, roleOf, S } from "./vocabulary.js";
 
@@ -34,7 +37,8 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   const { id } = element;
   const isRoot = id === tree.root.id;
   const above = tree.get(tree.get(id)?.parent)?.setting;
-  const role = isRoot ? rootRole(tree, basics) : roleIn(element, basics, above);
+  const isTick = await isTickCell(element, basics);
+  const role = isRoot ? rootRole(tree, basics) : isTick ? "checkbox" : roleIn(element, basics, above);
   const subject = { element, role, basics, above };
   const sight = isRoot ? "shown" : await sightOf(reading, subject);
   const setting = settingOf(subject, sight);
@@ -73,7 +77,7 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
     actions: actions.length === 0 && (page?.takesClicks || isIcon) ? ["invoke"] : actions,
     children: listing.children.map((child) => child.id),
   };
-  const caption = content.caption ?? page?.caption;
+  const caption = content.caption ?? page?.caption ?? (isTick && isShown ? await captionOfTick(element) : undefined);
   if (caption) node.caption = caption;
   if (page?.clue) node.clue = page.clue;
   const url = page?.url ?? (role === "document" && isShown ? await addressOf(subject) : undefined);
@@ -84,13 +88,25 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   if (content.length !== undefined) node.length = content.length;
   if (content.unformatted) node.unformatted = true;
   if (listing.rows !== undefined) node.rows = listing.rows;
+  Object.assign(node, listing.more);
   if (sight === "hidden") node.hidden = true;
-  if (role === "terminal" || ((isField(role, basics) || role === "spinbutton") && isEditable(basics.states)))
+  if (
+    role === "terminal" ||
+    ((isField(role, basics) || isTypedIn(element, basics) || role === "spinbutton") && isEditable(basics.states))
+  )
     node.editable = true;
   if (role === "textbox" && has(basics.states, S.multiLine)) node.multiline = true;
   if (role === "terminal" && isShown) Object.assign(node, await tree.terminal(id).read(element));
+  // Its action also activates its row, which may turn it back.
+  if (isTick) node.needsPointer = true;
   if (loading) node.loading = true;
-  return { node, setting, children: listing.children, labels: [...labels, ...(content.labels ?? [])] };
+  if (basics.role === R.documentText && element.profile.hasParagraphsInView) {
+    if (!tree.flows.has(id)) tree.flows.set(id, new Flow());
+    Object.assign(node, { flows: true, scrollsToRead: true });
+  }
+  const dropDown = isShown && listing.children.length === 3 && (await dropDownOf(element, basics));
+  const children = dropDown ? await asCombo(node, dropDown) : listing.children;
+  return { node, setting, children, labels: [...labels, ...(content.labels ?? [])] };
 }
 
 /** What it has said of itself already, which is all that a span holds and all that is read of a hidden element. */
@@ -121,6 +137,10 @@ function roleIn({ profile }: Accessible, basics: Basics, above?: Setting): Role 
   if (above?.combo && role === "menu") return "list";
   if (above?.combo && (role === "menuitem" || role === "cell")) return "listitem";
   if (profile.nestsCells && basics.role === R.tableCell && above?.role === "treeitem") return "cell";
+  // LibreOffice makes a field of each cell of a preview.
+  if (profile.hostsForeignPanes && basics.role === R.text && above?.role === "table" && !isEditable(basics.states))
+    return "cell";
+  if (basics.role === R.page && profile.wordsInText) return "paragraph";
   if (profile.textInChildren && basics.role === R.label && !basics.name) return "group";
   // A page's label only holds its text and its control, and a drawing is no document.
   if (above?.inPage && (basics.role === R.label || basics.role === R.documentFrame)) return "group";

@@ -71,21 +71,28 @@ export async function insertText(field: Accessible, basics: Basics, text: string
 }
 
 /** A rich editor keeps its text in paragraphs and links, so the phrase is looked for in those too. */
-export async function selectText(field: Accessible, phrase: string, left = { parts: MAX_PARTS }): Promise<boolean> {
+export async function selectText(
+  field: Accessible,
+  phrase: string,
+  onlyCaret: boolean,
+  left = { parts: MAX_PARTS },
+): Promise<boolean> {
   const text = await field.textUpTo((await lengthOf(field)) ?? 0);
   const at = text.indexOf(phrase);
   if (at < 0) {
     for (const part of await field.children())
-      if (left.parts-- > 0 && (await selectText(part, phrase, left))) return true;
+      if (left.parts-- > 0 && (await selectText(part, phrase, onlyCaret, left))) return true;
     return false;
   }
   const count = (part: string): number => (field.profile.countsUtf16 ? part.length : [...part].length);
-  const start = count(text.slice(0, at));
-  const ends = [start, start + count(phrase)];
+  const end = count(text.slice(0, at + phrase.length));
+  const start = onlyCaret ? end : end - count(phrase);
+  const ends = [start, end];
   const selections = (await field.call<number>("Text", "GetNSelections")) ?? 0;
-  if (selections === 0 && field.profile.addsToSelection) await field.request("Text", "SetCaretOffset", "i", start);
-  if (selections > 0) await field.request("Text", "SetSelection", "iii", 0, ...ends);
-  else await field.request("Text", "AddSelection", "ii", ...ends);
+  if (onlyCaret || (selections === 0 && field.profile.addsToSelection))
+    await field.request("Text", "SetCaretOffset", "i", start);
+  if (!onlyCaret && selections > 0) await field.request("Text", "SetSelection", "iii", 0, ...ends);
+  else if (!onlyCaret) await field.request("Text", "AddSelection", "ii", ...ends);
   // GTK 4 answers that it failed when it has not.
   let now = await selectionOf(field);
   for (

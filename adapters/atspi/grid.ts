@@ -4,7 +4,8 @@ import type { Accessible } from "./accessible.js";
 import { headersOf } from "./children.js";
 import { contentOf, textOf, tidy } from "./content.js";
 import { range } from "./range.js";
-import { SHEET_COLUMNS, sheetRows } from "./sheet.js";
+import { SHEET_COLUMNS } from "./sheet.js";
+import { sheetRows } from "./sheet-rows.js";
 import { has, R, roleOf, S } from "./vocabulary.js";
 
 /** How far below a cell its text is looked for, and in how many parts. */

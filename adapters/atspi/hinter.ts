@@ -35,6 +35,8 @@ export class Hinter {
     const { app, source, detail } = signal;
     const trees = this.treesOf(app);
     for (const { stirred, root } of trees) stirred?.add(stirred.size < MAX_UNPLACED ? source : root.id);
+    for (const tree of trees)
+      for (const flow of tree.flows.values()) flow.hear(signal, tree.get(source)?.setting?.role === "text");
     const knowing = trees.filter((tree) => tree.get(source));
     for (const tree of knowing) this.hint(tree, source, signal);
     // GTK 3 also calls widgets defunct while it makes them.

@@ -3,7 +3,9 @@ import { abortError, DeskError } from "../../streams/errors.js";
 import type { Role } from "../../streams/model.js";
 import type { Operation } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
+import { dropDownOf, isDropDownList } from "./drop-down.js";
 import { focus, insertText, selectText, setNumber, setText } from "./editing.js";
+import type { Flow } from "./flow.js";
 import { scrollIntoView, scrollToMiddle } from "./scroll.js";
 import { has, isDisabled, R, ROWS, roleOf, S } from "./vocabulary.js";
 
@@ -25,6 +27,9 @@ export interface Target {
   combo?: Accessible;
   /** The browser's page that it is in. */
   page?: Accessible;
+  /** It is a document that has only the paragraphs in view. */
+  flow?: Flow;
+  inPopup?: boolean;
 }
 
 export async function perform(target: Omit<Target, "role">, operation: Operation, signal: AbortSignal): Promise<void> {
@@ -62,7 +67,10 @@ async function attempt(target: Target, operation: Operation): Promise<boolean> {
     case "insert_text":
       return insertText(element, basics, operation.text);
     case "select_text":
-      return selectText(element, operation.text);
+    case "caret_after":
+      return target.flow
+        ? target.flow.select(element, operation.text, operation.kind === "caret_after")
+        : selectText(element, operation.text, operation.kind === "caret_after");
   }
 }
 
@@ -99,6 +107,11 @@ async function toggle(target: Target): Promise<boolean> {
 
 async function unfold(target: Target, open: boolean): Promise<boolean> {
   const { element, basics, role } = target;
+  const toggle = (await dropDownOf(element, basics))?.button;
+  if (toggle) {
+    const isOpen = has((await toggle.states()) ?? [], S.checked);
+    return isOpen === open || act({ element: toggle, basics, role: "button" }, TOGGLE);
+  }
   if (!has(basics.states, S.expandable)) return false;
   if (has(basics.states, S.expanded) === open) return true;
   if (element.profile.rowActionSelects && ROWS.includes(role)) return false;
@@ -110,7 +123,9 @@ async function select(target: Target): Promise<boolean> {
   const { element, basics, role, combo } = target;
   if (role === "radio" || (role === "menuitem" && !combo)) return has(basics.states, S.checked) || act(target, CHOOSE);
   if (!combo && role !== "tab" && !ROWS.includes(role)) return false;
-  const { selectsBy, inertOptions } = element.profile;
+  const { selectsBy, inertOptions, buildsDropDowns } = element.profile;
+  // Such a list would only mark the row. It takes it on a real click.
+  if (buildsDropDowns && target.inPopup && role === "cell" && (await isDropDownList(element))) return false;
   if (combo && inertOptions) return false;
   if (selectsBy === "parent") {
     return combo ? combo.request("Selection", "SelectChild", "i", await element.index()) : selectInParent(target);

@@ -3,33 +3,20 @@
  * cell. So a cell goes by its position, which keeps its ref alive, and blank ones are asked as little as can be.
  */
 import type { Rect } from "../../streams/model.js";
-import { GRID_CELLS, GRID_COLUMNS, type Grid, NODE_TEXT_CHARS, type NodeId } from "../../streams/ports.js";
-import { columnName } from "../../streams/sheet.js";
+import { NODE_TEXT_CHARS, type NodeId } from "../../streams/ports.js";
+import { addressOf, CUT, type Position, positionOf } from "../../streams/sheet.js";
 import { Accessible } from "./accessible.js";
 import { range } from "./range.js";
-import { has, R, S } from "./vocabulary.js";
+import { R } from "./vocabulary.js";
 
 /** A table with this many columns is a spreadsheet, since no other is so wide. */
 export const SHEET_COLUMNS = 256;
 const IN_VIEW = { rows: 100, columns: 40 };
-/** The columns that are read of a sheet that doesn't tell how far its data goes. */
-const USUAL_COLUMNS = 30;
 const SWEEP_MS = 30_000;
 const EDGE_PX = 2;
 
-/** A cell's row and column, counted from 0. */
-interface Position {
-  row: number;
-  column: number;
-}
-
-const addressOf = ({ row, column }: Position): string => `${columnName(column)}${row + 1}`;
-
-function positionOf(address = ""): Position | undefined {
-  const [, letters, number] = /\b([A-Z]{1,3})(\d+)\b/.exec(address) ?? [];
-  const column = [...(letters ?? "")].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
-  return letters ? { row: Number(number) - 1, column } : undefined;
-}
+/** Some versions of LibreOffice call a cell "Cell B2". */
+const positionIn = (name = ""): Position | undefined => positionOf(/\b[A-Z]{1,3}\d+\b/.exec(name)?.[0] ?? "");
 
 export class SheetCell extends Accessible {
   private made?: Promise<Accessible | undefined>;
@@ -45,7 +32,7 @@ export class SheetCell extends Accessible {
   /** Gives undefined for the id of any other element. */
   static withId(id: NodeId, others: Accessible["others"]): SheetCell | undefined {
     const mark = id.indexOf("#");
-    const position = mark < 0 ? undefined : positionOf(id.slice(mark));
+    const position = mark < 0 ? undefined : positionIn(id.slice(mark));
     return position && new SheetCell(others.element(id.slice(0, mark)), position);
   }
 
@@ -81,6 +68,14 @@ export class SheetCell extends Accessible {
     return this.shown;
   }
 
+  /** Its formula, else its text. */
+  async entry(): Promise<string> {
+    const text = await this.text();
+    const formula = (await this.attributes()).Formula;
+    // The attribute ends at the first colon or semicolon, with the backslash that should have escaped that.
+    return formula ? `=${formula.replace(/\\(.?)/g, (_, escaped) => escaped || CUT)}` : text;
+  }
+
   private element(): Promise<Accessible | undefined> {
     this.made ??= this.sheet.find("Table", "GetAccessibleAt", "ii", this.position.row, this.position.column);
     return this.made;
@@ -93,6 +88,10 @@ export interface SheetMemory {
   view?: string;
   sweptAt: number;
   listed: Position[];
+  /** The bottom right corner of the data in view. */
+  end?: Position;
+  /** The used range, and what it was worked out from. */
+  used?: { from: string; last: Position | undefined };
   /** The application's elements for the cells that sent the latest signals. */
   stirred: NodeId[];
 }
@@ -110,10 +109,10 @@ const moved = ({ row, column }: Position, down: number, across: number): Positio
 const around = (position: Position): Position[] => positionsIn(moved(position, -1, -1), moved(position, 1, 1));
 
 async function positionAt(sheet: Accessible, x: number, y: number): Promise<Position | undefined> {
-  return positionOf(await (await sheet.at(x, y))?.name());
+  return positionIn(await (await sheet.at(x, y))?.name());
 }
 
-async function cornersOf(sheet: Accessible, { x, y, width, height }: Rect): Promise<[Position, Position]> {
+export async function cornersOf(sheet: Accessible, { x, y, width, height }: Rect): Promise<[Position, Position]> {
   const [first = { row: 0, column: 0 }, last] = await Promise.all([
     positionAt(sheet, x + EDGE_PX, y + EDGE_PX),
     positionAt(sheet, x + width - EDGE_PX, y + height - EDGE_PX),
@@ -133,7 +132,8 @@ export async function usedCells(sheet: Accessible, view: Rect, memory: SheetMemo
     Promise.all(memory.stirred.map((id) => sheet.others.element(id).name())),
   ]);
   const corners = addressOf(first) + addressOf(last);
-  const sweeps = corners !== memory.view || performance.now() - memory.sweptAt > SWEEP_MS;
+  const hasScrolled = corners !== memory.view;
+  const sweeps = hasScrolled || performance.now() - memory.sweptAt > SWEEP_MS;
   const inView = positionsIn(first, last);
   const cells = new Map(inView.map((position) => [addressOf(position), new SheetCell(sheet, position)]));
   const texts = new Map<string, string>();
@@ -145,80 +145,19 @@ export async function usedCells(sheet: Accessible, view: Rect, memory: SheetMemo
     texts.set(address, await cell.text());
     if (texts.get(address)) await Promise.all(around(position).map(spread));
   };
-  const stirred = names.flatMap((name) => positionOf(name) ?? []);
+  const stirred = names.flatMap((name) => positionIn(name) ?? []);
   await Promise.all((sweeps ? inView : [...memory.listed, ...stirred.flatMap(around)]).map(spread));
   if (sweeps) Object.assign(memory, { view: corners, sweptAt: performance.now() });
 
-  const wanted = new Set([first, ...stirred.slice(-1)].map(addressOf));
+  const filled = inView.filter((position) => texts.get(addressOf(position)));
+  const [row, column] = [filled.at(-1)?.row, Math.max(...filled.map((position) => position.column))];
+  memory.end = row === undefined ? undefined : { row, column };
+  // A cell stays for as long as the view does, so that a diff tells when it is emptied.
+  const wanted = new Set([first, ...stirred.slice(-1), ...(hasScrolled ? [] : memory.listed)].map(addressOf));
   memory.listed = inView.filter(
     (position) =>
       wanted.has(addressOf(position)) ||
       [position, moved(position, 0, -1), moved(position, -1, 0)].some((each) => texts.get(addressOf(each))),
   );
   return memory.listed.flatMap((position) => cells.get(addressOf(position)) ?? []);
-}
-
-/**
- * How many rows or columns hold all the data, at most. A sheet doesn't tell, but the range of its scroll bar ends one
- * view past the data, and leaves out what is frozen. `first` and `last` are in view. Undefined without a scroll bar.
- */
-async function reachOf(
-  bars: Accessible[],
-  orientation: number,
-  first: number,
-  last: number,
-): Promise<number | undefined> {
-  const reaches = bars.map(async (bar) => {
-    const [states = [], at = 0, end = 0] = await Promise.all([
-      bar.states(),
-      bar.get<number>("Value", "CurrentValue"),
-      bar.get<number>("Value", "MaximumValue"),
-    ]);
-    return has(states, orientation) && end > 0 ? end + Math.max(0, first - at) - (last - first) + 2 : 0;
-  });
-  return Math.max(0, ...(await Promise.all(reaches))) || undefined;
-}
-
-async function scrollBarsOf(sheet: Accessible): Promise<Accessible[]> {
-  const around = (await (await (await sheet.parent())?.parent())?.children()) ?? [];
-  const roles = await Promise.all(around.map((each) => each.role()));
-  return around.filter((_, at) => roles[at] === R.scrollBar);
-}
-
-/** `size` is all that the sheet claims to have. */
-export async function sheetRows(sheet: Accessible, size: Position, from: number, count: number): Promise<Grid> {
-  const [view = { x: 0, y: 0, width: 0, height: 0 }, bars] = await Promise.all([sheet.extents(), scrollBarsOf(sheet)]);
-  const [first, last] = await cornersOf(sheet, view);
-  const [down = size.row, across] = await Promise.all([
-    reachOf(bars, S.vertical, first.row, last.row),
-    reachOf(bars, S.horizontal, first.column, last.column),
-  ]);
-  const height = Math.min(down, size.row);
-  const width = Math.min(across ?? size.column, size.column);
-  const columns = range(0, Math.min(width, across ? GRID_COLUMNS : USUAL_COLUMNS));
-  const band = range(from, Math.min(height, from + count, from + Math.floor(GRID_CELLS / columns.length)));
-  const texts = await Promise.all(
-    band.map((row) => Promise.all(columns.map((column) => new SheetCell(sheet, { row, column }).text()))),
-  );
-
-  const isLast = from + band.length >= height;
-  const used = isLast ? texts.slice(0, texts.findLastIndex((cells) => cells.some(Boolean)) + 1) : texts;
-  const usedWidth = Math.max(0, ...used.map((cells) => cells.findLastIndex(Boolean) + 1));
-  // The first cell in view is shown, so a cell in line with it is hidden only by its own row or column.
-  const hiddenAmong = async (length: number, positionOf: (at: number) => Position): Promise<number[]> => {
-    const states = await Promise.all(range(0, length).map((at) => new SheetCell(sheet, positionOf(at)).states()));
-    return range(0, length).filter((at) => !has(states[at] ?? [], S.visible));
-  };
-  const [rows, hiddenColumns] = await Promise.all([
-    hiddenAmong(used.length, (at) => ({ ...first, row: from + at })),
-    hiddenAmong(usedWidth, (column) => ({ ...first, column })),
-  ]);
-  return {
-    headers: [],
-    rows: used.map((cells) => cells.slice(0, usedWidth)),
-    total: isLast ? Math.min(height, from + used.length) : height,
-    ...(width > columns.length && { columns: width }),
-    hidden: { rows, columns: hiddenColumns },
-    sheet: true,
-  };
 }

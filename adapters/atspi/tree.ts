@@ -1,6 +1,7 @@
 import type { Role } from "../../streams/model.js";
 import type { NodeId, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
+import type { Flow } from "./flow.js";
 import type { SheetMemory } from "./sheet.js";
 import { Terminal } from "./terminal.js";
 
@@ -34,13 +35,15 @@ export interface Entry {
   terminal?: Terminal;
 }
 
-/** What is remembered of an open window: its shape, and of its text only a terminal's. */
+/** What is remembered of an open window: its shape, and of its text only a terminal's and a document's that was asked for. */
 export class Tree {
   readonly openedAt = performance.now();
   /** While a read answers from an outline: the elements that have sent a signal since that was asked for. */
   stirred?: Set<NodeId>;
   /** For a label, the node that takes its name from it. */
   readonly named = new Map<NodeId, NodeId>();
+  /** What has been read of its documents that have only the paragraphs in view. */
+  readonly flows = new Map<NodeId, Flow>();
   private readonly entries = new Map<NodeId, Entry>();
 
   constructor(
@@ -102,5 +105,6 @@ export class Tree {
     this.setChildren(id, []);
     this.entries.delete(id);
     this.named.delete(id);
+    this.flows.delete(id);
   }
 }

@@ -3,7 +3,12 @@ import type { ElementAction, Role } from "../../streams/model.js";
 
 /** The roles that need more than a translation. */
 export const R = {
+  filler: 20,
   icon: 26,
+  text: 61,
+  toolBar: 63,
+  page: 84,
+  documentText: 94,
   documentFrame: 82,
   documentWeb: 95,
   deletion: 125,

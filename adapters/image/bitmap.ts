@@ -37,6 +37,13 @@ export function crop(bitmap: Bitmap, area: Rect): Bitmap {
   return cropped;
 }
 
+/** Draws one picture over another, in place, as far as they overlap. */
+export function paste(bitmap: Bitmap, top: Bitmap): void {
+  const part = intersect(bitmap.rect, top.rect);
+  if (!part) return;
+  for (let y = part.y; y < part.y + part.height; y++) rowOf(bitmap, part, y).set(rowOf(top, part, y));
+}
+
 /** Paints a part of the screen black, in place. */
 export function blank(bitmap: Bitmap, area: Rect): void {
   const part = intersect(bitmap.rect, area);

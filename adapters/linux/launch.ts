@@ -1,13 +1,15 @@
 /** Starts a program, an entry of the menu, or the desktop's opener for a document or an address. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import { entryNamed, noSuchProgram, requireOpenable, schemeOf } from "../launch-target.js";
 import type { Likeness, Program, Running } from "../program.js";
 import { desktopEntries } from "./desktop-entries.js";
+
+const ATK_WRAPPER = "/usr/share/java/java-atk-wrapper.jar";
 
 interface Command {
   file: string;
@@ -59,10 +61,20 @@ async function commandFor(program: Program): Promise<Command> {
   throw noSuchProgram(command, entries);
 }
 
+/** Swing shows nothing without this wrapper, and refuses to start if it is asked for one that it can't find. */
+function javaEnv(file: string, env: Program["env"]): Program["env"] {
+  const isSystems = realpathSync(file).startsWith("/usr/lib/jvm/") && existsSync(ATK_WRAPPER);
+  const options = [
+    env.JAVA_TOOL_OPTIONS,
+    "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper",
+  ];
+  return isSystems ? { JAVA_TOOL_OPTIONS: options.filter(Boolean).join(" ") } : {};
+}
+
 export async function startDetached(program: Program): Promise<Running> {
   const { file, argv, like } = await commandFor(program);
-  const { cwd, env } = program;
-  const child = spawn(file, argv.slice(1), { argv0: argv[0], cwd, env, detached: true, stdio: "ignore" });
+  const env = { ...program.env, ...javaEnv(file, program.env) };
+  const child = spawn(file, argv.slice(1), { argv0: argv[0], cwd: program.cwd, env, detached: true, stdio: "ignore" });
   child.unref();
   await once(child, "spawn");
   const ended = once(child, "exit").then(([code, signal]) => code ?? signal);

@@ -18,6 +18,7 @@ import type {
   ReadResult,
   WindowInfo,
 } from "../../streams/ports.js";
+import type { Area, CellText } from "../../streams/sheet.js";
 import { NEVER_ABORTED } from "../../streams/wait.js";
 import type { WinEventFilter, WinEventPump } from "../win32/ffi/win-events.js";
 import { toolkitOf } from "../win32/toolkit.js";
@@ -131,6 +132,12 @@ export class WindowsAccessibility implements Accessibility {
 
   grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null> {
     return this.inTurn(window, signal, (turn, tree) => tree.grid(turn, id, from, count));
+  }
+
+  cells(window: string, id: NodeId, area: Area, text: CellText, signal: AbortSignal): Promise<Grid | null> {
+    return this.inTurn(window, signal, async (turn, tree) =>
+      tree instanceof AutomationTree ? tree.cells(turn, id, area, text !== "value") : null,
+    );
   }
 
   children(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<NodeId[] | null> {

@@ -44,3 +44,8 @@ export function kindOf(traits: Traits): WindowInfo["kind"] | undefined {
   }
   return className === "#32770" || owner !== "none" || has(C.WS_EX_DLGMODALFRAME) ? "dialog" : "normal";
 }
+
+/** Windows has no mark for a splash screen. One has no title bar, no menu, and no way to resize or minimize it. */
+export function isSplash({ style, owner }: Pick<Traits, "style" | "owner">): boolean {
+  return owner === "none" && (style & (C.WS_DLGFRAME | C.WS_SYSMENU | C.WS_THICKFRAME | C.WS_MINIMIZEBOX)) === 0;
+}

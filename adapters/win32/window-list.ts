@@ -21,7 +21,7 @@ import {
 } from "./hwnd.js";
 import { executableOf } from "./processes.js";
 import { CORE_WINDOW, shellParts, TOAST_HOST } from "./shell-parts.js";
-import { isBackground, kindOf } from "./window-kind.js";
+import { isBackground, isSplash, kindOf, type Traits } from "./window-kind.js";
 
 const RANGES = [
   [C.EVENT_SYSTEM_FOREGROUND, C.EVENT_SYSTEM_FOREGROUND],
@@ -46,6 +46,9 @@ function visibleOwner(hwnd: number): number {
   return owner && user32.IsWindowVisible(owner) && frameRect(owner).width > 0 ? owner : 0;
 }
 
+/** A wider window without a frame is a program that fills the screen. */
+const MAX_SPLASH_PX = 1000;
+
 function describe(hwnd: number, active: number, otherwise?: WindowInfo["kind"]): WindowInfo | undefined {
   const [className, title, pid] = [classOf(hwnd), titleOf(hwnd), programOf(hwnd)];
   const minimized = user32.IsIconic(hwnd) !== 0;
@@ -53,17 +56,17 @@ function describe(hwnd: number, active: number, otherwise?: WindowInfo["kind"]):
   const ownerHwnd = visibleOwner(hwnd);
   const ownerDisabled = ownerHwnd !== 0 && !user32.IsWindowEnabled(ownerHwnd);
   const ofActiveProgram = pid === programOf(active);
-  const kind =
-    kindOf({
-      className,
-      title,
-      style: user32.GetWindowLongW(hwnd, C.GWL_STYLE),
-      exStyle: user32.GetWindowLongW(hwnd, C.GWL_EXSTYLE),
-      thickness: Math.min(rect.width, rect.height),
-      active: hwnd === active,
-      ofActiveProgram,
-      owner: ownerDisabled ? "disabled" : ownerHwnd ? "enabled" : "none",
-    }) ?? otherwise;
+  const traits: Traits = {
+    className,
+    title,
+    style: user32.GetWindowLongW(hwnd, C.GWL_STYLE),
+    exStyle: user32.GetWindowLongW(hwnd, C.GWL_EXSTYLE),
+    thickness: Math.min(rect.width, rect.height),
+    active: hwnd === active,
+    ofActiveProgram,
+    owner: ownerDisabled ? "disabled" : ownerHwnd ? "enabled" : "none",
+  };
+  const kind = kindOf(traits) ?? otherwise;
   if (!kind) return undefined;
   const owner = ownerHwnd || (kind === "popup" && ofActiveProgram ? active : 0);
   const exe = executableOf(pid);
@@ -79,6 +82,7 @@ function describe(hwnd: number, active: number, otherwise?: WindowInfo["kind"]):
     kind,
     ...(owner !== 0 && { owner: `${owner}` }),
     ...(className === CORE_WINDOW && TOAST_HOST.test(exe ?? "") && { notification: true }),
+    ...(kind === "normal" && isSplash(traits) && rect.width <= MAX_SPLASH_PX && { splash: true }),
     modal: kind === "dialog" && ownerDisabled,
     minimized,
     maximized: user32.IsZoomed(hwnd) !== 0,

@@ -14,7 +14,7 @@ export const WINDOW_PROPERTIES = [
 
 export const MENUS = ["POPUP_MENU", "DROPDOWN_MENU", "MENU", "COMBO"] as const;
 export const FURNITURE = ["DESKTOP", "DOCK", "TOOLTIP", "NOTIFICATION", "DND"] as const;
-const WINDOW_TYPES = [...MENUS, ...FURNITURE, "DIALOG"] as const;
+const WINDOW_TYPES = [...MENUS, ...FURNITURE, "DIALOG", "SPLASH"] as const;
 export type WindowType = (typeof WINDOW_TYPES)[number];
 
 export const ATOM_NAMES = [

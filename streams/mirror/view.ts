@@ -33,6 +33,9 @@ export interface View {
   readonly multiline: boolean;
   /** It, or something in it, has the focus. */
   readonly holdsFocus: boolean;
+  readonly sheet?: true;
+  readonly flows?: true;
+  readonly drawsValue?: true;
   readonly unformatted?: true;
   readonly ocr?: true;
   /** It is a part of the window's frame. */

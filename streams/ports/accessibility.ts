@@ -1,6 +1,7 @@
 import type { Observable } from "rxjs";
 import type { AnnouncementSource, ElementAction, Facts, Point, Rect, Role, State } from "../model.js";
 import type { Output } from "../output.js";
+import type { Area, CellText } from "../sheet.js";
 import type { Selection } from "../system.js";
 import type { WindowInfo } from "./windows.js";
 
@@ -45,6 +46,12 @@ export interface Node {
   children: NodeId[];
   /** A huge container lists only the children in view. This is how many rows it has in all. */
   rows?: number;
+  /** It is a spreadsheet, whose cells are named by their addresses. Enter with this key fills all that are selected. */
+  sheet?: { fillsWith: "Alt" | "Control" };
+  /** It is a document that has only the paragraphs in view. `grid` gives them all, as rows of a text and a level. */
+  flows?: true;
+  /** It is a drop-down that draws its choice, and doesn't tell it. */
+  drawsValue?: true;
   /** `grid` may scroll it, so a search, which must change nothing, doesn't ask. */
   scrollsToRead?: true;
   /** UI Automation's AutomationId, or a classic control's id. */
@@ -135,8 +142,8 @@ export type Operation =
   | { kind: "set_value"; value: string }
   /** At the caret, replacing the selection, leaving the caret after it: as typing would. */
   | { kind: "insert_text"; text: string }
-  /** Selects the first place where its text holds exactly this. */
-  | { kind: "select_text"; text: string };
+  /** Selects the first place where its text holds exactly this, or puts the caret behind that. */
+  | { kind: "select_text" | "caret_after"; text: string };
 
 /** One `grid` gives at most this many columns, and as many rows as make this many cells. */
 export const GRID_COLUMNS = 200;
@@ -202,6 +209,8 @@ export interface Accessibility {
   text(window: string, id: NodeId, maxChars: number, signal: AbortSignal): Promise<string | null>;
   /** A table's or list's rows from `from` (0 is the first), in view or not. Null if it gives none by number. */
   grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null>;
+  /** A sheet's cells in view or not, as many rows as `grid` would give. Null unless the area lies within a sheet. */
+  cells(window: string, id: NodeId, area: Area, text: CellText, signal: AbortSignal): Promise<Grid | null>;
   /**
    * A huge container's children from `from`, in view or not, for `read` to take until they are released. Null if it
    * makes them on demand, so that only `grid` tells of them.

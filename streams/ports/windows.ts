@@ -23,6 +23,8 @@ export interface WindowInfo {
   modal: boolean;
   minimized: boolean;
   maximized: boolean;
+  /** It is a splash screen, or looks like one. */
+  splash?: true;
   /** It shows a desktop notification. */
   notification?: true;
   /** A Wayland window, whose toolkit knows places only within it. `frame`: its root element, if that is how it was found. */

@@ -8,4 +8,6 @@ export const GTK3: Profile = {
   hostsForeignPanes: true,
   highlightsAsFocus: true,
   iconsInFields: true,
+  buildsDropDowns: true,
+  hasParagraphsInView: true,
 };

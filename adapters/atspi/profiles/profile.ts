@@ -61,6 +61,10 @@ export interface Profile {
   mergesSubmenus?: true;
   /** It makes a cell of each thing that is drawn in a cell, and gives each the states of the whole. */
   nestsCells?: true;
+  /** An application may build drop-downs from parts, as LibreOffice does. `drop-down.ts` puts them together. */
+  buildsDropDowns?: true;
+  /** A text document has only the paragraphs in view, as LibreOffice's has. `flow.ts` reads the others. */
+  hasParagraphsInView?: true;
   /** A table counts its row of headers among its rows. */
   headersInFirstRow?: true;
   /** Asked for a column's header, a table makes a new element each time. */
@@ -93,7 +97,7 @@ export interface Profile {
   pressedIsNotChecked?: true;
   /** A tool bar's button may go on saying that it has the focus once its action has run, as LibreOffice's do. */
   highlightsAsFocus?: true;
-  /** A password field can't be told from any other field of one line. */
+  /** A password field has no role of its own. Only the dots that it draws tell it from another field of one line. */
   unmarkedPasswords?: true;
   /** It counts text in UTF-16 units. Others count code points, and the bytes of a text that is inserted. */
   countsUtf16?: true;

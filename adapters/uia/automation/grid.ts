@@ -46,7 +46,10 @@ async function wordingBelow(
 }
 
 /** Gives the rows until their time is up, or one has gone. Null if that leaves none of those that were wanted. */
-async function rowsOf(wanted: number, rowAt: (at: number) => Promise<string[] | null>): Promise<string[][] | null> {
+export async function rowsOf(
+  wanted: number,
+  rowAt: (at: number) => Promise<string[] | null>,
+): Promise<string[][] | null> {
   const started = performance.now();
   const rows: string[][] = [];
   while (rows.length < wanted && (rows.length === 0 || performance.now() - started < GRID_MS)) {

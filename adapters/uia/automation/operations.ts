@@ -53,8 +53,10 @@ async function rangeOf(turn: Turn, element: Element, phrase: string): Promise<bi
 
 async function plan(turn: Turn, element: Element, operation: Operation): Promise<Plan> {
   if (operation.kind === "insert_text" || "toMiddle" in operation) throw unsupported(operation);
-  if (operation.kind === "select_text") {
-    return { target: await rangeOf(turn, element, operation.text), act: COM.IUIAutomationTextRange.Select.async };
+  if ("text" in operation) {
+    const range = await rangeOf(turn, element, operation.text);
+    const isReady = range && (operation.kind === "select_text" || (await shrinkToEnd(turn, range)));
+    return { target: isReady ? range : null, act: COM.IUIAutomationTextRange.Select.async };
   }
   if (operation.kind === "focus") {
     if (element.get("IsKeyboardFocusable") === false) throw unsupported(operation);
@@ -89,10 +91,12 @@ async function caretToEnd(turn: Turn, element: Element): Promise<void> {
   if (!element.is("IsTextPatternAvailable") || !element.is("HasKeyboardFocus")) return;
   const pattern = await element.pattern(turn, "Text");
   const range = pattern && (await fetch(turn, COM.IUIAutomationTextPattern.get_DocumentRange, pattern));
-  if (!range) return;
-  const { MoveEndpointByRange, Select } = COM.IUIAutomationTextRange;
+  if (range && (await shrinkToEnd(turn, range))) await ask(turn, COM.IUIAutomationTextRange.Select, range);
+}
+
+async function shrinkToEnd(turn: Turn, range: bigint): Promise<boolean> {
   const { TextPatternRangeEndpoint_Start: start, TextPatternRangeEndpoint_End: end } = C;
-  if (!failed(await ask(turn, MoveEndpointByRange, range, start, range, end))) await ask(turn, Select, range);
+  return !failed(await ask(turn, COM.IUIAutomationTextRange.MoveEndpointByRange, range, start, range, end));
 }
 
 /** `element` has just been read. No pattern inserts text as typing does. */

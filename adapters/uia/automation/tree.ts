@@ -2,6 +2,7 @@
 
 import type { Point } from "../../../streams/model.js";
 import type { FieldText, Grid, Node, NodeId, Operation, Place } from "../../../streams/ports.js";
+import type { Area } from "../../../streams/sheet.js";
 import { Transcript } from "../../transcript.js";
 import type { WinEvent } from "../../win32/ffi/win-events.js";
 import { kindOf } from "../classic/kinds.js";
@@ -28,6 +29,7 @@ import { inPage } from "./page.js";
 import { placedTogether, placeWithPoint } from "./places.js";
 import { profileOf } from "./profiles.js";
 import { inBrowser, isSpan } from "./roles.js";
+import { addressIn, asSheet, isSheet, sheetCells } from "./sheet.js";
 import { isStruck } from "./struck.js";
 import { counted, isSlow, SLOW_TEXT_CHARS, textLimitOf } from "./timeouts.js";
 import { type Surroundings, WindowListener } from "./window-listener.js";
@@ -145,6 +147,10 @@ export class AutomationTree implements Tree {
     const rows = list?.given?.rows;
     const page = list && rows !== undefined && makesItems(element) && (await this.items.page(turn, list, from, count));
     return page ? gridOfItems(turn, client, page, page.total ?? Math.max(rows ?? 0, from + count + 1)) : null;
+  }
+
+  async cells(turn: Turn, id: NodeId, area: Area, formulas: boolean): Promise<Grid | null> {
+    return isClassicId(id) ? null : sheetCells(turn, this.around.client, await this.fresh(turn, id), area, formulas);
   }
 
   /** Only of a container that can be listed in one call, or that names the items which it has not made. */
@@ -287,6 +293,10 @@ export class AutomationTree implements Tree {
       children,
       ...(rows !== undefined && { rows }),
       ...(rows !== undefined && profileOf(element).scrollsToGiveCells && { scrollsToRead: true }),
+      ...(isSheet(element) && asSheet(element, rows)),
+      ...(description.role === "cell" &&
+        entry.parent &&
+        isSheet(entry.parent.element) && { name: addressIn(description.name) }),
       ...(textLimitOf(entry) && { textLimit: textLimitOf(entry) }),
       ...(isHidden(this.around.hwnd, entry, description) && { hidden: true }),
       ...((this.pages.loading(element, children.length === 0) || (isRoot && this.pages.areAwaited)) && {

@@ -107,16 +107,20 @@ const SEARCHED_CHARS = 8_000_000;
 /** Unlike WM_SETTEXT, EM_REPLACESEL can be undone, keeps to the field's limit, and always tells the parent. */
 export function editing(turn: Turn, hwnd: number): NonNullable<Item["does"]> {
   const style = styleOf(hwnd);
-  const select_text = async (phrase: string): Promise<void> => {
+  const select = async (phrase: string, from: number): Promise<void> => {
     const { text = "" } = style & C.ES_PASSWORD ? {} : await textOf(turn, hwnd, SEARCHED_CHARS);
     const at = text.indexOf(phrase);
     if (at < 0) throw unsupported({ kind: "select_text", text: phrase });
     // A plain edit control counts both characters of a line break, and a rich one counts one.
     const place = (end: number): number =>
       classOf(hwnd) === "edit" ? text.slice(0, end).replaceAll("\n", "\r\n").length : end;
-    await tell(turn, hwnd, C.EM_SETSEL, place(at), place(at + phrase.length));
+    await tell(turn, hwnd, C.EM_SETSEL, place(at + from), place(at + phrase.length));
   };
-  if (style & C.ES_READONLY) return { select_text };
+  const selecting = {
+    select_text: (phrase: string) => select(phrase, 0),
+    caret_after: (phrase: string) => select(phrase, phrase.length),
+  };
+  if (style & C.ES_READONLY) return selecting;
   const replace = (text: string): Promise<void> =>
     tell(turn, hwnd, C.EM_REPLACESEL, 1, wide(withNewlines(text).replaceAll("\n", "\r\n")));
   const fits = (text: string): boolean =>
@@ -124,7 +128,7 @@ export function editing(turn: Turn, hwnd: number): NonNullable<Item["does"]> {
     !(style & C.ES_NUMBER && /\D/.test(text)) &&
     (Boolean(style & C.ES_MULTILINE) || !/[\r\n]/.test(text));
   return {
-    select_text,
+    ...selecting,
     async set_value(value) {
       if (!fits(value)) throw unsupported({ kind: "set_value", value });
       await tell(turn, hwnd, C.EM_SETSEL, 0, -1);

@@ -20,6 +20,7 @@ const LISTED: Property[] = ["RuntimeId", "ControlType", "NativeWindowHandle", "I
  */
 const NOT_IN_BULK: Property[] = [
   "ValueValue",
+  "SpreadsheetItemFormula",
   "LabeledBy",
   "ControllerFor",
   "ProcessId",
@@ -37,6 +38,7 @@ const REQUESTS = {
   label: ["LabeledBy"],
   controlled: ["ControllerFor"],
   value: ["RuntimeId", "ValueValue"],
+  entry: ["ValueValue", "SpreadsheetItemFormula"],
   place: ["RuntimeId", "BoundingRectangle"],
   withChildren: ["RuntimeId"],
 } satisfies Record<string, Property[]>;

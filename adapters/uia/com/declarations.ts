@@ -113,6 +113,7 @@ export const declarations = {
     IID_IUIAutomationRangeValuePattern: "59213f4f-7346-49e5-b120-80555987a148",
     IID_IUIAutomationExpandCollapsePattern: "619be086-1f4e-4ee4-bafa-210128738730",
     IID_IUIAutomationGridPattern: "414c3cdc-856b-4f5b-8538-3131c6302550",
+    IID_IUIAutomationSpreadsheetPattern: "7517a7c8-faae-4de9-9f08-29b91e8595c1",
     IID_IUIAutomationSelectionItemPattern: "a8efa66a-0fda-421a-9194-38021f3578ea",
     IID_IUIAutomationTextPattern: "32eba289-3583-42c9-9c59-3b6d9a1e9b6a",
     IID_IUIAutomationTogglePattern: "94cf8058-9b8d-4ab9-8bfd-4cd0a33c8c70",
@@ -187,6 +188,7 @@ export const declarations = {
     IUIAutomationRangeValuePattern: { SetValue: [3, "uint32 (void *, double)"] },
     IUIAutomationExpandCollapsePattern: { Expand: [3, ACT], Collapse: [4, ACT] },
     IUIAutomationGridPattern: { GetItem: [3, "uint32 (void *, int, int, _Out_ void **)"] },
+    IUIAutomationSpreadsheetPattern: { GetItemByName: [3, GET_WITH] },
     IUIAutomationSelectionItemPattern: { Select: [3, ACT] },
     IUIAutomationTextPattern: {
       RangeFromChild: [4, GET_WITH],

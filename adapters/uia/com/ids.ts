@@ -48,6 +48,8 @@ export const PROPERTY = {
   IsDataValidForForm: 30103,
   ControllerFor: 30104,
   IsItemContainerPatternAvailable: 30108,
+  IsSpreadsheetPatternAvailable: 30128,
+  SpreadsheetItemFormula: 30129,
   SizeOfSet: 30153,
   Level: 30154,
   FullDescription: 30159,
@@ -116,6 +118,7 @@ export const PATTERN = {
   LegacyIAccessible: 10018,
   ItemContainer: 10019,
   VirtualizedItem: 10020,
+  Spreadsheet: 10026,
 } as const;
 export type Pattern = keyof typeof PATTERN;
 

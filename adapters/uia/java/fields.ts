@@ -56,10 +56,10 @@ async function insert(calls: Calls, { ref, info }: Inner, text: string): Promise
   await calls.selectText(ref, start + text.length, start + text.length);
 }
 
-async function selectPhrase(calls: Calls, ref: Ref, text: string): Promise<void> {
+async function selectPhrase(calls: Calls, ref: Ref, text: string, from = 0): Promise<void> {
   const start = (await calls.text(ref, MAX_TEXT_CHARS)).text.indexOf(text);
   if (start < 0) throw unsupported({ kind: "select_text", text });
-  await calls.selectText(ref, start, start + text.length);
+  await calls.selectText(ref, start + from, start + text.length);
 }
 
 /** Reads `field`, which is the subject itself or lies within it. */
@@ -89,6 +89,7 @@ export async function readField(subject: Subject, field: Inner): Promise<Reading
       ...does,
       insert_text: editable && ((more) => insert(calls, field, more)),
       select_text: (phrase) => selectPhrase(calls, ref, phrase),
+      caret_after: (phrase) => selectPhrase(calls, ref, phrase, phrase.length),
     },
   };
 }

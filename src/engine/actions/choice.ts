@@ -6,13 +6,16 @@ import type { View } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { inPage, spotOf } from "../input/aim.js";
+import { isTextField } from "../input/field.js";
 import { guardNext } from "../input/focus.js";
 import { clickSpot } from "../input/mouse.js";
 import { operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
+import { shownValues } from "../query/shown.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
+import { needsPointer } from "./click-effect.js";
 import { popupOpenerOf } from "./openers.js";
 import { isChosen, newOptions, type Option, opensList, optionsOf, pick, shownOption, tellsOf } from "./options.js";
 import { shownIn } from "./surroundings.js";
@@ -65,8 +68,15 @@ async function verifyChoice(call: LookingCall, found: Found, chosen: Option, all
   const { view } = found;
   const names = all.map(({ name }) => name);
   const isChoice = (text: string): boolean => tellsOf(text, chosen.name, names);
-  if (view.role === "combobox" && view.value !== undefined)
-    return becomes(call, found, ({ value = "" }) => isChoice(value), `set to ${quote(chosen.name)}`);
+  const heldBy = ({ value, children }: View): string | undefined => value ?? children.find(isTextField)?.value;
+  if (view.role === "combobox" && heldBy(view) !== undefined)
+    return becomes(call, found, (now) => isChoice(heldBy(now) ?? ""), `set to ${quote(chosen.name)}`);
+  if (view.drawsValue) {
+    // OCR may misread, so what it reads proves no failure.
+    const drawn = async (): Promise<string> =>
+      (await shownValues(call, found.mirror, [view])).values.get(view.ref) ?? "";
+    return isChoice(await awaited(call, drawn, isChoice, OUTCOME_WAIT_MS)) ? "verified" : "not_performed";
+  }
   const option = shownOption(chosen);
   if (option?.view.actions.includes("select")) return becomes(call, option, isChosen, "selected");
   // A button may show the choice, or be that of a menu, whose items only do something. So only a new text counts.
@@ -91,7 +101,7 @@ export function planChoice(call: LookingCall, found: Found, value: string): Work
     operate(delivery, { mirror, view: node }, { kind: "select" });
   return {
     // A page's own lists listen for the pointer, and it has no operation that opens them.
-    patternIsPartial: inPage(found) && (!chosen || (opens && view.role !== "combobox")),
+    patternIsPartial: needsPointer(found) || (inPage(found) && (!chosen || (opens && view.role !== "combobox"))),
     pattern: async (delivery) => {
       if (chosen) return select(delivery, chosen);
       const opened = opening(call, found);

@@ -11,6 +11,7 @@ import { operate } from "../input/operate.js";
 import type { Action } from "../pipeline/action.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import type { Deliver, Plan } from "../pipeline/plan.js";
+import { cellsNamed, cellsOf } from "../query/address.js";
 import { confirm, resolveTarget } from "../query/target.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
@@ -20,6 +21,7 @@ import { planChoice, planChoices } from "./choice.js";
 import { needsPointer } from "./click-effect.js";
 import { TREE_ROWS } from "./contents.js";
 import { isDateField, planDateField } from "./date-field.js";
+import { planFill } from "./fill.js";
 import { planHandle } from "./handle.js";
 import { widgetMeant } from "./meant.js";
 import { parseMoment } from "./moment.js";
@@ -46,6 +48,7 @@ export const ELEMENT_ACTIONS = [
   "focus",
   "scroll_into_view",
   "select_text",
+  "caret_after",
 ] as const;
 
 export interface Act {
@@ -170,7 +173,8 @@ async function planOperation(call: LookingCall, found: Found, { action, value }:
       throw new DeskError("unsupported", message);
     }
     case "select_text":
-      return planSelectText(call, found, value as string);
+    case "caret_after":
+      return planSelectText(call, found, action, value);
     case "focus":
       return {
         pattern: (delivery) => giveWay(delivery).then(() => operate(delivery, found, { kind: action })),
@@ -189,8 +193,10 @@ async function planOperation(call: LookingCall, found: Found, { action, value }:
 /** Whether the element is of the kind that the action is for. */
 function isFor(verb: Act["action"], hasValue: boolean, view: View): boolean {
   switch (verb) {
-    case "set_value":
     case "select_text":
+    case "caret_after":
+      return view.flows || isFor("set_value", hasValue, view);
+    case "set_value":
       return view.actions.includes("set_value") || view.editable || view.value !== undefined;
     case "select":
       return hasValue ? view.editable || opensList(view) || holdsOptions(view) : OPTIONS.has(view.role);
@@ -210,13 +216,18 @@ export async function planAct(action: Action, args: Act): Promise<Plan> {
   const given = verb !== "select" || value === undefined ? undefined : (namesIn(value) ?? [value]);
   const prefer = (view: View): boolean => isFor(verb, value !== undefined, view);
   const on = ({ view }: Found): Promise<Plan> => planAct(action, { ...args, target: view.ref });
-  const revealing = await planReveal(action, { ...args, verb, prefer }, on);
+  const cells = verb === "set_value" ? await cellsNamed(action, args) : undefined;
+  if (cells) return planFill(action, cells, { text: value as string, clear: true }, args.window !== undefined);
+  const onlySelects = ["select", "focus", "scroll_into_view"].includes(verb);
+  const revealing = await planReveal(action, { ...args, verb, prefer, onlySelects }, on);
   if (revealing) return revealing;
   const match = await resolveTarget(action, args.target, { window: args.window, prefer });
-  const meant = verb === "select_text" ? match : widgetMeant(match, args.target, prefer);
+  const meant = verb === "select_text" || verb === "caret_after" ? match : widgetMeant(match, args.target, prefer);
   const found = meant === match ? match : await confirm(action, meant);
   const { mirror, view } = found;
   const named = isNamed(args, match);
+  const cell = verb === "set_value" ? cellsOf(found) : undefined;
+  if (cell) return planFill(action, cell, { text: value as string, clear: true }, named);
   if (verb === "set_value" && isGridCell(action, found)) return { ...planCell(action, found, value as string), named };
   const isRange = view.role === "spinbutton" && view.actions.includes("set_value") && !Number.isNaN(numberOf(value));
   if (verb === "set_value" && view.editable && !isRange && !isDateField(view)) {

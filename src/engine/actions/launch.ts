@@ -33,7 +33,7 @@ export async function startIn(
 export async function start(call: LookingCall, launch: Launch): Promise<Started> {
   const { core } = call;
   const { pid, like, ended, forget } = await startIn(call, launch);
-  const started: Started = { pid, like, forget };
+  const started: Started = { at: core.clock.now(), pid, like, forget };
   void ended.then((code) => {
     started.ended = { code, at: core.clock.now() };
   });

@@ -9,8 +9,11 @@ import { isOfHost } from "../pipeline/guards.js";
 const HANDOVER_MS = 1500;
 /** How long any new window is waited for, before an old one counts that shows no clear sign of the request. */
 const GUESS_MS = 5000;
+/** A splash screen counts as the program's window only if no other has come within this time. */
+const SPLASH_MS = 20_000;
 
 export interface Started {
+  at: number;
   pid: number;
   like: Likeness;
   forget(): void;
@@ -69,11 +72,13 @@ export async function windowOf(
 ): Promise<Answering | undefined> {
   const { watcher, backend } = call.desktop;
   const { pid, like, ended } = started;
-  const windows = (await watcher.relist(call.signal)).windows.filter(({ kind }) => kind !== "popup");
+  const windows = (await watcher.relist(call.signal)).windows.filter(
+    ({ kind, splash }) => kind !== "popup" && (!splash || call.core.clock.now() - started.at > SPLASH_MS),
+  );
   const fresh = windows.filter(({ id }) => !before.windows.some((each) => each.id === id));
   for (const window of fresh) {
     if (window.pid === pid || (await backend.windows.ancestors(window.pid, call.signal)).includes(pid))
-      return { window };
+      return { window, isGuess: window.splash };
   }
   if (ended?.code !== 0) return undefined;
   const waitedMs = call.core.clock.now() - ended.at;

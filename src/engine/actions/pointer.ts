@@ -30,7 +30,8 @@ export function byClick(spot: Spot, press: Press = {}): Pick<Plan, "foreground" 
 
 export async function planClick(action: Action, args: SpotArguments & Press): Promise<Plan> {
   const on = (found: Found): Plan => planClickOn(action, spotOf(found), args);
-  const revealing = await planReveal(action, { ...args, verb: "click", wantsInput: true }, on);
+  const onlySelects = (args.button ?? "left") === "left" && (args.count ?? 1) === 1 && !args.modifiers?.length;
+  const revealing = await planReveal(action, { ...args, verb: "click", wantsInput: true, onlySelects }, on);
   return revealing ?? planClickOn(action, await resolveSpot(action, args), args);
 }
 

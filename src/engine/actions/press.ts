@@ -1,6 +1,7 @@
 /** `press`: chords for a window, or for an element in it. */
 
 import { type Chord, chordText } from "../../../streams/chords.js";
+import { areaName } from "../../../streams/sheet.js";
 import type { LookingCall } from "../call/call.js";
 import { isNamed } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
@@ -8,9 +9,11 @@ import { tap } from "../input/keys.js";
 import { byInput, sendingOf } from "../pipeline/background.js";
 import { guardKeys, guardStillInFront } from "../pipeline/guards.js";
 import type { Plan } from "../pipeline/plan.js";
+import { cellsNamed } from "../query/address.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { frameOf, namedOrWorking, workingWindow } from "../windows/naming.js";
+import { cellInView, goTo } from "./name-box.js";
 
 export async function planPress(
   call: LookingCall,
@@ -19,11 +22,13 @@ export async function planPress(
 ): Promise<Plan> {
   const { watcher, backend } = call.desktop;
   for (const { modifiers, key } of chords) guardKeys(call, [...call.desktop.hands.keys, ...modifiers, key]);
-  const found = args.target === undefined ? undefined : await resolveTarget(call, args.target, args);
+  const addressed = await cellsNamed(call, args);
+  const cells = addressed && !cellInView(addressed) ? addressed : undefined;
+  const found = cells?.sheet ?? (args.target === undefined ? undefined : await resolveTarget(call, args.target, args));
   // The desktop's own shortcuts work with no window open.
   const anyWindow = args.window !== undefined || workingWindow(call) !== undefined;
   const window = found?.mirror.window ?? (anyWindow ? namedOrWorking(call, args.window) : undefined);
-  const where = found ? elementLabel(found.view) : window && windowLabel(window);
+  const where = cells ? areaName(cells.area) : found ? elementLabel(found.view) : window && windowLabel(window);
   return {
     verb: "press",
     isPress: chords.some(({ modifiers, key }) => key === "Enter" || modifiers.some((each) => each !== "Shift")),
@@ -32,7 +37,8 @@ export async function planPress(
     named: isNamed(args, found),
     element: found?.view,
     ...byInput(window, chords.map(sendingOf), async (delivery) => {
-      if (found) await takeFocus(delivery, found);
+      if (cells) await goTo(delivery, cells);
+      else if (found) await takeFocus(delivery, found);
       for (const [sent, chord] of chords.entries()) {
         if (window && sent > 0) {
           delivery.tell(`${sent} of ${chords.length} chords were sent.`);

@@ -1,4 +1,4 @@
-/** Reaching a target such as `Account > Billing`, whose container shows while its inner part does not. */
+/** Reaching a target such as `Account > Billing`, whose container shows while its inner part does not, or a cell out of view. */
 
 import { DeskError } from "../../../streams/errors.js";
 import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
@@ -8,6 +8,7 @@ import { inPage } from "../input/aim.js";
 import type { Action } from "../pipeline/action.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Plan, Route } from "../pipeline/plan.js";
+import { cellsNamed } from "../query/address.js";
 import { parseSelector, type Selector, select } from "../query/selector.js";
 import { findRef, type TargetOptions } from "../query/target.js";
 import { elementLabel, elementLine } from "../render/lines.js";
@@ -16,6 +17,7 @@ import { best, likeliest } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { isClosed, mayBelongTo } from "./contents.js";
 import { Descent, type Level } from "./descent.js";
+import { cellInView, planGoTo } from "./name-box.js";
 import { Sequel } from "./sequel.js";
 
 const CANDIDATES = 20;
@@ -27,6 +29,8 @@ interface Revealing extends TargetOptions {
   verb: string;
   /** The action is better done by real input than by a pattern. */
   wantsInput?: boolean;
+  /** To a spreadsheet's cell, the action does no more than select it. */
+  onlySelects?: boolean;
 }
 
 /** `a`, `a > b` and `a > b > c`, for the last of these. */
@@ -99,9 +103,12 @@ function levelOf(prefix: Selector, prefer?: (view: View) => boolean): Level {
  */
 export async function planReveal(
   action: Action,
-  { target, window: name, prefer, verb, wantsInput }: Revealing,
+  { target, window: name, prefer, verb, wantsInput, onlySelects }: Revealing,
   planOn: (found: Found) => Promise<Plan> | Plan,
 ): Promise<Plan | undefined> {
+  const cells = await cellsNamed(action, { target, window: name });
+  if (cells && !cellInView(cells))
+    return { ...planGoTo(action, cells, onlySelects ? undefined : planOn), named: name !== undefined };
   const prefixes = target === undefined ? [] : prefixesOf(parseSelector(target));
   if (prefixes.length < 2) return undefined;
   const { ref } = prefixes[0] as Selector;

@@ -12,6 +12,7 @@ import type { Delivery } from "../pipeline/delivery.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import { whyNoForeground } from "../pipeline/permission.js";
 import type { Plan } from "../pipeline/plan.js";
+import { paragraphsOf } from "../query/paragraphs.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { selectInSentence } from "./sentence.js";
@@ -29,31 +30,44 @@ function spelling(text: string, phrase: string, label: string): string {
   throw new DeskError("ambiguous", `${label} holds that phrase ${matches.length} times. Pass a longer one.`, { data });
 }
 
+async function searched(call: LookingCall, found: Found): Promise<string | null> {
+  const { mirror, view } = found;
+  if (!view.flows)
+    return call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
+  const { paragraphs, gap } = await paragraphsOf(call, found);
+  if (gap) throw new DeskError("incomplete", `The phrase may stand anywhere, and ${gap}.`);
+  return paragraphs.map(({ text }) => text).join("\n");
+}
+
 /** Without a phrase, all of its text. */
-export async function planSelectText(call: LookingCall, found: Found, phrase?: string): Promise<Partial<Plan>> {
+export async function planSelectText(
+  call: LookingCall,
+  found: Found,
+  kind: "select_text" | "caret_after",
+  phrase?: string,
+): Promise<Partial<Plan>> {
   const inner = found.view.children.find((child) => child.editable);
   const field = inner && found.view.role === "combobox" ? { ...found, view: inner } : found;
-  const { mirror, view } = field;
+  const { view } = field;
   const label = elementLabel(view);
   // Whether a phrase is found would tell what the field holds.
   if (view.states.includes("password") || isWithheld(view)) {
     throw new DeskError("blocked", `${label} may hold a password, so it is not searched. Use type with clear.`);
   }
   const isSentence = inPage(field) && view.value === undefined && !view.editable && view.name !== "";
-  const whole = isSentence
-    ? view.name
-    : await call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
+  if (isSentence && kind === "caret_after")
+    throw new DeskError("unsupported", `${label} takes no typing, so it has no caret. Pick a textbox.`);
+  // Only keys select an editor's paragraphs together.
+  const isAllByKeys = phrase === undefined && (view.flows || (view.editable && inPage(field)));
+  const whole = isSentence ? view.name : view.flows && isAllByKeys ? label : await searched(call, field);
   if (!whole && (whole === null || phrase === undefined))
     throw new DeskError("unsupported", `${label} has no text to select. Pick a textbox or a text.`);
   const text = phrase === undefined ? whole : spelling(whole, phrase, label);
   const select = (delivery: Delivery, part: string, byKeys = false): Promise<void> =>
-    isSentence
-      ? selectInSentence(delivery, field, part, byKeys)
-      : operate(delivery, field, { kind: "select_text", text: part });
-  // Only keys select an editor's paragraphs together.
-  const isAllByKeys = phrase === undefined && view.editable && inPage(field);
+    isSentence ? selectInSentence(delivery, field, part, byKeys) : operate(delivery, field, { kind, text: part });
+  const what = phrase === undefined ? "all" : quote(text);
   return {
-    summary: () => `selected ${phrase === undefined ? "all" : quote(text)} in ${label}`,
+    summary: () => `${kind === "select_text" ? "selected" : "put the caret after"} ${what} in ${label}`,
     // The focus comes first, since taking it may change the selection.
     async pattern(delivery) {
       const mayFocus = view.editable && !whyNoForeground(call);
@@ -66,7 +80,7 @@ export async function planSelectText(call: LookingCall, found: Found, phrase?: s
     },
     patternIsPartial: isAllByKeys,
     async foreground(delivery) {
-      if (view.editable) await takeFocus(delivery, field);
+      if (view.editable || (view.flows && !view.holdsFocus)) await takeFocus(delivery, field);
       await (isAllByKeys ? tap(delivery, { modifiers: ["Control"], key: "a" }) : select(delivery, text, true));
     },
   };

@@ -5,9 +5,11 @@ import { focusIn } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
 import { inPage, isNamed } from "../input/aim.js";
+import { isTextField } from "../input/field.js";
 import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
 import type { Plan } from "../pipeline/plan.js";
+import { cellsNamed, cellsOf } from "../query/address.js";
 import { confirm, resolveTarget } from "../query/target.js";
 import { elementLabel, plural, windowLabel } from "../render/lines.js";
 import { type Typing, Typist } from "../typing/typist.js";
@@ -15,6 +17,7 @@ import { type Found, ON_READ } from "../windows/look.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { isGridCell, planCell } from "./cell.js";
 import { isDateField, planDateField } from "./date-field.js";
+import { planFill } from "./fill.js";
 import { parseMoment } from "./moment.js";
 import { planReveal } from "./reveal.js";
 import { COMMAND_WAIT_S, promptAgain } from "./terminal.js";
@@ -43,6 +46,8 @@ async function focusedField(call: DesktopCall, window: WindowInfo): Promise<Foun
 
 export async function planType(action: Action, args: Typing): Promise<Plan> {
   const { target, method = "auto" } = args;
+  const addressed = await cellsNamed(action, args);
+  if (addressed) return planFill(action, addressed, args, args.window !== undefined);
   const on = ({ view }: Found): Promise<Plan> => planType(action, { ...args, target: view.ref });
   const revealing = await planReveal(action, { ...args, verb: "type", prefer: (view) => view.editable }, on);
   if (revealing) return revealing;
@@ -53,6 +58,8 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
   const window = aimed?.mirror.window ?? namedOrWorking(action, args.window);
   const field = aimed ?? (await focusedField(action, window));
   const named = isNamed(args, aimed);
+  const cells = aimed && cellsOf(aimed);
+  if (cells) return planFill(action, cells, args, named);
   if (aimed && isGridCell(action, aimed)) return { ...planCell(action, aimed, args.text, args.submit), named };
   if (field?.view.role === "terminal" && args.submit)
     return planCommand(action, { ...args, method }, window, field, named);
@@ -116,7 +123,7 @@ export function planTypeInto(
   if (view && !mayTakeKeys && view.actions.includes("invoke")) {
     throw new DeskError("invalid", `${elementLabel(view)} takes no text. Pick a textbox, or use press for keys.`);
   }
-  if (args.clear && (!view?.editable || view.role === "terminal")) {
+  if (args.clear && !(view && isTextField(view))) {
     throw new DeskError(
       "invalid",
       "clear needs a text field, and none is the target or has the focus. Pass one as target.",

@@ -27,6 +27,7 @@ export function withTreeSources(backend: Backend): { backend: Backend; sources: 
     field: (...args) => trees.field(...args),
     hit: (...args) => trees.hit(...args),
     grid: (...args) => trees.grid(...args),
+    cells: (...args) => trees.cells(...args),
     children: (...args) => trees.children(...args),
     open: (window, signal) => of(window.id).open(window, signal),
     locate: (window, ...rest) => of(window.id).locate(window, ...rest),

@@ -14,19 +14,18 @@ const MAX_FOLLOWERS = 32;
 /** With the focus on one of these, a space or Enter would press it. */
 const CONTROLS: ReadonlySet<Role> = new Set(["button", "link", "checkbox", "radio", "switch", "tab", "combobox"]);
 
-/** No other table claims so many rows. */
-const SHEET_ROWS = 65_536;
+const KEYS_ONLY: ReadonlySet<Role> = new Set(["terminal", "paragraph", "heading"]);
 
 const edited = new WeakMap<Mirror, string>();
 
-/** A terminal takes keys, and a sheet's cell is edited in a field that lies over it. Neither holds what is typed. */
+/** A terminal takes keys, and so does a document's paragraph, which a line break ends. Neither holds all that is typed. */
 export function isTextField({ editable, role }: View): boolean {
-  return editable && role !== "terminal";
+  return editable && !KEYS_ONLY.has(role);
 }
 
 /** Null where it can't, or must not, be read. */
 export async function readField({ desktop, signal }: DesktopCall, { mirror, view }: Found): Promise<FieldText | null> {
-  if (view.states.includes("password") || view.role === "terminal") return null;
+  if (view.states.includes("password") || KEYS_ONLY.has(view.role)) return null;
   if (view.role === "cell" && !view.editable) return null;
   return desktop.backend.accessibility.field(mirror.window.id, view.id, READ_BACK_CHARS, signal);
 }
@@ -73,7 +72,7 @@ export function isInSheet({ desktop }: DesktopCall, window: WindowInfo, field: F
   const root = desktop.watcher.mirrors.find(window.id)?.view;
   const aimed = field?.view ?? (root && focusIn(root));
   const path = root && aimed && !isTextField(aimed) ? pathTo(root, aimed.ref) : null;
-  return !!path?.some(({ role, rows = 0 }) => role === "table" && rows >= SHEET_ROWS);
+  return !!path?.some(({ sheet }) => sheet);
 }
 
 export function noteEdit({ mirror, view }: Found): void {

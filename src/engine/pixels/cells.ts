@@ -15,8 +15,11 @@ export interface CellPicture {
   ink: Uint8Array;
 }
 
-/** A cell without its ground's colour, and without the lines of a border or of the cursor. */
-export function cellPicture(window: Bitmap, { x, y, ...size }: Rect): CellPicture {
+/**
+ * A cell without its ground's colour, and without the lines of a border or of the cursor. With `isShaded` the ground
+ * may differ from row to row, as a button's does.
+ */
+export function cellPicture(window: Bitmap, { x, y, ...size }: Rect, isShaded = false): CellPicture {
   const [width, height] = [Math.max(1, size.width - 2 * INSET_PX), Math.max(1, size.height - INSET_PX)];
   const grey = new Uint8Array(width * height);
   const counts = new Uint32Array(256);
@@ -30,7 +33,8 @@ export function cellPicture(window: Bitmap, { x, y, ...size }: Rect): CellPictur
     counts[level] = (counts[level] ?? 0) + 1;
   }
   const ground = counts.indexOf(Math.max(...counts));
-  const ink = grey.map((level) => Math.abs(level - ground));
+  const groundAt = (at: number): number => (isShaded ? (grey[at - (at % width)] ?? ground) : ground);
+  const ink = grey.map((level, at) => Math.abs(level - groundAt(at)));
   const lineOf = (start: number, step: number, length: number): number[] =>
     Array.from({ length }, (_, at) => start + at * step);
   const lines = [

@@ -4,7 +4,7 @@ import type { Page } from "../../../streams/mirror/beyond.js";
 import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { Grid } from "../../../streams/ports.js";
-import { columnName } from "../../../streams/sheet.js";
+import { columnName, type Position, positionOf } from "../../../streams/sheet.js";
 import { cut, QUOTE_CHARS, safeJson } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
@@ -125,13 +125,23 @@ function rowMatches(
 }
 
 /** Stand-ins for the cells that a row of a grid shows. `template` gives what a text doesn't tell. */
-function cellsOf(template: View, grid: Grid, at: number, number: number): Candidate[] {
+function cellsOf(template: View, grid: Grid, at: number, number: number, left = 0): Candidate[] {
   const texts = grid.hidden?.rows.includes(at) ? [] : (grid.rows[at] ?? []);
   return texts.flatMap((text, column) => {
     if (grid.hidden?.columns.includes(column)) return [];
-    const words = grid.sheet ? { name: columnName(column) + number, value: text } : { name: text, value: undefined };
+    const words = grid.sheet
+      ? { name: columnName(left + column) + number, value: text }
+      : { name: text, value: undefined };
     return { view: { ...template, role: "cell", states: [], children: [], rows: undefined, ...words } };
   });
+}
+
+/** The one cell of a sheet that a selector such as `cell "F255" ="3"` can mean. */
+function cellAsked(selector: Selector | undefined): Position | undefined {
+  const [reading] = selector
+    ? (linksOf(selector).at(-1) as Selector).readings.filter(({ role }) => role === "cell")
+    : [];
+  return positionOf(reading?.name ?? "");
 }
 
 async function searchRows({ call, sought, goesOn }: FarSearch, container: Found): Promise<FarResult> {
@@ -145,17 +155,20 @@ async function searchRows({ call, sought, goesOn }: FarSearch, container: Found)
   const inView = new Set<string>();
   walk(view, ({ name }) => inView.add(name));
   let unsearched: string | undefined;
-  for (let from = 0, total = view.rows ?? 0, count = PAGE.sheetRows; from < total; ) {
-    const grid =
-      mayAsk && (await goesOn())
-        ? await call.desktop.backend.accessibility.grid(mirror.window.id, view.id, from, count, call.signal)
-        : null;
+  const { accessibility } = call.desktop.backend;
+  const cell = view.sheet && !isAround ? cellAsked(selector) : undefined;
+  const rowsFrom = async (from: number, count: number): Promise<Grid | null> => {
+    if (cell) return accessibility.cells(mirror.window.id, view.id, { first: cell, last: cell }, "value", call.signal);
+    return mayAsk && (await goesOn()) ? accessibility.grid(mirror.window.id, view.id, from, count, call.signal) : null;
+  };
+  for (let from = cell?.row ?? 0, total = cell ? from + 1 : (view.rows ?? 0), count = PAGE.sheetRows; from < total; ) {
+    const grid = await rowsFrom(from, count);
     if (!grid || (grid.rows.length === 0 && from < grid.total))
       return { ...NOTHING, unsearched: stoppedAt(container, from, total) };
     if (grid.columns) unsearched = `of the ${grid.columns} columns of ${elementLabel(view)} not all can be searched`;
     for (const at of grid.rows.keys()) {
       const number = from + at + 1;
-      const cells = cellsOf(view, grid, at, number);
+      const cells = cellsOf(view, grid, at, number, cell?.column);
       const unseen = cells.filter(({ view: cell }) => (cell.value ?? cell.name) !== "" && !inView.has(cell.name));
       const matches = cells.length > 0 && rowMatches(cells, sought, isAround);
       if (matches) {

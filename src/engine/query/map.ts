@@ -1,7 +1,9 @@
 import { isActionable, toElement, type View, walk } from "../../../streams/mirror/view.js";
 import type { Element, Rect } from "../../../streams/model.js";
+import { positionOf } from "../../../streams/sheet.js";
 import { quote } from "../../../streams/text.js";
 import { elementLine, rectText } from "../render/lines.js";
+import { sheetLines } from "../render/sheet.js";
 import type { OverviewRow } from "./overview.js";
 import { overview } from "./overview.js";
 import { type Candidate, matching } from "./selector.js";
@@ -9,6 +11,9 @@ import { type Candidate, matching } from "./selector.js";
 /** Elements in one map, as JSON, stay under this, so that the text and the structured form together fit a result. */
 const MAX_PAGE_BYTES = 3.5 * 2 ** 20;
 const ELEMENT_BYTES = 150;
+
+/** An overview of a window gives so many of its sheet's rows. */
+const SHEET_ROWS = 10;
 
 export interface MapQuery {
   query?: string;
@@ -44,6 +49,12 @@ function fitting(rows: OverviewRow[]): OverviewRow[] {
   });
 }
 
+function firstRows(cells: OverviewRow[]): OverviewRow[] {
+  const rowOf = ({ view }: OverviewRow): number => positionOf(view.name)?.row ?? 0;
+  const last = [...new Set(cells.filter(({ view }) => view.value).map(rowOf))][SHEET_ROWS - 1] ?? Infinity;
+  return cells.filter((cell) => rowOf(cell) <= last || cell.view.holdsFocus);
+}
+
 /**
  * One page of what lies below `root`, in reading order. Where not all fits, pages are filled with what can be acted on
  * first; they still never overlap, and together hold everything.
@@ -52,24 +63,29 @@ function buildPage(root: View, options: MapQuery): MapPage {
   const { query, also, depth = Infinity, limit, offset, includeOffscreen, sumUp, mirror } = options;
   const all: OverviewRow[] = [];
   const open: OverviewRow[] = [];
-  walk(root, (view, _parent, level) => {
-    const row = { view, mirror, parent: open[level - 2], order: all.length };
+  walk(root, (view, parent, level) => {
+    const inGrid = query === undefined && !!parent.sheet;
+    const row = { view, mirror, parent: open[level - 2], order: all.length, inGrid };
     open[level - 1] = row;
     all.push(row);
     return level < depth;
   });
   const direct = query === undefined ? undefined : new Set(matching(all, query));
   const matches = direct ? all.filter((row) => direct.has(row) || also?.has(row.view.ref)) : all;
-  const wanted = includeOffscreen ? matches : matches.filter((row) => !isOffscreen(row));
+  const visible = includeOffscreen ? matches : matches.filter((row) => !isOffscreen(row));
+  // A sheet's cells take a line for each row, so in an overview they don't count towards the limit.
+  const isCell = (row: OverviewRow): boolean => !!sumUp && !!row.inGrid;
+  const wanted = visible.filter((row) => !isCell(row));
+  const cells = root.role === "window" ? firstRows(visible.filter(isCell)) : visible.filter(isCell);
   const rank = (row: OverviewRow): number => (isOffscreen(row) ? 2 : 0) + (isActionable(row.view) ? 0 : 1);
   const fitsWhole = offset === 0 && wanted.length <= limit && fitting(wanted).length === wanted.length;
   const page = (): OverviewRow[] =>
     sumUp ? overview(wanted, limit) : wanted.toSorted((a, b) => rank(a) - rank(b)).slice(offset, offset + limit);
   const rows = fitsWhole ? wanted : fitting(page()).sort((a, b) => a.order - b.order);
   return {
-    rows,
-    total: wanted.length,
-    offscreen: matches.length - wanted.length,
+    rows: cells.length > 0 ? [...rows, ...cells].sort((a, b) => a.order - b.order) : rows,
+    total: wanted.length + cells.length,
+    offscreen: matches.length - visible.length,
     truncated: offset + rows.length < wanted.length,
   };
 }
@@ -96,8 +112,9 @@ export function withViews(page: MapPage, replace: (view: View) => View): MapPage
 
 const lines = new WeakMap<View, string>();
 
-export function rowsNote({ rows }: View): string {
-  return rows === undefined ? "" : ` (${rows} rows; those in view follow)`;
+export function rowsNote({ rows, sheet, flows }: View): string {
+  if (flows) return " (the part in view follows; read gives all)";
+  return rows === undefined || sheet ? "" : ` (${rows} rows; those in view follow)`;
 }
 
 function lineOf(view: View): string {
@@ -119,6 +136,7 @@ export function mapLines(rows: readonly OverviewRow[], { rects, urls }: Extras =
   const depths = new Map<OverviewRow, number>();
   const text: string[] = [];
   let offscreen = false;
+  const cells = rects ? [] : rows.filter(({ inGrid }) => inGrid);
   for (const row of rows) {
     let above = row.parent;
     while (above && !depths.has(above)) above = above.parent;
@@ -128,6 +146,9 @@ export function mapLines(rows: readonly OverviewRow[], { rects, urls }: Extras =
       offscreen = !offscreen;
       text.push(offscreen ? "offscreen:" : "on screen:");
     }
+    if (row === cells[0])
+      text.push(...sheetLines(cells.map(({ view }) => view)).map((line) => " ".repeat(depth) + line));
+    if (row.inGrid && !rects && !row.view.holdsFocus) continue;
     const rect = rects?.get(row.view.ref);
     text.push(
       " ".repeat(depth) +

@@ -6,6 +6,8 @@ export interface OverviewRow extends Candidate {
   parent?: OverviewRow;
   /** Its place in reading order. */
   order: number;
+  /** It is a sheet's cell, which is printed with the others of its row. */
+  inGrid?: boolean;
   /** In an overview: how many elements below it are left out. */
   inside?: number;
 }

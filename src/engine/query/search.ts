@@ -191,7 +191,12 @@ class Search {
     const candidates = candidatesIn(mirror, sought);
     const found = await sightings(call, mirror, candidates, sought);
     const long = looksAtValues(sought) ? candidates.filter(({ view }) => isPartlyMirrored(view)) : [];
-    const cells = found.length === 0 ? candidates.filter(({ view }) => view.unformatted && mayShow(view, sought)) : [];
+    const cells =
+      found.length === 0
+        ? candidates.filter(({ view }) =>
+            view.drawsValue ? looksAtValues(sought) : view.unformatted && mayShow(view, sought),
+          )
+        : [];
     // The start of a text may pass a test that the whole fails.
     if (long.length + cells.length === 0 || (found.length > 0 && wants !== "all" && !sought.says)) return found;
 
@@ -217,7 +222,7 @@ class Search {
     const textOf = ({ view, pieces = [view] }: Sighting): string =>
       pieces.map(({ id }) => texts.get(id) ?? "").join("\n");
     return fuller.map((each) => {
-      if (each.view.unformatted || textOf(each).trim() === "") return each;
+      if (each.view.unformatted || each.view.drawsValue || textOf(each).trim() === "") return each;
       const quotation = each.quotation ?? quotePhrase(textOf(each), phraseOf(sought));
       return { ...each, quotation, excerpt: quotation && `line ${quote(quotation.line)}` };
     });

@@ -15,14 +15,14 @@ export interface Shown {
 }
 
 export async function shownValues(call: LookingCall, mirror: Mirror, views: readonly View[]): Promise<Shown> {
-  const cells = views.filter(({ unformatted }) => unformatted);
+  const cells = views.filter(({ unformatted, drawsValue }) => unformatted || drawsValue);
   const shown: Shown = { values: new Map(), unread: new Set() };
   if (cells.length === 0) return shown;
   const read = await (await import("../pixels/formats.js")).readFormats(call, mirror, cells);
-  for (const { id, ref, value } of cells) {
+  for (const { id, ref, value, unformatted } of cells) {
     const text = read.get(id);
-    if (text === undefined) shown.unread.add(ref);
-    else if (text !== value) shown.values.set(ref, text);
+    if (text === undefined && unformatted) shown.unread.add(ref);
+    if (text !== undefined && text !== value) shown.values.set(ref, text);
   }
   return shown;
 }
@@ -33,12 +33,16 @@ export function asShown<T extends { ref: string; value?: string; ocr?: true }>(i
 }
 
 export async function changesAsShown(call: LookingCall, mirror: Mirror, changes: Change[]): Promise<Change[]> {
-  const valued = new Map(changes.flatMap(({ ref, value }) => (value ? [[ref, value] as const] : [])));
+  const valued = new Map(
+    changes
+      .filter(({ op, role, value }) => value || (role === "combobox" && op !== "removed"))
+      .map(({ ref, value }) => [ref, value]),
+  );
   const views = valued.size > 0 ? elementsOf([mirror]).map(({ view }) => view) : [];
   const shown = await shownValues(
     call,
     mirror,
-    views.filter(({ ref, value }) => value && valued.get(ref) === value),
+    views.filter(({ ref, value }) => valued.has(ref) && valued.get(ref) === value),
   );
   return changes.map((change) => asShown(change, shown));
 }

@@ -11,6 +11,7 @@ import { namedOrWorking, refuseIgnored } from "../windows/naming.js";
 import { type Hunt, search } from "./search.js";
 import { parseSelector, type Selector, select } from "./selector.js";
 import { asShown, shownValues } from "./shown.js";
+import { tabsNote } from "./tabs.js";
 
 /** How long a selector that matches nothing yet is waited for. */
 const SELECTOR_WAIT_MS = 1500;
@@ -92,7 +93,9 @@ function notFound(selector: Selector, scope: Mirror[], unsearched: string | unde
   const nothing = `Nothing matches ${quote(selector.source)} in`;
   if (unsearched) return new DeskError("incomplete", `${nothing} what could be searched of ${unsearched}.`, details);
   const window = windowLabel((scope.at(-1) as Mirror).window);
-  return new DeskError("not_found", `${nothing} ${window}. Pick one of the candidates, or call map.`, details);
+  const tabs = tabsNote(scope);
+  const cure = `Pick one of the candidates, or call map.${tabs ? ` ${tabs}.` : ""}`;
+  return new DeskError("not_found", `${nothing} ${window}. ${cure}`, details);
 }
 
 /** A ref may come with more of its line, and then that must still be true. */

@@ -71,7 +71,8 @@ export function parseTraits(text: string, afterRef = false): Traits | undefined 
     else if (counted) traits.tests.push(({ children }) => children.length > 0);
     else if (state) traits.has.push(state);
     else if (opposite) traits.lacks.push(opposite);
-    else if (said === "ocr") traits.tests.push(({ ocr, unformatted }) => !!(ocr ?? unformatted));
+    else if (said === "ocr")
+      traits.tests.push(({ ocr, unformatted, drawsValue }) => !!(ocr ?? unformatted ?? drawsValue));
     else if (!place || !afterRef) return undefined;
   }
   return text.slice(end).trim() === "" ? traits : undefined;

@@ -12,6 +12,8 @@ import {
   windowLabel,
   windowLine,
 } from "./lines.js";
+import { withSheetFolded } from "./sheet.js";
+import { withToolbarsFolded } from "./toolbars.js";
 
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
@@ -67,7 +69,10 @@ function scrolledPast(changes: readonly Change[]): Set<Change> {
   return new Set(idle.length > MAX_DEPARTURES && idle.length < arrived.length ? idle : []);
 }
 
-export function changeLines(changes: readonly Change[], omitted = 0): string[] {
+export function changeLines(all: readonly Change[], omitted = 0): string[] {
+  const sheet = withSheetFolded(all);
+  const toolbars = withToolbarsFolded(sheet.others);
+  const changes = toolbars.others;
   const outOfView = (change: Change): boolean =>
     change.op === "added" ? !!change.states?.includes("offscreen") : String(stateShift(change)) === "+offscreen";
   const present = changes.filter(({ op }) => op !== "removed");
@@ -91,7 +96,7 @@ export function changeLines(changes: readonly Change[], omitted = 0): string[] {
     }
   }
   const more = Math.max(0, lines.length - MAX_CHANGE_LINES) + spareRows.size + omitted;
-  const shown = lines.slice(0, MAX_CHANGE_LINES);
+  const shown = [...lines.slice(0, MAX_CHANGE_LINES), ...toolbars.lines, ...sheet.lines];
   if (unseen > MAX_DEPARTURES) shown.push(`~ ${plural(unseen, "element")} now offscreen`);
   if (passed.size > 0) shown.push(`~ ${plural(passed.size, "more element")} now in view`);
   if (more > 0) shown.push(`and ${plural(more, "more change")}: map shows the result`);

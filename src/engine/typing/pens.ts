@@ -64,7 +64,7 @@ async function writeWith(delivery: Delivery, { text, over }: Writing, put: () =>
   await (text === "" ? tap(delivery, { modifiers: [], key: "Backspace" }) : put());
 }
 
-function refuseKeys({ field, text }: Writing): void {
+export function refuseKeys({ field, text }: Writing): void {
   if (typingMs(text) > KEY_MS.budget) {
     throw new DeskError(
       "invalid",

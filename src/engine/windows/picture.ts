@@ -1,14 +1,14 @@
 /** What a picture shows: a window, a region or the screen. */
 
-import { blank } from "../../../adapters/image/bitmap.js";
+import { blank, crop, paste } from "../../../adapters/image/bitmap.js";
 import { type Encoded, encode, encodeWithin } from "../../../adapters/image/encode.js";
 import { DeskError } from "../../../streams/errors.js";
-import { intersect, spanOf } from "../../../streams/geometry.js";
+import { boundingBox, intersect, spanOf } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
 import { rectText } from "../render/lines.js";
-import { drawnWindows, ignores, namedOrActive } from "./naming.js";
+import { drawnWindows, ignores, namedOrActive, popupsOf } from "./naming.js";
 
 const PNG = { format: "png" as const, quality: 100, marks: [] };
 
@@ -44,6 +44,21 @@ export async function captureScreen(call: LookingCall, region: number[] | undefi
     if (ignores(call, window) || watcher.withholds(window)) blank(bitmap, window.rect);
   }
   return bitmap;
+}
+
+/** A window with its open menus and lists, which may make the picture larger than the window. */
+export async function captureWindow(call: LookingCall, window: WindowInfo): Promise<Bitmap> {
+  const { backend, watcher } = call.desktop;
+  const pictureOf = ({ id }: WindowInfo): Promise<Bitmap> => backend.capture.window(id, call.signal);
+  const own = await pictureOf(window);
+  const popups = popupsOf(watcher.list, window).filter((popup) => !ignores(call, popup));
+  // One may close while it is pictured.
+  const settled = await Promise.allSettled(popups.toReversed().map(pictureOf));
+  const tops = settled.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+  if (tops.length === 0) return own;
+  const whole = crop(own, boundingBox([own, ...tops].map(({ rect }) => rect)));
+  for (const top of tops) paste(whole, top);
+  return whole;
 }
 
 /** At full size, unless `maxWidth` is less. */

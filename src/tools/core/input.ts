@@ -6,6 +6,7 @@ import { planDrag } from "../../engine/actions/drag.js";
 import { ELEMENT_ACTIONS, planAct } from "../../engine/actions/element.js";
 import { checkPath, planChooseFile, planChooseFileBy } from "../../engine/actions/file-dialog.js";
 import { parseMenuPath, planMenu } from "../../engine/actions/menu.js";
+import { checkAddress, planNavigate } from "../../engine/actions/navigate.js";
 import { planClick, planMove, planScroll } from "../../engine/actions/pointer.js";
 import { planPress } from "../../engine/actions/press.js";
 import { planSeek } from "../../engine/actions/seek.js";
@@ -101,18 +102,18 @@ export const press = defineAction({
   },
 });
 
-const NEED_VALUE: readonly string[] = ["set_value", "menu", "choose_file"];
+const NEED_VALUE: readonly string[] = ["caret_after", "navigate", "set_value", "menu", "choose_file"];
 
 export const act = defineAction({
   name: "act",
   description:
     "Operate by meaning: check a box whatever its state, pick an option or a field's suggestion, set a value " +
     "(also of a slider or date picker), expand a node. " +
-    'select_text selects a phrase, else all, to copy or replace. menu takes only value ("File > Save As"). ' +
+    'select_text selects a phrase, else all, to copy or replace; caret_after, to add. menu ("File > Save As") and navigate (an address or folder) take only value. ' +
     "choose_file (value: a path) clicks target, if given, then fills in the open or save dialog.",
   input: z.object({
     target: targetArgument.optional(),
-    action: z.enum([...ELEMENT_ACTIONS, "menu", "choose_file"]).describe("What to do."),
+    action: z.enum([...ELEMENT_ACTIONS, "menu", "navigate", "choose_file"]).describe("What to do."),
     value: z
       .preprocess((given) => (Array.isArray(given) ? JSON.stringify(given) : given), text)
       .optional()
@@ -123,13 +124,17 @@ export const act = defineAction({
     const value = verb === "set_value" ? given : given || undefined;
     if (value === undefined && NEED_VALUE.includes(verb)) throw new DeskError("invalid", `${verb} needs value.`);
     checkLength(value ?? "");
-    const aimless = verb === "menu";
+    const aimless = verb === "menu" || verb === "navigate";
     if (verb !== "choose_file" && aimless !== (target === undefined)) {
       throw new DeskError("invalid", aimless ? `${verb} takes no target: value says it all.` : `${verb} needs target.`);
     }
     if (verb === "menu") {
       const path = parseMenuPath(value as string);
       return (action) => planMenu(action, path, window);
+    }
+    if (verb === "navigate") {
+      checkAddress(value as string);
+      return (action) => planNavigate(action, value as string, window);
     }
     if (verb !== "choose_file")
       return (action) => planAct(action, { action: verb, target: target as string, window, value });

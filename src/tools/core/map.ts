@@ -12,6 +12,7 @@ import { type MapPage, mapElements, mapPage, pageText, rowsNote, withViews } fro
 import { type Findings, type Hunt, search } from "../../engine/query/search.js";
 import { matching, parseSelector } from "../../engine/query/selector.js";
 import { asShown, changesAsShown, shownValues, unformattedNote } from "../../engine/query/shown.js";
+import { tabsNote } from "../../engine/query/tabs.js";
 import { resolveTarget } from "../../engine/query/target.js";
 import { lookAgain } from "../../engine/query/unchanged.js";
 import { changeLines } from "../../engine/render/events.js";
@@ -109,6 +110,7 @@ function queryNotes(mirror: Mirror, page: MapPage, { found, unsearched }: Findin
   if (found.length === 0)
     return [
       isEmpty && (unsearched ? `incomplete: no match in what could be searched of ${unsearched}` : "no elements match"),
+      tabsNote([mirror]) ?? false,
     ];
   const [huge] = hugeBelow(mirror.view);
   const [first] = found;

@@ -5,10 +5,12 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { pathTo, type View, wordingOf } from "../../../streams/mirror/view.js";
 import type { Call } from "../../engine/call/call.js";
 import { ITEMS_PER_PAGE } from "../../engine/query/far.js";
+import { paragraphsOf } from "../../engine/query/paragraphs.js";
 import { FAR_MS } from "../../engine/query/search.js";
 import { asShown, type Shown } from "../../engine/query/shown.js";
 import { MAX_TEXT_CHARS, wholeText } from "../../engine/query/text.js";
 import { elementLabel } from "../../engine/render/lines.js";
+import type { Mark } from "./outline.js";
 
 export class Prose {
   /** Each says what the text lacks, and the cure. */
@@ -17,6 +19,8 @@ export class Prose {
   goesOn = false;
   /** The length of the lines that OCR read, which come last. */
   ocrChars = 0;
+  /** The headings and the pages, in order. */
+  readonly marks: Mark[] = [];
   private chars = 0;
   private stopped = false;
   private readonly deadline: number;
@@ -33,16 +37,27 @@ export class Prose {
 
   async below(view: View, top = false): Promise<string> {
     if (view.frame && !top) return "";
+    if (view.flows) return this.paragraphs(view);
     const isField = view.editable || view.value !== undefined;
     const isHolder = !isField && !view.pieces && (view.children.length > 0 || view.rows !== undefined);
     const isHeading =
       isHolder && (top || (view.role === "row" && view.children.some(({ name }) => name === view.name)));
     const own = isHeading ? "" : await this.own(view);
+    const { level = view.role === "heading" ? 1 : undefined, page } = view.facts ?? {};
+    if (own && (level || page)) this.marks.push({ text: own, level, page });
     if (top && isField) return own;
     const parts = [isField && wordingOf(view) ? `${wordingOf(view)}: ${own}` : own];
     const far = view.rows === undefined ? null : await this.allRows(view);
     parts.push(...(far ?? (await this.each(view.children))));
     return parts.filter((part) => part !== "").join(view.role === "row" ? "\t" : "\n");
+  }
+
+  private async paragraphs(view: View): Promise<string> {
+    const { paragraphs, gap } = await paragraphsOf(this.call, { mirror: this.mirror, view });
+    if (gap) this.gaps.add(gap);
+    if (gap && paragraphs.length === 0) return (await this.each(view.children)).join("\n");
+    this.marks.push(...paragraphs.filter(({ text, level }) => text && level));
+    return paragraphs.map(({ text }) => text).join("\n");
   }
 
   private async own(view: View): Promise<string> {

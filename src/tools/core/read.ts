@@ -2,17 +2,20 @@ import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
 import { walk } from "../../../streams/mirror/view.js";
 import { cut, quote } from "../../../streams/text.js";
+import { cellInView } from "../../engine/actions/name-box.js";
 import type { Call } from "../../engine/call/call.js";
+import { cellsNamed, cellsOf } from "../../engine/query/address.js";
 import { COLLECTIONS } from "../../engine/query/rows.js";
 import { blindSpotOf } from "../../engine/query/search.js";
 import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
 import { resolveTarget } from "../../engine/query/target.js";
 import { MAX_TEXT_CHARS, refuseSecret } from "../../engine/query/text.js";
 import { elementLabel, windowLabel } from "../../engine/render/lines.js";
-import { type Found, gapOf, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
+import { type Found, gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
 import { namedOrWorking } from "../../engine/windows/naming.js";
 import { targetArgument, windowArgument } from "../kit/shapes.js";
 import { defineLook, type StepResult } from "./define.js";
+import { outlineLines } from "./outline.js";
 import { Prose } from "./prose.js";
 import { isTable, readTable } from "./table.js";
 
@@ -23,6 +26,7 @@ const input = z.object({
   max_rows: z.int().min(1).max(1000).default(100).describe("Default 100."),
   max_chars: z.int().min(1).max(500_000).default(20_000).describe("Default 20000."),
   include_hidden: z.boolean().default(false).describe("Also hidden rows and columns, marked."),
+  cells: z.enum(["shown", "values", "formulas"]).default("shown").describe("Of a sheet."),
 });
 
 async function source(call: Call, args: z.output<typeof input>): Promise<{ found: Found; label: string }> {
@@ -43,8 +47,18 @@ async function source(call: Call, args: z.output<typeof input>): Promise<{ found
 }
 
 async function readText(args: z.output<typeof input>, call: Call): Promise<StepResult> {
+  const page = { ...args, offset: args.offset ?? 0 };
+  const addressed = await cellsNamed(call, args);
+  const cell = addressed && args.cells === "shown" ? cellInView(addressed) : undefined;
+  if (addressed && !cell)
+    return readTable(call, addressed.sheet, elementLabel(addressed.sheet.view), { ...page, area: addressed.area });
   const { found, label } = await source(call, args);
-  if (isTable(found)) return readTable(call, found, label, { ...args, offset: args.offset ?? 0 });
+  const own = args.cells === "shown" ? undefined : cellsOf(found);
+  if (own) return readTable(call, own.sheet, elementLabel(own.sheet.view), { ...page, area: own.area });
+  // A window or document that shows a sheet is read as that.
+  const sheet = hugeBelow(found.view).find((view) => view.sheet);
+  if (sheet) return readTable(call, { ...found, view: sheet }, elementLabel(sheet), page);
+  if (isTable(found)) return readTable(call, found, label, page);
   const { mirror, view } = found;
   const below = [view];
   walk(view, (each) => below.push(each));
@@ -70,6 +84,9 @@ async function readText(args: z.output<typeof input>, call: Call): Promise<StepR
   const lines = [
     `${label}, characters ${start} to ${end} of ${prose.goesOn ? "more than " : ""}${all.length}${more ? `: pass offset ${end} for more` : ""}`,
     quote(text, text.length),
+    ...(more || start > 0 || view.flows || prose.marks.some(({ page }) => page)
+      ? outlineLines(prose.marks, all, start)
+      : []),
     ocrFrom < end &&
       `ocr: ${ocrFrom > start ? `from character ${ocrFrom} on, ` : ""}OCR read this from the pixels, and may have misread it`,
     shown.values.size > 0 && FORMATS_BY_OCR,
@@ -92,7 +109,7 @@ async function readText(args: z.output<typeof input>, call: Call): Promise<StepR
 export const read = defineLook({
   name: "read",
   description:
-    "The whole text of a field, document or window, or a table's rows under their headers (also those out of view). Paged.",
+    'The whole text of a field, document or window, or the rows of a table or of range "A1:F300", in view or not. Paged.',
   input,
   output: z.looseObject({
     text: z.string(),

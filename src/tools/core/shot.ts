@@ -10,7 +10,7 @@ import type { Call } from "../../engine/call/call.js";
 import type { Archived } from "../../engine/pipeline/record.js";
 import { elementsOf, lookingAt, ON_READ } from "../../engine/windows/look.js";
 import { ignores } from "../../engine/windows/naming.js";
-import { captureScreen, framedWindow } from "../../engine/windows/picture.js";
+import { captureScreen, captureWindow, framedWindow } from "../../engine/windows/picture.js";
 import { desktopArgument, framing } from "../kit/shapes.js";
 import { defineTool, type Reply } from "../kit/tool.js";
 import { rectsOf } from "./map.js";
@@ -41,10 +41,10 @@ async function marksOf(call: Call, window: WindowInfo | undefined, area: Rect): 
 }
 
 async function take(args: z.output<typeof input>, call: Call): Promise<Reply> {
-  const { backend, watcher, name: desktop } = call.desktop;
+  const { watcher, name: desktop } = call.desktop;
   const { shots, serials } = call.core;
   const window = framedWindow(call, args);
-  const bitmap = window ? await backend.capture.window(window.id, call.signal) : await captureScreen(call, args.region);
+  const bitmap = window ? await captureWindow(call, window) : await captureScreen(call, args.region);
   const region = bitmap.rect;
   const options = {
     maxWidth: args.max_width ?? call.session.settings().shot_width,

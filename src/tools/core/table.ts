@@ -2,13 +2,14 @@
 
 import type { Tree } from "../../../streams/mirror/tree.js";
 import type { Grid, Node } from "../../../streams/ports.js";
-import { columnName, isNumeric } from "../../../streams/sheet.js";
+import { type Area, areaName, CUT, columnName, isCutFormula, isNumeric } from "../../../streams/sheet.js";
 import { safeJson } from "../../../streams/text.js";
 import type { Call } from "../../engine/call/call.js";
 import { OPAQUE } from "../../engine/pixels/blind.js";
+import { readCells } from "../../engine/query/address.js";
 import { COLLECTIONS, gridOf } from "../../engine/query/rows.js";
 import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
-import { plural } from "../../engine/render/lines.js";
+import { factsText, plural } from "../../engine/render/lines.js";
 import { type Found, problemOf } from "../../engine/windows/look.js";
 import type { StepResult } from "./define.js";
 
@@ -17,6 +18,9 @@ interface Page {
   max_rows: number;
   max_chars: number;
   include_hidden: boolean;
+  cells: "shown" | "values" | "formulas";
+  /** The part of a sheet that is wanted. `offset` counts from its first row. */
+  area?: Area;
 }
 
 /** Reading on past hidden rows ends after this long, with the rows that it has. */
@@ -24,7 +28,7 @@ const SKIPPING_MS = 10_000;
 const MIN_ROWS_ASKED = 20;
 
 export const isTable = ({ view }: Found): boolean =>
-  COLLECTIONS.has(view.role) || (view.rows !== undefined && !OPAQUE.has(view.role));
+  COLLECTIONS.has(view.role) || (view.rows !== undefined && !view.flows && !OPAQUE.has(view.role));
 
 function textOf(tree: Tree, node: Node): string {
   // A nameless field may be one that only the label beside it marks as a password.
@@ -62,11 +66,31 @@ function tableOf({ rows, hidden, ...grid }: Grid, from: number, earlier?: Table)
 }
 
 /** A page of rows by number. Hidden ones don't count towards it. Undefined if the application gives none so. */
-async function asked({ core, desktop, signal }: Call, { mirror, view }: Found, page: Page): Promise<Table | undefined> {
+async function asked(call: Call, sheet: Found, page: Page): Promise<Table | undefined> {
+  const { core, desktop, signal } = call;
+  const { mirror, view } = sheet;
+  const { area } = page;
+  const formulas = page.cells === "formulas";
+  const within = ({ first, last }: Area, row: number, count: number): Promise<Grid> => {
+    const part = { first: { ...first, row }, last: { ...last, row: Math.min(last.row, row + count - 1) } };
+    return readCells(call, { sheet, area: part }, formulas ? "formula" : "value").then((grid) => ({
+      ...grid,
+      total: last.row + 1,
+    }));
+  };
+  const rowsFrom = async (from: number, count: number): Promise<Grid | null> => {
+    if (area)
+      return from > area.last.row ? { headers: [], rows: [], total: area.last.row + 1 } : within(area, from, count);
+    const grid = await desktop.backend.accessibility.grid(mirror.window.id, view.id, from, count, signal);
+    const width = grid?.rows[0]?.length;
+    if (!grid?.sheet || !formulas || !width) return grid;
+    const used = { first: { row: 0, column: 0 }, last: { row: grid.total - 1, column: width - 1 } };
+    return { ...grid, rows: (await within(used, from, grid.rows.length)).rows };
+  };
   const deadline = core.clock.now() + SKIPPING_MS;
   let table: Table | undefined;
-  for (let from = page.offset, wanted = page.max_rows; ; ) {
-    const grid = await desktop.backend.accessibility.grid(mirror.window.id, view.id, from, wanted, signal);
+  for (let from = page.offset + (area?.first.row ?? 0), wanted = page.max_rows; ; ) {
+    const grid = await rowsFrom(from, wanted);
     if (!grid) return table;
     table = tableOf(grid, from, table);
     from += grid.rows.length;
@@ -84,11 +108,12 @@ async function format(
   { mirror, view }: Found,
   rows: Row[],
   isGiven: (column: number) => boolean,
+  left: number,
 ): Promise<{ ocr: boolean; unread: number }> {
   const inView = new Map(view.children.map((cell) => [cell.name, cell]));
   const numbers = rows.flatMap(({ number, cells }) =>
     cells.flatMap((text, at) => {
-      const cell = inView.get(columnName(at) + number);
+      const cell = inView.get(columnName(left + at) + number);
       return isNumeric(text) && isGiven(at) ? { cells, at, cell: cell?.value === text ? cell : undefined } : [];
     }),
   );
@@ -121,36 +146,47 @@ export async function readTable(call: Call, found: Found, label: string, page: P
   const covered = fitting(table.rows, page);
   const given = covered.filter(({ hidden }) => page.include_hidden || !hidden);
   const isGiven = (column: number): boolean => page.include_hidden || !hiddenColumns.has(column);
-  const formats = sheet && (await format(call, found, given, isGiven));
+  const { row: top = 0, column: left = 0 } = page.area?.first ?? {};
+  const hasFormats = sheet && page.cells === "shown" && view.children.some(({ unformatted }) => unformatted);
+  const formats = hasFormats ? await format(call, found, given, isGiven, left) : undefined;
 
-  const titles = table.headers.length > 0 ? table.headers : inView.headers;
+  const titles = table.headers.length > 0 || sheet ? table.headers : inView.headers;
   const width = Math.max(0, ...given.map(({ cells }) => cells.length));
   // Once a sheet's column is left out, a cell's place in its row no longer tells its address.
-  const letters = sheet && hiddenColumns.size > 0 ? Array.from({ length: width }, (_, at) => columnName(at)) : [];
+  const letters =
+    sheet && (hiddenColumns.size > 0 || left > 0)
+      ? Array.from({ length: width }, (_, at) => columnName(left + at))
+      : [];
   const headers = (titles.length > 0 ? titles : letters).filter((_, at) => isGiven(at));
   const rows = given.map(({ cells }) =>
     Array.from({ length: sheet ? width : cells.length }, (_, at) => cells[at] ?? "").filter((_, at) => isGiven(at)),
   );
   const hiddenRows = covered.flatMap(({ number, hidden }) => (hidden ? number : []));
-  const hiddenTitles = [...hiddenColumns].map((at) => titles[at] || columnName(at));
+  const hiddenTitles = [...hiddenColumns].map((at) => titles[at] || columnName(left + at));
   const hiddenParts = [
     hiddenRows.length > 0 && plural(hiddenRows.length, "row"),
     hiddenTitles.length > 0 && `columns ${safeJson(hiddenTitles)}`,
   ].filter(Boolean);
 
   const end = page.offset + covered.length;
-  const more = covered.length > 0 && end < total;
+  const more = covered.length > 0 && top + end < total;
   const text = [headers, ...rows].flatMap((cells) => (cells.length > 0 ? cells.join("\t") : [])).join("\n");
+  // Until its last page a sheet tells only a bound, which its used range makes exact.
+  const all = sheet && !page.area && more && view.facts?.used ? Math.max(end + 1, view.rows ?? 0) : total;
+  const whole = page.area
+    ? areaName(page.area)
+    : `${sheet && (more || !covered.length) && !view.facts?.used ? "at most " : ""}${all}`;
   const range =
-    covered.length > 0
-      ? `rows ${page.offset + 1} to ${end} of ${sheet && more ? "at most " : ""}${total}`
-      : `no rows here; it has ${sheet ? "at most " : ""}${total}`;
+    covered.length > 0 ? `rows ${top + page.offset + 1} to ${top + end} of ${whole}` : `no rows here; it has ${whole}`;
   const gaps = [
+    page.cells === "formulas" &&
+      rows.flat().some(isCutFormula) &&
+      `a formula that ends in ${CUT} is cut. It is read whole while its window is in front and no cell is being edited`,
     !numbered && view.rows !== undefined && `of ${view.rows} rows it gives only those in view. Use scroll`,
     columns && `only its first columns are read, of ${columns}. Use scroll and map for the others`,
   ].filter(Boolean);
   const lines = [
-    `${label}, ${range}${more ? `: pass offset ${end} for more` : ""}`,
+    `${label}${page.area ? "" : factsText(view)}, ${range}${more ? `: pass offset ${end} for more` : ""}`,
     headers.length > 0 && `headers ${safeJson(headers)}`,
     ...given.map(({ number, hidden }, at) => `${number} ${safeJson(rows[at])}${hidden ? " hidden" : ""}`),
     hiddenParts.length > 0 &&
@@ -167,7 +203,7 @@ export async function readTable(call: Call, found: Found, label: string, page: P
       total_chars: text.length,
       headers,
       rows,
-      total_rows: total,
+      total_rows: all - top,
       ...(more && { next_offset: end }),
       ...(hiddenRows.length > 0 && { row_numbers: given.map(({ number }) => number), hidden_rows: hiddenRows }),
       ...(hiddenTitles.length > 0 && { hidden_columns: hiddenTitles }),

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { DeskError, hasCode } from "../../../streams/errors.js";
+import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { toElement, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { inTime } from "../../../streams/wait.js";
-import type { Call } from "../../engine/call/call.js";
+import type { Call, LookingCall } from "../../engine/call/call.js";
 import { asksForDialog, isOfWindow, isOverTime, soughtOf } from "../../engine/conditions/condition.js";
 import { Judge, MAX_WINDOWS, type Scene, type Verdict } from "../../engine/conditions/judge.js";
 import { quotationOf } from "../../engine/conditions/told.js";
@@ -12,6 +13,7 @@ import { MISS_BY_OCR } from "../../engine/query/search.js";
 import type { Selector } from "../../engine/query/selector.js";
 import { asShown, shownValues } from "../../engine/query/shown.js";
 import type { Sighting } from "../../engine/query/sought.js";
+import { tabsNote } from "../../engine/query/tabs.js";
 import { findRef, hasLeft, lostRef } from "../../engine/query/target.js";
 import { CONTEXT_CHARS } from "../../engine/render/events.js";
 import { elementLine, windowLine } from "../../engine/render/lines.js";
@@ -110,6 +112,12 @@ function sceneOf(args: Arguments, selector: Selector | undefined, asked: Call): 
 }
 
 /** The element that matched and those that hold the text, or none where it is a window that matched. */
+function mirrorsMeant(call: LookingCall, name: string | undefined): Mirror[] {
+  const { mirrors } = call.desktop.watcher;
+  const windows = name === undefined ? [workingWindow(call)] : windowsNamed(call, name);
+  return windows.flatMap((window) => (window && mirrors.find(window.id)) || []);
+}
+
 async function viewsOf(call: Call, { mirror, view, pieces = [] }: Sighting): Promise<View[]> {
   if (view.id === mirror.view?.id) return [];
   const views = [view, ...pieces.filter(({ id }) => id !== view.id)];
@@ -149,6 +157,7 @@ async function wait(args: Arguments, judge: Judge, asked: Call, inSteps: boolean
     noWindow && `no window matches ${quote(args.window ?? "")}: call windows to see what is open`,
     unsearched && `not known, since the search was incomplete in ${unsearched}`,
     ocr && MISS_BY_OCR,
+    !sighting && !isForWindow && tabsNote(mirrorsMeant(call, meant.window)),
     content?.text ?? (where && windowLine(where)),
     ...(view ? [view, ...others] : []).map((each) => ` ${elementLine(each)}`),
     sighting?.excerpt && `  ${sighting.excerpt}`,

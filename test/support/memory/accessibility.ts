@@ -54,9 +54,15 @@ function workOf(window: Window, path: Widget[], operation: Operation): (() => vo
       return widget.actions.includes("set_value") && (() => widget.onSetValue(operation.value));
     case "insert_text":
       return widget instanceof Field && (() => widget.insert(operation.text));
-    case "select_text": {
+    case "select_text":
+    case "caret_after": {
       const at = widget.value?.indexOf(operation.text);
-      return widget instanceof Field && at >= 0 && (() => widget.put(widget.value, at, at + operation.text.length));
+      const end = at + operation.text.length;
+      return (
+        widget instanceof Field &&
+        at >= 0 &&
+        (() => widget.put(widget.value, operation.kind === "caret_after" ? end : at, end))
+      );
     }
     default: {
       const { kind } = operation;
@@ -97,6 +103,7 @@ export function accessibilityOf(desktop: Desktop): Accessibility {
     enable: async () => {},
     release: async () => {},
     grid: async () => null,
+    cells: async () => null,
     children: async () => null,
     async open({ id }, signal) {
       const window = await ask(id, signal);

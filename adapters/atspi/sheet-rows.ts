@@ -1,0 +1,147 @@
+/** How far a spreadsheet's data goes, and its cells by their addresses. */
+import type { Rect } from "../../streams/model.js";
+import { GRID_CELLS, GRID_COLUMNS, type Grid } from "../../streams/ports.js";
+import type { Area, Position } from "../../streams/sheet.js";
+import type { Accessible } from "./accessible.js";
+import { range } from "./range.js";
+import { cornersOf, SheetCell, type SheetMemory } from "./sheet.js";
+import { has, R, S } from "./vocabulary.js";
+
+/** The columns that are read of a sheet that doesn't tell how far its data goes. */
+const USUAL_COLUMNS = 30;
+/** A scroll bar tells where the data ends to within so many rows or columns. */
+const SLACK = 4;
+/** So many of a sheet's first rows are asked for the last column that is used, where that is out of view. */
+const SAMPLE_ROWS = 3;
+
+/**
+ * How many rows or columns hold all the data, at most. A sheet doesn't tell, but the range of its scroll bar ends one
+ * view past the data, and leaves out what is frozen. `first` and `last` are in view. Undefined without a scroll bar.
+ */
+async function reachOf(
+  bars: Accessible[],
+  orientation: number,
+  first: number,
+  last: number,
+): Promise<number | undefined> {
+  const reaches = bars.map(async (bar) => {
+    const [states = [], at = 0, end = 0] = await Promise.all([
+      bar.states(),
+      bar.get<number>("Value", "CurrentValue"),
+      bar.get<number>("Value", "MaximumValue"),
+    ]);
+    return has(states, orientation) && end > 0 ? end + Math.max(0, first - at) - (last - first) + 2 : 0;
+  });
+  return Math.max(0, ...(await Promise.all(reaches))) || undefined;
+}
+
+async function scrollBarsOf(sheet: Accessible): Promise<Accessible[]> {
+  const around = (await (await (await sheet.parent())?.parent())?.children()) ?? [];
+  const roles = await Promise.all(around.map((each) => each.role()));
+  return around.filter((_, at) => roles[at] === R.scrollBar);
+}
+
+async function boundsOf(sheet: Accessible, view?: Rect): Promise<Area & { down?: number; across?: number }> {
+  const [area = { x: 0, y: 0, width: 0, height: 0 }, bars] = await Promise.all([
+    view ?? sheet.extents(),
+    scrollBarsOf(sheet),
+  ]);
+  const [first, last] = await cornersOf(sheet, area);
+  const [down, across] = await Promise.all([
+    reachOf(bars, S.vertical, first.row, last.row),
+    reachOf(bars, S.horizontal, first.column, last.column),
+  ]);
+  return { first, last, down, across };
+}
+
+function textsAt(sheet: Accessible, rows: number[], columns: number[], formulas = false): Promise<string[][]> {
+  const textAt = (row: number, column: number): Promise<string> =>
+    new SheetCell(sheet, { row, column })[formulas ? "entry" : "text"]();
+  return Promise.all(rows.map((row) => Promise.all(columns.map((column) => textAt(row, column)))));
+}
+
+const heightOf = (texts: string[][]): number => texts.findLastIndex((cells) => cells.some(Boolean)) + 1;
+const widthOf = (texts: string[][]): number => Math.max(0, ...texts.map((cells) => cells.findLastIndex(Boolean) + 1));
+
+/** The bottom right corner of its data, once the cells in view have been listed. Undefined if it seems to have none. */
+export async function usedEnd(sheet: Accessible, view: Rect, memory: SheetMemory): Promise<Position | undefined> {
+  const { first, last, down = 0, across = 0 } = await boundsOf(sheet, view);
+  const { end, used } = memory;
+  const from = JSON.stringify([first, down, across, end]);
+  if (used?.from === from) return used.last;
+  const columns = range(0, Math.min(across, GRID_COLUMNS));
+  const bottom = down > last.row + 1 ? range(Math.max(last.row + 1, down - SLACK), down) : [];
+  const [top, low] = await Promise.all([
+    textsAt(sheet, range(0, SAMPLE_ROWS), columns),
+    textsAt(sheet, bottom, columns),
+  ]);
+  const isBelow = down > last.row + SLACK;
+  const lowest = bottom[heightOf(low) - 1] ?? (isBelow ? down - 1 : end?.row);
+  // Where the view has been scrolled past all the data, the scroll bar tells nothing of that.
+  const row = lowest ?? (first.row > 0 ? used?.last?.row : undefined);
+  const column = Math.max(
+    widthOf([...top, ...low]) - 1,
+    end?.column ?? 0,
+    across > last.column + SLACK ? across - 2 : 0,
+  );
+  memory.used = { from, last: row === undefined ? undefined : { row, column } };
+  return memory.used.last;
+}
+
+/** The first cell in view is shown, so a cell in line with it is hidden only by its own row or column. */
+async function hiddenAmong(
+  sheet: Accessible,
+  shown: Position,
+  rows: number[],
+  columns: number[],
+): Promise<Grid["hidden"]> {
+  const among = async (positions: Position[]): Promise<number[]> => {
+    const states = await Promise.all(positions.map((position) => new SheetCell(sheet, position).states()));
+    return range(0, positions.length).filter((at) => !has(states[at] ?? [], S.visible));
+  };
+  return {
+    rows: await among(rows.map((row) => ({ ...shown, row }))),
+    columns: await among(columns.map((column) => ({ ...shown, column }))),
+  };
+}
+
+/** Implements `Accessibility.grid`. `size` is all that the sheet claims to have. */
+export async function sheetRows(sheet: Accessible, size: Position, from: number, count: number): Promise<Grid> {
+  const { first, down = size.row, across } = await boundsOf(sheet);
+  const height = Math.min(down, size.row);
+  const width = Math.min(across ?? size.column, size.column);
+  const columns = range(0, Math.min(width, across ? GRID_COLUMNS : USUAL_COLUMNS));
+  const band = range(from, Math.min(height, from + count, from + Math.floor(GRID_CELLS / columns.length)));
+  const texts = await textsAt(sheet, band, columns);
+  const isLast = from + band.length >= height;
+  const used = isLast ? texts.slice(0, heightOf(texts)) : texts;
+  const usedWidth = widthOf(used);
+  return {
+    headers: [],
+    rows: used.map((cells) => cells.slice(0, usedWidth)),
+    total: isLast ? Math.min(height, from + used.length) : height,
+    ...(width > columns.length && { columns: width }),
+    hidden: await hiddenAmong(sheet, first, band.slice(0, used.length), range(0, usedWidth)),
+    sheet: true,
+  };
+}
+
+/** Implements `Accessibility.cells`. */
+export async function sheetCells(sheet: Accessible, { first, last }: Area, formulas: boolean): Promise<Grid | null> {
+  const [height = 0, width = 0] = await Promise.all(
+    ["NRows", "NColumns"].map((count) => sheet.get<number>("Table", count)),
+  );
+  if (last.row >= height || last.column >= width) return null;
+  const columns = range(first.column, Math.min(last.column + 1, first.column + GRID_COLUMNS));
+  const band = range(first.row, Math.min(last.row + 1, first.row + Math.floor(GRID_CELLS / columns.length)));
+  const [rows, bounds] = await Promise.all([textsAt(sheet, band, columns, formulas), boundsOf(sheet)]);
+  const isCut = first.column + columns.length <= last.column;
+  return {
+    headers: [],
+    rows,
+    total: last.row + 1,
+    ...(isCut && { columns: last.column - first.column + 1 }),
+    hidden: await hiddenAmong(sheet, bounds.first, band, columns),
+    sheet: true,
+  };
+}

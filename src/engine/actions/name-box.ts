@@ -1,0 +1,89 @@
+/** Going to a spreadsheet's cells through its Name Box, which selects them and scrolls them into view. */
+import { DeskError } from "../../../streams/errors.js";
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import { inDocument, pathTo } from "../../../streams/mirror/view.js";
+import { addressOf, areaName, areaOf, isOneCell } from "../../../streams/sheet.js";
+import type { LookingCall } from "../call/call.js";
+import { takeFocus } from "../input/focus.js";
+import type { Action } from "../pipeline/action.js";
+import { byInput } from "../pipeline/background.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import type { Plan } from "../pipeline/plan.js";
+import { type Cells, readCells } from "../query/address.js";
+import { resolveTarget } from "../query/target.js";
+import { elementLabel } from "../render/lines.js";
+import { pressKey, typeKeys } from "../typing/keying.js";
+import { elementsOf, type Found } from "../windows/look.js";
+import { Sequel } from "./sequel.js";
+import { awaited, latest, OUTCOME_WAIT_MS } from "./widget.js";
+
+/** Each window's box, by its ref. While a named range is selected, nothing else tells it from other fields. */
+const boxes = new WeakMap<Mirror, string>();
+
+function nameBoxOf({ mirror, view: sheet }: Found): Found {
+  const isOutside = (ref: string): boolean => !!mirror.view && !inDocument(pathTo(mirror.view, ref) ?? []);
+  const fields = elementsOf([mirror]).filter(
+    ({ view }) => view.role === "textbox" && view.editable && !view.multiline && isOutside(view.ref),
+  );
+  const box =
+    fields.find(({ view }) => view.ref === boxes.get(mirror)) ?? fields.find(({ view }) => areaOf(view.value ?? ""));
+  if (!box) {
+    const message = `${elementLabel(sheet)} shows no Name Box with an address in it. Show the formula bar, or click a cell.`;
+    throw new DeskError("unsupported", message);
+  }
+  boxes.set(mirror, box.view.ref);
+  return box;
+}
+
+/** The cell's element, if the mirror has it. */
+export function cellInView({ sheet, area }: Cells): Found | undefined {
+  const view = isOneCell(area) && sheet.view.children.find(({ name }) => name === areaName(area));
+  return view && !view.states.includes("offscreen") ? { ...sheet, view } : undefined;
+}
+
+/** Calc's box then shows the range, and Excel's its first cell. Either shows a name in their place if there is one. */
+async function isSelected(call: LookingCall, box: Found, { area }: Cells): Promise<boolean> {
+  return (await latest(call, box))?.value === areaName(area);
+}
+
+/** Selects the cells, and leaves the keyboard with the sheet. */
+export async function goTo(delivery: Delivery, cells: Cells): Promise<void> {
+  const { sheet, area } = cells;
+  const box = nameBoxOf(sheet);
+  // The box would take an address that lies outside the sheet for a new name.
+  await readCells(delivery, { sheet, area: { first: area.last, last: area.last } });
+  await takeFocus(delivery, box);
+  await typeKeys(delivery, box, areaName(area), true);
+  await awaited(delivery, () => isSelected(delivery, box, cells), Boolean, OUTCOME_WAIT_MS);
+  await pressKey(delivery, box, "Enter");
+  const hasLeft = async (): Promise<boolean> => !(await latest(delivery, box))?.holdsFocus;
+  if (await awaited(delivery, hasLeft, Boolean, OUTCOME_WAIT_MS)) return;
+  throw new DeskError("unverified", `The Name Box did not go to ${areaName(area)}. Look at what has changed.`);
+}
+
+/**
+ * Goes to the cells. With `planOn`, it then carries out what that plans for the first of them, which has become an
+ * element by then.
+ */
+export function planGoTo(action: Action, cells: Cells, planOn?: (found: Found) => Promise<Plan> | Plan): Plan {
+  const { sheet, area } = cells;
+  const { window } = sheet.mirror;
+  const sequel = new Sequel();
+  const select = async (delivery: Delivery): Promise<void> => {
+    await goTo(delivery, cells);
+    if (!planOn) return;
+    const cell = await resolveTarget(action, `cell "${addressOf(area.first)}"`, { window: window.id });
+    await sequel.deliver(delivery, await planOn(cell));
+  };
+  const alone: Pick<Plan, "summary" | "verify"> = {
+    summary: () => `selected ${areaName(area)} in ${elementLabel(sheet.view)}`,
+    verify: async () => ((await isSelected(action, nameBoxOf(sheet), cells)) ? "verified" : "not_performed"),
+  };
+  return {
+    ...(planOn ? sequel.outcome : alone),
+    verb: "select",
+    window,
+    element: sheet.view,
+    ...byInput(window, ["key", "chord"], select),
+  };
+}

@@ -1,0 +1,36 @@
+/** All the paragraphs of a document that has only those in view as elements. */
+import type { DesktopCall } from "../call/call.js";
+import { elementLabel } from "../render/lines.js";
+import type { Found } from "../windows/look.js";
+
+/** A page takes some 50 ms, since the application has to show it. */
+const READING_MS = 40_000;
+const PER_CALL = 2000;
+
+export interface Paragraph {
+  text: string;
+  /** Set for a heading. */
+  level?: number;
+}
+
+/** `gap` says what is missing, and the cure. */
+export async function paragraphsOf(
+  { core, desktop, signal }: DesktopCall,
+  { mirror, view }: Found,
+): Promise<{ paragraphs: Paragraph[]; gap?: string }> {
+  const paragraphs: Paragraph[] = [];
+  const label = elementLabel(view);
+  for (const deadline = core.clock.now() + READING_MS; core.clock.now() < deadline; ) {
+    const grid = await desktop.backend.accessibility.grid(
+      mirror.window.id,
+      view.id,
+      paragraphs.length,
+      PER_CALL,
+      signal,
+    );
+    if (!grid) return { paragraphs, gap: `${label} gives only the part in view. Show its scroll bar, or use scroll` };
+    for (const [text = "", level] of grid.rows) paragraphs.push({ text, ...(level && { level: Number(level) }) });
+    if (paragraphs.length >= grid.total) return { paragraphs };
+  }
+  return { paragraphs, gap: `there was time for ${paragraphs.length} paragraphs of ${label}. Call again for more` };
+}

@@ -1,0 +1,52 @@
+/** A spreadsheet's cells as rows, in maps and diffs. Each cell is named by its address, so none needs its ref. */
+import type { Change } from "../../../streams/model.js";
+import { columnName, type Position, positionOf } from "../../../streams/sheet.js";
+import { cut, QUOTE_CHARS, safeJson } from "../../../streams/text.js";
+import { type Described, plural } from "./lines.js";
+
+/** A diff gives so many cells a line each, and more as rows, of which it gives so many. */
+const MAX_SINGLE = 4;
+const MAX_ROWS = 5;
+
+/** The cells that hold something. The first line names the columns. In a diff, a cell that is as before is null. */
+export function sheetLines(cells: readonly Described[], isDiff = false): string[] {
+  const maxRows = isDiff ? MAX_ROWS : Number.POSITIVE_INFINITY;
+  const filled = cells
+    .filter(({ value }) => value || isDiff)
+    .map((cell) => ({ ...cell, ...(positionOf(cell.name) as Position) }));
+  const sorted = (numbers: number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
+  const [rows, columns] = [sorted(filled.map(({ row }) => row)), sorted(filled.map(({ column }) => column))];
+  const lines = rows.slice(0, maxRows).map((row) => {
+    const own = filled.filter((cell) => cell.row === row);
+    const shown = columns.map((column) => {
+      const text = own.find((cell) => cell.column === column)?.value ?? (isDiff ? null : "");
+      return text && text.length > QUOTE_CHARS ? `${cut(text, QUOTE_CHARS)}…` : text;
+    });
+    return `${row + 1} ${safeJson(shown)}${own.some(({ ocr }) => ocr) ? " ocr" : ""}`;
+  });
+  if (rows.length > maxRows) lines.push(`and ${plural(rows.length - maxRows, "more row")} in view: read gives all`);
+  return lines.length > 0 ? [`columns ${columns.map(columnName).join(" ")}`, ...lines] : [];
+}
+
+const isAddressed = ({ role, name }: Change): boolean => role === "cell" && !!positionOf(name);
+
+/** Takes the changes of a sheet's cells out of a diff, but for a few that it leaves to the usual lines. */
+export function withSheetFolded(changes: readonly Change[]): { others: readonly Change[]; lines: string[] } {
+  if (!changes.some((change) => isAddressed(change) && change.value !== undefined))
+    return { others: changes, lines: [] };
+  const cells = changes.filter(isAddressed);
+  const news = cells.filter(({ op, value, was }) => (op === "added" ? value : was?.value !== undefined));
+  const kept = new Set(news.length <= MAX_SINGLE ? news : []);
+  const lines =
+    kept.size > 0
+      ? []
+      : sheetLines(news, true).map((line, at) => (at > 0 ? `   ${line}` : `~ cells (null: as before), ${line}`));
+  const isOn = (states: readonly string[] = []): boolean => states.includes("selected");
+  const turned = cells.filter(({ was, states }) => was?.states && isOn(was.states) !== isOn(states));
+  const selected = turned.filter(({ states }) => isOn(states)).length;
+  if (turned.length > 0)
+    lines.push(`~ of the cells in view, ${selected} selected and ${turned.length - selected} unselected`);
+  const left = cells.filter(({ op }) => op === "removed").length;
+  if (left > 0) lines.push(`- ${plural(left, "cell")} no longer in view`);
+  return { others: changes.filter((change) => kept.has(change) || !isAddressed(change)), lines };
+}

@@ -1,0 +1,31 @@
+/** Office programs have tool bars of many buttons, and make them anew as the selection changes. A diff sums those up. */
+import type { Change } from "../../../streams/model.js";
+import { elementLabel, plural } from "./lines.js";
+
+/** A tool bar with more in it than this is listed without its buttons. */
+const MAX_SPELT_OUT = 12;
+
+export function withToolbarsFolded(changes: readonly Change[]): { others: readonly Change[]; lines: string[] } {
+  const bars = new Map<Change, Change[]>();
+  const barOf = new Map<string | undefined, Change>();
+  for (const change of changes.filter(({ op }) => op !== "changed")) {
+    const bar = barOf.get(change.parent) ?? (change.role === "toolbar" ? change : undefined);
+    if (!bar || bar.op !== change.op) continue;
+    barOf.set(change.ref, bar);
+    bars.set(bar, [...(bars.get(bar) ?? []), change]);
+  }
+  const shapeOf = (parts: Change[]): string => JSON.stringify(parts.map(({ role, name }) => [role, name]));
+  const gone = new Map([...bars].filter(([{ op }]) => op === "removed").map(([, parts]) => [shapeOf(parts), parts]));
+  const folded = new Set<Change>();
+  const lines: string[] = [];
+  let remade = 0;
+  for (const [bar, parts] of bars) {
+    const twin = bar.op === "added" && gone.get(shapeOf(parts));
+    if (twin) remade++;
+    else if (bar.op === "removed" || parts.length <= MAX_SPELT_OUT + 1) continue;
+    else lines.push(`+ ${elementLabel(bar)} (${parts.length - 1} inside)`);
+    for (const part of [...parts, ...(twin || [])]) if (twin || !part.value) folded.add(part);
+  }
+  if (remade > 0) lines.push(`~ ${plural(remade, "toolbar")} made anew, with new refs`);
+  return { others: changes.filter((change) => !folded.has(change)), lines };
+}
