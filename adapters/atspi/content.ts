@@ -31,6 +31,8 @@ const PROSE: readonly number[] = [R.paragraph, R.section, R.heading, R.label, R.
 
 /** GTK 4 calls a nameless widget by its class. Those of the application can be told only on containers. */
 const LIBRARY_CLASS = /^(Gtk|Adw)[A-Z]\w+$/;
+/** A row or a cell whose real name looks like a class has that name again on the label in it. */
+const CONTAINERS: readonly Role[] = ["group", "toolbar", "table", "list", "row", "cell", "listitem"];
 const ANY_CLASS = /^([A-Z][a-z]+){2,}$|^__\w+\+\w+$|^Gjs_\w+$/;
 
 export function tidy(text = ""): string {
@@ -39,8 +41,8 @@ export function tidy(text = ""): string {
 
 export function ownName(element: Accessible, role: Role, name: string): string {
   if (element.profile.shortcutsInNames && role === "menuitem") return tidy(name.split("\t")[0]);
-  if (!element.profile.inventsNames || role === "text" || role === "window") return tidy(name);
-  if (LIBRARY_CLASS.test(name) || (role === "group" && ANY_CLASS.test(name))) return "";
+  if (!element.profile.inventsNames || (role === "text" && name !== "GtkLabel") || role === "window") return tidy(name);
+  if (LIBRARY_CLASS.test(name) || (CONTAINERS.includes(role) && ANY_CLASS.test(name))) return "";
   // A dialog's button is named once by itself, with its mnemonic, and once by its label.
   const whole = tidy(name);
   const label = whole.slice((whole.length + 2) >> 1);

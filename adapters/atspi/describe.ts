@@ -84,6 +84,8 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   if (url) node.url = url;
   if (page?.inline) node.inline = true;
   if (facts) node.facts = facts;
+  // Evince's pages don't know their own place.
+  if (basics.role === R.page) node.facts = { page: (tree.get(tree.get(id)?.parent)?.children.indexOf(id) ?? 0) + 1 };
   if (content.value !== undefined) node.value = content.value;
   if (content.length !== undefined) node.length = content.length;
   if (content.unformatted) node.unformatted = true;
@@ -100,8 +102,11 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   // Its action also activates its row, which may turn it back.
   if (isTick) node.needsPointer = true;
   if (loading) node.loading = true;
-  if (basics.role === R.documentText && element.profile.hasParagraphsInView) {
-    if (!tree.flows.has(id)) tree.flows.set(id, new Flow());
+  if (
+    (basics.role === R.documentText || basics.role === R.documentPresentation) &&
+    element.profile.hasParagraphsInView
+  ) {
+    if (!tree.flows.has(id)) tree.flows.set(id, new Flow(tree.root));
     Object.assign(node, { flows: true, scrollsToRead: true });
   }
   const dropDown = isShown && listing.children.length === 3 && (await dropDownOf(element, basics));
@@ -131,9 +136,12 @@ function rootRole({ window }: Tree, basics: Basics): Role {
 }
 
 /** The role, given where the element stands. */
-function roleIn({ profile }: Accessible, basics: Basics, above?: Setting): Role {
+function roleIn(element: Accessible, basics: Basics, above?: Setting): Role {
+  const { profile } = element;
   const role = roleOf(basics.role, basics.states);
   if (profile.inventsNames && basics.name === "GtkFileChooserWidget") return "dialog";
+  if (profile.inventsNames && above?.role === "cell" && role === "group" && ownName(element, role, basics.name))
+    return "text";
   if (above?.combo && role === "menu") return "list";
   if (above?.combo && (role === "menuitem" || role === "cell")) return "listitem";
   if (profile.nestsCells && basics.role === R.tableCell && above?.role === "treeitem") return "cell";

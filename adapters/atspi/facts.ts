@@ -5,7 +5,7 @@ import type { Accessible } from "./accessible.js";
 import { rounded, tidy } from "./content.js";
 import { wording } from "./live.js";
 import type { Subject } from "./sight.js";
-import { has, R, RELATION, S } from "./vocabulary.js";
+import { has, RELATION, S } from "./vocabulary.js";
 
 /** Programs give the ends of their number type where they mean no limit. */
 const NO_LIMIT = 2 ** 31 - 1;
@@ -26,7 +26,6 @@ export async function factsOf({ element, role, basics }: Subject, labels: NodeId
     if (role === "heading" && Number(level) > 0) facts.level = Number(level);
     if (isRange && Number.isNaN(Number(valuetext))) facts.text = tidy(valuetext);
   }
-  if (basics.role === R.page && role === "paragraph") facts.page = (await element.index()) + 1;
   if (has(basics.states, S.invalidEntry)) {
     const [message] = await element.related(RELATION.errorMessage);
     if (message) labels.push(message.id);

@@ -2,21 +2,12 @@
 import type { Grid } from "../../streams/ports.js";
 import { areaOf, isCutFormula, type Position } from "../../streams/sheet.js";
 import type { Accessible } from "./accessible.js";
+import { below } from "./below.js";
 import { ownText } from "./content.js";
-import { has, R, roleOf, S } from "./vocabulary.js";
+import { has, R, S } from "./vocabulary.js";
 
 /** A cell takes some 30 ms. The rows that there is no time for are left to the next call. */
 const VISITING_MS = 4000;
-const MAX_DEPTH = 16;
-const SEARCHED = ["window", "group", "toolbar"];
-
-/** The elements with this role below `element`, other than those in menus and documents. */
-async function below(element: Accessible, wanted: number, depth = MAX_DEPTH): Promise<Accessible[]> {
-  const role = (await element.role()) ?? 0;
-  if (role === wanted) return [element];
-  if (depth === 0 || !SEARCHED.includes(roleOf(role, []))) return [];
-  return (await Promise.all((await element.children()).map((child) => below(child, wanted, depth - 1)))).flat();
-}
 
 /** Undefined while a cell is being edited, since the Name Box then shows no address. */
 async function formulaBar(window: Accessible): Promise<{ line: Accessible; cursor: Position } | undefined> {

@@ -4,6 +4,7 @@ import type { Accessible } from "./accessible.js";
 import { headersOf } from "./children.js";
 import { contentOf, textOf, tidy } from "./content.js";
 import { range } from "./range.js";
+import { recycledRows } from "./recycled.js";
 import { SHEET_COLUMNS } from "./sheet.js";
 import { sheetRows } from "./sheet-rows.js";
 import { has, R, roleOf, S } from "./vocabulary.js";
@@ -50,7 +51,8 @@ async function hiddenAmong(cells: (Accessible | undefined)[][]): Promise<Grid["h
 
 export async function gridOf(table: Accessible, from: number, count: number): Promise<Grid | null> {
   const basics = await table.basics();
-  if (!basics || table.profile.recyclesRows) return null;
+  if (!basics) return null;
+  if (table.profile.recyclesRows) return recycledRows(table, from, count, (cell) => cellText(cell));
   if (!(await table.offers("Table"))) {
     return roleOf(basics.role, basics.states) === "list" ? listRows(table, from, count) : null;
   }

@@ -36,7 +36,7 @@ export class Hinter {
     const trees = this.treesOf(app);
     for (const { stirred, root } of trees) stirred?.add(stirred.size < MAX_UNPLACED ? source : root.id);
     for (const tree of trees)
-      for (const flow of tree.flows.values()) flow.hear(signal, tree.get(source)?.setting?.role === "text");
+      for (const flow of tree.flows.values()) flow.hear(signal, tree.get(source)?.setting?.role);
     const knowing = trees.filter((tree) => tree.get(source));
     for (const tree of knowing) this.hint(tree, source, signal);
     // GTK 3 also calls widgets defunct while it makes them.
@@ -53,7 +53,7 @@ export class Hinter {
 
   /** For what we did ourselves, since a slider or a scroll may raise no event. */
   acted(tree: Tree, id: NodeId, { kind }: Operation): void {
-    if (kind === "scroll_into_view") this.push(tree, tree.root.id, true);
+    if (kind === "scroll_into_view" || kind === "scroll_to_row") this.push(tree, tree.root.id, true);
     else if (kind === "select" || kind === "expand" || kind === "collapse") this.push(tree, tree.get(id)?.parent, true);
     else this.push(tree, id);
   }

@@ -6,7 +6,7 @@ import type { Accessible, Basics } from "./accessible.js";
 import { dropDownOf, isDropDownList } from "./drop-down.js";
 import { focus, insertText, selectText, setNumber, setText } from "./editing.js";
 import type { Flow } from "./flow.js";
-import { scrollIntoView, scrollToMiddle } from "./scroll.js";
+import { scrollIntoView, scrollToMiddle, scrollToRow } from "./scroll.js";
 import { has, isDisabled, R, ROWS, roleOf, S } from "./vocabulary.js";
 
 const MAX_ACTIONS = 32;
@@ -62,6 +62,8 @@ async function attempt(target: Target, operation: Operation): Promise<boolean> {
       return (has(basics.states, S.focused) && !target.page) || focus(element, basics);
     case "scroll_into_view":
       return operation.toMiddle ? scrollToMiddle(element, target.page) : scrollIntoView(element);
+    case "scroll_to_row":
+      return scrollToRow(element, operation.row);
     case "set_value":
       return RANGES.includes(role) ? setNumber(element, operation.value) : setText(element, basics, operation.value);
     case "insert_text":

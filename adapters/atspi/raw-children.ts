@@ -11,6 +11,11 @@ const ROWS_KEPT_READY = 200;
 /** A list view is in its scroll area, or in a column view that is. */
 const MAX_STEPS_TO_BAR = 3;
 
+export interface Placed {
+  row: Accessible;
+  area: Rect;
+}
+
 /** What is listed of an element's children. */
 export async function refine(parent: Accessible, role: Role, children: Accessible[]): Promise<Listing> {
   if (children.length === 0) return { children };
@@ -58,35 +63,45 @@ async function uncover(element: Accessible, point: Rect, depth: number): Promise
   if (depth > 0) await Promise.all((await element.children()).map(enter));
 }
 
-/** A list view's rows that are out of view have no area, or the one that they had last. */
-async function withoutSpares(list: Accessible, rows: Accessible[]): Promise<Listing> {
+/** A list view's rows in view. The others have no area, or the one that they had last. `isWhole`: there are no others. */
+export async function rowsInView(list: Accessible, rows: Accessible[]): Promise<{ shown: Placed[]; isWhole: boolean }> {
   const [view, ...areas] = await Promise.all([list, ...rows].map((element) => element.extents()));
   const inOrder = (area: Rect | undefined, index: number): boolean => {
     const before = areas[index - 1];
     return area !== undefined && (!before || (area.y >= before.y && !intersect(area, before)));
   };
-  if (!view || areas.every(inOrder)) return { children: rows };
-
-  const shown = await Promise.all(
-    rows.map((row, index) => {
-      const area = areas[index] && intersect(areas[index], view);
-      return area && isOnTop(list, row, area);
-    }),
-  );
-  const children = rows.filter((_, index) => shown[index]);
-  if (rows.length < ROWS_KEPT_READY) return { children, rows: rows.length };
-  const [first, second] = areas.filter((_, index) => shown[index]);
-  const pitch = first && second ? second.y - first.y : 0;
-  return { children, rows: Math.max(rows.length, pitch > 0 ? Math.round((await heightOf(list)) / pitch) : 0) };
+  const isWhole = !view || areas.every(inOrder);
+  const placed = async (row: Accessible, index: number): Promise<Placed[]> => {
+    const area = areas[index];
+    const seen = area && view && intersect(area, view);
+    return area && (isWhole || (seen && (await isOnTop(list, row, seen)))) ? [{ row, area }] : [];
+  };
+  return { shown: (await Promise.all(rows.map(placed))).flat(), isWhole };
 }
 
-/** No count of rows is given, but the scroll bar spans them all. */
-async function heightOf(list: Accessible): Promise<number> {
+/** How far apart the lines of these rows are, and how many stand side by side, as icons do. Undefined with only one line. */
+export function layoutOf(shown: Placed[]): { pitch: number; across: number } | undefined {
+  const top = shown[0]?.area.y ?? 0;
+  const across = shown.findIndex(({ area }) => area.y !== top);
+  const pitch = (shown[across]?.area.y ?? top) - top;
+  return pitch > 0 ? { pitch, across } : undefined;
+}
+
+async function withoutSpares(list: Accessible, rows: Accessible[]): Promise<Listing> {
+  const { shown, isWhole } = await rowsInView(list, rows);
+  if (isWhole) return { children: rows };
+  const layout = rows.length >= ROWS_KEPT_READY ? layoutOf(shown) : undefined;
+  // No count of rows is given, but the scroll bar spans them all.
+  const height = layout && (await (await barAround(list))?.get<number>("Value", "MaximumValue"));
+  const count = layout && height ? Math.round(height / layout.pitch) * layout.across : 0;
+  return { children: shown.map(({ row }) => row), rows: Math.max(rows.length, count), more: { scrollsToRead: true } };
+}
+
+export async function barAround(list: Accessible): Promise<Accessible | undefined> {
   let steps = 0;
   for await (const ancestor of list.lineage()) {
     const bar = await verticalBar(ancestor);
-    if (bar) return (await bar.get<number>("Value", "MaximumValue")) ?? 0;
-    if (++steps === MAX_STEPS_TO_BAR) break;
+    if (bar || ++steps === MAX_STEPS_TO_BAR) return bar;
   }
-  return 0;
+  return undefined;
 }

@@ -23,6 +23,16 @@ export async function scrollIntoView(element: Accessible): Promise<boolean> {
   return shown;
 }
 
+/** Goes by the row's share of the table, so rows of unequal heights leave it only near. */
+export async function scrollToRow(table: Accessible, row: number): Promise<boolean> {
+  const around = table.profile.wrapsScrollBars ? table : await table.parent();
+  const [bar, rows = 0] = await Promise.all([around && barAmong(around), table.get<number>("Table", "NRows")]);
+  const most = await bar?.get<number>("Value", "MaximumValue");
+  if (!bar || !most || rows === 0) return false;
+  // The bar's range leaves the view out, so the row comes to stand at that same share of the view.
+  return bar.setNumber(Math.round((most * (row + 0.5)) / rows));
+}
+
 /** Only a browser does this, for what is in its page. */
 export async function scrollToMiddle(element: Accessible, page: Accessible | undefined): Promise<boolean> {
   const [area, view] = await Promise.all([element.extents(), page?.extents()]);
@@ -33,8 +43,13 @@ export async function scrollToMiddle(element: Accessible, page: Accessible | und
 
 /** The element that holds the value of this scroll area's vertical bar. */
 export async function verticalBar(area: Accessible): Promise<Accessible | undefined> {
-  const { wrapsScrollBars, scrollValueInChild } = area.profile;
+  const { wrapsScrollBars } = area.profile;
   if (wrapsScrollBars ? (await area.childCount()) > MAX_PARTS : (await area.role()) !== R.scrollPane) return undefined;
+  return barAmong(area);
+}
+
+async function barAmong(area: Accessible): Promise<Accessible | undefined> {
+  const { wrapsScrollBars, scrollValueInChild } = area.profile;
   for (const part of await area.children()) {
     const bar = wrapsScrollBars ? await part.child(0) : part;
     const [role, extents] = await Promise.all([bar?.role(), bar?.extents()]);

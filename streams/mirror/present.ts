@@ -138,7 +138,8 @@ export function present(subject: Subject): Part {
   if (!isRoot && (node.hidden || DECORATION.has(node.role))) return shown(NONE);
   const name = (node.role === "listitem" ? node.name.replace(BULLET, "") : node.name).trim();
   const lent = parts.find((part) => part.clue)?.clue;
-  const isMute = !isRoot && !node.value && !node.length && !node.editable && node.rows === undefined;
+  const isMute =
+    !isRoot && !node.value && !node.length && !node.editable && node.rows === undefined && !node.facts?.page;
   if (isMute && node.inline && node.actions.length === 0) {
     if (node.role === "text" && node.name) return shown([draftOf(node, NONE)], { flows: true });
     if (!name) return shown(joined(parts.map(({ views }) => views)), { flows: true, clue: lent ?? node.clue });

@@ -48,7 +48,7 @@ export interface Node {
   rows?: number;
   /** It is a spreadsheet, whose cells are named by their addresses. Enter with this key fills all that are selected. */
   sheet?: { fillsWith: "Alt" | "Control" };
-  /** It is a document that has only the paragraphs in view. `grid` gives them all, as rows of a text and a level. */
+  /** It is a document that has only the paragraphs in view. `grid` gives them all, as rows of text, level and page. */
   flows?: true;
   /** It is a drop-down that draws its choice, and doesn't tell it. */
   drawsValue?: true;
@@ -138,6 +138,8 @@ export type Operation =
   | { kind: "invoke" | "toggle" | "expand" | "collapse" | "select" | "focus" }
   /** With `toMiddle`, also an element that is in view moves, away from any bar that lies over an edge of its page. */
   | { kind: "scroll_into_view"; toMiddle?: true }
+  /** Brings a row of a huge table into view, counted as in `grid`. */
+  | { kind: "scroll_to_row"; row: number }
   /** Replaces a field's text, or sets a range to a number. */
   | { kind: "set_value"; value: string }
   /** At the caret, replacing the selection, leaving the caret after it: as typing would. */

@@ -52,7 +52,7 @@ async function rangeOf(turn: Turn, element: Element, phrase: string): Promise<bi
 }
 
 async function plan(turn: Turn, element: Element, operation: Operation): Promise<Plan> {
-  if (operation.kind === "insert_text" || "toMiddle" in operation) throw unsupported(operation);
+  if (operation.kind === "insert_text" || "toMiddle" in operation || "row" in operation) throw unsupported(operation);
   if ("text" in operation) {
     const range = await rangeOf(turn, element, operation.text);
     const isReady = range && (operation.kind === "select_text" || (await shrinkToEnd(turn, range)));

@@ -177,6 +177,7 @@ export async function readListView(control: Control): Promise<Item> {
     // The fields in which a row is edited.
     windows: childrenOf(hwnd).filter((child) => child !== header),
     ...((count > rows.length || columns.length === MAX_COLUMNS) && { rows: count }),
+    does: { scroll_to_row: (row) => tell(turn, hwnd, C.LVM_ENSUREVISIBLE, Number(row)) },
     grid: (from, wanted) => gridOf(control, report, count, from, wanted),
   };
 }

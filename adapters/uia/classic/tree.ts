@@ -123,7 +123,15 @@ export class ClassicTree implements Tree {
     if (operation.kind === "focus" && id === classicId(hwnd)) return this.focus(turn, hwnd, node);
     const act = item.does?.[operation.kind];
     if (!act) throw unsupported(operation);
-    await act("text" in operation ? operation.text : "value" in operation ? operation.value : "");
+    await act(
+      "text" in operation
+        ? operation.text
+        : "value" in operation
+          ? operation.value
+          : "row" in operation
+            ? `${operation.row}`
+            : "",
+    );
     // Not every control announces what a message did to it.
     this.changed(hwnd);
     if (node.role === "radio") this.changed(parentOf(hwnd), true);

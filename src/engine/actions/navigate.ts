@@ -10,7 +10,7 @@ import type { Plan } from "../pipeline/plan.js";
 import { outsidePages, pageIn } from "../query/tabs.js";
 import { windowLabel } from "../render/lines.js";
 import { pressKey, typeKeys } from "../typing/keying.js";
-import { type Found, HINTS_ONLY, ON_READ, until } from "../windows/look.js";
+import { type Found, HINTS_ONLY, ON_READ, RESCAN, until } from "../windows/look.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { awaited, latest, OUTCOME_WAIT_MS } from "./widget.js";
 
@@ -33,7 +33,6 @@ export async function planNavigate(action: Action, address: string, name: string
   const window = namedOrWorking(action, name);
   const mirror = action.desktop.watcher.mirrors.use(window);
   await mirror.ready(ON_READ, action.signal);
-  // In an editor the same keys align a paragraph or select a line, which typing would replace.
   const isAddressField = (view: View | undefined): view is View =>
     !!view?.editable &&
     !view.multiline &&
@@ -41,15 +40,20 @@ export async function planNavigate(action: Action, address: string, name: string
     view.role !== "terminal" &&
     !inDocument(pathTo(mirror.view as View, view.ref) ?? []);
   const focused = async (): Promise<View | undefined> => {
-    await mirror.refresh(HINTS_ONLY, action.signal);
+    // GTK 4 tells nothing of the field that it swaps in.
+    await mirror.refresh(before ? HINTS_ONLY : RESCAN, action.signal);
     return (mirror.view && focusIn(mirror.view)) || undefined;
   };
   const before = pageIn(mirror);
-  const earlier = await focused();
-  if (
-    !before &&
-    (outsidePages(mirror.view).some(({ role }) => role === "document" || role === "terminal") || earlier?.multiline)
-  )
+  const parts = outsidePages(mirror.view);
+  const documents = parts.filter(({ role }) => role === "document");
+  // In an editor the same keys align a paragraph, select a line or clear the screen.
+  const isEditor = (view: View): boolean =>
+    !!view.flows ||
+    view.role === "terminal" ||
+    (view.multiline && view.editable) ||
+    view.children.some(({ sheet }) => sheet);
+  if (!before && parts.some(isEditor))
     throw new DeskError(
       "unsupported",
       `${windowLabel(window)} is no browser or file manager. Use launch, or pass window.`,
@@ -87,7 +91,7 @@ export async function planNavigate(action: Action, address: string, name: string
   };
   const enter = async (delivery: Delivery): Promise<void> => {
     await tap(delivery, { modifiers: ["Control"], key: "l" });
-    const view = await awaited(delivery, focused, isAddressField, OUTCOME_WAIT_MS);
+    const view = await awaited(delivery, focused, isAddressField, BEGINNING_MS);
     if (!isAddressField(view))
       throw new DeskError(
         "unverified",
@@ -104,7 +108,7 @@ export async function planNavigate(action: Action, address: string, name: string
     // The field may have completed it to another address.
     await pressKey(delivery, field, "Delete");
     await pressKey(delivery, field, "Enter");
-    if (before) await awaitPage(delivery);
+    if (documents.length > 0) await awaitPage(delivery);
   };
   return {
     verb: "navigate",

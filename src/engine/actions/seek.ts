@@ -18,6 +18,7 @@ import type { Plan } from "../pipeline/plan.js";
 import { type Selector, select } from "../query/selector.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found, HINTS_ONLY, ON_READ, RESCAN } from "../windows/look.js";
+import { leap } from "./leap.js";
 import { awaitMore, isShown, namesIn, overlap, position } from "./motion.js";
 import { planOn } from "./pointer.js";
 
@@ -118,6 +119,7 @@ export async function planSeek(
         if (found) await fetch(await rest(mirror));
       }
     };
+    if (!found && (await leap(delivery, mirror, selector))) await fetch(await rest(mirror));
     let [ticks, mostTicks] = [Math.min(args.ticks, FIRST_TICKS), args.ticks];
     /** Once rows have been passed unseen, each turn comes to rest before the next. */
     let isCareful = false;

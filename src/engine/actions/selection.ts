@@ -32,6 +32,10 @@ function spelling(text: string, phrase: string, label: string): string {
 
 async function searched(call: LookingCall, found: Found): Promise<string | null> {
   const { mirror, view } = found;
+  if ([view, ...view.children].some(({ facts }) => facts?.page)) {
+    const message = `This viewer selects other text than it is asked for. Use its Find, or map with query to learn the page.`;
+    throw new DeskError("unsupported", message, { delivered: "no" });
+  }
   if (!view.flows)
     return call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
   const { paragraphs, gap } = await paragraphsOf(call, found);

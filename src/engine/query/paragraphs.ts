@@ -11,6 +11,8 @@ export interface Paragraph {
   text: string;
   /** Set for a heading. */
   level?: number;
+  /** Set for the first on a slide. */
+  page?: number;
 }
 
 /** `gap` says what is missing, and the cure. */
@@ -28,8 +30,13 @@ export async function paragraphsOf(
       PER_CALL,
       signal,
     );
-    if (!grid) return { paragraphs, gap: `${label} gives only the part in view. Show its scroll bar, or use scroll` };
-    for (const [text = "", level] of grid.rows) paragraphs.push({ text, ...(level && { level: Number(level) }) });
+    if (!grid)
+      return {
+        paragraphs,
+        gap: `${label} gives only the part in view. Show its scroll bar or its slide pane, or use scroll`,
+      };
+    for (const [text = "", level, page] of grid.rows)
+      paragraphs.push({ text, level: Number(level) || undefined, page: Number(page) || undefined });
     if (paragraphs.length >= grid.total) return { paragraphs };
   }
   return { paragraphs, gap: `there was time for ${paragraphs.length} paragraphs of ${label}. Call again for more` };

@@ -125,7 +125,9 @@ function parsePlain(source: string): Selector {
 const folded = new WeakMap<View, { name: string; value: string }>();
 
 export function foldedText(view: View): { name: string; value: string } {
-  const text = folded.get(view) ?? { name: fold(view.name), value: fold(view.value ?? "") };
+  // A paragraph that takes typing has its words as its value.
+  const name = view.name || (view.role === "paragraph" || view.role === "heading" ? (view.value ?? "") : "");
+  const text = folded.get(view) ?? { name: fold(name), value: fold(view.value ?? "") };
   folded.set(view, text);
   return text;
 }

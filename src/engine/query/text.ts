@@ -14,6 +14,8 @@ const isSecret = (view: View): boolean => view.states.includes("password") || is
 
 /** Whether it has text to read of which the mirror holds only the start, or as of a terminal nothing. */
 export function isPartlyMirrored(view: View): boolean {
+  // A viewer loads the text of its pages in the background, and tells nothing of that.
+  if (view.facts?.page && !view.name) return true;
   const isLong =
     view.length !== undefined || view.role === "terminal" || mirroredText(view).length >= NODE_TEXT_CHARS - 1;
   return isLong && !isSecret(view);

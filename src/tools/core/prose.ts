@@ -44,6 +44,8 @@ export class Prose {
       isHolder && (top || (view.role === "row" && view.children.some(({ name }) => name === view.name)));
     const own = isHeading ? "" : await this.own(view);
     const { level = view.role === "heading" ? 1 : undefined, page } = view.facts ?? {};
+    if (page && !own)
+      this.gaps.add("some pages give no text: they are pictures, or are still being loaded. Read again, or use ocr");
     if (own && (level || page)) this.marks.push({ text: own, level, page });
     if (top && isField) return own;
     const parts = [isField && wordingOf(view) ? `${wordingOf(view)}: ${own}` : own];
@@ -56,7 +58,7 @@ export class Prose {
     const { paragraphs, gap } = await paragraphsOf(this.call, { mirror: this.mirror, view });
     if (gap) this.gaps.add(gap);
     if (gap && paragraphs.length === 0) return (await this.each(view.children)).join("\n");
-    this.marks.push(...paragraphs.filter(({ text, level }) => text && level));
+    this.marks.push(...paragraphs.filter(({ text, level, page }) => page || (text && level)));
     return paragraphs.map(({ text }) => text).join("\n");
   }
 
