@@ -21,22 +21,31 @@ export const TESTS = [
   ...DEMO,
   "chromium",
   "dunst",
+  "evince",
+  "featherpad",
   "firefox-esr",
   "libnotify-bin",
   "fonts-noto-color-emoji",
   "gir1.2-gtk-3.0",
   "gir1.2-gtk-4.0",
+  "gnome-text-editor",
   "grim",
   "gtk-3-examples",
+  "default-jre",
+  "jedit",
   "kde-spectacle",
   "kwin-style-breeze",
   "kwin-wayland",
+  "libatk-wrapper-java-jni",
   "libgl1-mesa-dri",
   "libglib2.0-bin",
   "libreoffice-calc",
   "libreoffice-gtk3",
+  "libreoffice-impress",
+  "libreoffice-writer",
   "lxterminal",
   "mousepad",
+  "poppler-utils",
   "procps",
   "python3-gi",
   "python3-pyatspi",
@@ -45,6 +54,8 @@ export const TESTS = [
   "systemd",
   "qtwayland5",
   "sway",
+  "thunar",
+  "unzip",
   "x11-utils",
   "x11-xkb-utils",
   "xclip",
@@ -53,8 +64,8 @@ export const TESTS = [
   "xwayland",
 ];
 
-/** The applications of the benchmark's tasks. */
-export const BENCH = [...TESTS, "thunar", "zenity"];
+/** The applications of the benchmark's tasks and jobs. */
+export const BENCH = [...TESTS, "nautilus", "thunderbird", "xfce4-terminal", "zenity"];
 
 /** What the Wine rig is built with. */
 export const WINE = ["debootstrap", "gcc-mingw-w64-x86-64-win32"];

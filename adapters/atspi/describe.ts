@@ -9,6 +9,7 @@ import { asCombo, dropDownOf } from "./drop-down.js";
 import { factsOf } from "./facts.js";
 import { Flow } from "./flow.js";
 import { addressOf, isSpan, pageTraitsOf } from "./page.js";
+import { REORDERS_SILENTLY } from "./profiles/gtk3.js";
 import { type Reading, type Sight, type Subject, sightOf, viewOf } from "./sight.js";
 import { captionOfTick, isTickCell } from "./tick-cell.js";
 import type { Setting, Tree } from "./tree.js";
@@ -21,6 +22,8 @@ const WAKE_MS = 10_000;
 const LEAVES: readonly Role[] = ["textbox", "spinbutton", "slider", "scrollbar", "progressbar", "terminal"];
 /** In a page the same holds for these, once they have a name. */
 const PAGE_LEAVES: readonly Role[] = ["button", "checkbox", "radio", "switch", "text"];
+
+const ROW_IN: Partial<Record<Role, Role>> = { tree: "treeitem", treeitem: "treeitem", list: "listitem", table: "cell" };
 
 export interface Description {
   node: Node;
@@ -101,6 +104,9 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   if (role === "terminal" && isShown) Object.assign(node, await tree.terminal(id).read(element));
   // Its action also activates its row, which may turn it back.
   if (isTick) node.needsPointer = true;
+  // GTK 4 tells the focus only of its own kinds of field, and not of one that a program has put together.
+  if (element.profile.rawChildren && node.editable && !has(basics.states, S.focusable)) node.hidesFocus = true;
+  if (role === "cell" && REORDERS_SILENTLY.test(tree.window.app)) node.mayKeepOldName = true;
   if (loading) node.loading = true;
   if (
     (basics.role === R.documentText || basics.role === R.documentPresentation) &&
@@ -142,6 +148,9 @@ function roleIn(element: Accessible, basics: Basics, above?: Setting): Role {
   if (profile.inventsNames && basics.name === "GtkFileChooserWidget") return "dialog";
   if (profile.inventsNames && above?.role === "cell" && role === "group" && ownName(element, role, basics.name))
     return "text";
+  // Swing gives each row as the label that draws it.
+  const rowRole = profile.nestsCells && basics.role === R.label && above && ROW_IN[above.role];
+  if (rowRole && has(basics.states, S.selectable)) return rowRole;
   if (above?.combo && role === "menu") return "list";
   if (above?.combo && (role === "menuitem" || role === "cell")) return "listitem";
   if (profile.nestsCells && basics.role === R.tableCell && above?.role === "treeitem") return "cell";

@@ -45,7 +45,7 @@ export async function asCombo(node: Node, { field, combo, button }: DropDown): P
     needsPointer: true,
     ...(takesTyping ? { split: true } : { drawsValue: true }),
   });
-  const caption = node.name ? "" : tidy(await combo.description());
+  const caption = node.name ? "" : tidy(await combo.description()).replace(/\.$/, "");
   if (caption) node.caption = caption;
   return children;
 }

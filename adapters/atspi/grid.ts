@@ -78,10 +78,12 @@ export async function gridOf(table: Accessible, from: number, count: number): Pr
     Promise.all(cells.map(texts)),
     table.profile.givesHiddenCells && roleOf(basics.role, basics.states) === "table" ? hiddenAmong(cells) : undefined,
   ]);
+  const claimed = Number(table.profile.showsPages && (await table.attributes()).rowcount);
   return {
     headers,
     rows,
     total: height - skip,
+    ...(claimed > height && { claimed }),
     ...(width > columns.length && { columns: width }),
     ...(hidden && { hidden }),
   };

@@ -1,7 +1,7 @@
 /** Starts a program, an entry of the menu, or the desktop's opener for a document or an address. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
@@ -10,6 +10,7 @@ import type { Likeness, Program, Running } from "../program.js";
 import { desktopEntries } from "./desktop-entries.js";
 
 const ATK_WRAPPER = "/usr/share/java/java-atk-wrapper.jar";
+const MAX_SCRIPT_BYTES = 65_536;
 
 interface Command {
   file: string;
@@ -61,14 +62,21 @@ async function commandFor(program: Program): Promise<Command> {
   throw noSuchProgram(command, entries);
 }
 
-/** Swing shows nothing without this wrapper, and refuses to start if it is asked for one that it can't find. */
+/** The system's own Java, or one of its scripts that start a program with that. */
+function runsOnSystemsJava(file: string): boolean {
+  const real = realpathSync(file);
+  if (real.startsWith("/usr/lib/jvm/")) return true;
+  const isScript = real.startsWith("/usr/") && statSync(real).size < MAX_SCRIPT_BYTES;
+  return isScript && /^#!.*\b(run_java|java .*-jar)\b/s.test(readFileSync(real, "latin1"));
+}
+
+/** Swing shows nothing without this wrapper, and refuses to start if it is asked for one that it can't load. */
 function javaEnv(file: string, env: Program["env"]): Program["env"] {
-  const isSystems = realpathSync(file).startsWith("/usr/lib/jvm/") && existsSync(ATK_WRAPPER);
-  const options = [
-    env.JAVA_TOOL_OPTIONS,
-    "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper",
-  ];
-  return isSystems ? { JAVA_TOOL_OPTIONS: options.filter(Boolean).join(" ") } : {};
+  const hasLibrary = (): boolean =>
+    readdirSync("/usr/lib").some((folder) => existsSync(`/usr/lib/${folder}/jni/libatk-wrapper.so`));
+  if (!existsSync(ATK_WRAPPER) || !runsOnSystemsJava(file) || !hasLibrary()) return {};
+  const option = `-Xbootclasspath/a:${ATK_WRAPPER} -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper`;
+  return { JAVA_TOOL_OPTIONS: [env.JAVA_TOOL_OPTIONS, option].filter(Boolean).join(" ") };
 }
 
 export async function startDetached(program: Program): Promise<Running> {

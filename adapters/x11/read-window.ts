@@ -99,7 +99,8 @@ export async function readWindow(x: Connection, window: number, top: number): Pr
       ...(owner ? { owner: windowId(owner) } : {}),
       // Our own labels have that type too, and no class.
       ...(is("NOTIFICATION") && className !== "" && { notification: true }),
-      ...(is("SPLASH") && { splash: true }),
+      // Java gives a splash screen no type, and numbers it for a title.
+      ...((is("SPLASH") || /^win\d+$/.test(title)) && { splash: true }),
       modal: has("_NET_WM_STATE_MODAL"),
       minimized: has("_NET_WM_STATE_HIDDEN"),
       maximized: has("_NET_WM_STATE_MAXIMIZED_HORZ") && has("_NET_WM_STATE_MAXIMIZED_VERT"),

@@ -63,6 +63,10 @@ export interface Node {
   multiline?: true;
   /** Its own action changes how it looks, and doesn't tell the program of a click. */
   needsPointer?: true;
+  /** It is a field that never says that it has the focus. */
+  hidesFocus?: true;
+  /** It is a cell that may keep its name when its row is given to another item. */
+  mayKeepOldName?: true;
   /** The program takes this field's text only when the focus moves on within the window. */
   commitsOnLeave?: true;
   /** Its `invoke` stands for a double click, and its `select` for a single one. */
@@ -157,6 +161,8 @@ export interface Grid {
   rows: string[][];
   /** How many rows the whole grid has. */
   total: number;
+  /** Rows in all, where a page says that they are more than it has made. */
+  claimed?: number;
   /** Columns in all, where they are more than it gives. */
   columns?: number;
   /** Those that the application doesn't show, such as a filter's, by their places in `rows` and in each row. */

@@ -15,12 +15,17 @@ const PREFERENCES = {
   "network.proxy.type": 0,
 };
 
-/** A Firefox of its own, without its greetings. */
-export function openInFirefox(desktop: Pick<PrivateDesktop, "spawn" | "dir">, url: string) {
-  const profile = mkdtempSync(join(desktop.dir, "firefox-"));
-  const lines = Object.entries(PREFERENCES).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});\n`);
-  writeFileSync(join(profile, "user.js"), lines.join(""));
-  return program(
-    desktop.spawn("firefox-esr", ["--no-remote", "--profile", profile, "--width=900", "--height=760", url]),
+/** The arguments for a Firefox or a Thunderbird with a profile of its own in `folder`, without its greetings. */
+export function geckoArguments(folder: string, more: Record<string, unknown> = {}): string[] {
+  const profile = mkdtempSync(join(folder, "gecko-"));
+  const pairs = Object.entries({ ...PREFERENCES, ...more });
+  writeFileSync(
+    join(profile, "user.js"),
+    pairs.map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});\n`).join(""),
   );
+  return ["--no-remote", "--profile", profile];
+}
+
+export function openInFirefox(desktop: Pick<PrivateDesktop, "spawn" | "dir">, url: string) {
+  return program(desktop.spawn("firefox-esr", [...geckoArguments(desktop.dir), "--width=900", "--height=760", url]));
 }

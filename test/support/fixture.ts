@@ -100,6 +100,23 @@ export async function startScript(
   return { title, ...(await speak(child)), ...program(child) };
 }
 
+/** These keep it from greeting, and from reaching any other machine. */
+export const CHROMIUM_ARGUMENTS = [
+  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+  "--no-first-run",
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-popup-blocking",
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  "--password-store=basic",
+  // Leaves out the bar that warns of these flags.
+  "--test-type",
+];
+
 /**
  * A browser of its own, as a person would start it: without its accessibility flag. It can reach loopback only.
  * `without` names features to leave out. The hidden pages that it loads in advance are almost half of its start.
@@ -118,20 +135,8 @@ export function openInChromium(
   writeFileSync(join(profile, "Local State"), JSON.stringify({ browser: { hovercard } }));
   const child = desktop.spawn("chromium", [
     `--user-data-dir=${profile}`,
-    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ...(without ? [`--disable-features=${without}`] : []),
-    "--no-first-run",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-popup-blocking",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--password-store=basic",
-    // Leaves out the bar that warns of these flags.
-    "--test-type",
+    ...CHROMIUM_ARGUMENTS,
     "--window-size=900,700",
     url,
   ]);

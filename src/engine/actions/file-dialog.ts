@@ -105,7 +105,7 @@ async function enter(delivery: Delivery, mirror: Mirror, path: string): Promise<
   const field = nameField(mirror) ?? (await revealField(delivery, mirror));
   const typing = planTypeInto(delivery.action, { text: path, clear: true }, window, field, true);
   const byKeys = (error?: unknown): Promise<void> | undefined => {
-    if (error && !(hasCode(error, "unsupported") && delivery.action.delivered === "no")) throw error;
+    if (error && !hasCode(error, "unsupported")) throw error;
     return typing.foreground?.(delivery);
   };
   await (typing.pattern ? typing.pattern(delivery).catch(byKeys) : byKeys());

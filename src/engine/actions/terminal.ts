@@ -9,7 +9,7 @@ export const COMMAND_WAIT_S = 10;
 /** The signs with which the prompts of shells and interpreters end. */
 const PROMPT_END = /[$#%>❯➜λ»]$/u;
 /** A line with which a command asks for something, and then waits. */
-const QUESTION = /(pass(word|phrase)[^:]*:|\[y\/n\]:?|\(y(es)?\/no?\b.*\)\??)$/i;
+const QUESTION = /(pass(word|phrase)[^:]*:|\[y\/n\]:?|\(y(es)?\/no?\b.*\)\??|^\w+: .*\?)$/i;
 
 const endOf = ({ from, text }: Output): number => from + text.length;
 

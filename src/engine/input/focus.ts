@@ -8,7 +8,7 @@ import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
-import { HINTS_ONLY, until } from "../windows/look.js";
+import { elementsOf, HINTS_ONLY, until } from "../windows/look.js";
 import { frameOf } from "../windows/naming.js";
 import { spotOf } from "./aim.js";
 import { isInSheet, isTextField } from "./field.js";
@@ -24,6 +24,10 @@ export async function hasFocus(call: DesktopCall, { mirror, view }: Found): Prom
   await mirror.refresh(HINTS_ONLY, call.signal);
   await mirror.reread(view.id, call.signal);
   const path = (mirror.view && pathTo(mirror.view, view.ref)) ?? [];
+  const hides = ({ id }: View): boolean => !!mirror.tree?.node(id)?.hidesFocus;
+  // It has the focus if nothing else can have it.
+  if (hides(view) && !mirror.view?.holdsFocus)
+    return elementsOf([mirror]).filter((each) => hides(each.view)).length === 1 || undefined;
   if (!mirror.view || !path.at(-1)?.holdsFocus) return undefined;
   if (!inDocument(path)) return true;
   // The bar that takes the keys from a page, as `focusIn` tells, may have lost the focus without an event.

@@ -53,6 +53,9 @@ export async function perform(
   await guardPlan(action, plan);
   await plan.invariant?.();
   const { window, element } = plan;
+  const holder = window && watcher.mirrors.find(window.id);
+  if (holder && element && holder.tree?.node(element.id)?.mayKeepOldName)
+    await (await import("../pixels/drawn-name.js")).guardDrawnName(action, { mirror: holder, view: element });
   if (window) {
     job.workIn(window);
     // The diff needs a before. A window that hangs can still be moved or closed.
@@ -62,6 +65,7 @@ export async function perform(
 
   job.watchEffect(window?.pid);
   action.markBaseline();
+  const earlier = watcher.list.windows;
   const deed: Deed = { verb: plan.verb, app: window?.app, window: window?.id, ref: element?.ref, role: element?.role };
   job.deeds.push(deed);
   if (element) job.elements.push(element);
@@ -80,6 +84,10 @@ export async function perform(
   const isSilent = !action.hasShownEffect && answersAlone;
   const verified = (await plan.verify?.()) ?? "not_performed";
   const { verification = verified, remark = "" } = (await expectation?.check(plan)) ?? {};
+  // Reply and New Window open the window that the work goes on in.
+  const front = watcher.window(watcher.list.active);
+  const isOpened = front?.kind === "normal" && front.pid === window?.pid && !earlier.some(({ id }) => id === front.id);
+  if (isOpened) job.workIn(front);
   const seen = await seePixels?.();
   const pixels = seen && { changed: seen.rect !== null, ...(seen.rect && { rect: seen.rect }) };
   if (pixels) job.notePixels(pixels);

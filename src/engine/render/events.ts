@@ -17,6 +17,8 @@ import { withToolbarsFolded } from "./toolbars.js";
 
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
+/** Of a new table that has more than twice as many cells, so many are listed. */
+const MAX_CELL_LINES = 20;
 /** In a long diff, rows and cells get this many lines, so that a list can't crowd out the buttons after it. */
 const MAX_ROW_LINES = 30;
 /** More elements than this going out of view, or away, are counted rather than listed. */
@@ -81,9 +83,14 @@ export function changeLines(all: readonly Change[], omitted = 0): string[] {
   const depths = new Map<string | undefined, number>();
   const passed = scrolledPast(present);
   const listed = present.filter((each) => !passed.has(each) && !(unseen > MAX_DEPARTURES && outOfView(each)));
+  const tables = new Set<string | undefined>(
+    listed.filter(({ op, role }) => op === "added" && role === "table").map(({ ref }) => ref),
+  );
   const spareRows = new Set(
     listed.length > 2 * MAX_ROW_LINES ? listed.filter(({ role }) => ROW_ROLES.has(role)).slice(MAX_ROW_LINES) : [],
   );
+  const newCells = listed.filter(({ op, role, parent }) => op === "added" && role === "cell" && tables.has(parent));
+  if (newCells.length > 2 * MAX_CELL_LINES) for (const cell of newCells.slice(MAX_CELL_LINES)) spareRows.add(cell);
   for (const change of listed) {
     if (spareRows.has(change)) continue;
     if (change.op === "added") {

@@ -1,4 +1,7 @@
-/** Office programs have tool bars of many buttons, and make them anew as the selection changes. A diff sums those up. */
+/**
+ * Office programs have tool bars of many buttons, and make them and their menu bars anew as the selection changes.
+ * A diff sums those up.
+ */
 import type { Change } from "../../../streams/model.js";
 import { elementLabel, plural } from "./lines.js";
 
@@ -9,7 +12,8 @@ export function withToolbarsFolded(changes: readonly Change[]): { others: readon
   const bars = new Map<Change, Change[]>();
   const barOf = new Map<string | undefined, Change>();
   for (const change of changes.filter(({ op }) => op !== "changed")) {
-    const bar = barOf.get(change.parent) ?? (change.role === "toolbar" ? change : undefined);
+    const bar =
+      barOf.get(change.parent) ?? (change.role === "toolbar" || change.role === "menubar" ? change : undefined);
     if (!bar || bar.op !== change.op) continue;
     barOf.set(change.ref, bar);
     bars.set(bar, [...(bars.get(bar) ?? []), change]);
@@ -22,10 +26,10 @@ export function withToolbarsFolded(changes: readonly Change[]): { others: readon
   for (const [bar, parts] of bars) {
     const twin = bar.op === "added" && gone.get(shapeOf(parts));
     if (twin) remade++;
-    else if (bar.op === "removed" || parts.length <= MAX_SPELT_OUT + 1) continue;
+    else if (bar.op === "removed" || bar.role === "menubar" || parts.length <= MAX_SPELT_OUT + 1) continue;
     else lines.push(`+ ${elementLabel(bar)} (${parts.length - 1} inside)`);
     for (const part of [...parts, ...(twin || [])]) if (twin || !part.value) folded.add(part);
   }
-  if (remade > 0) lines.push(`~ ${plural(remade, "toolbar")} made anew, with new refs`);
+  if (remade > 0) lines.push(`~ ${plural(remade, "bar")} made anew, with new refs`);
   return { others: changes.filter((change) => !folded.has(change)), lines };
 }

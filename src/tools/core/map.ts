@@ -16,7 +16,7 @@ import { tabsNote } from "../../engine/query/tabs.js";
 import { resolveTarget } from "../../engine/query/target.js";
 import { lookAgain } from "../../engine/query/unchanged.js";
 import { changeLines } from "../../engine/render/events.js";
-import { elementLabel, elementLine, plural, windowLine } from "../../engine/render/lines.js";
+import { elementLabel, elementLine, factsText, plural, windowLine } from "../../engine/render/lines.js";
 import { ocrNotes } from "../../engine/render/ocr.js";
 import { gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
 import { namedOrActive, popupsOf, workIn } from "../../engine/windows/naming.js";
@@ -115,7 +115,9 @@ function queryNotes(mirror: Mirror, page: MapPage, { found, unsearched }: Findin
   const [huge] = hugeBelow(mirror.view);
   const [first] = found;
   return [
-    ...found.map(({ view, excerpt }) => !!excerpt && `in ${view.ref}: ${excerpt}`),
+    ...found.map(
+      ({ view, excerpt }) => !!excerpt && `in ${view.ref}${view.facts?.page ? factsText(view) : ""}: ${excerpt}`,
+    ),
     isEmpty && !first?.excerpt && "the matches lie deeper than depth",
     !!huge &&
       (!first?.far || first.inRow !== undefined) &&

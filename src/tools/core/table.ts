@@ -53,7 +53,7 @@ interface Row {
   hidden: boolean;
 }
 
-interface Table extends Pick<Grid, "headers" | "total" | "columns" | "sheet"> {
+interface Table extends Pick<Grid, "headers" | "total" | "claimed" | "columns" | "sheet"> {
   /** One after the other, also the hidden ones. */
   rows: Row[];
   hiddenColumns: Set<number>;
@@ -183,6 +183,7 @@ export async function readTable(call: Call, found: Found, label: string, page: P
       rows.flat().some(isCutFormula) &&
       `a formula that ends in ${CUT} is cut. It is read whole while its window is in front and no cell is being edited`,
     !numbered && view.rows !== undefined && `of ${view.rows} rows it gives only those in view. Use scroll`,
+    table.claimed && `of ${table.claimed} rows the page has made only these. Use scroll, or its own search`,
     columns && `only its first columns are read, of ${columns}. Use scroll and map for the others`,
   ].filter(Boolean);
   const lines = [

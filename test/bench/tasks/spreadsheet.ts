@@ -25,9 +25,10 @@ export const spreadsheet: Task = {
           knowing: (call) => steps(call, enter("B3"), menu("File > Save")),
           async newcomer(call) {
             const map = await call("map");
-            const column = /cell "([A-Z])\d+" ="Quantity"/.exec(map)?.[1];
-            const line = /cell "[A-Z](\d+)" ="Pears"/.exec(map)?.[1];
-            return steps(call, enter(refIn(map, `cell "${column}${line}"`)), click(refIn(map, 'button "Save"')));
+            const letters = /columns (.*)/.exec(map)?.[1]?.split(" ") ?? [];
+            const column = letters[JSON.parse(/\[.*"Quantity".*\]/.exec(map)?.[0] ?? "[]").indexOf("Quantity")];
+            const line = /(\d+) \["Pears"/.exec(map)?.[1];
+            return steps(call, enter(`cell "${column}${line}"`), click(refIn(map, 'button "Save"')));
           },
           isRight: (answer) =>
             answer.includes(`cell "B5" ="${worth}"`) &&

@@ -82,8 +82,8 @@ export async function run({ env }: PrivateDesktop, command: string, ...args: str
 }
 
 /** An application may write its file a moment after it has shown the change. */
-export async function soon(holds: () => boolean | Promise<boolean>): Promise<boolean> {
-  for (const deadline = performance.now() + CHECK_MS; performance.now() < deadline; await delay(50)) {
+export async function soon(holds: () => boolean | Promise<boolean>, ms = CHECK_MS): Promise<boolean> {
+  for (const deadline = performance.now() + ms; performance.now() < deadline; await delay(50)) {
     try {
       if (await holds()) return true;
     } catch {

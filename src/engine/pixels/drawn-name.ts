@@ -1,0 +1,48 @@
+/** Where a cell may keep an old name, acting on it would hit another file. So the name is compared with the pixels first. */
+import { DeskError } from "../../../streams/errors.js";
+import { pathTo } from "../../../streams/mirror/view.js";
+import { quote } from "../../../streams/text.js";
+import type { LookingCall } from "../call/call.js";
+import { elementLabel } from "../render/lines.js";
+import type { Found } from "../windows/look.js";
+import { readFormats } from "./formats.js";
+
+/** A longer name may be drawn with its middle or its end left out. */
+const COMPARED_CHARS = 14;
+
+/** Without what OCR often takes one for the other. */
+const plain = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .replace(/[il]/g, "1")
+    .replace(/o/g, "0");
+
+/** The fewest letters to add, drop or swap until `name` is a part of `text`. */
+function editsToFind(name: string, text: string): number {
+  let above = Array<number>(text.length + 1).fill(0);
+  for (const [down, letter] of name.split("").entries()) {
+    const row = [down + 1];
+    for (let at = 0; at < text.length; at++)
+      row.push(Math.min((above[at] ?? 0) + Number(letter !== text[at]), (above[at + 1] ?? 0) + 1, (row[at] ?? 0) + 1));
+    above = row;
+  }
+  return Math.min(...above);
+}
+
+/** OCR may misread a letter, so a reading belies a name only if it is far from that, or is the name of another row. */
+export function belies(drawn: string, name: string, others: string[]): boolean {
+  const [text, own] = [plain(drawn), plain(name)];
+  if (text === "" || /[^\p{sc=Latn}\p{N}]/u.test(own) || text.includes(own)) return false;
+  const isOther = (other: string): boolean => other.length >= own.length - 1 && text.includes(other);
+  const start = own.slice(0, COMPARED_CHARS);
+  return others.map(plain).some(isOther) || editsToFind(start, text) > Math.max(1, start.length / 4);
+}
+
+export async function guardDrawnName(call: LookingCall, { mirror, view }: Found): Promise<void> {
+  const drawn = (await readFormats(call, mirror, [{ ...view, value: undefined }])).get(view.id);
+  const table = mirror.view && pathTo(mirror.view, view.ref)?.at(-2);
+  if (!drawn || !belies(drawn, view.name, table?.children.map(({ name }) => name) ?? [])) return;
+  const message = `${elementLabel(view)} shows ${quote(drawn)}: the program has sorted its rows, and kept their old names. Switch to its icon view and back, which renews them.`;
+  throw new DeskError("stale", message, { delivered: "no" });
+}

@@ -1,0 +1,45 @@
+/** Runs a job once, on a desktop of its own. */
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { startProduct } from "../../support/product.js";
+import type { Call } from "../rig/peers.js";
+import { withDesktop } from "../rig/scene.js";
+import { soon } from "../tasks/task.js";
+import type { Job } from "./job.js";
+
+const CHECK_MS = 20_000;
+
+export interface Outcome {
+  /** `failed`: a call said so. `wrong`: every call said that it was done, and the job was not. */
+  result: "right" | "failed" | "wrong";
+  /** The answers of all calls. */
+  said: string[];
+}
+
+export function runJob(job: Job): Promise<Outcome> {
+  return withDesktop(async (desktop) => {
+    const home = join(desktop.dir, "home");
+    mkdirSync(home);
+    const { launch, isRight, address = "", close } = await job.setUp(home);
+    const product = await startProduct({ env: { ...desktop.env, HOME: home, SAL_USE_VCLPLUGIN: "gtk3" } });
+    const said: string[] = [];
+    try {
+      const client = await product.connect({ structured: false });
+      const call: Call = async (tool, args) => {
+        const { text, isError } = await client.call(tool, args);
+        said.push(text);
+        if (isError) throw new Error(text);
+        return text;
+      };
+      const work = () => job.script(call, { home, address });
+      const answer = await call("launch", { ...launch, cwd: home })
+        .then(work)
+        .catch(() => undefined);
+      if (answer === undefined) return { result: "failed", said: [...said, (await client.call("map")).text] };
+      return { result: (await soon(() => isRight(answer), CHECK_MS)) ? "right" : "wrong", said };
+    } finally {
+      await product.stop();
+      close?.();
+    }
+  });
+}
