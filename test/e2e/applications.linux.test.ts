@@ -213,7 +213,7 @@ it("keeps out of every event what the person types, and out of everything an unl
   await fixture.send("secret hunter2");
   const fields = (await elements(stage.client, { refresh: true })).filter(({ role }) => role === "textbox");
   const unlabelled = fields.at(-1);
-  expect(unlabelled).toMatchObject({ length: 7 });
+  expect(unlabelled?.states).toContain("password");
   const seen = [
     await call("type", { target: unlabelled?.ref, text: "-hunter3" }),
     await call("map", { refresh: true }),

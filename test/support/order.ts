@@ -9,9 +9,10 @@ const PROJECTS = ["linux", "mcp", "windows", "soak", "process", "mocked", "unit"
 const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
 /**
  * These come when most others have ended. On a very busy machine Wine's first call to UI Automation can hang, and the
- * product's own time limits cut short the search of a huge page and the OCR of a sheet's numbers.
+ * product's own time limits cut short the search of a huge page, the OCR of a sheet's numbers, and the waits for a
+ * large program.
  */
-const LAST = /\/(provider\.windows|query\/(pages|sheet)\.linux)\.test\.ts$/;
+const LAST = /\/(provider\.windows|(query\/pages|sheet|jobs|files|documents)\.linux)\.test\.ts$/;
 
 const rank = ({ project, moduleId }: TestSpecification) =>
   LAST.test(moduleId) ? 2 * PROJECTS.length : 2 * PROJECTS.indexOf(project.name) + (SLOW.test(moduleId) ? 0 : 1);

@@ -148,6 +148,7 @@ export interface CoreTools {
       max_rows?: number;
       max_chars?: number;
       include_hidden?: boolean;
+      cells?: "shown" | "values" | "formulas";
     },
     {
       text: string;
@@ -203,6 +204,8 @@ export interface CoreTools {
       | "focus"
       | "scroll_into_view"
       | "select_text"
+      | "caret_after"
+      | "navigate"
       | "menu"
       | "choose_file";
     value?: string | string[];

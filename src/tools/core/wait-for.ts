@@ -19,7 +19,14 @@ import { CONTEXT_CHARS } from "../../engine/render/events.js";
 import { elementLine, windowLine } from "../../engine/render/lines.js";
 import { PinnedAttention } from "../../engine/windows/attention.js";
 import { mirroring, scopeOf, WHILE_WAITING } from "../../engine/windows/look.js";
-import { ignores, namedOrWorking, refuseIgnored, windowsNamed, workingWindow } from "../../engine/windows/naming.js";
+import {
+  ignores,
+  namedOrWorking,
+  refuseIgnored,
+  windowsNamed,
+  workIn,
+  workingWindow,
+} from "../../engine/windows/naming.js";
 import { desktopFor, on, relistAll, withWindow } from "../../engine/windows/routing.js";
 import { conditionFields } from "../kit/conditions.js";
 import { element, lang, window, withOcr } from "../kit/shapes.js";
@@ -152,6 +159,9 @@ async function wait(args: Arguments, judge: Judge, asked: Call, inSteps: boolean
   const [view, ...others] = sighting ? await viewsOf(call, sighting) : [];
   // Among steps, the job's diff tells of a new dialog.
   const content = view || inSteps ? undefined : await newDialog(call, window);
+  // Reply opens a window of its own, in which the work goes on.
+  const isInFront = isForWindow && matched && window?.id === call.desktop.watcher.list.active;
+  if (isInFront && window && window.pid === workingWindow(call)?.pid) workIn(call, window);
   const lines = [
     `${matched ? wordFor(args) : "not matched"} after ${elapsed_ms} ms`,
     noWindow && `no window matches ${quote(args.window ?? "")}: call windows to see what is open`,

@@ -3,7 +3,8 @@
 import { expect, it } from "vitest";
 import { Accessible } from "../../../adapters/atspi/accessible.js";
 import { GTK3 } from "../../../adapters/atspi/profiles/gtk3.js";
-import { SheetCell, sheetRows, usedCells } from "../../../adapters/atspi/sheet.js";
+import { SheetCell, usedCells } from "../../../adapters/atspi/sheet.js";
+import { sheetRows } from "../../../adapters/atspi/sheet-rows.js";
 import { including, R, S } from "../../../adapters/atspi/vocabulary.js";
 
 const VIEW = { x: 0, y: 0, width: 200, height: 500 };

@@ -58,13 +58,16 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     await app.send("secret hunter2");
     await app.send("name plain");
     const [name, password] = [await view.find("textbox", "Name"), await view.find("textbox", "Password")];
-    await fresh(name, { readUnmarked: true }).toMatchObject({ value: "plain" });
-    const given = await view.fresh(name);
-    expect([given?.value, given?.length]).toEqual(toolkit === "gtk4" ? [undefined, 5] : ["plain", undefined]);
+    await fresh(name).toMatchObject({ value: "plain" });
     expect(password.states).toContain("password");
     expect(JSON.stringify([await view.scan(), rig.hints])).not.toMatch(/hunter2|[•●]/);
     expect(await rig.port.text(view.window.id, password.id, 100, signal)).toBeNull();
     expect(await rig.port.text(view.window.id, name.id, 3, signal)).toBe("pla");
+    // A program may choose any sign to hide a password with.
+    await app.send("name #####");
+    await fresh(name, { readUnmarked: true }).toMatchObject({ value: "#####" });
+    const given = await view.fresh(name);
+    expect([given?.value, given?.length]).toEqual(toolkit === "gtk4" ? [undefined, 5] : ["#####", undefined]);
   });
 
   it("presses, toggles, slides and selects, or refuses having done nothing", async () => {
@@ -199,6 +202,17 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     const nodes = await table.scan();
     expect(nodes.length).toBeLessThan(600);
     expect(nodes.find((node) => node.rows)?.rows).toBeCloseTo(rows, -2);
+    if (toolkit !== "chromium") {
+      const far = await rig.port.grid(
+        table.window.id,
+        nodes.find((node) => node.rows)?.id as string,
+        70_000,
+        30,
+        signal,
+      );
+      expect(far?.rows.map(([first]) => first)).toEqual(Array.from({ length: 30 }, (_, at) => `Row ${70_001 + at}`));
+      await expect.poll(names).toContain("Row 1");
+    }
 
     const { x, y } = table.window.client;
     await rig.input.move({ x: x + 200, y: y + 250 }, signal);

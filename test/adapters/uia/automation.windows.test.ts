@@ -6,6 +6,7 @@ import { Action } from "../../../src/engine/pipeline/action.js";
 import { Delivery } from "../../../src/engine/pipeline/delivery.js";
 import { patternPen } from "../../../src/engine/typing/pens.js";
 import type { WindowInfo } from "../../../streams/ports.js";
+import { type Area, areaOf, type CellText } from "../../../streams/sheet.js";
 import { countCalls } from "../../bench/uia-calls.js";
 import { startWindows, type WindowsRig } from "../../support/windows.js";
 import { signal, View } from "./driver.js";
@@ -612,7 +613,29 @@ describe("chores", () => {
     const select = (text: string) => server.trees.port.perform(served.id, id, { kind: "select_text", text }, signal);
     await select("two\nthree");
     await expect(select("four")).rejects.toMatchObject({ code: "unsupported", delivered: "no" });
-    expect(await server.acts()).toEqual(["Select from 4"]);
+    await server.trees.port.perform(served.id, id, { kind: "caret_after", text: "one" }, signal);
+    expect(await server.acts()).toEqual(["Select from 4", "Select from 3"]);
+  });
+
+  it("reads a sheet's values and formulas by their addresses", async () => {
+    const sheet = await server.add(root, "DataGrid", "Grid", { IsSpreadsheetPatternAvailable: true, GridRowCount: 9 });
+    await server.add(sheet, "DataItem", "B2", field("3"));
+    await server.add(sheet, "DataItem", "C2", { ...field("6"), SpreadsheetItemFormula: "=B2*2" });
+    const node = (await open()).get("table", "Grid");
+    const cells = (range: string, text: CellText) =>
+      server.trees.port.cells(served.id, node.id, areaOf(range) as Area, text, signal);
+    expect(node.sheet).toEqual({ fillsWith: "Control" });
+    expect((await cells("B2:C2", "value"))?.rows).toEqual([["3", "6"]]);
+    expect((await cells("B2:C2", "formula"))?.rows).toEqual([["3", "=B2*2"]]);
+    expect(await cells("B2:Z2", "value")).toBeNull();
+  });
+
+  it("follows what a terminal writes, without the spaces that fill its rows", async () => {
+    const shell = { IsTextPatternAvailable: true, ClassName: "TermControl", Text: "C:>dir   \r\n" };
+    const node = await server.add(root, "Text", "Console", shell);
+    const view = await open();
+    await server.set(node, { Text: "C:>dir   \r\none.txt  \r\nC:>      " });
+    expect((await view.fresh(view.get("terminal")))?.output).toEqual({ from: 0, text: "C:>dir\none.txt\nC:>" });
   });
 
   it("tells where a field's selection is, whatever its line ends, and nothing of a secret", async () => {

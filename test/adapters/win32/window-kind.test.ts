@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { C } from "../../../adapters/win32/api/windows.js";
-import { kindOf, type Traits } from "../../../adapters/win32/window-kind.js";
+import { isSplash, kindOf, type Traits } from "../../../adapters/win32/window-kind.js";
 
 const framed: Traits = {
   className: "App",
@@ -36,4 +36,9 @@ it.each<[string, Partial<Traits>, string | undefined]>([
   ["a nameless surface", bare, undefined],
 ])("classifies %s", (_, traits, kind) => {
   expect(kindOf({ ...framed, ...traits })).toBe(kind);
+});
+
+it("takes a window without any frame for a splash screen, and not one that draws its own", () => {
+  const styles = [C.WS_POPUP, C.WS_POPUP | C.WS_THICKFRAME, C.WS_POPUP | C.WS_MINIMIZEBOX, C.WS_CAPTION];
+  expect(styles.map((style) => isSplash({ style, owner: "none" }))).toEqual([true, false, false, false]);
 });

@@ -79,6 +79,7 @@ export const reply: Job = {
       call,
       click("button Quick Filter"),
       type("shelves"),
+      until("row Newsletter", { state: "absent" }),
       until("row Delivery"),
       click("row Delivery"),
       until("text reference"),

@@ -8,6 +8,8 @@ import { soon } from "../tasks/task.js";
 import type { Job } from "./job.js";
 
 const CHECK_MS = 20_000;
+/** Without a graphics card, a spinner that GTK 4 draws by OpenGL leaves its program no time for anything else. */
+const DRAWING = { SAL_USE_VCLPLUGIN: "gtk3", GSK_RENDERER: "cairo" };
 
 export interface Outcome {
   /** `failed`: a call said so. `wrong`: every call said that it was done, and the job was not. */
@@ -21,7 +23,7 @@ export function runJob(job: Job): Promise<Outcome> {
     const home = join(desktop.dir, "home");
     mkdirSync(home);
     const { launch, isRight, address = "", close } = await job.setUp(home);
-    const product = await startProduct({ env: { ...desktop.env, HOME: home, SAL_USE_VCLPLUGIN: "gtk3" } });
+    const product = await startProduct({ env: { ...desktop.env, HOME: home, ...DRAWING } });
     const said: string[] = [];
     try {
       const client = await product.connect({ structured: false });

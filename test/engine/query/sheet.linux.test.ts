@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
 import { openCalc, row } from "../../support/calc.js";
-import { ok, refused, waitFor } from "../../support/results.js";
+import { ok, waitFor } from "../../support/results.js";
 import { useLinuxStage } from "../../support/stage.js";
 
 const DIGITS = 'number:min-integer-digits="1" number:grouping="true"';
@@ -87,7 +87,6 @@ it("searches the rows out of view, and doesn't rule out a format that it can't s
   expect((await call("wait_for", { text: "Carried over" })).text).toContain('row 160 ["Carried over"');
   expect((await wait({ text: "Order 110", state: "absent" })).matched).toBe(false);
   expect(await wait({ text: "$4,637.07", state: "absent" })).toMatchObject({ matched: false, incomplete: true });
-  expect((await refused(stage.client, "click", { window: calc.window, target: 'cell "A110"' })).code).toBe("covered");
 });
 
 it("tells of cells that are filled with no event, and that it can't know of those out of view", async () => {

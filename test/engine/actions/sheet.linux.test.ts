@@ -1,0 +1,86 @@
+/** Works on a sheet in LibreOffice Calc by its addresses. What was done is checked in the saved file. */
+import { readFileSync } from "node:fs";
+import { beforeAll, expect, it } from "vitest";
+import { formula, openCalc, row } from "../../support/calc.js";
+import { ok, refused, waitFor } from "../../support/results.js";
+import { useLinuxStage } from "../../support/stage.js";
+
+const stage = useLinuxStage();
+let calc: ReturnType<typeof openCalc>;
+const call = (tool: string, args: object = {}) => ok(stage.client, tool, { window: calc.window, ...args });
+const saved = async () => {
+  await call("act", { action: "menu", value: "File > Save" });
+  return expect.poll(() => readFileSync(calc.path, "utf8"));
+};
+
+beforeAll(async () => {
+  const lines = Array.from({ length: 299 }, (_, at) =>
+    row([`Item ${at + 2}`, at + 2, formula(`=SUM([.B2:.B${at + 2}])`)]),
+  );
+  calc = openCalc(stage.desktop, { name: "items", rows: [row(["Item", "Count", "So far"]), ...lines] });
+  await waitFor(stage.client, { window: calc.window, target: 'cell "A2"' });
+});
+
+it("shows the used range, and the cells as rows", async () => {
+  const { text } = await call("map");
+  expect(text).toMatch(
+    /\(used range A1:C300\).*\n +columns A B C\n +1 \["Item","Count","So far"\]\n +2 \["Item 2","2","2"\]/,
+  );
+  expect((await call("read", { max_rows: 1 })).data.total_rows).toBe(300);
+});
+
+it("reads a range out of view, with values or with whole formulas, and leaves the cursor where it was", async () => {
+  const read = async (cells: string) => (await call("read", { target: 'range "B254:C255"', cells })).data.rows;
+  expect(await read("values")).toEqual([
+    ["254", "32384"],
+    ["255", "32639"],
+  ]);
+  expect(await read("formulas")).toEqual([
+    ["254", "=SUM(B2:B254)"],
+    ["255", "=SUM(B2:B255)"],
+  ]);
+  await waitFor(stage.client, { window: calc.window, target: 'textbox ="A1"' });
+});
+
+it("types a block, and one formula into a whole range", async () => {
+  const block = await call("type", { target: 'cell "E254"', text: "left\t=SUM(B2:B3)\nright\t4" });
+  const filled = await call("type", { target: 'range "D2:D300"', text: "=B2*2" });
+  expect([block.data.verification, filled.data.verification]).toEqual(["verified", "verified"]);
+  expect(filled.text.split("\n").length).toBeLessThan(25);
+  await (await saved()).toMatch(
+    /Item 254.*left.*SUM\(\[.B2:.B3\]\).*Item 255.*right.*value="4".*=\[.B300\]\*2" [^>]*value="600"/s,
+  );
+});
+
+it("refuses a block that is larger than its range, and an address outside the sheet", async () => {
+  for (const args of [
+    { target: "G1:G2", text: "a\tb" },
+    { target: "A9999999", text: "a" },
+  ])
+    expect(await refused(stage.client, "type", { window: calc.window, ...args })).toMatchObject({
+      code: "invalid",
+      delivered: "no",
+    });
+});
+
+it("shows a drop-down's value and takes another", async () => {
+  await call("click", { target: "A1" });
+  await call("act", { action: "menu", value: "Data > Sort" });
+  const key = { window: "Sort", target: 'group "Sort Key 1" > combobox' };
+  await waitFor(stage.client, key);
+  await expect.poll(async () => (await call("map", { window: "Sort" })).text).toMatch(/combobox .*="Item" ocr/);
+  expect((await call("act", { ...key, action: "select", value: "Count" })).data.verification).toBe("verified");
+  await call("click", { window: "Sort", target: 'group "Sort Key 1" > radio "Descending"' });
+  await call("click", { window: "Sort", target: 'button "OK"' });
+  await (await saved()).toMatch(/>Item 300<.*>Item 299<.*>Item 100<.*>Item 99<.*>Item 2</s);
+});
+
+it("has a filter's list as check boxes", async () => {
+  await call("act", { action: "menu", value: "Data > AutoFilter" });
+  await call("click", { target: "A1" });
+  await call("press", { target: "B1", keys: "Alt+Down" });
+  await waitFor(stage.client, { window: calc.window, target: 'checkbox "3" checked' });
+  await call("act", { target: 'checkbox "3"', action: "uncheck" });
+  await call("click", { target: 'button "OK"' });
+  await (await saved()).toMatch(/visibility="filter">\s*<[^>]*>\s*<text:p>Item 3</);
+});
