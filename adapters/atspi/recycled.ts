@@ -9,6 +9,7 @@ const SCROLLING_MS = 4000;
 /** Rows get their new texts at once, and their new places with the next frame. */
 const FRAME_MS = 16;
 const MAX_FRAMES = 60;
+const NUDGE_FRAMES = 5;
 
 const isRow = async (element: Accessible | undefined): Promise<boolean> =>
   roleOf((await element?.role()) ?? 0, []) === "row";
@@ -62,6 +63,9 @@ export async function recycledRows(
       let shown = await look();
       for (let frame = 0; !fits(shown, at); frame++) {
         if (frame === MAX_FRAMES) return rows.length > 0 ? { headers: [], rows, total } : null;
+        // After a long jump GTK may lay out no rows until the list moves once more.
+        if (frame % NUDGE_FRAMES === NUDGE_FRAMES - 1)
+          at = await bar.setNumber(at > 0 ? at - 1 : 1).then(() => value("CurrentValue"));
         shown = await delay(FRAME_MS).then(look);
       }
       const top = Math.round(lineOf(shown[0] as Placed, at) - margin) * across;

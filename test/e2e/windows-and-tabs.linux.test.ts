@@ -11,8 +11,8 @@ const call = (tool: string, args: object) => ok(stage.client, tool, args);
 it("has an open list in the picture of its window", async () => {
   const fixture = await stage.open("gtk3", "Listed");
   const picture = async (args: object) => {
-    const { data, image } = await call("shot", { format: "png", max_width: 4000, ...args });
-    return { region: data.region, pixels: await sharp(image?.data).removeAlpha().raw().toBuffer() };
+    const { text, image } = await call("shot", { format: "png", max_width: 4000, ...args });
+    return { region: JSON.parse(text).region, pixels: await sharp(image?.data).removeAlpha().raw().toBuffer() };
   };
   await call("click", { window: "Listed", target: "combobox Colour" });
   await expect
@@ -47,6 +47,7 @@ it("goes to an address in one call, and names the tabs that a search can't see",
   const window = "Chromium";
   await waitFor(stage.client, { window, text: "parcel" });
   await call("press", { window, keys: "Ctrl+T" });
+  await waitFor(stage.client, { window, target: "tab New Tab" });
   const { text } = await call("act", {
     window,
     action: "navigate",

@@ -17,6 +17,7 @@ import { awaited, latest, OUTCOME_WAIT_MS } from "./widget.js";
 /** A page is waited for this long. If none begins to load, as for a download, the wait ends sooner. */
 const LOADING_MS = 20_000;
 const BEGINNING_MS = 3000;
+const FIELD_MS = 8000;
 const MAX_CHARS = 2000;
 
 export function checkAddress(address: string): void {
@@ -91,7 +92,7 @@ export async function planNavigate(action: Action, address: string, name: string
   };
   const enter = async (delivery: Delivery): Promise<void> => {
     await tap(delivery, { modifiers: ["Control"], key: "l" });
-    const view = await awaited(delivery, focused, isAddressField, BEGINNING_MS);
+    const view = await awaited(delivery, focused, isAddressField, FIELD_MS);
     if (!isAddressField(view))
       throw new DeskError(
         "unverified",

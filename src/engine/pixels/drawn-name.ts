@@ -2,6 +2,7 @@
 import { DeskError } from "../../../streams/errors.js";
 import { pathTo } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
+import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
@@ -9,6 +10,9 @@ import { readFormats } from "./formats.js";
 
 /** A longer name may be drawn with its middle or its end left out. */
 const COMPARED_CHARS = 14;
+const READING_MS = 12_000;
+/** A row that has been scrolled into view is drawn within this time. */
+const DRAWING_MS = 200;
 
 /** Without what OCR often takes one for the other. */
 const plain = (text: string): string =>
@@ -40,7 +44,14 @@ export function belies(drawn: string, name: string, others: string[]): boolean {
 }
 
 export async function guardDrawnName(call: LookingCall, { mirror, view }: Found): Promise<void> {
-  const drawn = (await readFormats(call, mirror, [{ ...view, value: undefined }])).get(view.id);
+  const read = async (): Promise<string | undefined> =>
+    (await readFormats(call, mirror, [{ ...view, value: undefined }], READING_MS)).get(view.id);
+  const reveal = async (): Promise<void> => {
+    const { accessibility } = call.desktop.backend;
+    await accessibility.perform(mirror.window.id, view.id, { kind: "scroll_into_view" }, call.signal);
+    await sleep(DRAWING_MS, call.core.clock, call.signal);
+  };
+  const drawn = (await read()) ?? (await reveal().then(read, () => undefined));
   const table = mirror.view && pathTo(mirror.view, view.ref)?.at(-2);
   if (!drawn || !belies(drawn, view.name, table?.children.map(({ name }) => name) ?? [])) return;
   const message = `${elementLabel(view)} shows ${quote(drawn)}: the program has sorted its rows, and kept their old names. Switch to its icon view and back, which renews them.`;

@@ -34,6 +34,7 @@ async function read(
   mirror: Mirror,
   cells: View[],
   shown: Map<NodeId, string>,
+  ms: number,
 ): Promise<void> {
   const ids = cells.map(({ id }) => id);
   const [window, places] = await Promise.all([
@@ -51,11 +52,7 @@ async function read(
   }
   if (doubtful.length === 0) return;
   const { bitmap, pitch } = stacked(doubtful.map(({ picture }) => picture));
-  const { lines } = await core.ocr.read(
-    bitmap,
-    { ...readingFor(core, session.settings()), skip: [], ms: READING_MS },
-    signal,
-  );
+  const { lines } = await core.ocr.read(bitmap, { ...readingFor(core, session.settings()), skip: [], ms }, signal);
   for (const [at, { id, value }] of doubtful.entries()) {
     const words = lines
       .filter(({ rect }) => Math.floor((rect.y + rect.height / 2) / pitch) === at)
@@ -66,9 +63,14 @@ async function read(
 }
 
 /** What these elements show. One that can't be seen, or whose reading is not its value, is left out. */
-export async function readFormats(call: LookingCall, mirror: Mirror, cells: View[]): Promise<Map<NodeId, string>> {
+export async function readFormats(
+  call: LookingCall,
+  mirror: Mirror,
+  cells: View[],
+  ms = READING_MS,
+): Promise<Map<NodeId, string>> {
   const shown = new Map<NodeId, string>();
-  await read(call, mirror, cells.slice(0, MAX_CELLS), shown).catch((error) => {
+  await read(call, mirror, cells.slice(0, MAX_CELLS), shown, ms).catch((error) => {
     if (
       call.signal.aborted ||
       !hasCode(error, "covered", "unsupported", "stale", "busy", "unresponsive", "interrupted")

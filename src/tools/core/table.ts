@@ -10,7 +10,7 @@ import { readCells } from "../../engine/query/address.js";
 import { COLLECTIONS, gridOf } from "../../engine/query/rows.js";
 import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
 import { factsText, plural } from "../../engine/render/lines.js";
-import { type Found, problemOf } from "../../engine/windows/look.js";
+import { type Found, hugeBelow, problemOf } from "../../engine/windows/look.js";
 import type { StepResult } from "./define.js";
 
 interface Page {
@@ -178,11 +178,12 @@ export async function readTable(call: Call, found: Found, label: string, page: P
     : `${sheet && (more || !covered.length) && !view.facts?.used ? "at most " : ""}${all}`;
   const range =
     covered.length > 0 ? `rows ${top + page.offset + 1} to ${top + end} of ${whole}` : `no rows here; it has ${whole}`;
+  const huge = view.rows === undefined ? hugeBelow(view)[0] : view;
   const gaps = [
     page.cells === "formulas" &&
       rows.flat().some(isCutFormula) &&
       `a formula that ends in ${CUT} is cut. It is read whole while its window is in front and no cell is being edited`,
-    !numbered && view.rows !== undefined && `of ${view.rows} rows it gives only those in view. Use scroll`,
+    !numbered && huge && `of ${huge.rows} rows it gives only those in view. Use scroll`,
     table.claimed && `of ${table.claimed} rows the page has made only these. Use scroll, or its own search`,
     columns && `only its first columns are read, of ${columns}. Use scroll and map for the others`,
   ].filter(Boolean);

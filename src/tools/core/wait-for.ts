@@ -160,8 +160,8 @@ async function wait(args: Arguments, judge: Judge, asked: Call, inSteps: boolean
   // Among steps, the job's diff tells of a new dialog.
   const content = view || inSteps ? undefined : await newDialog(call, window);
   // Reply opens a window of its own, in which the work goes on.
-  const isInFront = isForWindow && matched && window?.id === call.desktop.watcher.list.active;
-  if (isInFront && window && window.pid === workingWindow(call)?.pid) workIn(call, window);
+  const isNext = window && (window.id === call.desktop.watcher.list.active || !call.session.seen.has(window.id));
+  if (isForWindow && isNext && window.pid === workingWindow(call)?.pid) workIn(call, window);
   const lines = [
     `${matched ? wordFor(args) : "not matched"} after ${elapsed_ms} ms`,
     noWindow && `no window matches ${quote(args.window ?? "")}: call windows to see what is open`,

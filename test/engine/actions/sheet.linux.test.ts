@@ -17,14 +17,14 @@ beforeAll(async () => {
   const lines = Array.from({ length: 299 }, (_, at) =>
     row([`Item ${at + 2}`, at + 2, formula(`=SUM([.B2:.B${at + 2}])`)]),
   );
-  calc = openCalc(stage.desktop, { name: "items", rows: [row(["Item", "Count", "So far"]), ...lines] });
+  calc = openCalc(stage.desktop, { name: "items", rows: [row(["Item", "Count", "So far", "Twice"]), ...lines] });
   await waitFor(stage.client, { window: calc.window, target: 'cell "A2"' });
 });
 
 it("shows the used range, and the cells as rows", async () => {
   const { text } = await call("map");
   expect(text).toMatch(
-    /\(used range A1:C300\).*\n +columns A B C\n +1 \["Item","Count","So far"\]\n +2 \["Item 2","2","2"\]/,
+    /\(used range A1:D300\).*\n +columns A B C D\n +1 \["Item","Count","So far","Twice"\]\n +2 \["Item 2","2","2",""\]/,
   );
   expect((await call("read", { max_rows: 1 })).data.total_rows).toBe(300);
 });
@@ -43,7 +43,7 @@ it("reads a range out of view, with values or with whole formulas, and leaves th
 });
 
 it("types a block, and one formula into a whole range", async () => {
-  const block = await call("type", { target: 'cell "E254"', text: "left\t=SUM(B2:B3)\nright\t4" });
+  const block = await call("type", { target: 'cell "G254"', text: "left\t=SUM(B2:B3)\nright\t4" });
   const filled = await call("type", { target: 'range "D2:D300"', text: "=B2*2" });
   expect([block.data.verification, filled.data.verification]).toEqual(["verified", "verified"]);
   expect(filled.text.split("\n").length).toBeLessThan(25);
@@ -54,7 +54,7 @@ it("types a block, and one formula into a whole range", async () => {
 
 it("refuses a block that is larger than its range, and an address outside the sheet", async () => {
   for (const args of [
-    { target: "G1:G2", text: "a\tb" },
+    { target: "J1:J2", text: "a\tb" },
     { target: "A9999999", text: "a" },
   ])
     expect(await refused(stage.client, "type", { window: calc.window, ...args })).toMatchObject({

@@ -94,7 +94,7 @@ it("tells of cells that are filled with no event, and that it can't know of thos
   await call("press", { keys: "shift+PageDown shift+PageDown" });
   // Either answer is true of a Calc that is too busy to settle in time.
   const fill = () => call("act", { action: "menu", value: "Sheet > Fill Cells > Fill Down" });
-  expect((await fill()).text).toMatch(/cell "F\d+" ="7"|still changing/);
+  expect((await fill()).text).toMatch(/columns F\n +\d+ \["7"\]|still changing/);
   await call("map", { refresh: true });
   expect((await fill()).text).toMatch(/no change seen(, but it is not known for the rows of e\d+ table| yet)/);
   await call("act", { action: "menu", value: "File > Save" });
