@@ -2,7 +2,7 @@
 import { type Rect, type Role, STATES, type State } from "../../streams/model.js";
 import { NODE_TEXT_CHARS, type Node, type NodeId } from "../../streams/ports.js";
 import { cut } from "../../streams/text.js";
-import type { Accessible, Basics, Listing } from "./accessible.js";
+import type { Accessible, Listing } from "./accessible.js";
 import { listChildren } from "./children.js";
 import { type Content, contentOf, isField, isTypedIn, ownName } from "./content.js";
 import { asCombo, dropDownOf } from "./drop-down.js";
@@ -10,10 +10,11 @@ import { factsOf } from "./facts.js";
 import { Flow } from "./flow.js";
 import { addressOf, isSpan, pageTraitsOf } from "./page.js";
 import { REORDERS_SILENTLY } from "./profiles/gtk3.js";
+import { roleIn, rootRole } from "./role.js";
 import { type Reading, type Sight, type Subject, sightOf, viewOf } from "./sight.js";
 import { captionOfTick, isTickCell } from "./tick-cell.js";
 import type { Setting, Tree } from "./tree.js";
-import { actionsOf, COLLECTIONS, has, isDisabled, isEditable, MENUS, R, RELATION, roleOf, S } from "./vocabulary.js";
+import { actionsOf, COLLECTIONS, has, isDisabled, isEditable, MENUS, R, RELATION, S } from "./vocabulary.js";
 
 /** How long a woken browser window may be without a page before we take it that it has none. */
 const WAKE_MS = 10_000;
@@ -22,8 +23,6 @@ const WAKE_MS = 10_000;
 const LEAVES: readonly Role[] = ["textbox", "spinbutton", "slider", "scrollbar", "progressbar", "terminal"];
 /** In a page the same holds for these, once they have a name. */
 const PAGE_LEAVES: readonly Role[] = ["button", "checkbox", "radio", "switch", "text"];
-
-const ROW_IN: Partial<Record<Role, Role>> = { tree: "treeitem", treeitem: "treeitem", list: "listitem", table: "cell" };
 
 export interface Description {
   node: Node;
@@ -132,37 +131,6 @@ async function isOnlyHighlighted({ element, role, above }: Subject): Promise<boo
   if (!element.profile.highlightsAsFocus || role !== "button" || above?.role !== "toolbar") return false;
   const bar = await (await element.parent())?.states();
   return !!bar && has(bar, S.focusable) && !has(bar, S.focused);
-}
-
-/** Qt gives a plain widget no window's role. */
-function rootRole({ window }: Tree, basics: Basics): Role {
-  const role = roleOf(basics.role, basics.states);
-  if (role === "alert") return "dialog";
-  return role !== "group" ? role : window.kind === "dialog" ? "dialog" : "window";
-}
-
-/** The role, given where the element stands. */
-function roleIn(element: Accessible, basics: Basics, above?: Setting): Role {
-  const { profile } = element;
-  const role = roleOf(basics.role, basics.states);
-  if (profile.inventsNames && basics.name === "GtkFileChooserWidget") return "dialog";
-  if (profile.inventsNames && above?.role === "cell" && role === "group" && ownName(element, role, basics.name))
-    return "text";
-  // Swing gives each row as the label that draws it.
-  const rowRole = profile.nestsCells && basics.role === R.label && above && ROW_IN[above.role];
-  if (rowRole && has(basics.states, S.selectable)) return rowRole;
-  if (above?.combo && role === "menu") return "list";
-  if (above?.combo && (role === "menuitem" || role === "cell")) return "listitem";
-  if (profile.nestsCells && basics.role === R.tableCell && above?.role === "treeitem") return "cell";
-  // LibreOffice makes a field of each cell of a preview.
-  if (profile.hostsForeignPanes && basics.role === R.text && above?.role === "table" && !isEditable(basics.states))
-    return "cell";
-  if (basics.role === R.page && profile.wordsInText) return "paragraph";
-  if (profile.textInChildren && basics.role === R.label && !basics.name) return "group";
-  // A page's label only holds its text and its control, and a drawing is no document.
-  if (above?.inPage && (basics.role === R.label || basics.role === R.documentFrame)) return "group";
-  const opensMenu = (above && MENUS.includes(above.role)) || (above?.inPage && has(basics.states, S.hasPopup));
-  return profile.mergesSubmenus && basics.role === R.menu && opensMenu ? "menuitem" : role;
 }
 
 function settingOf({ element, role, basics, above }: Subject, sight: Sight): Setting {

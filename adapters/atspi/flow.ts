@@ -117,9 +117,13 @@ export class Flow {
 
   private async readOn(document: Accessible, pager: Pager): Promise<void> {
     const deadline = performance.now() + READING_MS;
-    const now = await pager.place();
-    this.home ??= now;
+    let now = await pager.place();
     try {
+      if (this.home === undefined) {
+        this.home = now;
+        // Only from the top do the turns end at the same places as before, so that no paragraph is passed over.
+        if (now !== this.front.place) now = await pager.seek(0, deadline).then(pager.place);
+      }
       if (now !== this.front.place) {
         if (!(await pager.seek(this.front.place, deadline))) return;
         // The paragraphs there have been read, but have been made anew.

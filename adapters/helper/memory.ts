@@ -46,7 +46,7 @@ export function collect(...options: [] | [{ type: "minor" }]): void {
   gc?.(...options);
 }
 
-/** V8 by itself gives memory back only once. This saves a third of what 50 rules add. */
+/** V8 by itself gives memory back only once. This saves about half of what 50 rules add. */
 function shrinkHeap(): void {
   if (heapBytes() - restedBytes < GROWTH_BYTES) return;
   collect();

@@ -27,5 +27,5 @@ it("goes to a folder and to a far row, and refuses a row that shows another name
   await call("click", { target: 'columnheader "Name"' });
   await call("scroll", { target: "table #2", until: "letter-3.txt", direction: "up" });
   const refusal = await refused(stage.client, "click", { window, target: "letter-3.txt" });
-  expect(refusal).toMatchObject({ code: "stale", delivered: "no", message: expect.stringContaining("898") });
+  expect(refusal).toMatchObject({ code: "stale", delivered: "no", message: expect.stringMatching(/shows ".*scan-89/) });
 });

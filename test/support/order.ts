@@ -9,13 +9,18 @@ const PROJECTS = ["linux", "mcp", "windows", "soak", "process", "mocked", "unit"
 const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
 /**
  * These come when most others have ended. On a very busy machine Wine's first call to UI Automation can hang, and the
- * product's own time limits cut short the search of a huge page, the OCR of a sheet's numbers, and the waits for a
- * large program.
+ * product's own time limits cut short the search of a huge page and the OCR of a sheet's numbers.
  */
-const LAST = /\/(provider\.windows|(query\/pages|sheet|jobs|files|documents)\.linux)\.test\.ts$/;
+const LAST = /\/(provider\.windows|query\/(pages|sheet)\.linux)\.test\.ts$/;
 
-const rank = ({ project, moduleId }: TestSpecification) =>
-  LAST.test(moduleId) ? 2 * PROJECTS.length : 2 * PROJECTS.indexOf(project.name) + (SLOW.test(moduleId) ? 0 : 1);
+/** These start large programs. They run beside the soak, which leaves them room, and end before the last ones begin. */
+const LARGE = /\/(e2e\/(jobs|files)|actions\/sheet|query\/documents)\.linux\.test\.ts$/;
+
+function rank({ project, moduleId }: TestSpecification) {
+  if (LAST.test(moduleId)) return 2 * PROJECTS.length;
+  if (LARGE.test(moduleId)) return 2 * PROJECTS.indexOf("soak");
+  return 2 * PROJECTS.indexOf(project.name) + (SLOW.test(moduleId) ? 0 : 1);
+}
 
 /** Starts long files first, also in a new checkout, where vitest has no times from an earlier run. */
 export class LongestFirst extends BaseSequencer {

@@ -51,7 +51,7 @@ export const settingsSchema = z.strictObject({
   read_unmarked_fields: z
     .boolean()
     .default(false)
-    .describe("Give the text of GTK 4's one-line fields, which can't be told from password fields."),
+    .describe("Give the text of a GTK 4 field that draws one sign over and over, as a password field may."),
   notifications: z.boolean().default(true).describe("Desktop notifications become events while a client is watching."),
   notification_codes: z.boolean().default(false).describe("Give the one-time codes in notifications, unmasked."),
   workspace_roots: names

@@ -1,10 +1,9 @@
 /** Where a cell may keep an old name, acting on it would hit another file. So the name is compared with the pixels first. */
 import { DeskError } from "../../../streams/errors.js";
-import { pathTo } from "../../../streams/mirror/view.js";
+import { pathTo, type View } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
-import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { readFormats } from "./formats.js";
 
@@ -43,17 +42,29 @@ export function belies(drawn: string, name: string, others: string[]): boolean {
   return others.map(plain).some(isOther) || editsToFind(start, text) > Math.max(1, start.length / 4);
 }
 
+/** A row may be half hidden under the headers. Rows go stale together, so the rows above and below it are heard too. */
 export async function guardDrawnName(call: LookingCall, { mirror, view }: Found): Promise<void> {
-  const read = async (): Promise<string | undefined> =>
-    (await readFormats(call, mirror, [{ ...view, value: undefined }], READING_MS)).get(view.id);
-  const reveal = async (): Promise<void> => {
+  const cells = (mirror.view && pathTo(mirror.view, view.ref)?.at(-2)?.children) ?? [];
+  const columns = cells.filter(({ role }) => role === "columnheader").length || 1;
+  const at = cells.findIndex(({ ref }) => ref === view.ref);
+  const near = [cells[at - columns], cells[at + columns]].flatMap((cell) => (cell?.role === "cell" ? cell : []));
+  if (view.states.includes("offscreen")) {
     const { accessibility } = call.desktop.backend;
     await accessibility.perform(mirror.window.id, view.id, { kind: "scroll_into_view" }, call.signal);
     await sleep(DRAWING_MS, call.core.clock, call.signal);
-  };
-  const drawn = (await read()) ?? (await reveal().then(read, () => undefined));
-  const table = mirror.view && pathTo(mirror.view, view.ref)?.at(-2);
-  if (!drawn || !belies(drawn, view.name, table?.children.map(({ name }) => name) ?? [])) return;
-  const message = `${elementLabel(view)} shows ${quote(drawn)}: the program has sorted its rows, and kept their old names. Switch to its icon view and back, which renews them.`;
+  }
+  const drawn = await readFormats(
+    call,
+    mirror,
+    [view, ...near].map((cell) => ({ ...cell, value: undefined })),
+    READING_MS,
+  );
+  const names = cells.map(({ name }) => name);
+  const isBelied = ({ id, name }: View): boolean => belies(drawn.get(id) ?? "", name, names);
+  if (drawn.has(view.id) && !isBelied(view)) return;
+  const read = near.filter(({ id }) => drawn.has(id));
+  if (read.length > 0 ? !read.some(isBelied) : !isBelied(view)) return;
+  const { id, name } = isBelied(view) ? view : (read.find(isBelied) as View);
+  const message = `The row ${quote(name)} shows ${quote(drawn.get(id) ?? "")}: the program has sorted its rows, and kept their old names. Switch to its icon view and back, which renews them.`;
   throw new DeskError("stale", message, { delivered: "no" });
 }

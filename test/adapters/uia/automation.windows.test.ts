@@ -17,6 +17,7 @@ import { useTools } from "./tools.js";
 
 const E_FAIL = 0x80004005;
 const CHILD_REMOVED = 1;
+const READ_ONE = { deep: false, maxNodes: 1, ms: 10_000, readUnmarked: false };
 const field = (ValueValue: string) => ({ IsValuePatternAvailable: true, ValueIsReadOnly: false, ValueValue });
 const pressable = { IsInvokePatternAvailable: true };
 
@@ -635,7 +636,8 @@ describe("chores", () => {
     const node = await server.add(root, "Text", "Console", shell);
     const view = await open();
     await server.set(node, { Text: "C:>dir   \r\none.txt  \r\nC:>      " });
-    expect((await view.fresh(view.get("terminal")))?.output).toEqual({ from: 0, text: "C:>dir\none.txt\nC:>" });
+    const reading = await server.trees.port.read(served.id, [view.get("terminal").id], READ_ONE, signal);
+    expect(reading.nodes[0]?.output).toEqual({ from: 0, text: "C:>dir\none.txt\nC:>" });
   });
 
   it("tells where a field's selection is, whatever its line ends, and nothing of a secret", async () => {
