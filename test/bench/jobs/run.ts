@@ -5,10 +5,9 @@ import { startProduct } from "../../support/product.js";
 import type { Call } from "../rig/peers.js";
 import { withDesktop } from "../rig/scene.js";
 import { soon } from "../tasks/task.js";
-import type { Job } from "./job.js";
+import { type Job, write } from "./job.js";
 
 const CHECK_MS = 20_000;
-/** Without a graphics card, a spinner that GTK 4 draws by OpenGL leaves its program no time for anything else. */
 const DRAWING = { SAL_USE_VCLPLUGIN: "gtk3", GSK_RENDERER: "cairo" };
 
 export interface Outcome {
@@ -22,6 +21,8 @@ export function runJob(job: Job): Promise<Outcome> {
   return withDesktop(async (desktop) => {
     const home = join(desktop.dir, "home");
     mkdirSync(home);
+    // On a busy machine without a graphics card, a spinner leaves a GTK 4 program no time for anything else.
+    write(desktop.env.XDG_CONFIG_HOME as string, "gtk-4.0/settings.ini", "[Settings]\ngtk-enable-animations=0\n");
     const { launch, isRight, address = "", close } = await job.setUp(home);
     const product = await startProduct({ env: { ...desktop.env, HOME: home, ...DRAWING } });
     const said: string[] = [];
