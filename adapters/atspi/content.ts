@@ -6,11 +6,10 @@ import { cut, soundsSecret } from "../../streams/text.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { SheetCell } from "./sheet.js";
 import { EMBEDDED } from "./spans.js";
-import { has, isEditable, R, RELATION, roleOf, S } from "./vocabulary.js";
+import { BY_LINE, has, isEditable, R, RELATION, roleOf, S } from "./vocabulary.js";
 
 const MAX_EMBEDDED = 2000;
 const MAX_LABELS = 4;
-const BY_LINE = 3;
 /** How many parts of a GTK 4 control are searched for the label that it shows. */
 const MAX_PARTS = 16;
 
@@ -203,6 +202,11 @@ export function rounded({ profile }: Accessible, value: number): number {
 /** Gives the length of an element's text in the toolkit's units. */
 export function lengthOf(element: Accessible): Promise<number | undefined> {
   return element.get("Text", "CharacterCount");
+}
+
+/** All of an element's own text, which of a terminal is the rows that it shows. */
+export async function allText(element: Accessible): Promise<string> {
+  return element.textUpTo((await lengthOf(element)) ?? 0);
 }
 
 /** A field's text. In a rich editor that includes the text of its paragraphs and links. */

@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import type { Accessible, Basics } from "./accessible.js";
-import { lengthOf } from "./content.js";
+import { allText, lengthOf } from "./content.js";
 import { has, isEditable, S } from "./vocabulary.js";
 
 const MAX_PARTS = 2000;
@@ -77,7 +77,7 @@ export async function selectText(
   onlyCaret: boolean,
   left = { parts: MAX_PARTS },
 ): Promise<boolean> {
-  const text = await field.textUpTo((await lengthOf(field)) ?? 0);
+  const text = await allText(field);
   const at = text.indexOf(phrase);
   if (at < 0) {
     for (const part of await field.children())

@@ -4,9 +4,10 @@
  */
 import { DeskError } from "../../streams/errors.js";
 import type { Role } from "../../streams/model.js";
+import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Grid, NodeId } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
-import { lengthOf } from "./content.js";
+import { allText } from "./content.js";
 import { selectText } from "./editing.js";
 import type { Signal } from "./listener.js";
 import { type Pager, pagerOf } from "./pager.js";
@@ -54,7 +55,7 @@ export class Flow {
   /** Where the document was before its pages were turned, until it is there again. */
   private home?: number;
   private pause?: NodeJS.Timeout;
-  private work: Promise<unknown> = Promise.resolve();
+  private readonly turns = new OneAtATime();
 
   constructor(private readonly window: Accessible) {}
 
@@ -81,7 +82,7 @@ export class Flow {
     return this.inTurn(async () => {
       const selectInView = async (): Promise<boolean> => {
         for (const paragraph of await paragraphsIn(document)) {
-          if (!(await paragraph.textUpTo((await lengthOf(paragraph)) ?? 0)).includes(phrase)) continue;
+          if (!(await allText(paragraph)).includes(phrase)) continue;
           // A selection would be added to those in other paragraphs, unless the caret is moved first.
           await paragraph.request("Component", "GrabFocus");
           return (await selectText(paragraph, phrase, true)) && (onlyCaret || selectText(paragraph, phrase, false));
@@ -106,9 +107,7 @@ export class Flow {
 
   private inTurn<T>(job: () => Promise<T>): Promise<T> {
     clearTimeout(this.pause);
-    const result = this.work.then(job);
-    this.work = result.catch(() => {});
-    return result;
+    return this.turns.run(job);
   }
 
   private forget(): void {
@@ -145,10 +144,10 @@ export class Flow {
   /** A paragraph that stays in view keeps its id. */
   private async take(paragraphs: Accessible[], place: number, { countsPages }: Pager): Promise<void> {
     const read = async (paragraph: Accessible, at: number): Promise<Row> => {
-      const [length = 0, role] = await Promise.all([lengthOf(paragraph), paragraph.role()]);
+      const [text, role] = await Promise.all([allText(paragraph), paragraph.role()]);
       const level = role === R.heading ? ((await paragraph.attributes()).level ?? "1") : "";
       return {
-        text: (await paragraph.textUpTo(length)).replaceAll(EMBEDDED, ""),
+        text: text.replaceAll(EMBEDDED, ""),
         level,
         page: countsPages && at === 0 ? `${place + 1}` : "",
         place,

@@ -3,6 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
 import type { Accessible } from "./accessible.js";
 import { below } from "./below.js";
+import { scrollBarsIn } from "./scroll.js";
 import { has, R, S } from "./vocabulary.js";
 
 /** The actions of a scroll bar. */
@@ -66,7 +67,7 @@ export async function pagerOf(window: Accessible, document: Accessible): Promise
     const [pane] = await below(window, R.documentFrame);
     return pane && bySlidePane(document, pane);
   }
-  for (const part of (await (await document.parent())?.children()) ?? [])
-    if ((await part.role()) === R.scrollBar && has((await part.states()) ?? [], S.vertical)) return byScrollBar(part);
+  for (const bar of await scrollBarsIn(await document.parent()))
+    if (has((await bar.states()) ?? [], S.vertical)) return byScrollBar(bar);
   return undefined;
 }

@@ -41,6 +41,13 @@ export async function scrollToMiddle(element: Accessible, page: Accessible | und
   return element.request("Component", "ScrollToPoint", "uii", SCREEN_COORDS, area.x, y);
 }
 
+/** The scroll bars among an element's children. */
+export async function scrollBarsIn(holder: Accessible | undefined): Promise<Accessible[]> {
+  const parts = (await holder?.children()) ?? [];
+  const roles = await Promise.all(parts.map((part) => part.role()));
+  return parts.filter((_, at) => roles[at] === R.scrollBar);
+}
+
 /** The element that holds the value of this scroll area's vertical bar. */
 export async function verticalBar(area: Accessible): Promise<Accessible | undefined> {
   const { wrapsScrollBars } = area.profile;

@@ -4,8 +4,9 @@ import { GRID_CELLS, GRID_COLUMNS, type Grid } from "../../streams/ports.js";
 import type { Area, Position } from "../../streams/sheet.js";
 import type { Accessible } from "./accessible.js";
 import { range } from "./range.js";
+import { scrollBarsIn } from "./scroll.js";
 import { cornersOf, SheetCell, type SheetMemory } from "./sheet.js";
-import { has, R, S } from "./vocabulary.js";
+import { has, S } from "./vocabulary.js";
 
 /** The columns that are read of a sheet that doesn't tell how far its data goes. */
 const USUAL_COLUMNS = 30;
@@ -35,11 +36,8 @@ async function reachOf(
   return Math.max(0, ...(await Promise.all(reaches))) || undefined;
 }
 
-async function scrollBarsOf(sheet: Accessible): Promise<Accessible[]> {
-  const around = (await (await (await sheet.parent())?.parent())?.children()) ?? [];
-  const roles = await Promise.all(around.map((each) => each.role()));
-  return around.filter((_, at) => roles[at] === R.scrollBar);
-}
+const scrollBarsOf = async (sheet: Accessible): Promise<Accessible[]> =>
+  scrollBarsIn(await (await sheet.parent())?.parent());
 
 async function boundsOf(sheet: Accessible, view?: Rect): Promise<Area & { down?: number; across?: number }> {
   const [area = { x: 0, y: 0, width: 0, height: 0 }, bars] = await Promise.all([

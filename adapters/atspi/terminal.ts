@@ -7,8 +7,10 @@ import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Output } from "../../streams/output.js";
 import { TRANSCRIPT_CHARS, Transcript } from "../transcript.js";
 import type { Accessible } from "./accessible.js";
+import { allText } from "./content.js";
 import { range } from "./range.js";
-import { R } from "./vocabulary.js";
+import { scrollBarsIn } from "./scroll.js";
+import { BY_LINE } from "./vocabulary.js";
 
 /** How far back the lines are looked for that passed between two reads, and how far a whole text goes. */
 const MAX_ROWS = { passed: 2000, whole: 20_000 };
@@ -18,20 +20,14 @@ const REST_MS = 25;
 const PEEK_MS = 1000;
 /** The bar is a sibling of the terminal, or of a scroll area around it. */
 const LEVELS_TO_BAR = 2;
-const BY_LINE = 3;
 
 async function barOf(terminal: Accessible): Promise<Accessible | undefined> {
   let holder = await terminal.parent();
   for (let level = 0; holder && level < LEVELS_TO_BAR; level++, holder = await holder.parent()) {
-    const parts = await holder.children();
-    const roles = await Promise.all(parts.map((part) => part.role()));
-    if (roles.includes(R.scrollBar)) return parts[roles.lastIndexOf(R.scrollBar)];
+    const bar = (await scrollBarsIn(holder)).at(-1);
+    if (bar) return bar;
   }
   return undefined;
-}
-
-async function pageOf(terminal: Accessible): Promise<string> {
-  return terminal.textUpTo((await terminal.get<number>("Text", "CharacterCount")) ?? 0);
 }
 
 /** The first rows of the page that it shows. A line that is wrapped takes several. */
@@ -74,7 +70,7 @@ async function* endsOf(terminal: Accessible, scroll: Scroll, screen: string, max
   const rows = bar && bottom > top ? await rowsOf(terminal) : 0;
   if (!bar || rows === 0) return;
   const refuseIfWriting = async (): Promise<void> => {
-    if ((await pageOf(terminal)).trimEnd() !== screen) throw new StillWriting();
+    if ((await allText(terminal)).trimEnd() !== screen) throw new StillWriting();
   };
   await delay(REST_MS);
   await refuseIfWriting();
@@ -82,7 +78,7 @@ async function* endsOf(terminal: Accessible, scroll: Scroll, screen: string, max
     let text = screen;
     for (let at = bottom; at > Math.max(top, bottom - maxRows) && text.length < TRANSCRIPT_CHARS; at -= rows) {
       await bar.setNumber(Math.max(top, at - rows));
-      text = (await (at - rows < top ? firstRows(terminal, at - top) : pageOf(terminal))) + text;
+      text = (await (at - rows < top ? firstRows(terminal, at - top) : allText(terminal))) + text;
       yield text;
     }
   } finally {
@@ -119,7 +115,7 @@ export class Terminal {
     const lacksSome = (): boolean => needsAll && !transcript.isWhole;
     if (isBack && performance.now() - this.peekedAt < PEEK_MS && !lacksSome()) return transcript.screen;
     if (isBack) await bar?.setNumber(Number.MAX_SAFE_INTEGER);
-    const screen = (await pageOf(terminal)).trimEnd();
+    const screen = (await allText(terminal)).trimEnd();
     try {
       const ends = (): AsyncIterable<string> => endsOf(terminal, scroll, screen, MAX_ROWS.passed);
       await transcript.follow({ screen, hasMoved: bottom > (this.bottom ?? bottom), ends });

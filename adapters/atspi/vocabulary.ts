@@ -62,6 +62,9 @@ export const S = {
   readOnly: 43,
 } as const;
 
+/** The granularity with which `GetStringAtOffset` gives a line. */
+export const BY_LINE = 3;
+
 export const RELATION = { labelFor: 1, labelledBy: 2, embeds: 13, errorMessage: 21 } as const;
 
 export const MENUS: readonly Role[] = ["menubar", "menu", "menuitem"];

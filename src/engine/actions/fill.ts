@@ -78,10 +78,11 @@ export async function planFill(action: Action, cells: Cells, args: Typing, named
     (await readCells(action, { sheet, area: { first: area.last, last: area.last } }, "entry")).rows[0]?.[0] ?? "";
 
   const fill = async (delivery: Delivery): Promise<void> => {
-    const cell = cellInView({ sheet, area: fillsAll ? area : { first: area.first, last: area.first } });
+    const start = fillsAll ? cells : { sheet, area: { first: area.first, last: area.first } };
+    const cell = cellInView(start);
     if (cell && !sheet.view.children.some(({ states }) => states.includes("selected") && !states.includes("focused")))
       await takeFocus(delivery, cell);
-    else await goTo(delivery, { sheet, area: fillsAll ? area : { first: area.first, last: area.first } });
+    else await goTo(delivery, start);
     if (empties) return tap(delivery, { modifiers: [], key: "Delete" });
     await keyPen(delivery, window).write({ text, inSheet: true });
     const fillsWith = tree?.node(sheet.view.id)?.sheet?.fillsWith ?? "Control";

@@ -11,7 +11,7 @@ export interface Paragraph {
   text: string;
   /** Set for a heading. */
   level?: number;
-  /** Set for the first on a slide. */
+  /** Set for the first on a slide, and for a page of a PDF file. */
   page?: number;
 }
 

@@ -1,19 +1,13 @@
 /** Where the headings and pages of a long text begin, so that `read` can be asked for just that part. */
 import { quote } from "../../../streams/text.js";
+import type { Paragraph } from "../../engine/query/paragraphs.js";
 
 const MAX_MARKS = 30;
 const HEADING_CHARS = 60;
 
-/** A heading has a `level`, and a page its number. `text` is all of it. */
-export interface Mark {
-  text: string;
-  level?: number;
-  page?: number;
-}
+type Placed = Paragraph & { at: number };
 
-type Placed = Mark & { at: number };
-
-function placed(marks: readonly Mark[], whole: string): Placed[] {
+function placed(marks: readonly Paragraph[], whole: string): Placed[] {
   const lines = `\n${whole}\n`;
   let from = 0;
   return marks.flatMap((mark) => {
@@ -38,7 +32,7 @@ function listed(what: string, marks: Placed[], start: number, line: (mark: Place
     : [];
 }
 
-export function outlineLines(marks: readonly Mark[], whole: string, start: number): string[] {
+export function outlineLines(marks: readonly Paragraph[], whole: string, start: number): string[] {
   const all = placed(marks, whole);
   const heading = ({ at, text, level = 1 }: Placed): string =>
     `${at} ${"#".repeat(Math.min(level, 9))} ${quote(text, HEADING_CHARS)}`;

@@ -5,12 +5,11 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { pathTo, type View, wordingOf } from "../../../streams/mirror/view.js";
 import type { Call } from "../../engine/call/call.js";
 import { ITEMS_PER_PAGE } from "../../engine/query/far.js";
-import { paragraphsOf } from "../../engine/query/paragraphs.js";
+import { type Paragraph, paragraphsOf } from "../../engine/query/paragraphs.js";
 import { FAR_MS } from "../../engine/query/search.js";
 import { asShown, type Shown } from "../../engine/query/shown.js";
 import { MAX_TEXT_CHARS, wholeText } from "../../engine/query/text.js";
 import { elementLabel } from "../../engine/render/lines.js";
-import type { Mark } from "./outline.js";
 
 export class Prose {
   /** Each says what the text lacks, and the cure. */
@@ -20,7 +19,7 @@ export class Prose {
   /** The length of the lines that OCR read, which come last. */
   ocrChars = 0;
   /** The headings and the pages, in order. */
-  readonly marks: Mark[] = [];
+  readonly marks: Paragraph[] = [];
   private chars = 0;
   private stopped = false;
   private readonly deadline: number;
