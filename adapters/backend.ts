@@ -4,6 +4,7 @@ import { DeskError } from "../streams/errors.js";
 import type { Backend, HelperStatus, Log, Ports } from "../streams/ports.js";
 import { proxyPort, type Remote } from "./helper/proxy.js";
 import { Supervisor } from "./helper/supervisor.js";
+import { keyringOf } from "./keyring/index.js";
 import { files } from "./linux/files.js";
 import { notifierFor } from "./linux/notifier.js";
 import { processes } from "./linux/processes.js";
@@ -101,6 +102,7 @@ export function openBackend(options: BackendOptions): Backend {
     notifier: platform === "linux" ? notifierFor(env) : proxyPort("notifier", desktop),
     processes: platform === "linux" ? processes : proxyPort("processes", desktop),
     files: platform === "linux" ? files : proxyPort("files", desktop),
+    keyring: keyringOf(env),
     helpers: () => [desktop.status(), trees.status()],
     close: async () => {
       await Promise.all([desktop.close(), trees.close()]);

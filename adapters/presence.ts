@@ -9,13 +9,15 @@ import {
   finalize,
   merge,
   type Observable,
+  of,
   ReplaySubject,
   share,
   startWith,
   switchMap,
+  throwError,
 } from "rxjs";
 import { messageOf } from "../streams/errors.js";
-import type { Log, Presence, Sign } from "../streams/ports.js";
+import type { Log, PersonInput, Presence, Sign } from "../streams/ports.js";
 
 /** Input of one kind is told this often at most. Escape always is. */
 const THIN_MS = 100;
@@ -25,6 +27,8 @@ const SLACK_MS = 100;
 export interface Senses {
   /** The person's input. `ready` comes once it is being listened to. */
   input$: Observable<"ready" | "key" | "pointer" | "escape">;
+  /** The same in detail, where the system tells that. */
+  details$?: Observable<PersonInput>;
   /** The screen may have been locked or unlocked. */
   lockHints$: Observable<unknown>;
   isLocked(): Promise<boolean>;
@@ -82,6 +86,10 @@ export function createPresence(senses: Senses, log: Log): Presence {
 
   return {
     signs$,
+    inputs$: (senses.details$ ?? throwError(() => new Error("It doesn't tell of their keys."))).pipe(
+      catchError((error) => of<PersonInput>({ kind: "deaf", why: messageOf(error) })),
+      share(),
+    ),
     async idleMs() {
       if (!listening) await askSystem();
       return seenAt === undefined ? null : Math.round(performance.now() - seenAt);

@@ -28,6 +28,7 @@ export const TESTS = [
   "fonts-noto-color-emoji",
   "gir1.2-gtk-3.0",
   "gir1.2-gtk-4.0",
+  "gnome-keyring",
   "gnome-text-editor",
   "grim",
   "gtk-3-examples",

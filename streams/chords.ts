@@ -4,6 +4,18 @@ import { type Key, type Modifier, NAMED_KEYS } from "./ports.js";
 import { quote } from "./text.js";
 
 export const MAX_CHORDS = 100;
+/** The desktop takes these before any application, and switches or starts programs by them. */
+export const DESKTOP_CHORDS: readonly string[] = [
+  "win",
+  "ctrl+alt",
+  "alt+tab",
+  "alt+escape",
+  "ctrl+escape",
+  "alt+f1",
+  "alt+f2",
+  "alt+space",
+  "printscreen",
+];
 const MODIFIERS: readonly Key[] = ["Control", "Alt", "Shift", "Meta"];
 
 export interface Chord {

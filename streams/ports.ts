@@ -12,6 +12,7 @@ import type { Capture } from "./ports/capture.js";
 import type { Clipboard } from "./ports/clipboard.js";
 import type { Controls } from "./ports/controls.js";
 import type { Input } from "./ports/input.js";
+import type { Keyring } from "./ports/keyring.js";
 import type { Notifier, Overlay, Presence } from "./ports/person.js";
 import type { Files, Processes } from "./ports/processes.js";
 import type { Windows } from "./ports/windows.js";
@@ -21,6 +22,7 @@ export * from "./ports/background.js";
 export * from "./ports/capture.js";
 export * from "./ports/clipboard.js";
 export * from "./ports/input.js";
+export * from "./ports/keyring.js";
 export * from "./ports/ocr.js";
 export * from "./ports/person.js";
 export * from "./ports/processes.js";
@@ -42,6 +44,7 @@ export interface Ports {
   controls: Controls;
   processes: Processes;
   files: Files;
+  keyring: Keyring;
 }
 
 export interface HelperStatus {

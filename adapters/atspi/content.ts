@@ -68,6 +68,7 @@ async function drawnIn(field: Accessible, { states }: Basics): Promise<"text" | 
 
 export interface Content extends Pick<Node, "name" | "caption" | "value" | "length" | "unformatted"> {
   secret?: boolean;
+  drawsText?: boolean;
   /** The elements that gave the name. */
   labels?: NodeId[];
 }
@@ -81,7 +82,8 @@ export async function contentOf(element: Accessible, role: Role, basics: Basics,
   const isParagraph = isTypedIn(element, basics);
   const named = isParagraph ? { name: "" } : await nameOf(element, role, basics);
   if (!isField(role, basics) && !isParagraph && !RANGES.includes(role)) return named;
-  if (isSecret(role, basics, named.name || named.caption)) return { ...named, secret: true };
+  if (isSecret(role, basics, named.name || named.caption))
+    return { ...named, secret: true, drawsText: basics.role !== R.password && !element.profile.unmarkedPasswords };
   if (RANGES.includes(role)) return { ...named, value: await numberOf(element, role, basics) };
 
   const length = (await lengthOf(element)) ?? 0;

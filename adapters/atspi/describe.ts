@@ -90,6 +90,7 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   if (basics.role === R.page) node.facts = { page: (tree.get(tree.get(id)?.parent)?.children.indexOf(id) ?? 0) + 1 };
   if (content.value !== undefined) node.value = content.value;
   if (content.length !== undefined) node.length = content.length;
+  if (content.drawsText) node.drawsText = true;
   if (content.unformatted) node.unformatted = true;
   if (listing.rows !== undefined) node.rows = listing.rows;
   Object.assign(node, listing.more);

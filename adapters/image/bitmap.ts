@@ -37,9 +37,10 @@ export function crop(bitmap: Bitmap, area: Rect): Bitmap {
   return cropped;
 }
 
-/** Draws one picture over another, in place, as far as they overlap. */
-export function paste(bitmap: Bitmap, top: Bitmap): void {
-  const part = intersect(bitmap.rect, top.rect);
+/** Draws one picture over another, in place, as far as they overlap within `area`. */
+export function paste(bitmap: Bitmap, top: Bitmap, area: Rect = top.rect): void {
+  const common = intersect(bitmap.rect, top.rect);
+  const part = common && intersect(common, area);
   if (!part) return;
   for (let y = part.y; y < part.y + part.height; y++) rowOf(bitmap, part, y).set(rowOf(top, part, y));
 }

@@ -1,5 +1,5 @@
 /** A Wayland session. Each compositor offers other things, and what it lacks is refused with the cause. */
-import { NEVER } from "rxjs";
+import { NEVER, of } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import { contains, intersect, spanOf } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
@@ -98,7 +98,11 @@ export const open: OpenAdapter<"windows" | "input" | "background" | "capture" | 
       capture: createCapture(session),
       clipboard: session.clipboard ?? noClipboard,
       // A Wayland client is told of no input but its own, and Xwayland only of that for X11 windows.
-      presence: { signs$: NEVER, idleMs: async () => null },
+      presence: {
+        signs$: NEVER,
+        inputs$: of({ kind: "deaf", why: "Wayland tells no program of the keys that others get." }),
+        idleMs: async () => null,
+      },
     },
     close: () => releaseAll().then(session.close),
   };

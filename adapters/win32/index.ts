@@ -12,7 +12,10 @@ import { processes } from "./process-port.js";
 import { requireInteractiveStation } from "./session.js";
 import { createWindows } from "./windows.js";
 
-export const open: OpenAdapter<Exclude<keyof Ports, "accessibility" | "controls">> = async ({ fail, log }) => {
+export const open: OpenAdapter<Exclude<keyof Ports, "accessibility" | "controls" | "keyring">> = async ({
+  fail,
+  log,
+}) => {
   becomeDpiAware();
   requireInteractiveStation();
   const pump = new WinEventPump(fail);

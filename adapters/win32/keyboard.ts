@@ -55,6 +55,11 @@ const MODIFIERS: Record<Modifier, number[]> = {
 /** By their bits in the high byte of VkKeyScan's result. Control with Alt is AltGr. */
 const SHIFT_STATES = ["Shift", "Control", "Alt"] as const;
 
+/** Our name for a virtual key, if that is no character. */
+export function keyNamed(code: number): Key | undefined {
+  return [...NAMED].find(([, each]) => each === code)?.[0];
+}
+
 export function modifiersDown(): Modifier[] {
   return (Object.keys(MODIFIERS) as Modifier[]).filter((modifier) => MODIFIERS[modifier].some(isDown));
 }

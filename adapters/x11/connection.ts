@@ -48,6 +48,7 @@ export class Connection {
   readonly client: Client;
   /** Our input whose events may still come, by its request's number, which those events carry. */
   readonly faked = new Map<number, { type: number; detail: number }>();
+  readonly faked$ = new Subject<{ type: number; detail: number }>();
   fakedAt = Number.NEGATIVE_INFINITY;
   private readonly pending = new Set<(error: DeskError) => void>();
   /** Set while no request can succeed, so that none piles up, to take effect at some later time. */
@@ -164,6 +165,7 @@ export class Connection {
       FakeInput: (type, detail, ...rest) => {
         xtest.FakeInput(type, detail, ...rest);
         this.faked.set(this.client.seq_num, { type, detail });
+        this.faked$.next({ type, detail });
         this.fakedAt = performance.now();
       },
     };

@@ -98,3 +98,22 @@ const MODERN = new Map(
 export function canonical(keysym: number): number {
   return keysym > UNICODE && keysym <= UNICODE + 0xff ? keysym - UNICODE : (MODERN.get(keysym) ?? keysym);
 }
+
+/** The number pad's keys, which have keysyms of their own, by what they write. */
+const PAD = new Map(
+  Object.entries({ Multiply: "*", Add: "+", Separator: ",", Subtract: "-", Decimal: ".", Divide: "/", Equal: "=" })
+    .concat([..."0123456789"].map((digit) => [digit, digit]))
+    .map(([name, character]) => [keysymNamed(`KP_${name}`), character]),
+);
+
+/** What a canonical keysym writes, if anything. */
+export function characterOf(keysym: number): string | undefined {
+  const point = keysym <= 0xff ? keysym : keysym - UNICODE;
+  return point >= 0x20 && point <= 0x10ffff ? String.fromCodePoint(point) : PAD.get(keysym);
+}
+
+/** Our name for the key that gives a canonical keysym. Empty for one that has none, such as a dead key. */
+export function keyOf(keysym: number): Key {
+  const named = [...NAMED_KEYS, ...RARE.keys()].find((key) => keysymsOfKey(key)[0] === keysym);
+  return named ?? characterOf(keysym)?.toLowerCase() ?? "";
+}

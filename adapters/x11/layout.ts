@@ -50,6 +50,17 @@ export class Layout {
     return (["Control", "Alt", "Shift", "Meta"] as const).filter(isDown);
   }
 
+  /** The modifiers that an event's state has. AltGr only chooses a character, and is none. */
+  modifiersIn(state: number): Modifier[] {
+    return (["Control", "Alt", "Shift", "Meta"] as const).filter((name) => state & this.maskFor([name]));
+  }
+
+  /** What a key gives in an event's state, which has the group in its bits 13 and 14. */
+  keysymAt(code: number, state: number): number {
+    const key = this.map.keys.find((each) => each.code === code);
+    return key ? this.keysymOf(key, (state >> 13) & 3, state & ~CONTROL, true) : 0;
+  }
+
   /** These modifiers, as an event states them. */
   maskFor(modifiers: readonly Modifier[]): number {
     const masks = { Control: CONTROL, Shift: SHIFT, Alt: this.maskOf("Alt_L"), Meta: this.maskOf("Super_L") };
@@ -95,13 +106,13 @@ export class Layout {
     return this.modifierKeys.some((codes) => codes.includes(code));
   }
 
-  private keysymOf(key: XKey, group: number, modifiers: number): number {
+  private keysymOf(key: XKey, group: number, modifiers: number, alsoOfPad = false): number {
     const groups = key.groupInfo & 0xf;
     // A key that lacks the group wraps round, unless its high bits set another rule.
     if (groups === 0 || (group >= groups && groups > 1 && key.groupInfo > 0xf)) return 0;
     const own = group % groups;
     const type = this.map.types[key.types[own] ?? 0];
-    if (!type || type.mask & this.numLock) return 0;
+    if (!type || (type.mask & this.numLock && !alsoOfPad)) return 0;
     return canonical(key.keysyms[own * key.width + (type.levels.get(modifiers & type.mask) ?? 0)] ?? 0);
   }
 

@@ -5,6 +5,7 @@ import type { Connection } from "./connection.js";
 import { keysymNamed } from "./keysyms.js";
 import { Layout } from "./layout.js";
 import { isLocked } from "./pointer.js";
+import { recordedInput } from "./record.js";
 import type { Tracker } from "./tracker.js";
 
 const KEY_PRESS = 2;
@@ -45,6 +46,7 @@ function personsInput(x: Connection): Senses["input$"] {
 export function xSenses(x: Connection, tracker: Tracker): Senses {
   return {
     input$: personsInput(x),
+    details$: recordedInput(x),
     lockHints$: tracker.changes$.pipe(auditTime(LOCKER_MS)),
     isLocked: () => isLocked(x),
     async idleMs() {

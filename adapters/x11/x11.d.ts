@@ -128,6 +128,16 @@ declare module "x11" {
     };
     damage: { Create(damage: number, drawable: number, level: number): void; Destroy(damage: number): void };
     fixes: { GetCursorImageAndName(done: Callback<{ cursorName: string }>): void };
+    record: {
+      CS: { AllClients: number };
+      Category: { StartOfData: number };
+      CreateContext(context: number, header: number, clients: number[], ranges: object[]): void;
+      EnableContext(
+        context: number,
+        onData: (reply: { category: number; data: Buffer }) => void,
+        onEnd: Callback<unknown>,
+      ): void;
+    };
     res: { QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void };
     "screen-saver": { QueryInfo(drawable: number, done: Callback<{ idle: number }>): void };
     shape: {

@@ -19,15 +19,19 @@ export function readRecord<T extends object>(file: string): T | undefined {
 export const recordText = (record: object): string => `${JSON.stringify({ version: RECORD_VERSION, ...record })}\n`;
 
 /** In one step. Not by `atomically`, which takes over the signals that a daemon and a keeper need for an orderly end. */
-export function writeRecord(file: string, record: object, flush = true): void {
+export function writeWhole(file: string, text: string, flush = true): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const draft = `${file}.${process.pid}`;
   try {
-    writeFileSync(draft, recordText(record), { mode: 0o600, flush });
+    writeFileSync(draft, text, { mode: 0o600, flush });
     stubborn.retry.renameSync({ timeout: HELD_MS })(draft, file);
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+export function writeRecord(file: string, record: object, flush = true): void {
+  writeWhole(file, recordText(record), flush);
 }
 
 /** Removes a folder and its parents, up to and including `top`, for as long as they are empty. */

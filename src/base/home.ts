@@ -169,3 +169,6 @@ export const ruleMemoryFile = ({ stateDir }: Pick<Home, "stateDir">, name: strin
 
 /** Holds the person's rules, one in each file. */
 export const rulesFolder = ({ configFile }: Pick<Home, "configFile">): string => join(configFile, "..", "rules");
+
+/** Holds the flows, one in each file. */
+export const flowsFolder = ({ configFile }: Pick<Home, "configFile">): string => join(configFile, "..", "flows");

@@ -7,6 +7,7 @@ import { KINDS, type Kind } from "../../streams/model.js";
 import { VERSION } from "../base/package.js";
 import { withConditionFlags } from "./condition-flags.js";
 import { reportFailure } from "./failure.js";
+import { addFlowCommands, addSecretCommands, inputFlag } from "./flow/grammar.js";
 import { serve } from "./serve.js";
 import { SERVE_FLAGS } from "./serve-flags.js";
 
@@ -138,6 +139,8 @@ function addRuleCommands(program: Command): void {
     .argument("[program...]", "after --: a program to run, which gets the event as JSON on its standard input")
     .option("--notify [text]", "show a notification with this text, or with what matched")
     .option("--steps <json>", "run these steps, or with - those from stdin")
+    .option("--flow <name>", "run this saved flow")
+    .option(...inputFlag("an input of that flow; {{match}} is what matched"))
     .option("--once", "end after the first firing")
     .option("--at-once", "also fire for what holds already")
     .option("--cooldown-s <n>", "the least time between two firings", seconds)
@@ -166,6 +169,7 @@ function addInstallCommands(program: Command): void {
     .option(...configFlag)
     .option("--tools <list>", SERVE_FLAGS.tools.help)
     .option("--read-only", SERVE_FLAGS["read-only"].help)
+    .option("--only <apps>", SERVE_FLAGS.only.help)
     .option("--with-skill", "also install a short skill that teaches the agent to use it")
     .option("--force", "replace an entry or a skill that differs")
     .option("--dry-run", "print the entry, and change nothing")
@@ -227,6 +231,8 @@ export function createProgram(): Command {
   addDaemonCommands(program);
   addToolCommands(program);
   addRuleCommands(program);
+  addFlowCommands(program);
+  addSecretCommands(program);
   addInstallCommands(program);
   addServiceCommands(program);
   addTrialCommands(program);

@@ -9,8 +9,8 @@ import { ruleMemoryFile, rulesFolder } from "../base/home.js";
 import { note, print } from "../base/output.js";
 import { parseJson } from "../base/values/json.js";
 import { UsageError } from "../protocol/knock.js";
-import { ruleName } from "../tools/automate/definition.js";
-import { parseRuleFile, ruleFilesIn, ruleFileText } from "../tools/automate/files.js";
+import { parseRuleFile, ruleFileText } from "../tools/automate/files.js";
+import { filesIn, storedName } from "../tools/automate/names.js";
 import { type ConditionFlags, whenOf } from "./condition-flags.js";
 import { certainHome } from "./daemon-commands.js";
 import { connect, show } from "./tool-commands.js";
@@ -21,6 +21,8 @@ export interface AddFlags extends ConditionFlags {
   cooldownS?: number;
   notify?: string | true;
   steps?: string;
+  flow?: string;
+  input?: Record<string, string>;
   force?: boolean;
 }
 
@@ -39,15 +41,21 @@ export async function list({ json, name }: { json?: boolean; name?: string }): P
 }
 
 export async function add(name: string, program: string[], flags: AddFlags): Promise<void> {
-  const { error } = ruleName.safeParse(name);
+  const { error } = storedName.safeParse(name);
   if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a rule's name: ${error.issues[0]?.message}.`);
   const home = certainHome();
   const folder = rulesFolder(home);
-  const known = ruleFilesIn(folder).get(name);
+  const known = filesIn(folder).get(name);
   if (known && !flags.force) throw new DeskError("invalid", `${known} exists. Pass --force to replace it.`);
   const file = known ?? join(folder, `${name}.json`);
   const run = program.length > 0 ? { run: program, cwd: process.cwd() } : {};
-  const then = { notify: flags.notify, steps: await stepsOf(flags.steps), ...run };
+  const then = {
+    notify: flags.notify,
+    steps: await stepsOf(flags.steps),
+    flow: flags.flow,
+    inputs: flags.input,
+    ...run,
+  };
   const { once, atOnce: at_once, cooldownS: cooldown_s } = flags;
   const text = ruleFileText({ when: whenOf(flags), then, once, at_once, cooldown_s });
   try {
@@ -64,7 +72,7 @@ export async function add(name: string, program: string[], flags: AddFlags): Pro
 }
 
 export async function remove(name: string): Promise<void> {
-  const files = ruleFilesIn(rulesFolder(certainHome()));
+  const files = filesIn(rulesFolder(certainHome()));
   const file = files.get(name);
   if (!file) {
     const names = [...files.keys()].map((each) => quote(each)).join(", ");

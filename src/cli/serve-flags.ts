@@ -9,6 +9,7 @@ export const SERVE_FLAGS = {
   },
   structured: { type: "boolean", help: "add structuredContent to results" },
   "read-only": { type: "boolean", help: "refuse everything that changes the desktop" },
+  only: { type: "string", value: "apps", help: "see and use only these applications, apart by commas" },
   standalone: { type: "boolean", help: "run the daemon inside this process" },
   verbose: { type: "boolean", help: "say more on stderr" },
   workspace: { type: "string", value: "dir", help: "archive shots and actions under .agents/vista-desktop there" },

@@ -6,21 +6,21 @@ import { DeskError, messageOf } from "../../streams/errors.js";
 import { safeJson } from "../../streams/text.js";
 import { note, print } from "../base/output.js";
 import { isRecord } from "../base/values/coerce.js";
-import { type CallOutcome, DaemonClient, failureOf } from "../client/client.js";
+import { type CallOutcome, DaemonClient, failureOf, type Preparation } from "../client/client.js";
 import type { ClientOptions } from "../protocol/handshake.js";
 import { UsageError } from "../protocol/knock.js";
 import { certainHome } from "./daemon-commands.js";
 
 const IMAGE_FORMATS: Record<string, string> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg" };
 
-export async function connect(options: ClientOptions): Promise<DaemonClient> {
-  const client = await DaemonClient.connect(options, certainHome());
+export async function connect(options: ClientOptions, prepare?: Preparation): Promise<DaemonClient> {
+  const client = await DaemonClient.connect(options, certainHome(), prepare);
   client.warnings.forEach(note);
   return client;
 }
 
 /** A tool's text can hold a document's own, which must not steer the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\r\n/g, "\n").replace(/[^\P{Cc}\n\t]/gu, (char) => safeJson(char).slice(1, -1));
 }
 

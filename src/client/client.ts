@@ -44,6 +44,9 @@ export function succeeded(outcome: CallOutcome): CallOutcome {
   return outcome;
 }
 
+/** Sets a client up before it greets the daemon. */
+export type Preparation = (mcp: Client) => void;
+
 export class DaemonClient {
   /** The SDK's client, for resources and listings. */
   readonly mcp = new Client({ name: "deskwatch", version: VERSION });
@@ -53,8 +56,12 @@ export class DaemonClient {
   private constructor(private readonly link: Link) {}
 
   /** Starts the daemon if none runs. */
-  static async connect(options: ClientOptions = {}, home: Home = locate()): Promise<DaemonClient> {
-    return DaemonClient.over(await dial(home, mcpHello(home, options)));
+  static async connect(
+    options: ClientOptions = {},
+    home: Home = locate(),
+    prepare?: Preparation,
+  ): Promise<DaemonClient> {
+    return DaemonClient.over(await dial(home, mcpHello(home, options)), prepare);
   }
 
   /** Without a desktop in its hello, asking never makes a daemon give way to another. */
@@ -63,8 +70,9 @@ export class DaemonClient {
     return link && DaemonClient.over(link);
   }
 
-  static async over(link: Link): Promise<DaemonClient> {
+  static async over(link: Link, prepare?: Preparation): Promise<DaemonClient> {
     const client = new DaemonClient(link);
+    prepare?.(client.mcp);
     client.mcp.fallbackNotificationHandler = async (message) => {
       client.stopped ||= isLastWord(message);
     };

@@ -13,7 +13,7 @@ import { parseJson } from "../base/values/json.js";
 import type { HttpOptions } from "./http-options.js";
 
 /** Raise it when a relay and a daemon of different versions could misunderstand each other. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** The longest MCP message that a client may send. */
 export const MESSAGE_BYTES = 8 * 2 ** 20;
@@ -39,6 +39,8 @@ export interface ClientOptions extends ArchiveChoice {
   tools?: string;
   structured?: boolean;
   readOnly?: boolean;
+  /** The only applications that it may see and use, apart by commas. */
+  only?: string;
 }
 
 /** `handover`: the service, or a newer client, wants to replace a daemon that was started on demand. */

@@ -62,6 +62,7 @@ export class Clients {
         readOnly: hello.options.readOnly === true,
         structured: hello.options.structured === true,
         overHttp: hello.http !== undefined,
+        savesFlows: catalog.tools.has("flow"),
         fileRoots: hello.fileRoots,
         path: hello.path,
         resumes,

@@ -4,7 +4,7 @@ import { placesFor } from "../../adapters/mimo/descriptor.js";
 import type { JobActivity } from "../../streams/activity.js";
 import { showBadge } from "../../streams/badge.js";
 import { Causes } from "../../streams/cause.js";
-import { DeskError } from "../../streams/errors.js";
+import { DeskError, toDeskError } from "../../streams/errors.js";
 import { Journal } from "../../streams/journal.js";
 import { History } from "../../streams/mirror/history.js";
 import type { ReadStats } from "../../streams/mirror/reader.js";
@@ -21,12 +21,15 @@ import { Serials } from "../base/state/refs.js";
 import type { Session, SessionOptions } from "../engine/call/session.js";
 import { createSession } from "../engine/call/session.js";
 import { Desktops } from "../engine/desktops/desktops.js";
-import { isIgnored, isIgnoredNotification } from "../engine/desktops/ignore.js";
 import { lazyOcr } from "../engine/desktops/lazy-ocr.js";
+import { isIgnored, isIgnoredNotification } from "../engine/desktops/levels.js";
 import { withMasking } from "../engine/desktops/masking.js";
 import { withTreeSources } from "../engine/desktops/tree-sources.js";
+import { TypedSecrets } from "../engine/desktops/typed-secrets.js";
+import { Flows } from "../engine/flows/flows.js";
 import { createMimoHub } from "../engine/mimo/hub.js";
 import { Rules } from "../engine/rules/rules.js";
+import { Claims } from "../engine/scheduler/claims.js";
 import { Hands } from "../engine/scheduler/hands.js";
 import { Lease } from "../engine/scheduler/lease.js";
 import { Scheduler } from "../engine/scheduler/scheduler.js";
@@ -37,6 +40,7 @@ export interface CoreOptions
   backend: Backend;
   /** This desktop's own folder. It holds the note of the keys that are down. */
   runDir: string;
+  flowsDir: string;
   /** Gives the daemon's own settings, as last read from the file. */
   settings(): Settings;
 }
@@ -66,14 +70,10 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
   const heldNote = new HeldNote(options.runDir, log);
   const person = new Person(options.backend.presence, clock, () => settings().away_s * 1000);
   const desktops = new Desktops(options, (plain, name) => {
+    const typedSecrets = new TypedSecrets();
     const { backend: withSources, sources } = withTreeSources(plain);
     const tellsCodes = (): boolean => settings().notification_codes;
-    const backend = withMasking(
-      withSources,
-      () => watcher,
-      tellsCodes,
-      () => settings().ignore,
-    );
+    const backend = withMasking(withSources, () => watcher, settings, typedSecrets);
     const watcher: Watcher = new Watcher({
       desktop: name,
       windows: backend.windows,
@@ -84,9 +84,9 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
       newRef: () => `e${serials.next()}`,
       limits: () => ({ maxNodes: settings().max_nodes, readUnmarked: settings().read_unmarked_fields }),
       mode: () => settings().watcher,
-      hears: (told) => settings().notifications && !isIgnoredNotification(told, settings().ignore),
+      hears: (told) => settings().notifications && !isIgnoredNotification(told, settings()),
       tellsCodes,
-      ignores: (window) => isIgnored(window, settings().ignore),
+      ignores: (window) => isIgnored(window, settings()),
     });
     watcher.mirrors.commits$.subscribe((commit) => history.commit(commit, journal.seq));
     // Nobody sits at an isolated desktop.
@@ -100,7 +100,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
     };
     // An isolated desktop ends with the daemon.
     const hands = new Hands(backend.input, name ? undefined : heldNote);
-    return { desktop: { name, backend, sources, watcher, hands, causes }, close };
+    return { desktop: { name, backend, sources, watcher, hands, causes, typedSecrets }, close };
   });
   const scheduler = new Scheduler(clock, counters.meter("jobs"), (paused) => {
     if (paused) void lease.end();
@@ -108,6 +108,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
   });
   const mimo = createMimoHub({ journal, counters, log, clock });
   const rules = new Rules(counters.meter("rule_news"));
+  const flows = new Flows(options.flowsDir);
   const lease: Lease = new Lease(desktops.main.hands, scheduler, clock);
   const actionLog = new ActionLog(stateDir, log);
 
@@ -133,6 +134,8 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
     journal,
     mimo,
     rules,
+    flows,
+    claims: new Claims(),
     history,
     reads,
     serials,
@@ -149,6 +152,9 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
     },
     async close() {
       rules.close();
+      await flows.recording
+        ?.finish()
+        .catch((error) => log.warn("A recording was not saved", { code: toDeskError(error).code }));
       scheduler.cancelAll((delivered) => new DeskError("interrupted", "The daemon is stopping.", { delivered }));
       await lease.end();
       await scheduler.idle();

@@ -9,7 +9,7 @@ import { DeskError, toDeskError } from "../../streams/errors.js";
 import type { Backend } from "../../streams/ports.js";
 import { Config } from "../base/config/file.js";
 import type { Settings } from "../base/config/settings.js";
-import { type Home, rulesFolder } from "../base/home.js";
+import { flowsFolder, type Home, rulesFolder } from "../base/home.js";
 import { createLogger, type Level, type Logger } from "../base/log.js";
 import { VERSION } from "../base/package.js";
 import { openDoor } from "../protocol/door.js";
@@ -84,6 +84,7 @@ export class Daemon {
       counters,
       stateDir: home.stateDir,
       runDir: home.runDir,
+      flowsDir: flowsFolder(home),
       version: VERSION,
       settings: () => config.settings,
       settingsProblem: () => config.problem,
@@ -91,6 +92,7 @@ export class Daemon {
       clientPids: () => this.clients.pids,
     });
     const settings = (): Settings => config.settings;
+    this.core.flows.changes$.subscribe(() => this.watchIdleness());
     this.ruleFiles = new RuleFiles(rulesFolder(home), this.core, settings, () => this.watchIdleness());
   }
 
@@ -198,7 +200,7 @@ export class Daemon {
   }
 
   private watchIdleness(): void {
-    const isNeeded = this.clients.count > 0 || this.core.rules.isNeeded;
+    const isNeeded = this.clients.count > 0 || this.core.rules.isNeeded || !!this.core.flows.recording;
     this.core.person.listen(isNeeded && !this.stopping);
     clearTimeout(this.idleTimer);
     if (!this.options.onDemand || this.stopping || isNeeded) return;

@@ -20,6 +20,7 @@ export interface Catalog {
   resources: Map<string, Resource>;
   templates: Template[];
   prompts: Prompt[];
+  savedPrompts?: Toolset["savedPrompts"];
   instructions: string;
 }
 
@@ -51,6 +52,7 @@ export async function chooseToolsets(list: string, known: typeof TOOLSETS = TOOL
     resources: new Map(sets.flatMap((set) => set.resources).map((resource) => [resource.uri, resource])),
     templates: sets.flatMap((set) => set.templates ?? []),
     prompts: sets.flatMap((set) => set.prompts ?? []),
+    savedPrompts: sets.find((set) => set.savedPrompts)?.savedPrompts,
     instructions: sets.flatMap((set) => set.instructions ?? []).join("\n\n"),
   };
 }

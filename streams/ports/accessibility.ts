@@ -30,6 +30,8 @@ export interface Node {
    * name or caption `soundsSecret`: both get the state `password`. Static text is a `name`.
    */
   value?: string;
+  /** It has the state `password` only for its label, and draws its text as any other field does. */
+  drawsText?: true;
   /** The value's length, where it is cut or withheld (a terminal's; see `readUnmarked`). */
   length?: number;
   /** A terminal's latest text. */

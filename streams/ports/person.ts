@@ -1,5 +1,6 @@
 import type { Observable } from "rxjs";
 import type { Point } from "../model.js";
+import type { Button, Key, Modifier } from "./input.js";
 
 /** A label shows this many lines of this many characters at most. */
 export const LABEL_LINES = 10;
@@ -36,10 +37,21 @@ export interface Notifier {
 /** What the person does. No key but Escape can be told from another. */
 export type Sign = "key" | "pointer" | "escape" | "locked" | "unlocked";
 
+/** One thing that the person does. `ready` comes first, or `deaf` with a sentence if nothing can be heard. */
+export type PersonInput =
+  | { kind: "ready" }
+  | { kind: "deaf"; why: string }
+  | { kind: "button"; button: Button; down: boolean; at: Point; modifiers: Modifier[] }
+  | { kind: "wheel" }
+  /** A key has gone down, and writes `text`. A modifier does not repeat. `key` is empty for one that we can't name. */
+  | { kind: "key"; key: Key; text?: string; modifiers: Modifier[] };
+
 /** The person at this desktop. Our own input never counts, and theirs is neither held up nor swallowed. */
 export interface Presence {
   /** Listens, without polling, while subscribed. Its first subscriber starts with `locked` or `unlocked`. Bursts are thinned. */
   readonly signs$: Observable<Sign>;
+  /** Their keys and buttons, while subscribed: only for a question to them, or a recording that they have agreed to. */
+  readonly inputs$: Observable<PersonInput>;
   /** Milliseconds since they last typed or moved the mouse. Null if our own input has hidden that while none listened. */
   idleMs(signal: AbortSignal): Promise<number | null>;
 }

@@ -213,6 +213,7 @@ export async function describe(
       (element.type === "Document" || hasAria(element, "multiline") || content.value?.includes("\n")));
   return {
     role,
+    ...(password && !element.is("IsPassword") && { drawsText: true }),
     name: clip(name),
     ...(caption && { caption }),
     ...content,

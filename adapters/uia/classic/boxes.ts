@@ -140,6 +140,7 @@ export async function readComboBox(control: Control): Promise<Item> {
       name: label,
       caption,
       states: { password: true },
+      ...(!(edit && styleOf(edit) & C.ES_PASSWORD) && { drawsText: true }),
       editable: Boolean(edit),
       does,
       parts: [],

@@ -18,7 +18,7 @@ export interface Control {
   label: string;
 }
 
-export interface Item extends Pick<Node, "rows" | "caption" | "clue" | "facts"> {
+export interface Item extends Pick<Node, "rows" | "caption" | "clue" | "facts" | "drawsText"> {
   role: Role;
   name: string;
   /** The whole value. */

@@ -147,8 +147,8 @@ export function editing(turn: Turn, hwnd: number): NonNullable<Item["does"]> {
 export async function readEdit({ turn, hwnd, style, label }: Control): Promise<Item> {
   const caption = label ? "" : await captionFor(turn, hwnd);
   // A rich edit control can mask its text without having the style.
-  const password =
-    style & C.ES_PASSWORD || soundsSecret(label || caption) || (await send(turn, hwnd, C.EM_GETPASSWORDCHAR));
+  const isMasked = style & C.ES_PASSWORD || (await send(turn, hwnd, C.EM_GETPASSWORDCHAR));
+  const password = isMasked || soundsSecret(label || caption);
   const readonly = style & C.ES_READONLY;
   return {
     role: "textbox",
@@ -156,6 +156,7 @@ export async function readEdit({ turn, hwnd, style, label }: Control): Promise<I
     caption,
     ...(!password && (await textOf(turn, hwnd))),
     states: { password, readonly },
+    ...(password && !isMasked && { drawsText: true }),
     editable: !readonly,
     multiline: Boolean(style & C.ES_MULTILINE),
     edit: hwnd,

@@ -38,6 +38,7 @@ export function toNode(id: NodeId, item: Item, children: NodeId[]): Node {
     role: item.role,
     name: clip(item.name),
     ...(item.caption && { caption: clip(item.caption) }),
+    ...(item.drawsText && { drawsText: true }),
     ...(item.clue && { clue: item.clue }),
     ...(item.facts && { facts: item.facts }),
     ...(item.text !== undefined && valueFields(item.text)),

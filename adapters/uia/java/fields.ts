@@ -76,7 +76,12 @@ export async function readField(subject: Subject, field: Inner): Promise<Reading
   };
   const shared = { role: "textbox", ...labels, editable, multiline } as const;
   if (info.role === "passwordtext" || soundsSecret(labels.name || (labels.caption ?? ""))) {
-    return { ...shared, states: { ...states, password: true }, does };
+    return {
+      ...shared,
+      states: { ...states, password: true },
+      does,
+      ...(info.role !== "passwordtext" && { drawsText: true }),
+    };
   }
   const { text, length } = await calls.text(ref, NODE_TEXT_CHARS + 1);
   return {

@@ -1,10 +1,21 @@
 import { setTimeout as delay } from "node:timers/promises";
 import koffi from "koffi";
-import { concatMap, defer, filter, finalize, firstValueFrom, type Observable, Subject, takeUntil, timer } from "rxjs";
+import {
+  concatMap,
+  defer,
+  filter,
+  finalize,
+  firstValueFrom,
+  type Observable,
+  Subject,
+  takeUntil,
+  tap,
+  timer,
+} from "rxjs";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
-import type { Bitmap, Log, Notifier, Overlay, Presence } from "../../../streams/ports.js";
+import type { Bitmap, Log, Notifier, Overlay, PersonInput, Presence } from "../../../streams/ports.js";
 import { createPresence, type Senses } from "../../presence.js";
 import { pictureOnceGone, type Take } from "../../veil.js";
 import { kernel32, user32 } from "../api/input.js";
@@ -12,7 +23,7 @@ import { MessageThread } from "../ffi/message-thread.js";
 import { listMonitors } from "../monitors.js";
 import { lastSent } from "../send-input.js";
 import { sessionObstacle } from "../session.js";
-import type { Command, Notice } from "./protocol.js";
+import type { Command, Listening, Notice } from "./protocol.js";
 
 /** A thread that has died shows no label, and gives no answer. */
 const ANSWER_MS = 2000;
@@ -58,7 +69,15 @@ export class Companion {
 
   constructor(private readonly log: Log) {
     const senses: Senses = {
-      input$: this.input(),
+      input$: this.listen("signs").pipe(
+        filter((notice) => notice === "ready" || notice === "key" || notice === "pointer" || notice === "escape"),
+      ),
+      details$: this.listen("details").pipe(
+        concatMap((notice): PersonInput[] => {
+          if (notice === "ready") return [{ kind: notice }];
+          return typeof notice === "object" && "kind" in notice ? [notice] : [];
+        }),
+      ),
       lockHints$: this.notices.pipe(filter((notice) => notice === "session")),
       isLocked: async () => sessionObstacle() !== undefined,
       idleMs,
@@ -71,7 +90,7 @@ export class Companion {
   withoutLabels(area: Rect, take: Take): Promise<Bitmap> {
     return this.turns.run(async () => {
       if (this.unpictured.size === 0) return take(area);
-      const answer = this.answer((notice) => typeof notice !== "string");
+      const answer = this.answer((notice) => Array.isArray(notice));
       this.send({ kind: "veil" });
       try {
         const labels = (await answer) ?? [];
@@ -90,15 +109,14 @@ export class Companion {
     return firstValueFrom(this.notices.pipe(filter(isIt), takeUntil(timer(ANSWER_MS))), { defaultValue: undefined });
   }
 
-  private input(): Senses["input$"] {
+  private listen(to: Listening): Observable<Notice> {
     const listened = (): Observable<Notice> => {
-      this.send({ kind: "listen", on: true });
-      return this.notices.pipe(finalize(() => this.send({ kind: "listen", on: false })));
+      this.send({ kind: "listen", to, on: true });
+      return this.notices.pipe(finalize(() => this.send({ kind: "listen", to, on: false })));
     };
     return defer(listened).pipe(
-      concatMap((notice) => {
+      tap((notice) => {
         if (notice === "refused") throw new Error("Windows refused to report raw input.");
-        return notice === "ready" || notice === "key" || notice === "pointer" || notice === "escape" ? [notice] : [];
       }),
     );
   }

@@ -1,4 +1,4 @@
-import type { Label, Monitor } from "../../../streams/ports.js";
+import type { Label, Monitor, PersonInput } from "../../../streams/ports.js";
 import type { Veiled } from "../../veil.js";
 
 export type Command =
@@ -9,8 +9,11 @@ export type Command =
   | { kind: "unveil" }
   /** Answered by `notified` or `unnotified`. */
   | { kind: "notify"; title: string; body: string }
-  | { kind: "listen"; on: boolean };
+  /** `details`: for the person's keys and buttons, and not only for signs of them. */
+  | { kind: "listen"; to: Listening; on: boolean };
+
+export type Listening = "signs" | "details";
 
 /** `session`: it may have been locked or unlocked. */
 export type Notice =
-  "ready" | "refused" | "notified" | "unnotified" | "session" | "key" | "pointer" | "escape" | Veiled[];
+  "ready" | "refused" | "notified" | "unnotified" | "session" | "key" | "pointer" | "escape" | Veiled[] | PersonInput;

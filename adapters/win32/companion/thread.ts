@@ -5,8 +5,9 @@ import { C, user32 as input, OUR_MARK, wtsapi32 } from "../api/input.js";
 import { user32, C as W } from "../api/windows.js";
 import { callback } from "../ffi/bind.js";
 import { post, runMessageLoop } from "../ffi/message-loop.js";
+import { Details } from "./details.js";
 import { Labels } from "./labels.js";
-import type { Command, Notice } from "./protocol.js";
+import type { Command, Listening, Notice } from "./protocol.js";
 import { removeIcon, showNotice } from "./tray.js";
 
 const CLASS = "deskwatch-companion";
@@ -24,14 +25,25 @@ let hasIcon = false;
 let movedAt = 0;
 let oursAt = Number.NEGATIVE_INFINITY;
 
-function signOf(handle: number): Notice | undefined {
-  if (input.GetRawInputData(handle, C.RID_INPUT, raw, [raw.length], C["sizeof(RAWINPUTHEADER)"]) <= 0) return undefined;
-  if (raw.readUInt32LE() === C.RIM_TYPEKEYBOARD) {
-    const ours = raw.readUInt32LE(C["offsetof(RAWINPUT, data.keyboard.ExtraInformation)"]) === OUR_MARK;
+const listening = new Set<Listening>();
+let details = new Details();
+
+function noticesOf(handle: number): Notice[] {
+  if (input.GetRawInputData(handle, C.RID_INPUT, raw, [raw.length], C["sizeof(RAWINPUTHEADER)"]) <= 0) return [];
+  const isKey = raw.readUInt32LE() === C.RIM_TYPEKEYBOARD;
+  const mark = isKey
+    ? C["offsetof(RAWINPUT, data.keyboard.ExtraInformation)"]
+    : C["offsetof(RAWINPUT, data.mouse.ulExtraInformation)"];
+  const ours = raw.readUInt32LE(mark) === OUR_MARK;
+  const sign = signOf(isKey, ours);
+  return [...(sign ? [sign] : []), ...(listening.has("details") && !ours ? details.of(raw) : [])];
+}
+
+function signOf(isKey: boolean, ours: boolean): Notice | undefined {
+  if (isKey) {
     if (ours || raw.readUInt16LE(C["offsetof(RAWINPUT, data.keyboard.Flags)"]) & C.RI_KEY_BREAK) return undefined;
     return raw.readUInt16LE(C["offsetof(RAWINPUT, data.keyboard.VKey)"]) === C.VK_ESCAPE ? "escape" : "key";
   }
-  const ours = raw.readUInt32LE(C["offsetof(RAWINPUT, data.mouse.ulExtraInformation)"]) === OUR_MARK;
   const now = performance.now();
   if (ours) oursAt = now;
   const isEcho = now - oursAt < ECHO_MS && raw.subarray(C["sizeof(RAWINPUTHEADER)"]).every((byte) => byte === 0);
@@ -44,10 +56,10 @@ const procedure = callback(
   "intptr (intptr, uint32, uintptr, intptr)",
   (hwnd: number, message: number, wParam: number, lParam: number) => {
     if (message === W.WM_PAINT && labels.paint(hwnd)) return 0;
-    const notice = message === C.WM_INPUT ? signOf(lParam) : message === C.WM_WTSSESSION_CHANGE && "session";
+    if (message === C.WM_WTSSESSION_CHANGE) post<Notice>("session");
+    if (message === C.WM_INPUT) for (const notice of noticesOf(lParam)) post(notice);
     // The key is not kept, even here.
     raw.fill(0);
-    if (notice) post<Notice>(notice);
     return user32.DefWindowProcW(hwnd, message, wParam, lParam);
   },
 );
@@ -79,8 +91,11 @@ runMessageLoop<Command>({
     else if (command.kind === "hide") labels.hide(command.name);
     else if (command.kind === "veil") post<Notice>(labels.veil());
     else if (command.kind === "unveil") labels.unveil();
-    else if (command.kind === "listen") listen(command.on);
-    else {
+    else if (command.kind === "listen") {
+      listening[command.on ? "add" : "delete"](command.to);
+      if (command.to === "details") details = new Details();
+      if (command.on || listening.size === 0) listen(command.on);
+    } else {
       hasIcon = showNotice(ear, command.title, command.body);
       post<Notice>(hasIcon ? "notified" : "unnotified");
     }

@@ -6,9 +6,14 @@ import { coerce } from "../values/coerce.js";
 import { plainSchema, type Schema } from "../values/json-schema.js";
 import { causeOf } from "./checked.js";
 import { checkedSettings } from "./file.js";
-import { PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
+import { type Apps, PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
 
 export type Overrides = Partial<Settings>;
+
+interface Flags {
+  tools?: string;
+  only?: string;
+}
 
 const PREFIXES = ["DESKWATCH_", "SCREENMIND_"];
 /** The variables of other servers that we replace. */
@@ -58,7 +63,7 @@ function fromVariable(key: string, text: string, schema: Schema): unknown {
 }
 
 /** Throws `invalid` for a variable whose value its key does not take. A blank one counts as unset. */
-export function readOverrides(variables: Record<string, string>, flags: { tools?: string }, cwd: string): Overrides {
+export function readOverrides(variables: Record<string, string>, flags: Flags, cwd: string): Overrides {
   const overrides: Record<string, unknown> = {};
   for (const [key, schema] of Object.entries(plainSchema(settingsSchema).properties ?? {})) {
     const names = [...PREFIXES.map((prefix) => prefix + key.toUpperCase()), ALIASES[key] ?? []].flat();
@@ -69,7 +74,21 @@ export function readOverrides(variables: Record<string, string>, flags: { tools?
     const issue = checkedSettings.safeParse({ [key]: overrides[key] }).error?.issues[0];
     if (issue) throw new DeskError("invalid", `${name} is ${quote(text, 60)}: ${causeOf(issue)}. Correct or unset it.`);
   }
-  return flags.tools === undefined ? overrides : { ...overrides, tools: flags.tools };
+  const { apps, ...others } = overrides as Overrides;
+  const confinements = [apps ?? [], flags.only === undefined ? [] : onlyThese(flags.only)].flat();
+  return {
+    ...others,
+    ...(flags.tools !== undefined && { tools: flags.tools }),
+    ...(confinements.length > 0 && { confinements }),
+  };
+}
+
+/** What `--only` means. Throws `invalid`. */
+export function onlyThese(list: string): Apps {
+  const names = list.split(",").flatMap((name) => name.trim() || []);
+  if (names.length === 0 || names.includes("*"))
+    throw new DeskError("invalid", "--only needs the names of applications, apart by commas, as `windows` lists them.");
+  return { ...Object.fromEntries(names.map((name) => [name, "use"])), "*": "none" };
 }
 
 export function applyOverrides(file: Settings, overrides: Overrides): Settings {

@@ -21,6 +21,11 @@ const PASSWORD_MANAGERS = [
 /** Tesseract's codes, joined by plus signs. */
 export const LANGUAGES = /^\w+(\+\w+)*$/;
 
+/** What an agent may do with an application, from the least to the most. */
+export const LEVELS = ["none", "see", "ask", "use"] as const;
+export type Level = (typeof LEVELS)[number];
+export type Apps = Record<string, Level>;
+
 const seconds = z.int().min(1).max(86_400);
 const names = z.array(z.string().min(1));
 
@@ -44,6 +49,10 @@ export const settingsSchema = z.strictObject({
   ignore: names
     .default(PASSWORD_MANAGERS)
     .describe("Applications that are neither read nor driven, and are blanked in screenshots."),
+  apps: z
+    .record(z.string().min(1), z.enum(LEVELS))
+    .default({})
+    .describe('The level of each application: none, see, ask or use. "*" stands for the rest, and is use unless set.'),
   blocked_chords: names
     .default(["win+l", "ctrl+alt+l", "ctrl+alt+delete", "ctrl+alt+backspace"])
     .describe("Key chords that are never sent."),
@@ -96,4 +105,7 @@ export const settingsSchema = z.strictObject({
 /** These may be relative, or start with `~`. */
 export const PATH_KEYS = ["mimo_descriptor", "mimo_shortcut", "mimo_executable", "ocr_data"] as const;
 
-export type Settings = z.output<typeof settingsSchema>;
+export type Settings = z.output<typeof settingsSchema> & {
+  /** What a connection's own `--only` and variable allow. They hold besides `apps`. */
+  confinements?: Apps[];
+};

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import { quote, safeJson } from "../../../streams/text.js";
+import { onlyThese } from "../../base/config/overrides.js";
 import { locate } from "../../base/home.js";
 import { note, print } from "../../base/output.js";
 import { folderVariables, lastingCommand } from "../../client/start/command.js";
@@ -16,6 +17,7 @@ export interface InstallOptions {
   config?: string;
   tools?: string;
   readOnly?: boolean;
+  only?: string;
   dryRun?: boolean;
   force?: boolean;
   withSkill?: boolean;
@@ -37,7 +39,7 @@ function open(host: Host, config?: string): HostFile {
   return new HostFile(host, resolve(config ?? host.file), locate(process.env, []).stateDir);
 }
 
-async function serverFor({ tools, readOnly }: InstallOptions): Promise<Server> {
+async function serverFor({ tools, readOnly, only }: InstallOptions): Promise<Server> {
   const [command, cli] = lastingCommand("cli/main.js");
   const args = [cli, "serve"];
   if (tools !== undefined) {
@@ -50,6 +52,10 @@ async function serverFor({ tools, readOnly }: InstallOptions): Promise<Server> {
     args.push("--tools", tools.trim().replace(/[\s,]+/g, ","));
   }
   if (readOnly) args.push("--read-only");
+  if (only !== undefined) {
+    onlyThese(only);
+    args.push("--only", only);
+  }
   const env = folderVariables(["DESKWATCH_HOME"]);
   return { command, args, ...(env.DESKWATCH_HOME && { env }) };
 }

@@ -22,6 +22,8 @@ export interface ConnectOptions {
   /** Toolsets, apart by commas. The streams need `core`. */
   tools?: string;
   readOnly?: boolean;
+  /** As `serve --only`. */
+  only?: string;
   /** In place of `process.env`: it names the desktop and the daemon. */
   env?: Record<string, string | undefined>;
 }
@@ -92,8 +94,8 @@ async function* pages(
 }
 
 /** Connects to the user's daemon, and starts it if none runs. */
-export async function connect({ env = process.env, tools, readOnly }: ConnectOptions = {}): Promise<Desk> {
-  const line = new Line({ tools, readOnly, structured: true }, env);
+export async function connect({ env = process.env, tools, readOnly, only }: ConnectOptions = {}): Promise<Desk> {
+  const line = new Line({ tools, readOnly, only, structured: true }, env);
   await line.client();
   const gaps = new Subject<Gap>();
   const closed = new ReplaySubject<void>(1);

@@ -91,10 +91,10 @@ export function planChoice(call: LookingCall, found: Found, value: string): Work
   const { view } = found;
   let known = optionsOf(call, found);
   const opens = opensList(view) || (known.length === 0 && view.states.includes("clickable"));
-  let chosen = known.length > 0 || !opens ? pick(known, found, value) : undefined;
+  let chosen = known.length > 0 || !opens ? pick(call, known, found, value) : undefined;
   const choose = (options: Option[]): Option => {
     known = options;
-    chosen = pick(options, found, value);
+    chosen = pick(call, options, found, value);
     return chosen;
   };
   const select = (delivery: Delivery, { mirror, node }: Option): Promise<void> =>
@@ -136,7 +136,7 @@ export function planChoices(call: LookingCall, found: Found, names: string[]): W
     const message = `${elementLabel(view)} shows only some of its options, so its selection can't be read. Use click with modifiers.`;
     throw new DeskError("incomplete", message);
   }
-  const idsIn = (all: Option[]): Set<string> => new Set(names.map((name) => pick(all, found, name).node.id));
+  const idsIn = (all: Option[]): Set<string> => new Set(names.map((name) => pick(call, all, found, name).node.id));
   let wanted = opensList(view) ? new Set<string>() : idsIn(options);
   const isOn = ({ mirror, node }: Option): boolean => isChosen(mirror.tree?.node(node.id) ?? { states: [] });
   const isWrong = (option: Option): boolean => isOn(option) !== wanted.has(option.node.id);

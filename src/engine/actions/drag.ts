@@ -11,8 +11,10 @@ import { follow, reach, setButton } from "../input/mouse.js";
 import { denseLength, densePath, STEP_MS, straightLegs } from "../input/path.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardHost, guardUnderWay } from "../pipeline/guards.js";
+import { guardUse } from "../pipeline/permission.js";
 import type { Plan } from "../pipeline/plan.js";
 import { plural, windowLabel } from "../render/lines.js";
+import { labelFor } from "../windows/naming.js";
 import { planOn } from "./pointer.js";
 
 /** Toolkits need a moment to notice a press before a drag, a waypoint, and the drop target before the release. */
@@ -84,12 +86,13 @@ function restAtWaypoints({ desktop, core, signal }: DesktopCall, window: WindowI
 }
 
 /** Only a real window counts, since what is being dragged may be drawn in a popup under the pointer. */
-async function guardUncovered({ desktop, signal }: DesktopCall, window: WindowInfo, point: Point): Promise<void> {
+async function guardUncovered(call: Call, window: WindowInfo, point: Point): Promise<void> {
+  const { desktop, signal } = call;
   const top = desktop.watcher.window(await desktop.backend.windows.windowAt(point, signal));
   if (!top || top.id === window.id || top.kind === "popup") return;
   throw new DeskError(
     "covered",
-    `${windowLabel(top)} is over ${windowLabel(window)}. Move or close it, and look again.`,
+    `${labelFor(call, top)} is over ${windowLabel(window)}. Move or close it, and look again.`,
   );
 }
 
@@ -112,7 +115,10 @@ export async function planDrag(call: Call, drag: Drag): Promise<Plan> {
   // By default a point to drop on may lie in any window, and a selector is looked for where the drag starts.
   const searched = to.target === undefined ? undefined : (from.window ?? start.window?.id);
   const goal = await resolveSpot(call, { ...to, window: to.window ?? searched });
-  if (goal.window && goal.window.id !== start.window?.id) await guardHost(call, goal.window, goal.named);
+  if (goal.window && goal.window.id !== start.window?.id) {
+    await guardUse(call, goal.window);
+    await guardHost(call, goal.window, goal.named);
+  }
   const waypoints: Point[] = [];
   for (const point of via) waypoints.push(await screenPoint(call, point, from.shot));
   const bound = to.window === undefined ? undefined : goal.window;

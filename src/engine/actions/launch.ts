@@ -6,12 +6,15 @@ import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
+import { ELSEWHERE } from "../desktops/levels.js";
 import type { Action } from "../pipeline/action.js";
 import type { Delivery } from "../pipeline/delivery.js";
+import { mayUse } from "../pipeline/permission.js";
 import type { Plan } from "../pipeline/plan.js";
 import { windowLabel } from "../render/lines.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
 import { refuseIgnored } from "../windows/naming.js";
+import { guardLaunch } from "./launch-guard.js";
 import { type Answering, type Started, windowOf } from "./launched-window.js";
 
 const WINDOW_WAIT_MS = 22_000;
@@ -42,6 +45,9 @@ export async function start(call: LookingCall, launch: Launch): Promise<Started>
 
 export async function planLaunch(action: Action, launch: Launch): Promise<Plan> {
   const { watcher, backend, name: isolated } = action.desktop;
+  await guardLaunch(action, launch);
+  // The desktop's opener may pass a document to any program, also to one that runs on the person's desktop.
+  const opens = !isolated && mayUse(action, ELSEWHERE);
   const name = quote(launch.command);
   let window: WindowInfo;
   let isGuess = false;
@@ -51,8 +57,7 @@ export async function planLaunch(action: Action, launch: Launch): Promise<Plan> 
       if (hasCode(error, "cancelled")) throw error;
     });
     const before = watcher.list;
-    // The desktop's opener may pass a document to a program that runs on the person's desktop.
-    const started = await delivery.send(() => start(action, { ...launch, fromMenu: true, opens: !isolated }));
+    const started = await delivery.send(() => start(action, { ...launch, fromMenu: true, opens }));
     action.job.booking.adopt(action.desktop, started.pid);
     const data = { pid: started.pid };
     const look = async (): Promise<Answering | undefined> => {
@@ -79,6 +84,7 @@ export async function planLaunch(action: Action, launch: Launch): Promise<Plan> 
   const now = (): WindowInfo => watcher.window(window.id) ?? window;
   return {
     verb: "launch",
+    application: null,
     summary: () =>
       isGuess
         ? `launched ${name}, which opened no window of its own; ${windowLabel(now())}, pid ${now().pid}, may have taken it over`

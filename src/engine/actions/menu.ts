@@ -112,8 +112,8 @@ function startsAmong(all: Found[], path: string[]): Found[] {
 }
 
 /** `where` says what holds the items. */
-function pick(items: Found[], asked: string, where: string): Found {
-  const matches = matchesOf(items, asked);
+function pick(items: Found[], asked: string, where: string, least: number): Found {
+  const matches = matchesOf(items, asked, least);
   const wanted = quote(asked);
   const [match] = matches;
   if (match && matches.length === 1) {
@@ -140,12 +140,14 @@ export async function planMenu(call: LookingCall, path: string[], name: string |
   if (problem) throw problem;
   /** The names as the application has them, which may be longer than those asked for. */
   const taken = [...path];
+  const least = call.session.flow ? Match.exact : Match.partial;
   const choosing = {
     verb: "menu",
     isPress: true,
     summary: () => `chose ${quote(taken.join(" > "))} in ${windowLabel(window)}`,
     window,
     named: name !== undefined,
+    chosen: () => taken.map((each, at) => (each.includes(">") ? path[at] : each)).join(" > "),
   };
   const drawn = await planDrawnMenu(
     call,
@@ -154,14 +156,19 @@ export async function planMenu(call: LookingCall, path: string[], name: string |
   );
   if (drawn) return { ...choosing, ...drawn };
   const take = (items: Found[], at: number): Found => {
-    const found = pick(items, path[at] as string, at > 0 ? quote(path.slice(0, at).join(" > ")) : windowLabel(window));
+    const found = pick(
+      items,
+      path[at] as string,
+      at > 0 ? quote(path.slice(0, at).join(" > ")) : windowLabel(window),
+      least,
+    );
     taken[at] = (found.view.role !== "listitem" && found.view.name) || (path[at] as string);
     return found;
   };
   const top = take(startsAmong(await shownIn(call, window, ON_READ), path), 0);
   const levels = path.slice(1).map(
     (wanted, at): Level => ({
-      matches: (shown) => matchesOf(entriesAmong(shown), wanted),
+      matches: (shown) => matchesOf(entriesAmong(shown), wanted, least),
       pick: (shown) => take(entriesAmong(shown), at + 1),
     }),
   );

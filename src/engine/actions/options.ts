@@ -66,8 +66,11 @@ export function matching(options: Option[], value: string): Option[] {
   });
 }
 
-export function pick(options: Option[], { view }: Found, value: string): Option {
-  const matches = matching(options, value);
+/** For a flow only the whole name will do: "Team Plus" must not stand in for a "Team" that has gone. */
+export function pick({ session }: LookingCall, options: Option[], { view }: Found, value: string): Option {
+  const matches = matching(options, value).filter(
+    ({ name }) => !session.flow || matchPhrase(fold(name), fold(value)) === Match.exact,
+  );
   if (matches.length === 1) return matches[0] as Option;
   const offered =
     matches.length > 0 ? matches.slice(0, CANDIDATES) : likeliest(options, ({ name }) => name, value, CANDIDATES);

@@ -12,6 +12,7 @@ import type { Plan } from "../pipeline/plan.js";
 import { cellsNamed, cellsOf } from "../query/address.js";
 import { confirm, resolveTarget } from "../query/target.js";
 import { elementLabel, plural, windowLabel } from "../render/lines.js";
+import { secretFor } from "../typing/secret.js";
 import { type Typing, Typist } from "../typing/typist.js";
 import { type Found, ON_READ } from "../windows/look.js";
 import { namedOrWorking } from "../windows/naming.js";
@@ -46,7 +47,7 @@ async function focusedField(call: DesktopCall, window: WindowInfo): Promise<Foun
 
 export async function planType(action: Action, args: Typing): Promise<Plan> {
   const { target, method = "auto" } = args;
-  const addressed = await cellsNamed(action, args);
+  const addressed = args.secret === undefined && (await cellsNamed(action, args));
   if (addressed) return planFill(action, addressed, args, args.window !== undefined);
   const on = ({ view }: Found): Promise<Plan> => planType(action, { ...args, target: view.ref });
   const revealing = await planReveal(action, { ...args, verb: "type", prefer: (view) => view.editable }, on);
@@ -58,6 +59,10 @@ export async function planType(action: Action, args: Typing): Promise<Plan> {
   const window = aimed?.mirror.window ?? namedOrWorking(action, args.window);
   const field = aimed ?? (await focusedField(action, window));
   const named = isNamed(args, aimed);
+  if (args.secret !== undefined) {
+    const text = await secretFor(action, args.secret, field);
+    return planTypeInto(action, { ...args, text, clear: true }, window, field, named);
+  }
   const cells = aimed && cellsOf(aimed);
   if (cells) return planFill(action, cells, args, named);
   if (aimed && isGridCell(action, aimed)) return { ...planCell(action, aimed, args.text, args.submit), named };

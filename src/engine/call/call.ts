@@ -38,6 +38,8 @@ export interface Call extends LookingCall {
   progress(message: string): void;
   /** Asks the client for the folders of its MCP roots. Empty if it has none, or doesn't answer. */
   clientRoots(): Promise<string[]>;
+  /** Has the client put a question to its user. Undefined if it can't. */
+  askClient?(question: string, signal: AbortSignal): Promise<boolean | undefined>;
 }
 
 /** A part of a call's work that has state of its own. It can be passed wherever the call can. */
@@ -49,6 +51,7 @@ export abstract class CallPart implements Call {
   readonly anyCorner?: boolean;
   readonly progress: Call["progress"];
   readonly clientRoots: Call["clientRoots"];
+  readonly askClient: Call["askClient"];
 
   constructor(call: Call) {
     this.core = call.core;
@@ -58,5 +61,6 @@ export abstract class CallPart implements Call {
     this.anyCorner = call.anyCorner;
     this.progress = call.progress;
     this.clientRoots = call.clientRoots;
+    this.askClient = call.askClient;
   }
 }

@@ -12,6 +12,7 @@ import type { ActionLog } from "../../base/state/action-log.js";
 import type { Serials } from "../../base/state/refs.js";
 import type { Desktops } from "../desktops/desktops.js";
 import type { LazyOcr } from "../desktops/lazy-ocr.js";
+import type { Claims } from "../scheduler/claims.js";
 import type { Lease } from "../scheduler/lease.js";
 import type { Scheduler } from "../scheduler/scheduler.js";
 
@@ -39,6 +40,7 @@ export interface LookingCore {
 export interface Core extends LookingCore {
   scheduler: Scheduler;
   lease: Lease;
+  claims: Claims;
   person: Person;
   journal: Journal;
   history: History;

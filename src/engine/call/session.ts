@@ -4,6 +4,7 @@ import type { View } from "../../../streams/mirror/view.js";
 import { Recent } from "../../../streams/recent.js";
 import type { Settings } from "../../base/config/settings.js";
 import type { MemorySlot } from "../archive/slot.js";
+import type { Claimant } from "../scheduler/claims.js";
 
 const REMEMBERED_WINDOWS = 12;
 const REMEMBERED_FILTERS = 32;
@@ -17,6 +18,8 @@ export interface SessionOptions {
   /** Its results have fields beside their text. */
   structured?: boolean;
   overHttp?: boolean;
+  /** It has the `flow` tool, so its actions are noted for `save`. */
+  savesFlows?: boolean;
   /** MCP_FILE_ROOTS, as the client's registration has it. */
   fileRoots?: string;
   /** The client's PATH, where a command that the session's lacks is looked for. No program gets it. */
@@ -27,6 +30,8 @@ export interface SessionOptions {
   keepRule?(name: string, kept: object | undefined): void;
   /** The clients of one HTTP listener share it, as those of one VISTA process would. */
   memory: MemorySlot;
+  /** The person's answers about applications at the level `ask`: true, or when they refused. */
+  consents?: Map<string, true | number>;
   /** The daemon's settings, as this connection's flags and variables have changed them. */
   settings(): Settings;
 }
@@ -41,6 +46,7 @@ export interface Held {
 export interface Session extends SessionOptions {
   /** The journal's cursor when it connected. */
   readonly connectedAt: string;
+  readonly consents: Map<string, true | number>;
   /** The window that it last mapped, launched, focused or acted on, then that window's owners. */
   working: string[];
   /** The window that was active at that time. */
@@ -53,6 +59,8 @@ export interface Session extends SessionOptions {
   /** Each window as the client last heard of it. Lists recycle their rows, and this tells which row it means. */
   readonly seen: Recent<string, View>;
   hostPids?: number[];
+  /** It is a copy for this run of a flow, which takes no part of a name for the whole, and doesn't linger. */
+  readonly flow?: Claimant;
   /** It ends with one request, so a tool must be told by its arguments what a connection would remember. */
   readonly oneRequest?: boolean;
   /** Aborts when the client has gone. It also stands for the client: requests without a connection share one. */
@@ -63,6 +71,7 @@ export interface Session extends SessionOptions {
 export function createSession(options: SessionOptions, connectedAt: string): Session {
   const ending = new AbortController();
   return {
+    consents: new Map(),
     ...options,
     ended: ending.signal,
     close: () => ending.abort(),

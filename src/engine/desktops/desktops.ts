@@ -9,6 +9,7 @@ import { first } from "../../../streams/wait.js";
 import type { Watcher } from "../../../streams/watcher.js";
 import type { Hands } from "../scheduler/hands.js";
 import type { TreeSources } from "./tree-sources.js";
+import type { TypedSecrets } from "./typed-secrets.js";
 
 /** Each costs a display server and two helpers. */
 export const MAX_ISOLATED = 4;
@@ -28,6 +29,7 @@ export interface Desktop {
   watcher: Watcher;
   hands: Hands;
   causes: Causes;
+  typedSecrets: TypedSecrets;
 }
 
 /** Watches a backend, and journals its events until `close`. */

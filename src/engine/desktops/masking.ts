@@ -1,9 +1,11 @@
-/** A notification centre is a window like any other, so its codes are masked at the ports, below every toolset. */
+/** Masks one-time codes and typed secrets at the ports, below every toolset. */
 import { holdsNotifications, maskCodes } from "../../../streams/codes.js";
 import { DeskError } from "../../../streams/errors.js";
-import type { Accessibility, Backend, Capture, Node } from "../../../streams/ports.js";
+import type { Accessibility, Backend, Capture, Clipboard, Node } from "../../../streams/ports.js";
 import type { Watcher } from "../../../streams/watcher.js";
-import { isIgnoredNotification } from "./ignore.js";
+import type { Settings } from "../../base/config/settings.js";
+import { isIgnoredNotification } from "./levels.js";
+import type { TypedSecrets } from "./typed-secrets.js";
 
 function masked(node: Node): Node {
   const { name, caption, value, editable } = node;
@@ -18,27 +20,28 @@ function masked(node: Node): Node {
 export function withMasking(
   backend: Backend,
   watcher: () => Pick<Watcher, "window" | "withholds">,
-  tellsCodes: () => boolean,
-  ignore: () => readonly string[],
+  settings: () => Settings,
+  secrets: TypedSecrets,
 ): Backend {
   const { accessibility: trees, capture: pictures } = backend;
   const masks = (id: string): boolean => {
     const window = watcher().window(id);
-    return window !== undefined && holdsNotifications(window) && !tellsCodes();
+    return window !== undefined && holdsNotifications(window) && !settings().notification_codes;
   };
   const accessibility: Accessibility = {
     ...trees,
     async read(window, ...rest) {
       const result = await trees.read(window, ...rest);
-      const { kind, notification } = watcher().window(window) ?? {};
-      const isIgnored = ({ name }: Node): boolean => isIgnoredNotification({ app: "", text: name }, ignore());
+      const { kind, notification, pid } = watcher().window(window) ?? {};
+      const isIgnored = ({ name }: Node): boolean => isIgnoredNotification({ app: "", text: name }, settings());
       if (kind === "shell" && notification && result.nodes.some(isIgnored)) {
         throw new DeskError(
           "blocked",
-          "A notification of a program on the ignore list is showing. Look again once it has gone.",
+          "A notification of a program that is off limits is showing. Look again once it has gone.",
         );
       }
-      return masks(window) ? { ...result, nodes: result.nodes.map(masked) } : result;
+      const nodes = result.nodes.map((node) => secrets.hide(node, pid));
+      return { ...result, nodes: masks(window) ? nodes.map(masked) : nodes };
     },
     async text(window, ...rest) {
       const text = await trees.text(window, ...rest);
@@ -59,5 +62,14 @@ export function withMasking(
       throw new DeskError("blocked", "This window may show a one-time code, so it gives no picture. Use map or read.");
     },
   };
-  return Object.assign(Object.create(backend), { accessibility, capture });
+  const clipboard: Clipboard = {
+    setText: (...args) => backend.clipboard.setText(...args),
+    lend: (...args) => backend.clipboard.lend(...args),
+    restore: (...args) => backend.clipboard.restore(...args),
+    async getText(signal) {
+      const text = await backend.clipboard.getText(signal);
+      return secrets.areIn(text) ? null : text;
+    },
+  };
+  return Object.assign(Object.create(backend), { accessibility, capture, clipboard });
 }

@@ -7,11 +7,13 @@ import type { Point, Rect, Role } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import type { Call, DesktopCall, LookingCall } from "../call/call.js";
+import { ELSEWHERE } from "../desktops/levels.js";
 import { stopsActions } from "../pipeline/guards.js";
+import { guardUse } from "../pipeline/permission.js";
 import { resolveTarget } from "../query/target.js";
 import { elementLabel, windowLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, refreshAll, scopeOf, until } from "../windows/look.js";
-import { namedOrWorking, popupsOf, refuseIgnored, windowAt, windowNamed } from "../windows/naming.js";
+import { labelFor, namedOrWorking, popupsOf, windowAt, windowNamed } from "../windows/naming.js";
 import { landingIn } from "./landing.js";
 
 /** These are drawn in a popup of their own, outside the rectangles of their window and of their ancestors. */
@@ -104,7 +106,9 @@ export async function resolveSpot(call: Call, { target, x, y, shot, window }: Sp
   const point = await screenPoint(call, { x, y }, shot);
   const meant = window !== undefined ? windowNamed(call, window) : watcher.window(shots.get(shot ?? "")?.window?.id);
   const there = meant ?? (await windowAt(call, point));
-  return { point, window: there && refuseIgnored(call, there), named: !!meant, label: `${point.x},${point.y}` };
+  await guardUse(call, there ?? ELSEWHERE);
+  const listed = meant ?? watcher.list.windows.find(({ id }) => id === there?.id);
+  return { point, window: listed, named: !!meant, label: `${point.x},${point.y}` };
 }
 
 export function inMenu({ mirror, view }: Found): boolean {
@@ -261,6 +265,7 @@ export async function aim(call: LookingCall, { found, point: fixed, window, labe
     );
   }
   const cover = watcher.window(id);
-  const what = cover?.kind === "popup" ? "an open menu (press Escape)" : cover ? windowLabel(cover) : "something else";
+  const what =
+    cover?.kind === "popup" ? "an open menu (press Escape)" : cover ? labelFor(call, cover) : "something else";
   throw new DeskError("covered", `${label} is covered by ${what}. Move or close that, or use act.`);
 }

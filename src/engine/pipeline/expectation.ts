@@ -33,6 +33,8 @@ function sceneOf(job: Job, name: string | undefined): Scene {
 }
 
 export interface Expectation {
+  /** It held before the action, so it proves nothing. */
+  heldBefore: boolean;
   /** Waits for it, and rejects as `unverified` if it does not come. `remark` is added to the action's summary. */
   check(plan: Plan): Promise<{ verification?: Verification; remark?: string }>;
 }
@@ -46,6 +48,7 @@ export async function expecting(job: Job, expect: string | Condition, timeout_s:
   // Searching the rows out of view before each action would cost seconds.
   const before = await judge.look(scene, HINTS_ONLY);
   return {
+    heldBefore: before.hits.length > 0,
     async check(plan) {
       // The time before the action is no part of a quiet after it.
       judge.disturb();

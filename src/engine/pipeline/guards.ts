@@ -1,21 +1,23 @@
 /** What must hold before anything is sent. A guard that refuses has sent nothing. */
 
-import { blockedAmong } from "../../../streams/chords.js";
+import { blockedAmong, DESKTOP_CHORDS } from "../../../streams/chords.js";
 import { DeskError, hasCode, unsent } from "../../../streams/errors.js";
 import { spanOf } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
+import { pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Point } from "../../../streams/model.js";
 import type { InputState, Key, Monitor, WindowInfo } from "../../../streams/ports.js";
 import { frontOf } from "../../../streams/windows.js";
 import type { Call, LookingCall } from "../call/call.js";
-import { windowLabel } from "../render/lines.js";
+import { ELSEWHERE } from "../desktops/levels.js";
+import { elementLabel, windowLabel } from "../render/lines.js";
 import { pausedError } from "../scheduler/scheduler.js";
 import { until } from "../windows/look.js";
-import { frameOf, modalOver, refuseIgnored } from "../windows/naming.js";
+import { frameOf, labelFor, modalOver } from "../windows/naming.js";
 import { mayHostAgent } from "../windows/shells.js";
 import type { Delivery } from "./delivery.js";
 import { giveWay } from "./giving-way.js";
-import { foregroundForbidden, guardAllowed, whyNoForeground } from "./permission.js";
+import { foregroundForbidden, guardAllowed, guardUse, mayUse, whyNoForeground } from "./permission.js";
 import type { Plan } from "./plan.js";
 import { awaitReady } from "./readiness.js";
 
@@ -80,9 +82,14 @@ export async function guardDesktop(call: Call, window: string | null): Promise<I
   };
 }
 
-/** Refuses keys that, held down together, make one of the blocked chords. */
-export function guardKeys({ session }: LookingCall, keys: readonly Key[]): void {
-  const blocked = blockedAmong(keys, session.settings().blocked_chords);
+/** Refuses keys that, held down together, make a blocked chord, or one that leads out of the applications allowed. */
+export function guardKeys(call: LookingCall, keys: readonly Key[]): void {
+  const shortcut = !mayUse(call, ELSEWHERE) && blockedAmong(keys, DESKTOP_CHORDS);
+  if (shortcut) {
+    const message = `${shortcut} is the desktop's own shortcut, and this connection may use only some applications.`;
+    throw new DeskError("blocked", `${message} Use windows to go to one of those.`);
+  }
+  const blocked = blockedAmong(keys, call.session.settings().blocked_chords);
   if (!blocked) return;
   throw new DeskError(
     "blocked",
@@ -106,17 +113,28 @@ export async function guardHost(call: LookingCall, window: WindowInfo, named: bo
   );
 }
 
+/** While the person made up their mind, a list may have given the element to another row. */
+async function guardUnchanged({ desktop, signal }: LookingCall, window: WindowInfo, element: View): Promise<void> {
+  const mirror = desktop.watcher.mirrors.find(window.id);
+  await mirror?.reread(element.id, signal);
+  if (element.isPiece || (mirror?.view && pathTo(mirror.view, element.ref)?.at(-1)?.name === element.name)) return;
+  throw new DeskError("stale", `The person has agreed, but ${elementLabel(element)} changed meanwhile. Look again.`);
+}
+
 export async function guardPlan(call: Call, { window, named = false, element, ...plan }: Plan): Promise<void> {
   await guardDesktop(call, null);
+  const application = window ?? plan.application;
+  const hasAsked = application !== null && (await guardUse(call, application ?? ELSEWHERE));
   if (!window) return;
-  refuseIgnored(call, window);
+  call.core.claims.enter(window, call.session.flow);
+  if (hasAsked && element) await guardUnchanged(call, window, element);
   await guardHost(call, window, named);
   if (plan.input === "none") return;
   const modal = modalOver(call.desktop.watcher.list, window);
   if (modal) {
     throw new DeskError(
       "blocked",
-      `The modal dialog ${windowLabel(modal)} is open over ${windowLabel(window)}. Answer it first.`,
+      `The modal dialog ${labelFor(call, modal)} is open over ${windowLabel(window)}. Answer it first.`,
     );
   }
   if (element && !plan.whileDisabled) await awaitReady(call, window, element);
@@ -170,7 +188,7 @@ async function guardStillBehind(call: Call, window: WindowInfo): Promise<void> {
   const [list] = await Promise.all([watcher.relist(call.signal), guardDesktop(call, null)]);
   const modal = modalOver(list, window);
   if (watcher.window(window.id) && !modal) return;
-  const what = modal ? `The dialog ${windowLabel(modal)} opened` : `${windowLabel(window)} closed`;
+  const what = modal ? `The dialog ${labelFor(call, modal)} opened` : `${windowLabel(window)} closed`;
   throw new DeskError("interrupted", `${what}, so the rest was not sent. Look before you go on.`);
 }
 
@@ -187,7 +205,7 @@ export async function guardStillInFront(delivery: Delivery, isRight: (active: Wi
   guardHandsOff(state);
   const window = watcher.window(frontOf(list));
   if (window && isRight(window)) return;
-  const where = window ? `to ${windowLabel(window)}` : "away";
+  const where = window ? `to ${labelFor(delivery, window)}` : "away";
   throw new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);
 }
 

@@ -9,7 +9,10 @@ import { guardPlan } from "./guards.js";
 import type { Deed, Job, PixelChange } from "./job.js";
 import type { PixelEffect } from "./pixel-effect.js";
 import type { Plan, Planner, Route, Verification } from "./plan.js";
-import { settleAfter } from "./settling.js";
+import { catchUp, settleAfter } from "./settling.js";
+
+/** What a flow expects may still show from its last run. Then any other sign of an effect is awaited for this long. */
+const REPEAT_SIGN_MS = 2000;
 
 export interface ActionOptions {
   route?: "auto" | "pattern" | "background" | "foreground";
@@ -79,10 +82,18 @@ export async function perform(
 
   const deliveredAt = clock.now();
   const answersAlone = isLast && expect === undefined;
-  const settled = await settleAfter(action, !!plan.isPress && answersAlone);
+  // A flow goes on as soon as it has proof: an `expect` that comes true, or the action's own check.
+  const seeksProof =
+    !!job.session.flow && (expectation ? !expectation.heldBefore : !plan.isPress && !!plan.verify && !isLast);
+  const settle = (): Promise<boolean> =>
+    job.session.flow && expectation
+      ? settleAfter(action, true, REPEAT_SIGN_MS)
+      : settleAfter(action, !!plan.isPress && answersAlone);
+  let settled = await (seeksProof ? catchUp(action).then(() => true) : settle());
   const settleMs = clock.now() - deliveredAt;
   const isSilent = !action.hasShownEffect && answersAlone;
   const verified = (await plan.verify?.()) ?? "not_performed";
+  if (seeksProof && !expectation && verified === "not_performed") settled = await settle();
   const { verification = verified, remark = "" } = (await expectation?.check(plan)) ?? {};
   // Reply and New Window open the window that the work goes on in.
   const front = watcher.window(watcher.list.active);

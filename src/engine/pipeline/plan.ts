@@ -1,5 +1,6 @@
 import type { View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
+import type { Application } from "../desktops/levels.js";
 import type { Action } from "./action.js";
 import type { Delivery, Route } from "./delivery.js";
 
@@ -16,6 +17,8 @@ export interface Plan {
   /** The result's first words, such as `clicked e6 checkbox "Remember me"`. */
   summary(): string;
   window?: WindowInfo;
+  /** Without a window: whose level counts, if not that of `"*"`. Null where the action asks `guardUse` by itself. */
+  application?: Application | null;
   /** The call named the window or an element in it, rather than leave it to the default. */
   named?: boolean;
   element?: View;
@@ -39,6 +42,8 @@ export interface Plan {
   routeTaken?(): Route | undefined;
   /** After settling: checks the outcome, and rejects as `unverified` if it is wrong. */
   verify?(): Promise<Verification>;
+  /** After it: the whole names of what its `value` has chosen. */
+  chosen?(): string;
   /** Gives the fields that this kind of action adds to its result. */
   fields?(): Record<string, unknown>;
 }

@@ -20,13 +20,21 @@ const CHEAP_PAGE_SCAN_MS = 500;
 /** The time for that re-check, which is ours and so no sign that the application is still changing. */
 const RECHECK_MS = 5000;
 
+/** A barrier through the programs that the job has acted on: what they have announced by now is in their mirrors. */
+export async function catchUp(action: Action, signal: AbortSignal = action.signal): Promise<void> {
+  const { watcher } = action.desktop;
+  const concerned = watcher.mirrors.all.filter((mirror) => action.job.effect?.concerns(mirror));
+  await refreshAll({ ...action, signal }, concerned, HINTS_ONLY);
+  await watcher.relist(signal);
+}
+
 /**
  * Waits until the desktop has stopped reacting to an action. False if it had not by the cap.
  *
  * Silence alone proves little, since a busy application is silent too. So each quiet spell is followed by a barrier
  * through the application, and counts only if that brought nothing new.
  */
-export async function settleAfter(action: Action, patient: boolean): Promise<boolean> {
+export async function settleAfter(action: Action, patient: boolean, firstSignMs = FIRST_SIGN_MS): Promise<boolean> {
   const effect = action.job.effect as Effect;
   const { watcher } = action.desktop;
   const { clock } = action.core;
@@ -35,10 +43,7 @@ export async function settleAfter(action: Action, patient: boolean): Promise<boo
   const started = clock.now();
   const left = (): number => started + (opened().length > 0 ? CONTENT_CAP_MS : CAP_MS) - clock.now();
 
-  const catchUp = async (signal: AbortSignal): Promise<void> => {
-    await refreshAll({ ...action, signal }, concerned(), HINTS_ONLY);
-    await watcher.relist(signal);
-  };
+  const barrier = (signal: AbortSignal): Promise<void> => catchUp(action, signal);
   const awaitContent = (signal: AbortSignal): Promise<unknown> =>
     Promise.all(opened().map((mirror) => (mirror.arriving ? mirror.ready(HINTS_ONLY, signal) : null)));
   const fallQuiet = async (silenceMs: number): Promise<boolean> => {
@@ -46,7 +51,7 @@ export async function settleAfter(action: Action, patient: boolean): Promise<boo
       const options = { quietMs: QUIET_MS, firstMs, capMs: Math.max(0, left()), clock };
       if (!(await first(settle(effect.stirs$, options), action.signal))) return false;
       before = effect.stirs;
-      for (const work of [catchUp, awaitContent]) if (!(await inTime(left(), clock, action.signal, work))) return false;
+      for (const work of [barrier, awaitContent]) if (!(await inTime(left(), clock, action.signal, work))) return false;
       if (concerned().some(({ problem }) => problem?.code === "unresponsive")) return false;
     }
     return true;
@@ -65,6 +70,6 @@ export async function settleAfter(action: Action, patient: boolean): Promise<boo
   // A window that opens during the wait extends it.
   const isQuiet = (await fallQuiet(QUIET_MS)) || (opened().length > 0 && left() > 0 && (await fallQuiet(QUIET_MS)));
   if (!isQuiet || !(await inTime(Math.max(left(), RECHECK_MS), clock, action.signal, recheck))) return false;
-  const rest = started + FIRST_SIGN_MS - clock.now();
+  const rest = started + firstSignMs - clock.now();
   return patient && noSign() && rest > 0 ? fallQuiet(rest) : true;
 }

@@ -80,7 +80,7 @@ export class Watched {
   /** A terminal is renamed as its command ends, and is still the one that was meant. A browser's other tab is not. */
   private whyNot(window: WindowInfo): string | undefined {
     const { id, app } = window;
-    if (ignores(this.call, window)) return `${quote(app)} is on the ignore list`;
+    if (ignores(this.call, window)) return `${quote(app)} is off limits`;
     const pin = this.pins.get(id) ?? this.call.desktop.watcher.mirrors.pin(window);
     if (!pin) return `rules keep ${MAX_PINNED} windows mirrored already. Remove some`;
     this.pins.set(id, pin);

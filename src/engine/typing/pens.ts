@@ -113,6 +113,7 @@ async function sendKeys(
     } else await put(chunk);
     typed += chunk;
     sent += [...chunk].length;
+    if (field?.view.states.includes("password")) continue;
     delivery.tell(`At least ${sent} of ${total} characters were typed.`);
     delivery.progress(`typed ${sent} of ${total} characters`);
   }

@@ -40,6 +40,8 @@ const CARET_MS = 1000;
 
 export interface Typing {
   text: string;
+  /** The name of a secret in the keyring, which is typed in place of `text`. */
+  secret?: string;
   target?: string;
   window?: string;
   clear?: boolean;
@@ -74,7 +76,7 @@ export class Typist {
   ) {
     this.text = args.text.replace(/\r\n?/g, "\n");
     this.alike = field && isTextField(field.view) ? boxesAmong(fieldsAfter(field), field.view) : [];
-    const further = [...this.text].length - 1;
+    const further = args.secret === undefined ? [...this.text].length - 1 : 0;
     this.boxes = further > 0 && further <= this.alike.length ? this.alike.slice(0, further) : [];
   }
 
@@ -130,9 +132,9 @@ export class Typist {
     // No key is sure to put a line break or tab into a field: it may send a message, or move on. In the background
     // the person may be using the clipboard.
     const breaks = !!field && isTextField(field.view) && /[\n\t]/.test(this.text);
+    const mayPaste = args.method !== "unicode" && !behind && args.secret === undefined;
     const pastes =
-      args.method === "clipboard" ||
-      (args.method !== "unicode" && !behind && (breaks || !!(await traitsOf(delivery, window.id))?.slowKeys));
+      args.method === "clipboard" || (mayPaste && (breaks || !!(await traitsOf(delivery, window.id))?.slowKeys));
     const unvisited = field && !args.clear && (await readIfUnvisited(this.action, field));
     if (field) await takeFocus(delivery, field);
     if (unvisited) await this.goToEnd(delivery, field);

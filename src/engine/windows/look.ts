@@ -12,7 +12,7 @@ import { quote } from "../../../streams/text.js";
 import { first, sleep } from "../../../streams/wait.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import { MAIN } from "../desktops/desktops.js";
-import { isIgnoredNotification } from "../desktops/ignore.js";
+import { isConfined, isIgnoredNotification, mimoOf } from "../desktops/levels.js";
 import { ignores, popupsOf } from "./naming.js";
 import type { Copy } from "./routing.js";
 import { type Aim, type Otherwise, routed } from "./routing.js";
@@ -68,7 +68,11 @@ export function ignoresEvent(call: LookingCall, event: EventBody): boolean {
   const window = windowOf(event);
   if (window)
     return ignores(call, call.core.desktops.named(window.desktop ?? MAIN)?.watcher.window(window.id) ?? window);
-  return event.kind === "announcement" && isIgnoredNotification(event, call.session.settings().ignore);
+  const settings = call.session.settings();
+  if (event.kind === "mimo") return ignores(call, mimoOf(settings));
+  // Why a rule has failed or can't see may quote any window.
+  if (event.kind === "rule") return event.why !== undefined && isConfined(settings);
+  return event.kind === "announcement" && isIgnoredNotification(event, settings);
 }
 
 /** The mirrors of the windows and of their open popups, the popups first. */

@@ -5,50 +5,60 @@ import { fold, quote } from "../../../streams/text.js";
 import { withShell } from "../../../streams/windows.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import { needConnection } from "../call/session.js";
-import { isIgnored } from "../desktops/ignore.js";
-import { windowLine } from "../render/lines.js";
+import { type Application, ELSEWHERE, isIgnored } from "../desktops/levels.js";
+import { windowLabel, windowLine } from "../render/lines.js";
 import { best, likeliest, matchFolded } from "./names.js";
 
 const CANDIDATES = 8;
 /** Further names of the shell's parts. */
 const SHELL_ALIASES = new Map(["tray", "system tray", "notification area"].map((alias) => [alias, "taskbar"]));
 
-export function ignores({ session }: LookingCall, window: Parameters<typeof isIgnored>[0]): boolean {
-  return isIgnored(window, session.settings().ignore);
+export function ignores({ session }: LookingCall, application: Application): boolean {
+  return isIgnored(application, session.settings());
 }
 
-export function refuseIgnored(call: LookingCall, window: WindowInfo): WindowInfo {
-  if (!ignores(call, window)) return window;
+export const nameOf = ({ app }: Application): string => (app ? quote(app) : "The desktop itself");
+
+export function refuseIgnored<T extends Application>(call: LookingCall, application: T): T {
+  if (!ignores(call, application)) return application;
+  const name = application.app && ignores(call, ELSEWHERE) ? "That application" : nameOf(application);
   throw new DeskError(
     "blocked",
-    `${quote(window.app)} is on the ignore list, so it is neither read nor driven. The person can change "ignore" in deskwatch's config.`,
+    `${name} is off limits, so it is neither read nor driven. The person decides that, by "ignore" and "apps" in deskwatch's config and by --only.`,
   );
 }
 
-/** All that is drawn on the screen now, whether it is listed or not. */
+/** How to speak of a window that merely gets in the way, and may be off limits. */
+export function labelFor(call: LookingCall, window: WindowInfo): string {
+  return ignores(call, window) ? "a window that is off limits" : windowLabel(window);
+}
+
+/** All that is drawn on the screen now, whether it is listed or not, the topmost first. */
 export async function drawnWindows({ desktop, signal }: DesktopCall): Promise<WindowInfo[]> {
   const [list, accessories] = await Promise.all([
     desktop.watcher.relist(signal),
     desktop.backend.windows.accessories(signal),
   ]);
-  return [...list.windows, ...accessories].filter(({ minimized }) => !minimized);
+  return [...accessories, ...list.windows].filter(({ minimized }) => !minimized);
 }
 
-/** The listed window that a click there would reach. Refuses an ignored application's, listed or not. */
-export async function windowAt(call: LookingCall, point: Point): Promise<WindowInfo | undefined> {
+/** The window that a click there would reach, listed or not. */
+export async function windowAt(call: DesktopCall, point: Point): Promise<WindowInfo | undefined> {
   const { watcher, backend } = call.desktop;
   const id = await backend.windows.windowAt(point, call.signal);
   if (id === null) return undefined;
-  const there = watcher.window(id) ?? (await drawnWindows(call)).find((window) => window.id === id);
-  if (there) refuseIgnored(call, there);
-  return watcher.list.windows.find((window) => window.id === id);
+  return watcher.window(id) ?? (await drawnWindows(call)).find((window) => window.id === id);
+}
+
+/** What a list has of a window. A connection that may see only some applications learns of no others. */
+export function asListed(call: LookingCall, window: WindowInfo): WindowInfo[] {
+  if (!ignores(call, window)) return [window];
+  return ignores(call, ELSEWHERE) ? [] : [{ ...window, title: "" }];
 }
 
 /** The windows that may be listed to this connection. */
 export function listed(call: LookingCall): WindowInfo[] {
-  return call.desktop.watcher.list.windows
-    .filter(({ kind }) => kind !== "popup")
-    .map((window) => (ignores(call, window) ? { ...window, title: "" } : window));
+  return call.desktop.watcher.list.windows.flatMap((window) => (window.kind === "popup" ? [] : asListed(call, window)));
 }
 
 function ownersOf(list: WindowList, window: WindowInfo): WindowInfo[] {
@@ -105,7 +115,7 @@ export function likeness({ title, app }: WindowInfo, wanted: string): number {
 export function windowsNamed(call: LookingCall, name: string): WindowInfo[] {
   const { list } = call.desktop.watcher;
   const byId = withShell(list).find(({ id }) => id === name.trim());
-  if (byId) return [byId];
+  if (byId) return asListed(call, byId);
   const wanted = fold(name);
   const found = best(listed(call), (window) => likeness(window, wanted));
   const shell = (list.shell ?? []).filter(({ title }) => fold(title) === (SHELL_ALIASES.get(wanted) ?? wanted));

@@ -7,6 +7,7 @@ import { boundingBox, intersect, spanOf } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
+import { ELSEWHERE } from "../desktops/levels.js";
 import { rectText } from "../render/lines.js";
 import { drawnWindows, ignores, namedOrActive, popupsOf } from "./naming.js";
 
@@ -28,7 +29,7 @@ export function framedWindow(call: LookingCall, { window, region, screen }: Fram
 
 /** All monitors, or `[x, y, width, height]` of them, with ignored applications and withheld notifications blanked. */
 export async function captureScreen(call: LookingCall, region: number[] | undefined): Promise<Bitmap> {
-  const { backend, watcher } = call.desktop;
+  const { backend } = call.desktop;
   const [monitors, before] = await Promise.all([backend.windows.monitors(call.signal), drawnWindows(call)]);
   const all = spanOf(monitors);
   const [x, y, width, height] = (region ?? []).map(Math.round);
@@ -40,10 +41,18 @@ export async function captureScreen(call: LookingCall, region: number[] | undefi
     );
   const bitmap = await backend.capture.screen(area, call.signal);
   // Before and after, since an ignored window may open, move or close while the picture is taken.
-  for (const window of [...before, ...(await drawnWindows(call))]) {
-    if (ignores(call, window) || watcher.withholds(window)) blank(bitmap, window.rect);
+  return [before, await drawnWindows(call)].reduce((picture, windows) => censor(call, picture, windows), bitmap);
+}
+
+/** Where only some applications may be seen, all is black but their windows, as far as no other lies over them. */
+function censor(call: LookingCall, bitmap: Bitmap, windows: WindowInfo[]): Bitmap {
+  const seesOnlySome = ignores(call, ELSEWHERE);
+  const shown = seesOnlySome ? { rect: bitmap.rect, data: new Uint8Array(bitmap.data.length) } : bitmap;
+  for (const window of windows.toReversed()) {
+    if (ignores(call, window) || call.desktop.watcher.withholds(window)) blank(shown, window.rect);
+    else if (seesOnlySome) paste(shown, bitmap, window.rect);
   }
-  return bitmap;
+  return shown;
 }
 
 /** A window with its open menus and lists, which may make the picture larger than the window. */

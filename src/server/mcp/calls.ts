@@ -3,11 +3,13 @@ import { asyncScheduler, Subject, Subscription } from "rxjs";
 import { type Delivered, DeskError, toDeskError } from "../../../streams/errors.js";
 import { cut, quote } from "../../../streams/text.js";
 import { nearest } from "../../base/values/nearest.js";
+import { trailOf } from "../../engine/flows/trail.js";
 import { parseArguments } from "../../tools/kit/arguments.js";
 import type { ToolCall } from "../../tools/kit/call.js";
 import { failureReply, toResult } from "../../tools/kit/result.js";
 import { asTask, type Reply, type Tool } from "../../tools/kit/tool.js";
 import type { Connection } from "./connection.js";
+import { askUser } from "./elicitation.js";
 import { paceProgress, sendLatest } from "./pacing.js";
 import { askForRoots } from "./roots.js";
 import { withRuleNews } from "./waking.js";
@@ -55,6 +57,8 @@ export class Calls {
       };
       const reply = await this.run(context, work, task);
       delivered = "yes";
+      if (tool.effect === "changes" && !("toStep" in tool) && name !== "steps")
+        trailOf(this.connection)?.leaveOut(`${name}, which can't be a step`);
       // A task's result may never be fetched, so the rules' news wait for another.
       return toResult(task ? reply : withRuleNews(this.connection, reply), structured && tool.output !== undefined);
     } catch (thrown) {
@@ -83,6 +87,7 @@ export class Calls {
         signal: task ?? context.mcpReq.signal,
         progress: (text) => messages.next(text),
         clientRoots: () => askForRoots(this.server, context),
+        askClient: task ? undefined : (question, signal) => askUser(this.server, context, question, signal),
       });
     } finally {
       this.inFlight--;

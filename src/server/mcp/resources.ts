@@ -5,9 +5,10 @@ import { quote } from "../../../streams/text.js";
 import { plainSchema } from "../../base/values/json-schema.js";
 import { parseArguments } from "../../tools/kit/arguments.js";
 import { seal } from "../../tools/kit/result.js";
-import type { Template } from "../../tools/kit/tool.js";
+import type { Prompt, Template } from "../../tools/kit/tool.js";
 import type { Catalog } from "../../tools/toolsets.js";
 import type { Calls } from "./calls.js";
+import type { Connection } from "./connection.js";
 import type { Subscriptions } from "./subscriptions.js";
 
 function readerOf({ resources, templates }: Catalog, uri: string): Template["read"] {
@@ -56,9 +57,11 @@ export function serveResources(server: Server, catalog: Catalog, calls: Calls, s
   });
 }
 
-export function servePrompts(server: Server, { prompts }: Catalog): void {
+export function servePrompts(server: Server, connection: Connection): void {
+  const { catalog } = connection;
+  const current = (): Prompt[] => [...catalog.prompts, ...(catalog.savedPrompts?.(connection) ?? [])];
   server.setRequestHandler("prompts/list", () => ({
-    prompts: prompts.map(({ name, description, input }) => {
+    prompts: current().map(({ name, description, input }) => {
       const { properties = {}, required = [] } = plainSchema(input);
       const listed = Object.entries(properties).map(([key, schema]) => ({
         name: key,
@@ -70,6 +73,7 @@ export function servePrompts(server: Server, { prompts }: Catalog): void {
   }));
   server.setRequestHandler("prompts/get", ({ params }) => {
     try {
+      const prompts = current();
       const prompt = prompts.find(({ name }) => name === params.name);
       const known = prompts.map(({ name }) => name).join(", ");
       if (!prompt) throw new Error(`There is no prompt ${quote(params.name, 60)}. There are: ${known}.`);

@@ -25,13 +25,13 @@ function toolService(connection: Connection, era: Era, options: ServerOptions): 
 /** The MCP server of one client, for every protocol version and transport. */
 export function createServer(connection: Connection, subscriptions: Subscriptions, era: Era): Server {
   const { session, catalog, structured } = connection;
-  const hasPrompts = catalog.prompts.length > 0;
+  const hasPrompts = catalog.prompts.length > 0 || !!catalog.savedPrompts;
   const hasChannel = catalog.tools.has("rule") && !session.overHttp;
   const { server, isOffered, call } = toolService(connection, era, {
     capabilities: {
       tools: {},
       resources: { subscribe: true },
-      ...(hasPrompts && { prompts: {} }),
+      ...(hasPrompts && { prompts: catalog.savedPrompts && !session.overHttp ? { listChanged: true } : {} }),
       ...(hasChannel && { experimental: { [CHANNEL]: {} } }),
     },
     instructions: catalog.instructions || undefined,
@@ -44,6 +44,6 @@ export function createServer(connection: Connection, subscriptions: Subscription
   server.setRequestHandler("tools/call", ({ params }, context) => call(calls, params, context));
 
   serveResources(server, catalog, calls, subscriptions);
-  if (hasPrompts) servePrompts(server, catalog);
+  if (hasPrompts) servePrompts(server, connection);
   return server;
 }

@@ -100,6 +100,8 @@ export function serveSocket(socket: Duplex, client: Omit<Connection, "drained">)
   const subscriptions = new Subscriptions(connection, async (uri) => server?.sendResourceUpdated({ uri }));
   const transport: SocketTransport = new SocketTransport(socket, subscriptions);
   const channel = sendChannelMessages(connection, () => server);
+  if (client.catalog.savedPrompts)
+    channel.add(client.core.flows.changes$.subscribe(() => void server?.sendPromptListChanged().catch(() => {})));
   socket.once("close", () => {
     subscriptions.close();
     channel.unsubscribe();

@@ -2,23 +2,17 @@
 import { z } from "zod";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import { finderOf, soughtOf } from "../../engine/conditions/condition.js";
+import { namesUsedIn } from "../../engine/flows/template.js";
 import { RULE_KINDS, type When } from "../../engine/rules/source.js";
 import { stepTools } from "../core/index.js";
 import { checkSteps, stepList } from "../core/steps.js";
 import { conditionFields } from "../kit/conditions.js";
 import { phrase } from "../kit/shapes.js";
+import { inputValues } from "./flows/definition.js";
+import { storedName } from "./names.js";
 
 export const DAY_S = 86_400;
 const MAX_ARGUMENTS = 100;
-
-/** It is also the name of the person's file, so it has nothing that a system would refuse or change. */
-export const ruleName = z
-  .string()
-  .max(64)
-  .refine(
-    (name) => /^[\p{L}\p{N}]([\p{L}\p{M}\p{N} _.-]*[\p{L}\p{M}\p{N}])?$/u.test(name),
-    "expected letters and digits, with spaces, _, - or . between them",
-  );
 
 const EVENTS: Record<string, string[] | undefined> = {
   focus: [],
@@ -78,6 +72,8 @@ export const agentActions = z.strictObject({
     .optional()
     .describe('Show the person a notification: this text, or "true" for what matched.'),
   steps: stepList.superRefine(checkedBy((steps) => checkSteps(stepTools, steps))).optional(),
+  flow: storedName.optional().describe("Run this saved flow."),
+  inputs: inputValues.optional().describe("For flow. {{match}} is what matched, and {{title}} its window's title."),
 });
 
 const personActions = agentActions.extend({
@@ -105,6 +101,9 @@ export interface Definition extends z.output<z.ZodObject<typeof ruleManners>> {
 
 /** Steps with no window would go to whichever is active when the rule fires. */
 export function checkAim({ when, then }: Definition): void {
+  if (then?.inputs && then.flow === undefined) throw new DeskError("invalid", "inputs needs flow.");
+  const unknown = namesUsedIn(then?.inputs).find((name) => name !== "match" && name !== "title");
+  if (unknown) throw new DeskError("invalid", `A rule has no {{${unknown}}}. Use {{match}} or {{title}}.`);
   if (when.window !== undefined || when.kind === "focus" || when.kind === "window") return;
   if (when.kind === undefined) throw new DeskError("invalid", "when needs window: its title, or its program's name.");
   const steps = then?.steps ?? [];

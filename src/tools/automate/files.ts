@@ -1,6 +1,4 @@
 /** Reading and writing the person's rule files. */
-import { existsSync, readdirSync } from "node:fs";
-import { basename, extname, join } from "node:path";
 import { readText } from "../../../adapters/read-text.js";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
@@ -8,6 +6,7 @@ import { parseChecked } from "../../base/config/checked.js";
 import { schemaForEditors, schemaUrl } from "../../base/config/template.js";
 import { MAX_RULES } from "../../engine/rules/rules.js";
 import { type Definition, ruleFile, ruleFileFields } from "./definition.js";
+import { filesIn, nameOf } from "./names.js";
 
 const FILE_BYTES = 64 * 2 ** 10;
 
@@ -17,8 +16,6 @@ export function ruleFileText(definition: object): string {
   return `${JSON.stringify({ $schema: schemaUrl("rule"), version: 1, ...definition }, null, 2)}\n`;
 }
 
-const nameOf = (file: string): string => basename(file, extname(file));
-
 /** Throws `invalid`, with the line and the cause. */
 export function parseRuleFile(text: string, file: string): Definition {
   if (text.trim() === "") throw new DeskError("invalid", `${file} is empty. Write a rule into it, or remove it.`);
@@ -27,18 +24,11 @@ export function parseRuleFile(text: string, file: string): Definition {
   throw new DeskError("invalid", `${file}: its name is ${quote(name, 64)}. Rename the file, or leave name out.`);
 }
 
-/** By their rules' names. Editors keep their drafts and locks under names that start with a dot, `~` or `#`. */
-export function ruleFilesIn(folder: string): Map<string, string> {
-  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-  const files = names.filter((name) => /^[^.~#].*\.json$/is.test(name));
-  return new Map(files.map((file) => [nameOf(file), join(folder, file)]));
-}
-
 /** Gives the rules, and for each broken file the reason. */
 export function readRuleFiles(folder: string): { definitions: Map<string, Definition>; broken: Map<string, string> } {
   const definitions = new Map<string, Definition>();
   const broken = new Map<string, string>();
-  const files = [...ruleFilesIn(folder)];
+  const files = [...filesIn(folder)];
   for (const [name, file] of files.slice(0, MAX_RULES)) {
     try {
       const text = readText(file, FILE_BYTES);

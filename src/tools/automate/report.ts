@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { quote, safeJson } from "../../../streams/text.js";
 import type { Session } from "../../engine/call/session.js";
+import { isConfined } from "../../engine/desktops/levels.js";
 import { plural } from "../../engine/render/lines.js";
 import { momentText } from "../../engine/render/news.js";
 import type { Rule } from "../../engine/rules/rule.js";
@@ -34,7 +35,10 @@ export function reportOf(rule: Rule, owner: Owner, session: Session): RuleReport
   const { name, when, actions, endsAt } = rule.options;
   const { fired, firedAt, failure, lost, gaps, held } = rule.memory;
   // These quote windows, which may be of a program that only this connection keeps away from.
-  const mayQuote = session.settings().ignore.every((app) => rule.call.session.settings().ignore.includes(app));
+  const settings = session.settings();
+  const seesAsMuch =
+    !isConfined(settings) && settings.ignore.every((app) => rule.call.session.settings().ignore.includes(app));
+  const mayQuote = owner === session.ended || seesAsMuch;
   const { blind, watches, holds } = (mayQuote && !rule.isDone && rule.sight) || {};
   return {
     name,

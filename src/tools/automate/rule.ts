@@ -12,7 +12,9 @@ import { namedOrWorking } from "../../engine/windows/naming.js";
 import { desktopFor, on } from "../../engine/windows/routing.js";
 import type { ToolCall } from "../kit/call.js";
 import { defineTool, type Reply } from "../kit/tool.js";
-import { agentActions, checkAim, DAY_S, type Definition, ruleManners, ruleName, whenSchema } from "./definition.js";
+import { agentActions, checkAim, DAY_S, type Definition, ruleManners, whenSchema } from "./definition.js";
+import { flowFor } from "./flows/listing.js";
+import { storedName } from "./names.js";
 import { reportLines, reportOf, ruleReport } from "./report.js";
 import { addAgentRule, removeAgentRule } from "./start.js";
 
@@ -29,7 +31,7 @@ function refuseProgram(given: unknown, context: z.RefinementCtx): unknown {
 
 const input = z.object({
   action: z.enum(["add", "list", "remove"]).optional().describe("Default: add with when, else list."),
-  name: ruleName.optional().describe("Adding it again replaces it."),
+  name: storedName.optional().describe("Adding it again replaces it."),
   when: whenSchema.optional().describe("The fields of wait_for, or an event's kind."),
   then: z.preprocess(refuseProgram, agentActions).optional().describe("What to do besides telling you."),
   ...ruleManners,
@@ -59,7 +61,8 @@ async function afterFirstLooks({ core, signal }: ToolCall, rules: Rule[]): Promi
 async function add({ name, when, ttl_s = DAY_S, action: _, ...rest }: Arguments, call: ToolCall): Promise<Reply> {
   const { core, session } = call;
   if (name === undefined || when === undefined) throw new DeskError("invalid", "add needs name and when.");
-  if (rest.then?.steps || (session.readOnly && rest.then?.notify)) guardAllowed(call);
+  if (rest.then?.steps || rest.then?.flow || (session.readOnly && rest.then?.notify)) guardAllowed(call);
+  if (rest.then?.flow) flowFor(call, rest.then.flow);
   const [there, tied] = await withWindow(call, { when });
   const definition = { ...rest, when: tied };
   checkAim(definition);

@@ -21,8 +21,8 @@ type Own = Pick<RuleOptions, "name" | "endsAt" | "memory" | "keep" | "tell">;
 export function ruleOf({ core, desktop, session: owner }: Origin, definition: Definition, own: Own): Rule {
   if (definition.when.kind === "mimo" && sessionsOf({ session: owner }, definition.when).length === 0)
     throw new DeskError("invalid", 'kind mimo needs session, since the config has no "mimo_sessions".');
-  const { pid, cwd, readOnly, path, memory, settings } = owner;
-  const session = createSession({ pid, cwd, readOnly, path, memory, settings }, core.journal.cursor);
+  const { pid, cwd, readOnly, path, memory, consents, settings } = owner;
+  const session = createSession({ pid, cwd, readOnly, path, memory, consents, settings }, core.journal.cursor);
   for (const [window, view] of owner.seen) session.seen.set(window, view);
   const call = { core, desktop, session, signal: session.ended, progress() {}, clientRoots: async () => [] };
   return new Rule(call, { ...definition, ...actionsOf(definition), ...own });

@@ -21,6 +21,7 @@ import type { ToolCall } from "../kit/call.js";
 import { parseExpect } from "../kit/conditions.js";
 import { actionResult, withShot } from "../kit/shapes.js";
 import type { Reply, Tool } from "../kit/tool.js";
+import { noteWait, stepOf, withTrail } from "./saving.js";
 import { shot, turnOf } from "./shot.js";
 
 /** What a step gives: its line or lines, and its fields. */
@@ -133,6 +134,7 @@ interface Batch {
   steps: CheckedStep<StepResult>[];
   /** Makes one result of the steps' results. */
   sumUp(results: StepResult[]): StepResult;
+  limitMs?: number;
 }
 
 /** Runs steps whose arguments are checked first: a failure there has delivered nothing. */
@@ -145,6 +147,7 @@ export async function runChecked(call: ToolCall, tool: string, withShot: boolean
   }
   const report = await runSteps(call, tool, batch.steps, {
     sumUp: (results, job) => explainSilence(job, batch.sumUp(results)),
+    limitMs: batch.limitMs,
     tellsAll: true,
   });
   const reply = await reportReply(call, report);
@@ -162,8 +165,12 @@ export function defineAction<Input extends z.ZodObject>({ toPlan, where, ...tool
     const expect = args.expect === undefined ? undefined : parseExpect(args.expect);
     if (expect !== undefined) judgeOf(expect);
     const { isolation, ...aim } = where?.(args) ?? {};
-    const step = actionStep(planner, { route, expect, timeout_s, isolation, aim: { ...args, ...aim } });
-    return { isolation, run: async (job, isLast) => resultOf(await step.run(job, isLast), inSteps) };
+    const options = { route, expect, timeout_s, isolation, aim: { ...args, ...aim } };
+    const run = async (job: Job, isLast: boolean): Promise<StepResult> => {
+      const perform = (noting: Planner): Promise<Outcome> => actionStep(noting, options).run(job, isLast);
+      return resultOf(await withTrail(job, { ...stepOf(tool, args), expect }, planner, perform), inSteps);
+    };
+    return { isolation, run };
   };
   return {
     output: actionResult,
@@ -189,7 +196,12 @@ export function defineLook<Input extends z.ZodObject>(
   const { check, look, ...rest } = tool;
   const toStep = (args: z.output<Input>, inSteps: boolean): { run(call: Call): Promise<StepResult> } => {
     check?.(args);
-    return { run: (call) => look(args, call, inSteps) };
+    const run = async (call: Call): Promise<StepResult> => {
+      const result = await look(args, call, inSteps);
+      if (result.data.matched === true) noteWait(call, stepOf(tool, args));
+      return result;
+    };
+    return { run };
   };
   return {
     ...rest,

@@ -9,9 +9,10 @@ import { planLaunch } from "../../engine/actions/launch.js";
 import { planWindow, WINDOW_ACTIONS } from "../../engine/actions/window.js";
 import type { Call } from "../../engine/call/call.js";
 import { MAIN } from "../../engine/desktops/desktops.js";
+import { CLIPBOARD } from "../../engine/desktops/levels.js";
 import { onDesktop, plural, rectText, windowLine } from "../../engine/render/lines.js";
 import { mirroring } from "../../engine/windows/look.js";
-import { listed, windowsNamed } from "../../engine/windows/naming.js";
+import { ignores, listed, refuseIgnored, windowsNamed } from "../../engine/windows/naming.js";
 import { everywhere, relistAll, routed } from "../../engine/windows/routing.js";
 import { actionResult, desktopArgument, phrase, rect, window, windowArgument } from "../kit/shapes.js";
 import { defineAction, type StepResult, type StepTool } from "./define.js";
@@ -47,7 +48,7 @@ export async function listWindows(call: Call, name?: string): Promise<StepResult
     });
     const lines = windows.map((each) => `${windowLine(each)} ${rectText(each.rect)}`);
     const { watcher } = call.core.desktops.main;
-    const parts = name === undefined ? (watcher.list.shell ?? []) : [];
+    const parts = name === undefined ? (watcher.list.shell ?? []).filter((each) => !ignores(call, each)) : [];
     const shell =
       parts.length > 0 ? `\nshell: ${parts.map(({ id, title }) => `${id} ${quote(title)}`).join(", ")}` : "";
     return { text: (lines.join("\n") || "no windows") + shell, data: { windows } };
@@ -103,6 +104,7 @@ export const clipboard = withReading(
       if (text === undefined) throw new DeskError("invalid", "set needs text.");
       return async (call) => ({
         verb: "clipboard",
+        application: CLIPBOARD,
         summary: () => `put ${plural([...text].length, "character")} on the clipboard${onDesktop(call.desktop.name)}`,
         pattern: (delivery) => delivery.send(() => call.desktop.backend.clipboard.setText(text, call.signal)),
         fields: () => ({ text }),
@@ -112,6 +114,7 @@ export const clipboard = withReading(
   "get",
   async ({ text: given, desktop: name }: { action: string; text?: string; desktop?: string }, call) => {
     if (given) throw new DeskError("invalid", 'To put text on the clipboard, pass action "set".');
+    refuseIgnored(call, CLIPBOARD);
     const { desktop, signal } = await routed(call, { desktop: name }, "working");
     const text = await desktop.backend.clipboard.getText(signal);
     return {

@@ -71,7 +71,8 @@ export const type = defineAction({
   description:
     "Type text, in any script, at the caret of target or of the focused field. Reads the field back, and fails if the text is not there.",
   input: z.object({
-    text: text.describe(`Up to ${MAX_TYPED_CHARS} characters.`),
+    text: text.optional().describe(`Up to ${MAX_TYPED_CHARS} characters.`),
+    secret: phrase.optional().describe("Or a stored password's name."),
     target: targetArgument.optional(),
     clear: z.boolean().default(false).describe("Replace all its text."),
     submit: z.boolean().default(false).describe("Press Enter afterwards. In a terminal the answer has the output."),
@@ -82,9 +83,12 @@ export const type = defineAction({
     ...inputOptions,
     timeout_s: inputOptions.timeout_s.unwrap().optional().describe("For expect (default 3) or a command (10)."),
   }),
-  toPlan(args) {
-    checkLength(args.text);
-    return (action) => planType(action, args);
+  toPlan({ text: given, ...args }) {
+    if (args.secret === undefined && given === undefined) throw new DeskError("invalid", "text is required.");
+    if (args.secret !== undefined && (given || args.method === "clipboard"))
+      throw new DeskError("invalid", "secret takes neither text nor the clipboard. Leave that out.");
+    checkLength(given ?? "");
+    return (action) => planType(action, { ...args, text: given ?? "" });
   },
 });
 

@@ -86,11 +86,16 @@ export function definePrompt<Input extends z.ZodObject>(prompt: Prompt<Input>): 
   return prompt;
 }
 
+/** A connection, for what is listed to it outside any call. */
+export type Viewer = Pick<ToolCall, "core" | "session">;
+
 export interface Toolset {
   tools: readonly Tool[];
   resources: readonly Resource[];
   templates?: readonly Template[];
   prompts?: readonly Prompt[];
+  /** Gives the prompts that come and go. */
+  savedPrompts?(viewer: Viewer): Prompt[];
   /** For the server's `instructions`. All toolsets' together stay under 2 KB. */
   instructions?: string;
 }

@@ -4,8 +4,11 @@ import { z } from "zod";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import { safeJson } from "../../../streams/text.js";
+import type { Archive } from "../../engine/archive/archive.js";
+import { archiveOf } from "../../engine/archive/binding.js";
 import { COORDINATE_SPACE, SESSION_ID } from "../../engine/archive/layout.js";
 import type { Call } from "../../engine/call/call.js";
+import { isConfined } from "../../engine/desktops/levels.js";
 import type { ArchivedLook } from "../../engine/pipeline/record.js";
 import type { Image, Reply, Tool } from "../kit/tool.js";
 
@@ -44,6 +47,21 @@ export function defineVistaTool<Input extends z.ZodObject>(tool: Tool<Input>): T
     };
   };
   return { unknownArguments: "ignore", fail, ...tool };
+}
+
+/** Another session may have been written while more could be seen. */
+export function guardOtherSession({ session }: Call, id: string | undefined): void {
+  const settings = session.settings();
+  const seesLess = isConfined(settings) || Object.values(settings.apps).includes("none");
+  if (!seesLess || id === undefined || id === session.memory.writer?.archive.id) return;
+  const message = "Another session may show applications that are off limits to this connection. Leave session_id out.";
+  throw new DeskError("blocked", message, { delivered: "no" });
+}
+
+/** The bound session, or another one beside it. */
+export function sessionOf(call: Call, id: string | undefined): Promise<Archive> {
+  guardOtherSession(call, id);
+  return archiveOf(call.session.memory, id);
 }
 
 export function json(value: object, ...more: (string | Image)[]): Reply {

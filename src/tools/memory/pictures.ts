@@ -4,10 +4,9 @@ import { compare } from "../../../adapters/image/bitmap.js";
 import { DeskError } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Archive } from "../../engine/archive/archive.js";
-import { archiveOf } from "../../engine/archive/binding.js";
 import { MAX_TURN } from "../../engine/archive/layout.js";
 import type { Image } from "../kit/tool.js";
-import { DISPLAY_PX, defineVistaTool, frames, inside, json, region, sessionId } from "./common.js";
+import { DISPLAY_PX, defineVistaTool, frames, inside, json, region, sessionId, sessionOf } from "./common.js";
 
 const MAX_SAMPLES = 4096;
 
@@ -41,8 +40,8 @@ export const inspect = defineVistaTool({
     session_id: sessionId,
   }),
   effect: "reads",
-  async run(args, { session }) {
-    const archive = await archiveOf(session.memory, args.session_id);
+  async run(args, call) {
+    const archive = await sessionOf(call, args.session_id);
     const views: object[] = [];
     const images: Image[] = [];
     for (const { turn, label, region: wanted } of args.views) {
@@ -71,10 +70,10 @@ export const readPixels = defineVistaTool({
     session_id: sessionId,
   }),
   effect: "reads",
-  async run({ turn, rows, columns, ...args }, { session }) {
+  async run({ turn, rows, columns, ...args }, call) {
     if (rows * columns > MAX_SAMPLES)
       throw new DeskError("invalid", `${rows} rows of ${columns} are more than ${MAX_SAMPLES} samples. Ask for fewer.`);
-    const { file, area } = await load(await archiveOf(session.memory, args.session_id), turn, args.region);
+    const { file, area } = await load(await sessionOf(call, args.session_id), turn, args.region);
     const { data } = await (await frames()).decode(file, area);
     const centres = (count: number, length: number): number[] =>
       Array.from({ length: count }, (_, cell) => Math.floor(((2 * cell + 1) * length) / (2 * count)));
@@ -97,8 +96,8 @@ export const compareFrames = defineVistaTool({
     session_id: sessionId,
   }),
   effect: "reads",
-  async run({ before_turn, after_turn, tolerance, ...args }, { session }) {
-    const archive = await archiveOf(session.memory, args.session_id);
+  async run({ before_turn, after_turn, tolerance, ...args }, call) {
+    const archive = await sessionOf(call, args.session_id);
     const before = await load(archive, before_turn, args.region);
     const { file, size, area } = await load(archive, after_turn, args.region);
     const [was, now] = [before.size, size].map(({ width, height }) => `${width}x${height}`);

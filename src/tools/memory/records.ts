@@ -4,10 +4,19 @@ import { z } from "zod";
 import { abortError, DeskError, messageOf } from "../../../streams/errors.js";
 import { expandHome } from "../../base/paths.js";
 import type { Archive } from "../../engine/archive/archive.js";
-import { archiveOf, bind, describeBinding, writerOf } from "../../engine/archive/binding.js";
+import { bind, describeBinding, writerOf } from "../../engine/archive/binding.js";
 import { listSessions, NOTE_CHARS } from "../../engine/archive/layout.js";
 import type { Call } from "../../engine/call/call.js";
-import { defineVistaTool, json, limit, recorder, sessionId, snapshotReply } from "./common.js";
+import {
+  defineVistaTool,
+  guardOtherSession,
+  json,
+  limit,
+  recorder,
+  sessionId,
+  sessionOf,
+  snapshotReply,
+} from "./common.js";
 import { allowedWorkspace } from "./workspace.js";
 
 const warnings = ({ damage }: Archive): object => (damage.length > 0 ? { warnings: damage } : {});
@@ -31,6 +40,7 @@ export const configureSession = defineVistaTool({
   effect: "both",
   async run({ workspace, session_id: session, resume, initial_observe }, call) {
     const { memory } = call.session;
+    if (resume) guardOtherSession(call, session);
     const allowed = await allowedWorkspace(call, expandHome(workspace));
     const writer = await bind(memory, { workspace: allowed, session, resume });
     const binding = { ...describeBinding(writer), not_archived: memory.barred() };
@@ -48,16 +58,17 @@ export const history = defineVistaTool({
     session_id: sessionId,
   }),
   effect: "reads",
-  async run(args, { session }) {
-    const archive = await archiveOf(session.memory, args.session_id);
+  async run(args, call) {
+    const archive = await sessionOf(call, args.session_id);
     const events = await archive.history(args.limit, args.before_turn);
     return json({ session_id: archive.id, events, ...warnings(archive) });
   },
 });
 
-async function check({ session, signal, progress }: Call, id: string): Promise<object> {
+async function check(call: Call, id: string): Promise<object> {
+  const { signal, progress } = call;
   try {
-    const archive = await archiveOf(session.memory, id);
+    const archive = await sessionOf(call, id);
     return await archive.check(signal, (frames) => progress(`${id}: ${frames} frames checked`));
   } catch (error) {
     if (signal.aborted) throw abortError(signal);
@@ -107,9 +118,9 @@ export const memoryNotes = defineVistaTool({
     session_id: sessionId,
   }),
   effect: "both",
-  async run({ name, content, session_id }, { session }) {
-    const writer = writerOf(session.memory);
-    const archive = await archiveOf(session.memory, session_id);
+  async run({ name, content, session_id }, call) {
+    const writer = writerOf(call.session.memory);
+    const archive = await sessionOf(call, session_id);
     if (content !== undefined) {
       if (archive !== writer.archive)
         throw new DeskError("blocked", "Another session's notes can only be read. Resume it to change them.");
@@ -152,8 +163,8 @@ export const recall = defineVistaTool({
     session_id: sessionId,
   }),
   effect: "reads",
-  async run(args, { session }) {
-    const archive = await archiveOf(session.memory, args.session_id);
+  async run(args, call) {
+    const archive = await sessionOf(call, args.session_id);
     const found = await archive.recall(args.query, args.limit);
     return json({ session_id: archive.id, session_dir: archive.dir, ...found, ...warnings(archive) });
   },

@@ -3,23 +3,28 @@
 import { z } from "zod";
 import { type Descriptor, placesFor, readDescriptor } from "../../../adapters/mimo/descriptor.js";
 import type { Answer } from "../../../adapters/mimo/http.js";
-import { DeskError, toDeskError } from "../../../streams/errors.js";
+import { DeskError, toDeskError, unsent } from "../../../streams/errors.js";
 import { quote, safeJson } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
 import type { Call } from "../../engine/call/call.js";
-import { isIgnored } from "../../engine/desktops/ignore.js";
+import { type Application, mimoOf } from "../../engine/desktops/levels.js";
+import { refuseIgnored } from "../../engine/windows/naming.js";
 import type { Reply, Tool } from "../kit/tool.js";
 
 const PATH_CHARS = 4096;
-/** What a person may call it in `ignore`. */
-const NAMES = ["MiMo", "MiMo Desktop", "Xiaomi MiMo", "Xiaomi MiMo AI", "Xiaomi MiMo Desktop"];
 
-export async function findMimo({ session, signal }: Call): Promise<Descriptor> {
-  const { ignore, mimo_executable: exe } = session.settings();
-  if (NAMES.some((app) => isIgnored({ app, exe }, ignore))) {
-    const message = `MiMo is on the ignore list, so it is neither read nor driven. The person can change "ignore" in deskwatch's config.`;
-    throw new DeskError("blocked", message, { delivered: "no" });
+/** Throws `blocked` if it is off limits. */
+export function mimoFor(call: Call): Application {
+  try {
+    return refuseIgnored(call, mimoOf(call.session.settings()));
+  } catch (error) {
+    throw unsent(error);
   }
+}
+
+export async function findMimo(call: Call): Promise<Descriptor> {
+  const { session, signal } = call;
+  mimoFor(call);
   return first(readDescriptor(placesFor(session.settings().mimo_descriptor)), signal);
 }
 

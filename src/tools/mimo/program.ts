@@ -15,14 +15,16 @@ import type { Call } from "../../engine/call/call.js";
 import type { Deliver } from "../../engine/pipeline/plan.js";
 import { actionStep, runStep } from "../../engine/pipeline/run.js";
 import { listed } from "../../engine/windows/naming.js";
-import { defineMimoTool, findMimo, reply } from "./common.js";
+import { defineMimoTool, findMimo, mimoFor, reply } from "./common.js";
 
 const API_WAIT_MS = 12_000;
 const EXIT_WAIT_MS = 5000;
 const LOOK_MS = 200;
 const HEALTH_MS = 2000;
 
-async function processesOf({ desktop, session, signal }: Call): Promise<ProcessInfo[]> {
+async function processesOf(call: Call): Promise<ProcessInfo[]> {
+  const { desktop, session, signal } = call;
+  mimoFor(call);
   return mimoAmong(await desktop.backend.processes.list(signal), session.settings().mimo_executable);
 }
 
@@ -44,7 +46,7 @@ export async function mimoWindows(call: Call): Promise<[WindowInfo, ...WindowInf
 
 /** Runs one change that concerns no window, in its turn and past the guards. */
 async function change(call: Call, tool: string, verb: string, pattern: Deliver): Promise<void> {
-  const step = actionStep(async () => ({ verb, summary: () => verb, pattern }));
+  const step = actionStep(async () => ({ verb, summary: () => verb, application: mimoFor(call), pattern }));
   await runStep(call, tool, step);
 }
 

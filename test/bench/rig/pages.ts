@@ -42,13 +42,15 @@ export const CONTROLS = Array.from({ length: ITEMS }, (_, at) =>
 ).flat();
 
 /** `{load}` in the page stands for the number of times it was loaded. A post is answered with a random receipt. */
-export async function servePage(html: string) {
+export async function servePage(html: string | (() => string)) {
   const received: { data: unknown; receipt: string }[] = [];
   let loads = 0;
   const server = createServer(async (request, response) => {
     if (request.url !== "/") return response.writeHead(404).end();
     if (request.method !== "POST")
-      return response.setHeader("content-type", "text/html").end(html.replace("{load}", `${++loads}`));
+      return response
+        .setHeader("content-type", "text/html")
+        .end((typeof html === "string" ? html : html()).replace("{load}", `${++loads}`));
     const receipt = `Receipt ${1000 + Math.floor(Math.random() * 9000)}`;
     received.push({ data: JSON.parse(await text(request)), receipt });
     return response.end(receipt);

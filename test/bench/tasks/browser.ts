@@ -19,11 +19,12 @@ const refOnPage = (snapshot: string, label: string) =>
 export const form: Task = {
   name: "form",
   peers: ["xa11y", "Playwright"],
-  async open({ desktop, until }) {
+  async open({ desktop, until, varies }) {
     const served = await servePage(FORM);
     const { pid } = openInChromium(desktop, served.url);
     await until({ window: "Order", target: "Send" });
-    const order = { name: "Ada Lovelace", email: "ada@example.org", plan: "Team", terms: "on" };
+    const usual = { name: "Ada Lovelace", email: "ada@example.org", plan: "Team", terms: "on" };
+    let order = usual;
     const fill = (name: string, email: string, plan: string, terms: string, send: string) => [
       { tool: "type", target: name, text: order.name },
       { tool: "type", target: email, text: order.email },
@@ -40,13 +41,26 @@ export const form: Task = {
     ];
     return {
       url: served.url,
-      async prepare(_run, peer) {
+      async prepare(number, peer) {
+        order =
+          varies && number > 0 ? { ...usual, name: `Zoë ${number}`, plan: number % 2 ? "Company" : "Free" } : usual;
         if (peer !== "Playwright") {
           const next = served.loads() + 1;
           await run(desktop, "xdotool", "key", "F5");
           await until({ window: "Order", target: `document "Order ${next}" > "Send"` });
         }
         return {
+          inputs: { name: order.name, email: order.email, plan: order.plan },
+          byHand: {
+            window: "Order",
+            async play(person) {
+              await person.click('textbox "Name"');
+              await person.type(`${order.name}\t${order.email}`);
+              await person.click('combobox "Plan"');
+              await person.press("Down", "Return");
+              for (const target of labels.slice(-2)) await person.click(target);
+            },
+          },
           knowing: (call) => steps(call, ...fill("Name", "Email", "Plan", "Accept the terms", "Send")),
           async newcomer(call) {
             const map = await call("map");
@@ -101,6 +115,7 @@ export const longPage: Task = {
           { tool: "act", target: box, action: "check" },
         ];
         return {
+          inputs: { n: `${n}` },
           knowing: (call) =>
             steps(call, ...fill(`Field ${n}`, `Check ${n}`), {
               ...click(`Save ${n}`),

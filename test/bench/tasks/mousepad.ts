@@ -33,6 +33,19 @@ export const editor: Task = {
   ...inMousepad("editor", (folder, pid) => {
     const path = join(folder, "a.txt");
     return {
+      inputs: { path, line: GREETING },
+      byHand: {
+        window: "mousepad",
+        async play(person) {
+          await person.type(GREETING);
+          await person.click('menuitem "File"');
+          await person.click('menuitem "Save As"');
+          await person.see({ window: "Save As", target: "textbox" });
+          await person.press("ctrl+a");
+          await person.type(path);
+          await person.click('button "Save"', { window: "Save As" });
+        },
+      },
       knowing: (call) => steps(call, { tool: "type", text: GREETING }, menu("File > Save As"), choose(path)),
       async newcomer(call) {
         const map = await call("map");
@@ -61,6 +74,7 @@ export const letter = inMousepad("letter", (folder) => {
     { tool: "type", text: "next Friday" },
   ];
   return {
+    inputs: { path },
     knowing: (call) => steps(call, menu("File > Open"), choose(path), ...replace("textbox"), menu("File > Save")),
     async newcomer(call) {
       const map = await call("map");
@@ -79,6 +93,19 @@ export const settings = inMousepad("settings", (folder, _pid, run) => {
   const set = (target: string) => ({ action: "set_value", target, value: `${width}` });
   const saved = () => readFileSync(join(folder, ".config", "glib-2.0", "settings", "keyfile"), "utf8").split("\n");
   return {
+    inputs: { width: `${width}` },
+    byHand: {
+      window: "mousepad",
+      async play(person) {
+        await person.click('menuitem "Edit"');
+        await person.click('menuitem "Preferences"');
+        for (const target of ["checkbox Show line numbers", 'tab "Editor"', "spinbutton"])
+          await person.click(target, { window: "Preferences" });
+        await person.press("ctrl+a");
+        await person.type(`${width}`);
+        await person.press("Tab");
+      },
+    },
     knowing: (call) =>
       steps(call, menu("Edit > Preferences"), check("Show line numbers"), click('tab "Editor"'), {
         tool: "act",

@@ -17,6 +17,8 @@ export const calculator: Task = {
         await run(desktop, "xdotool", "key", "Escape");
         const [text, product] = [`${FACTORS[number]}*7=`, `${(FACTORS[number] as number) * 7}`];
         return {
+          inputs: { sum: text },
+          byHand: { window: "galculator", play: (person) => person.type(text) },
           knowing: (call) => call("type", { text }),
           async newcomer(call) {
             await call("map");
@@ -89,6 +91,7 @@ export const list: Task = {
         const row = 40 + 2 * number;
         const customer = customerOf(row);
         return {
+          inputs: { customer },
           knowing: (call) => steps(call, { tool: "scroll", until: customer }, click(customer), click("OK")),
           async newcomer(call) {
             const map = await call("map");

@@ -22,6 +22,7 @@ export const spreadsheet: Task = {
         const worth = 35 + 7 * quantity;
         const enter = (target: string) => ({ tool: "type", target, text: `${quantity}`, submit: true });
         return {
+          inputs: { quantity: `${quantity}` },
           knowing: (call) => steps(call, enter("B3"), menu("File > Save")),
           async newcomer(call) {
             const map = await call("map");

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { PrivateDesktop } from "../../../adapters/private-desktop/index.js";
+import type { Person } from "../../support/person.js";
 import type { Call } from "../rig/peers.js";
 
 const CHECK_MS = 5000;
@@ -21,6 +22,10 @@ export interface Trial {
   newcomer: Way;
   xa11y?: Way;
   Playwright?: Way;
+  /** What differs from run to run, for a flow. */
+  inputs?: Record<string, string>;
+  /** Does it with mouse and keyboard, to be recorded in this window. */
+  byHand?: { window: string; play(person: Person): Promise<unknown> };
   /** Asks the application or the disk, never deskwatch. */
   isRight(answer: string): boolean | Promise<boolean>;
   /** Runs just before the caller begins. */
@@ -30,6 +35,8 @@ export interface Trial {
 
 export interface Room {
   desktop: PrivateDesktop;
+  /** Each run is to have other inputs, also where that changes the size of the answers. */
+  varies?: boolean;
   /** `wait_for` on a connection of its own, for setting up. */
   until(args: Record<string, unknown>): Promise<void>;
 }

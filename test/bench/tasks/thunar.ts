@@ -19,6 +19,20 @@ export const files: Task = {
         await until({ window: "Papers", target: "Icon view" });
         const rename = { tool: "type", text: report, clear: true, submit: true };
         return {
+          inputs: { draft, report },
+          byHand: {
+            window: "Papers",
+            async play(person) {
+              await person.press("ctrl+2");
+              await person.click(`cell "${draft}"`);
+              await person.press("F2");
+              await person.see({ window: "Rename", target: "textbox" });
+              await person.press("ctrl+a");
+              await person.type(`${report}\n`);
+              await person.see({ window: "Papers", target: `cell "${report}"` });
+              await person.drag(`cell "${report}"`, 'cell "Archive"');
+            },
+          },
           knowing: (call) =>
             steps(
               call,

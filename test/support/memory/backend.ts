@@ -117,8 +117,10 @@ export function backendOf(desktop: Desktop): Backend {
     notifier: { notify: async (notice) => void desktop.notices.push(notice) },
     presence: {
       signs$: desktop.signs$.pipe(startWith("unlocked" as const)),
+      inputs$: desktop.inputs$.pipe(startWith({ kind: "ready" } as const)),
       idleMs: async () => desktop.clock.now() - desktop.personSeenAt,
     },
+    keyring: { read: async (name) => desktop.secrets.get(name) ?? null },
     controls: lacking("native controls"),
     processes: lacking("processes"),
     files: lacking("shortcuts or private folders"),

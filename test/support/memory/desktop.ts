@@ -4,7 +4,7 @@ import { DeskError } from "../../../streams/errors.js";
 import { contains } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
 import type { Point } from "../../../streams/model.js";
-import type { Label, Sign } from "../../../streams/ports.js";
+import type { Label, PersonInput, Secret, Sign } from "../../../streams/ports.js";
 import { MemoryClipboard } from "./clipboard.js";
 import { VirtualClock } from "./clock.js";
 import { Devices } from "./devices.js";
@@ -20,10 +20,13 @@ export class Desktop {
   /** Emits after anything may have changed. */
   readonly changes$ = new Subject<void>();
   readonly signs$ = new Subject<Sign>();
+  readonly inputs$ = new Subject<PersonInput>();
+  readonly secrets = new Map<string, Secret>();
   readonly ours = new Devices(this);
-  readonly person = new Devices(this, (sign) => {
+  readonly person = new Devices(this, (sign, input) => {
     this.personSeenAt = this.clock.now();
     this.signs$.next(sign);
+    if (input) this.inputs$.next(input);
   });
   personSeenAt = this.clock.now() - 3_600_000;
   pointer: Point = { x: 1200, y: 700 };

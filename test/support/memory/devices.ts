@@ -1,7 +1,7 @@
 /** A keyboard and a mouse. The daemon has one pair and the person another, and the desktop adds them up. */
 import { modifierOf } from "../../../streams/keys.js";
 import type { Point } from "../../../streams/model.js";
-import type { Button, Direction, Key, Sign } from "../../../streams/ports.js";
+import type { Button, Direction, Key, PersonInput, Sign } from "../../../streams/ports.js";
 import type { Desktop } from "./desktop.js";
 import type { PointerEvent } from "./widget.js";
 import type { Window } from "./window.js";
@@ -14,7 +14,7 @@ export class Devices {
 
   constructor(
     private readonly desktop: Desktop,
-    private readonly onUse: (sign: Sign) => void = () => {},
+    private readonly onUse: (sign: Sign, input?: PersonInput) => void = () => {},
   ) {}
 
   move({ x, y }: Point) {
@@ -42,8 +42,10 @@ export class Devices {
   key(key: Key, down: boolean) {
     if (!down) return void this.keys.delete(key);
     this.keys.add(key);
-    this.onUse(key === "Escape" ? "escape" : "key");
     const { active, modifiers } = this.desktop;
+    const character = key === "Space" ? " " : [...key].length === 1 ? key : undefined;
+    const text = modifiers.includes("Shift") ? character?.toUpperCase() : character;
+    this.onUse(key === "Escape" ? "escape" : "key", { kind: "key", key, text, modifiers });
     if (!modifierOf(key)) this.desktop.deliver(active, (window) => window.press(key, modifiers));
   }
 
@@ -54,7 +56,7 @@ export class Devices {
 
   private point(type: PointerEvent["type"], button?: Button) {
     const { pointer, modifiers } = this.desktop;
-    this.onUse("pointer");
+    this.onUse("pointer", button && { kind: "button", button, down: type === "down", at: pointer, modifiers });
     const event = { type, button, ...pointer, modifiers };
     this.desktop.deliver(this.grab ?? this.desktop.windowAt(pointer), (window) => window.point(event));
   }

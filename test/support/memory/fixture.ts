@@ -93,8 +93,8 @@ export class MemoryFixture extends Program {
     },
   };
 
-  constructor(desktop: Desktop, title = "Fixture") {
-    super(desktop, "fixture");
+  constructor(desktop: Desktop, title = "Fixture", app = "fixture") {
+    super(desktop, app);
     this.window = new Window(this, title, { x: 40, y: 40, width: 620, height: 480 }, [
       new Widget("text", "Name", [10, 10, 80, 30]),
       this.name,

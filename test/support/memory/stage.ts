@@ -40,6 +40,7 @@ async function startMemoryStage(settings: object) {
     counters: new Counters(),
     stateDir: home,
     runDir: home,
+    flowsDir: join(home, "flows"),
     version: VERSION,
     settings: () => config.settings,
     settingsProblem: () => config.problem,
@@ -63,8 +64,8 @@ async function startMemoryStage(settings: object) {
     return transport;
   }
 
-  async function connect(flags: Flags = {}) {
-    const client = new Client({ name: "test", version: "0" });
+  async function connect(flags: Flags = {}, capabilities = {}) {
+    const client = new Client({ name: "test", version: "0" }, { capabilities });
     await client.connect(await open(flags));
     const call = callerOf(client);
     return Object.assign(client, { call: (...args) => clock.during(call(...args)) }) as Connection;

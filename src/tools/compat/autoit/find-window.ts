@@ -5,7 +5,7 @@ import type { WindowInfo } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
 import type { Call } from "../../../engine/call/call.js";
 import type { Plan } from "../../../engine/pipeline/plan.js";
-import { ignores, listed, refuseIgnored } from "../../../engine/windows/naming.js";
+import { asListed, ignores, listed, refuseIgnored } from "../../../engine/windows/naming.js";
 import { driverOf, hasChildWindows } from "./controls/find.js";
 import { type Description, narrow, parseDescription, toHandle } from "./description.js";
 import { memoryOf, optionsOf } from "./options.js";
@@ -43,7 +43,9 @@ export async function textsIn(call: Call, window: WindowInfo, texts: "all" | "ca
 async function* candidates(call: Call): AsyncGenerator<Omit<FoundWindow, "named">[]> {
   const { watcher, backend } = call.desktop;
   const { windows, active } = watcher.list;
-  yield windows.toSorted((a, b) => Number(b.id === active) - Number(a.id === active));
+  yield windows
+    .flatMap((window) => asListed(call, window))
+    .toSorted((a, b) => Number(b.id === active) - Number(a.id === active));
   const unlisted = (await backend.windows.unlisted(call.signal)).filter((window) => !ignores(call, window));
   yield unlisted.toSorted((a, b) => Number(a.hidden) - Number(b.hidden));
   if (optionsOf(call).WinSearchChildren === 0 || !hasChildWindows(call)) return;
@@ -118,6 +120,6 @@ export async function requireWindow(call: Call, wanted: Wanted): Promise<FoundWi
 }
 
 /** The pipeline watches only listed windows. */
-export function planIn({ desktop }: Call, { id, named }: FoundWindow): Pick<Plan, "window" | "named"> {
-  return { window: desktop.watcher.window(id), named };
+export function planIn({ desktop }: Call, found: FoundWindow): Pick<Plan, "window" | "named" | "application"> {
+  return { window: desktop.watcher.window(found.id), named: found.named, application: found };
 }

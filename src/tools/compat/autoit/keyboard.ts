@@ -5,9 +5,11 @@ import { LABEL_CHARS, LABEL_LINES } from "../../../../streams/ports.js";
 import { quote } from "../../../../streams/text.js";
 import { NEVER_ABORTED } from "../../../../streams/wait.js";
 import type { Core } from "../../../engine/call/core.js";
+import { CLIPBOARD } from "../../../engine/desktops/levels.js";
 import { typeStrokes } from "../../../engine/input/strokes.js";
 import type { Delivery } from "../../../engine/pipeline/delivery.js";
 import { guardDesktop } from "../../../engine/pipeline/guards.js";
+import { refuseIgnored } from "../../../engine/windows/naming.js";
 import type { Tool } from "../../kit/tool.js";
 import { clamped } from "../../mimo/common.js";
 import { actionTool, requesting, tool } from "./define.js";
@@ -74,15 +76,19 @@ export const keyboardTools: Tool[] = [
       bufSize: clamped(MAX_BUFFER, 2, MAX_BUFFER, "Longer text is an error:"),
     },
     effect: "reads",
-    run: async ({ bufSize }, { desktop, signal }) =>
-      `Clipboard text: "${fitting((await desktop.backend.clipboard.getText(signal)) ?? "", bufSize)}"`,
+    async run({ bufSize }, use) {
+      refuseIgnored(use, CLIPBOARD);
+      return `Clipboard text: "${fitting((await use.desktop.backend.clipboard.getText(use.signal)) ?? "", bufSize)}"`;
+    },
   }),
   actionTool({
     name: "clipPut",
     description: "Put text on the clipboard.",
     input: { text: string.describe("The text.") },
-    toPlan: (args) => async (call) =>
-      requesting("clipboard", () => call.desktop.backend.clipboard.setText(args.text, call.signal)),
+    toPlan: (args) => async (call) => ({
+      ...requesting("clipboard", () => call.desktop.backend.clipboard.setText(args.text, call.signal)),
+      application: CLIPBOARD,
+    }),
     done: ({ text }) => `Put on the clipboard the text ${quote(text)}`,
   }),
   optionTool(

@@ -61,8 +61,9 @@ async function passing(call: Call, given: Partial<Point>, acts: boolean): Promis
   return spot;
 }
 
+/** Finding the spot has asked whether what lies there may be used. */
 function planAt({ window, named }: Spot, verb: string, foreground: Deliver): Draft {
-  return { window, named, verb, foreground };
+  return { window, named, verb, foreground, application: null };
 }
 
 const namesPoint = ({ x, y }: Partial<Point>): boolean => x !== undefined || y !== undefined;
@@ -158,6 +159,7 @@ export const mouseTools: Tool[] = [
     input: { button },
     toPlan: (args) => async () => ({
       verb: "button_up",
+      application: null,
       foreground: (delivery) => setButton(delivery, args.button, false),
     }),
     done: (args) => `The ${args.button} button is up`,

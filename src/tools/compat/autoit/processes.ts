@@ -5,9 +5,11 @@ import { PRIORITIES, type Shutdown } from "../../../../streams/system.js";
 import { quote } from "../../../../streams/text.js";
 import { kinAmong, kinError } from "../../../engine/actions/kin.js";
 import type { Call } from "../../../engine/call/call.js";
+import { type Application, ELSEWHERE } from "../../../engine/desktops/levels.js";
 import type { Delivery } from "../../../engine/pipeline/delivery.js";
+import { guardUse } from "../../../engine/pipeline/permission.js";
 import { HINTS_ONLY, until } from "../../../engine/windows/look.js";
-import { ignores } from "../../../engine/windows/naming.js";
+import { ignores, refuseIgnored } from "../../../engine/windows/naming.js";
 import type { Tool } from "../../kit/tool.js";
 import { actionTool, requesting, tool } from "./define.js";
 import { requireAllowed } from "./permission.js";
@@ -30,27 +32,30 @@ function named(all: ProcessInfo[], given: string): ProcessInfo[] {
     .sort((a, b) => b.pid - a.pid);
 }
 
-async function matching({ desktop, signal }: Call, given: string): Promise<ProcessInfo[]> {
-  return named(await desktop.backend.processes.list(signal), given);
+function applicationsOf({ desktop }: Call, { pid, name, exe = name }: ProcessInfo): Application[] {
+  const windows = desktop.watcher.list.windows.filter((window) => window.pid === pid);
+  return windows.length > 0 ? windows : [{ app: win32.parse(name).name, exe }];
+}
+
+/** A connection that may see only some applications is refused for any other, so it doesn't learn whether that runs. */
+async function matching(call: Call, given: string): Promise<ProcessInfo[]> {
+  const found = named(await call.desktop.backend.processes.list(call.signal), given);
+  if (ignores(call, ELSEWHERE) && !found.some((each) => applicationsOf(call, each).some((app) => !ignores(call, app))))
+    refuseIgnored(call, { app: given });
+  return found;
 }
 
 /** Never deskwatch, a relay or a host, which `node` would else be likely to mean. */
 async function requireProcess(call: Call, given: string): Promise<ProcessInfo> {
   const { desktop, signal } = call;
   const all = await desktop.backend.processes.list(signal);
-  const matches = named(all, given);
+  const matches = await matching(call, given);
   if (matches.length === 0)
     throw new DeskError("not_found", `No process matches ${quote(given)}. Pass its executable's name, or its id.`);
   const kin = await kinAmong(call, all);
   const found = matches.find(({ pid }) => !kin.has(pid));
   if (!found) throw kinError(quote(given));
-  const itsWindows = desktop.watcher.list.windows.filter(({ pid }) => pid === found.pid);
-  if ([{ app: win32.parse(found.name).name, exe: found.name }, ...itsWindows].some((each) => ignores(call, each))) {
-    throw new DeskError(
-      "blocked",
-      `${quote(found.name)} is on the ignore list. The person can change "ignore" in deskwatch's config.`,
-    );
-  }
+  for (const each of applicationsOf(call, found)) await guardUse(call, each);
   return found;
 }
 
@@ -105,13 +110,15 @@ export const processTools: Tool[] = [
     toPlan: (args) => async (call) => {
       const found = await requireProcess(call, args.process);
       const gone = async (): Promise<true | undefined> =>
-        !(await matching(call, `${found.pid}`)).some(({ started }) => started === found.started) || undefined;
+        !(await call.desktop.backend.processes.list(call.signal)).some(
+          ({ pid, started }) => pid === found.pid && started === found.started,
+        ) || undefined;
       const pattern = async (delivery: Delivery): Promise<void> => {
         await delivery.send(() => call.desktop.backend.processes.end(found, true, call.signal));
         if (await until(call, END_MS, gone, HINTS_ONLY, LIST_GAP_MS)) return;
         throw new DeskError("unverified", `Process ${found.pid} has not ended yet. Use processWaitClose.`);
       };
-      return { verb: "end_process", pattern };
+      return { verb: "end_process", application: null, pattern };
     },
     done: (args) => `Ended process ${quote(args.process)}`,
   }),
@@ -127,7 +134,8 @@ export const processTools: Tool[] = [
       if (!priority) throw new DeskError("invalid", "priority is 0 (idle) to 5 (real time).");
       return async (call) => {
         const { pid } = await requireProcess(call, args.process);
-        return requesting("priority", () => call.desktop.backend.processes.setPriority(pid, priority, call.signal));
+        const set = (): Promise<void> => call.desktop.backend.processes.setPriority(pid, priority, call.signal);
+        return { ...requesting("priority", set), application: null };
       };
     },
     done: (args) => `Gave process ${quote(args.process)} the priority ${args.priority}`,

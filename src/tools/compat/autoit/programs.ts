@@ -7,6 +7,7 @@ import { quote } from "../../../../streams/text.js";
 import { inTime } from "../../../../streams/wait.js";
 import { splitCommandLine } from "../../../engine/actions/command-line.js";
 import { startIn } from "../../../engine/actions/launch.js";
+import { guardLaunch } from "../../../engine/actions/launch-guard.js";
 import type { Tool } from "../../kit/tool.js";
 import { act, tool, type Use } from "./define.js";
 import { requireAllowed } from "./permission.js";
@@ -54,16 +55,19 @@ async function begin(use: Use, { program, workingDir, showFlag }: Run, logon?: L
   if (command === "") throw new DeskError("invalid", "program is empty. Pass a command line.");
   let running: Running | undefined;
   try {
-    await act(use, async (call) => ({
-      verb: logon ? "run_as" : "run",
-      pattern: async (delivery) => {
-        // Without accessibility the program still starts.
-        await call.desktop.backend.accessibility.enable(call.signal).catch(() => {});
-        running = await delivery.achieve(
-          startIn(call, { command, args, cwd: workingDir, line: { show: showFlag, logon } }),
-        );
-      },
-    }));
+    await act(use, async (call) => {
+      const launch = { command, args, cwd: workingDir, line: { show: showFlag, logon } };
+      await guardLaunch(call, launch);
+      return {
+        verb: logon ? "run_as" : "run",
+        application: null,
+        pattern: async (delivery) => {
+          // Without accessibility the program still starts.
+          await call.desktop.backend.accessibility.enable(call.signal).catch(() => {});
+          running = await delivery.achieve(startIn(call, launch));
+        },
+      };
+    });
   } catch (error) {
     running?.forget();
     throw error;

@@ -1,0 +1,77 @@
+/** What a report of raw input says of the person's keys and buttons. It runs on the companion's thread. */
+import type { Button, Modifier, PersonInput } from "../../../streams/ports.js";
+import { C, user32 } from "../api/input.js";
+import { user32 as windows } from "../api/windows.js";
+import { keyNamed, layoutOf } from "../keyboard.js";
+
+/** The dead key that the person may have pressed stays in place for the application. */
+const KEEP_STATE = 4;
+const DOWN = 0x80;
+const MODIFIERS: [Modifier, number][] = [
+  ["Control", C.VK_CONTROL],
+  ["Alt", C.VK_MENU],
+  ["Shift", C.VK_SHIFT],
+  ["Meta", C.VK_LWIN],
+  ["Meta", C.VK_RWIN],
+];
+
+export class Details {
+  /** The modifiers' keys that are down. The system's own state may be ahead of the report that is being read. */
+  private readonly held = new Set<number>();
+
+  of(raw: Buffer): PersonInput[] {
+    return raw.readUInt32LE() === C.RIM_TYPEKEYBOARD ? this.key(raw) : this.buttons(raw);
+  }
+
+  private get modifiers(): Modifier[] {
+    return [...new Set(MODIFIERS.filter(([, code]) => this.held.has(code)).map(([name]) => name))];
+  }
+
+  private key(raw: Buffer): PersonInput[] {
+    const code = raw.readUInt16LE(C["offsetof(RAWINPUT, data.keyboard.VKey)"]);
+    const isUp = raw.readUInt16LE(C["offsetof(RAWINPUT, data.keyboard.Flags)"]) & C.RI_KEY_BREAK;
+    const { modifiers } = this;
+    const [modifier] = MODIFIERS.find(([, each]) => each === code) ?? [];
+    if (isUp) this.held.delete(code);
+    if (isUp || this.held.has(code)) return [];
+    if (modifier) {
+      this.held.add(code);
+      return [{ kind: "key", key: modifier, modifiers }];
+    }
+    const scan = raw.readUInt16LE(C["offsetof(RAWINPUT, data.keyboard.MakeCode)"]);
+    const isLetter = /[A-Z0-9]/.test(String.fromCharCode(code));
+    const key = keyNamed(code) ?? (isLetter ? String.fromCharCode(code).toLowerCase() : textOf(code, scan, []));
+    const text = textOf(code, scan, [...this.held]);
+    // AltGr is Control with Alt.
+    const isAltGr = text !== "" && modifiers.includes("Control") && modifiers.includes("Alt");
+    return [{ kind: "key", key, modifiers: isAltGr ? [] : modifiers, ...(text && { text }) }];
+  }
+
+  private buttons(raw: Buffer): PersonInput[] {
+    const flags = raw.readUInt16LE(C["offsetof(RAWINPUT, data.mouse.usButtonFlags)"]);
+    if (flags & C.RI_MOUSE_WHEEL) return [{ kind: "wheel" }];
+    const place = user32.GetMessagePos();
+    const at = { x: (place << 16) >> 16, y: place >> 16 };
+    // Raw input tells of the physical buttons.
+    const isSwapped = flags !== 0 && user32.GetSystemMetrics(C.SM_SWAPBUTTON) !== 0;
+    const buttons: Button[] = isSwapped ? ["right", "left", "middle"] : ["left", "right", "middle"];
+    const { modifiers } = this;
+    // Each button has a bit for going down, and the next for coming up.
+    return buttons.flatMap((button, index) =>
+      [true, false].flatMap((down, edge): PersonInput[] =>
+        flags & (1 << (2 * index + edge)) ? [{ kind: "button", button, down, at, modifiers }] : [],
+      ),
+    );
+  }
+}
+
+/** What the key writes in the layout of the window in front. Empty for a dead key or a control character. */
+function textOf(code: number, scan: number, held: number[]): string {
+  const state = Buffer.alloc(256);
+  for (const each of held) state[each] = DOWN;
+  state[C.VK_CAPITAL] = user32.GetKeyState(C.VK_CAPITAL) & 1;
+  const units = Buffer.alloc(16);
+  const layout = layoutOf(windows.GetForegroundWindow());
+  const count = user32.ToUnicodeEx(code, scan, state, units, units.length / 2, KEEP_STATE, layout);
+  return units.toString("utf16le", 0, 2 * Math.max(0, count)).replace(/\p{Cc}/gu, "");
+}

@@ -1,0 +1,34 @@
+/** Telling what stays the same in a title or a message from what differs each time, such as a count or an id. */
+import { fold } from "../../../streams/text.js";
+
+const wordsOf = (text: string): string =>
+  fold(text)
+    .split(/[^\p{L}\p{M}\p{N}]+/u)
+    // Chinese and Japanese have no spaces, so a number there takes no word with it.
+    .map((word) => word.replace(/[\p{Script=Latin}\p{N}]*\p{N}[\p{Script=Latin}\p{N}]*/gu, ""))
+    .join("");
+
+/** "*Untitled 2" says the same as "Untitled 1". */
+export const saysTheSame = (one = "", other = ""): boolean => wordsOf(one) === wordsOf(other);
+
+/** The same host, and a path that differs in its numbers at most. */
+export function isSamePage(one: string, other: string): boolean {
+  if (!URL.canParse(one) || !URL.canParse(other)) return one === other;
+  const [a, b] = [new URL(one), new URL(other)];
+  return a.hostname === b.hostname && saysTheSame(a.pathname, b.pathname);
+}
+
+const LEAST_LETTERS = 3;
+const WORD = /[\p{Script=Latin}\p{N}\p{P}\p{S}]+/gu;
+
+/** The first stretch of the text that has some words and no number. A `{{placeholder}}` counts as words. */
+export function steadyPart(text: string): string | undefined {
+  const parts = text
+    .split(/(\{\{\{\{|\{\{.*?\}\})/)
+    .map((piece, at) => (at % 2 ? piece : piece.replace(WORD, (word) => (/\p{N}/u.test(word) ? "\n" : word))))
+    .join("")
+    .split("\n");
+  return parts
+    .map((part) => part.replace(/^[\s*•]+|[\s*•]+$/g, ""))
+    .find((part) => part.includes("{{") || (part.match(/\p{L}/gu)?.length ?? 0) >= LEAST_LETTERS);
+}

@@ -1,0 +1,100 @@
+/** `type` with `secret`, on the desktop in memory. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, it } from "vitest";
+import { isOnSite } from "../../../src/engine/typing/secret.js";
+import { MemoryFixture } from "../../support/memory/fixture.js";
+import { useMemoryStage } from "../../support/memory/stage.js";
+import { Widget } from "../../support/memory/widget.js";
+import { ok, refused } from "../../support/results.js";
+
+const stage = useMemoryStage();
+const VALUE = "correct horse 密码";
+const INTO = { window: "Fixture", target: "textbox password", secret: "bank" };
+beforeEach(() => void stage.desktop.secrets.set("bank", { value: VALUE, app: "Fixture" }));
+
+function putInPage(url: string) {
+  const { root } = stage.fixture.window;
+  root.children = [new Widget("document", "Page", [0, 0, 620, 480]).with({ children: root.children, told: { url } })];
+}
+
+it.each(["auto", "foreground", "background"])(
+  "replaces the field's text by the route %s, and tells nobody",
+  async (route) => {
+    stage.fixture.password.put("old");
+    const result = await ok(stage.client, "type", { ...INTO, route });
+    expect((await stage.fixture.state()).password).toBe(VALUE);
+    const saved = await ok(stage.client, "flow", { action: "save", name: "login" });
+    const told = JSON.stringify([
+      result,
+      saved,
+      stage.core.journal.all(["ui"]),
+      readFileSync(join(stage.home, "flows", "login.json"), "utf8"),
+    ]);
+    expect([told.includes("horse"), saved.data.flow.steps[0].secret, stage.desktop.clipboard.paste()]).toEqual([
+      false,
+      "bank",
+      "",
+    ]);
+  },
+);
+
+it("goes into no other field, also none that only its label calls a password", async () => {
+  stage.fixture.notes.with({ name: "API key", told: { states: ["password"], drawsText: true } });
+  for (const target of ['textbox "Name"', "API key", "Count", undefined])
+    expect(await refused(stage.client, "type", { ...INTO, target })).toMatchObject({
+      code: "blocked",
+      delivered: "no",
+    });
+  expect(await stage.fixture.state()).toMatchObject({ name: "", notes: "", keys: [] });
+});
+
+it("goes into no other application, and never by the clipboard", async () => {
+  const other = new MemoryFixture(stage.desktop, "Other", "other");
+  expect((await refused(stage.client, "type", { ...INTO, window: "Other" })).message).toMatch(/tied to "Fixture"/);
+  expect(await refused(stage.client, "type", { ...INTO, method: "clipboard" })).toMatchObject({ code: "invalid" });
+  expect([(await other.state()).password, (await stage.fixture.state()).password]).toEqual(["", ""]);
+});
+
+it("names the command for one that is missing", async () => {
+  putInPage("https://bank.example/login?token=1");
+  expect((await refused(stage.client, "type", { ...INTO, secret: "shop" })).message).toMatch(
+    /deskwatch secret set "shop" --app "fixture" --site https:\/\/bank.example$/,
+  );
+});
+
+it.each([
+  [undefined, ""],
+  ["https://shop.example/", ""],
+  ["https://bank.example/", VALUE],
+])("in a page needs that page's site, and has %s", async (site, typed) => {
+  putInPage("https://bank.example/login");
+  stage.desktop.secrets.set("bank", { value: VALUE, app: "fixture", site });
+  await stage.client.call("type", INTO);
+  expect((await stage.fixture.state()).password).toBe(typed);
+});
+
+it("stays hidden when the program is told to show it", async () => {
+  await ok(stage.client, "type", INTO);
+  stage.desktop.change(() => stage.fixture.password.with({ name: "Shown", password: false }));
+  await ok(stage.client, "press", { keys: "ctrl+a ctrl+c" });
+  const answers = [];
+  for (const [tool, args] of [
+    ["map", { refresh: true }],
+    ["read", {}],
+    ["read", { target: "Shown" }],
+    ["clipboard", {}],
+  ])
+    answers.push(await stage.client.call(tool, args));
+  expect([stage.desktop.clipboard.paste(), JSON.stringify(answers).includes("horse")]).toEqual([VALUE, false]);
+});
+
+it.each([
+  ["https://bank.example/a/b", "https://bank.example/a", true],
+  ["https://bank.example/ab", "https://bank.example/a", false],
+  ["https://bank.example.evil/", "https://bank.example/", false],
+  ["https://bank.example@evil.example/", "https://bank.example/", false],
+  ["http://bank.example/", "https://bank.example/", false],
+  ["https://bank.example:8443/", "https://bank.example/", false],
+  ["", "https://bank.example/", false],
+])("says whether %s is on %s", (address, site, is) => expect(isOnSite(address, site)).toBe(is));
