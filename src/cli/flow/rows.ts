@@ -1,5 +1,5 @@
 /** The rows of a CSV file, as spreadsheets save one. A cell is taken as its text, and never as a number or a date. */
-import { CsvError, type Info, parse } from "csv-parse/sync";
+import { type CsvError, type Info, parse } from "csv-parse/sync";
 import { readText } from "../../../adapters/read-text.js";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
@@ -31,24 +31,18 @@ const isFilled = (cell: string): boolean => cell.trim() !== "";
 
 function recordsOf(text: string, delimiter: string, to?: number): Parsed {
   const lenient = { relax_column_count: true, relax_quotes: true, trim: true, skip_empty_lines: true };
-  const records = parse(text, { delimiter, to, bom: true, info: true, record_delimiter: "\n", ...lenient });
+  const records = parse(text, { delimiter, to, bom: true, info: true, record_delimiter: "\n", skip_records_with_error: to !== undefined, ...lenient });
   return (records as unknown as Parsed).filter(({ record }) => record.some(isFilled));
 }
 
 /** The separator is the one by which a row has most of the inputs' names. */
 function findHeader(text: string, names: string[]): { delimiter: string; at: number; header: string[] } | undefined {
   const keys = names.map(columnKey);
-  const rated = DELIMITERS.flatMap((delimiter) => {
-    try {
-      return recordsOf(text, delimiter, HEADER_ROWS).map(({ record: header }, at) => {
-        const found = keys.filter((key) => header.some((cell) => columnKey(cell) === key)).length;
-        return { delimiter, at, header, found };
-      });
-    } catch (error) {
-      if (error instanceof CsvError) return [];
-      throw error;
-    }
-  });
+  const rated = DELIMITERS.flatMap((delimiter) =>
+    recordsOf(text, delimiter, HEADER_ROWS).map(({ record: header }, at) => {
+      const found = keys.filter((key) => header.some((cell) => columnKey(cell) === key)).length;
+      return { delimiter, at, header, found };
+    }));
   return rated.sort((a, b) => b.found - a.found || a.at - b.at || b.header.length - a.header.length)[0];
 }
 

@@ -1,11 +1,11 @@
 /** One program's windows at one moment, and what two such moments tell of the step between them. */
 import { diff } from "../../../streams/mirror/diff.js";
-import { isStatic, pathTo, type View } from "../../../streams/mirror/view.js";
+import { isStatic, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
 import type { Watcher } from "../../../streams/watcher.js";
-import { saysTheSame } from "./wording.js";
+import { wordsOf } from "./wording.js";
 
 export interface Still {
   windows: WindowInfo[];
@@ -41,10 +41,12 @@ const MESSAGE_CHARS = 200;
 const MAX_CHANGES = 200;
 
 function messageIn(before: View, after: View): string | undefined {
+  const earlier = new Set<string>();
+  walk(before, (view) => view.children.length > 0 || earlier.add(wordsOf(view.name)));
   const rated = diff(before, after)
     .filter(({ change }) => change.op === "added" || change.was?.name !== undefined)
     .slice(0, MAX_CHANGES)
-    .flatMap(({ view, old }) => {
+    .flatMap(({ view }) => {
       const { name, role, states } = view;
       const roles = pathTo(after, view.ref)?.map((each) => each.role) ?? [];
       const isWords = (isStatic(view) && role !== "image") || TELLING.includes(role);
@@ -52,9 +54,9 @@ function messageIn(before: View, after: View): string | undefined {
       const isSteady = /\p{L}/u.test(name) && name.length <= MESSAGE_CHARS && !/(…|\.\.\.)$/.test(name);
       if (!isWords || !isSteady || states.includes("offscreen") || roles.some((each) => NO_MESSAGES.has(each)))
         return [];
-      const isNew = !old || !saysTheSame(old.name, name);
-      // A status bar counts lines and columns whatever is done.
-      if (!roles.includes("document") && roles.includes("status")) return [];
+      const isNew = !earlier.has(wordsOf(name));
+      // A program's own bars count lines, cells and sums whatever is done.
+      if (!roles.includes("document") && (!isNew || roles.includes("status"))) return [];
       return { name, merit: 2 * Number(isNew) + Number(roles.some((each) => TELLING.includes(each))) };
     });
   return rated.toSorted((a, b) => b.merit - a.merit)[0]?.name;

@@ -1,7 +1,7 @@
 /** Telling what stays the same in a title or a message from what differs each time, such as a count or an id. */
 import { fold } from "../../../streams/text.js";
 
-const wordsOf = (text: string): string =>
+export const wordsOf = (text: string): string =>
   fold(text)
     .split(/[^\p{L}\p{M}\p{N}]+/u)
     // Chinese and Japanese have no spaces, so a number there takes no word with it.

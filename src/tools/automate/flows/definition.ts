@@ -83,12 +83,12 @@ export function toolOf({ tool: name }: FlowStep): StepTool {
 }
 
 /** The step of a tool, without what the flow adds. A wait may be as long as a task's. Throws `invalid`. */
-export function toolStep(step: FlowStep): CheckedStep<StepResult> {
+export function toolStep(step: FlowStep, inJob = true): CheckedStep<StepResult> {
   const tool = toolOf(step);
   const args = Object.entries(step).filter(
     ([key, value]) => key !== "tool" && !Object.hasOwn(controls.shape, key) && value !== undefined,
   );
-  return tool.toStep(parseArguments(asTask(tool), Object.fromEntries(args)) as never, true);
+  return tool.toStep(parseArguments(asTask(tool), Object.fromEntries(args)) as never, inJob);
 }
 
 /** A condition is decided by the step that would wait for it. */

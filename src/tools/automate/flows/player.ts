@@ -56,7 +56,7 @@ export class Player {
     const expect = step.closes && window ? { window: window.id, state: "absent" } : step.expect;
     const timeout_s =
       step.timeout_s ?? (expect === undefined ? undefined : Math.min(step.wait_s ?? WAIT_S, MAX_EXPECT_S));
-    const result = await toolStep({ ...step, ...aim, expect, timeout_s }).run((job ?? call) as Job, false);
+    const result = await toolStep({ ...step, ...aim, expect, timeout_s }, !!job).run((job ?? call) as Job, false);
     if (result.data.matched === false && (!decides || result.data.incomplete))
       throw new DeskError(decides ? "incomplete" : "timeout", result.text);
     if (!decides)
