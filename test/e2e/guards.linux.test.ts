@@ -60,7 +60,7 @@ it("guards an ignored application's window that is in no list", async () => {
   for (const [tool, args] of Object.entries({ click: point, drag })) {
     expect(await refused(wary, tool, args), tool).toMatchObject({
       delivered: "no",
-      message: expect.stringContaining("ignore list"),
+      message: expect.stringContaining("off limits"),
     });
   }
   await ok(stage.client, "click", point);

@@ -145,6 +145,14 @@ describe("line breaks and tabs", () => {
   });
 });
 
+it("does not press, with a space, the button of a dialog that the first key has opened", async () => {
+  await page.show(`<input aria-label=Name oninput="box.showModal()">
+    <dialog id=box><button onclick="box.close()">Agree</button></dialog>`);
+  const failure = await fails({ target: "Name", text: "Ada King", method: "unicode" });
+  expect(failure).toMatchObject({ code: "interrupted", message: expect.stringContaining("Agree") });
+  expect(await page.value("box.open")).toBe(true);
+});
+
 describe("a field that completes", () => {
   it.each([0, 100])("sends what was typed, though the suggestion comes after %i ms", async (ms) => {
     await page.show(`${form("<input id=city aria-label=City role=combobox aria-autocomplete=inline>")}<script>

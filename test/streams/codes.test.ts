@@ -1,5 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { expect, it } from "vitest";
+import { TypedSecrets } from "../../src/engine/desktops/typed-secrets.js";
 import { withMasking } from "../../src/engine/desktops/masking.js";
 import { MASK, maskCodes } from "../../streams/codes.js";
 import { NODE_TEXT_CHARS } from "../../streams/ports.js";
@@ -96,7 +97,8 @@ it("masks the elements and text of a notification centre, and of no other window
     withMasking(
       { accessibility },
       () => watcher,
-      () => tellsCodes,
+      () => ({ notification_codes: tellsCodes }),
+      new TypedSecrets(),
     ).accessibility;
   expect(await through(false).read("ShellExperienceHost")).toEqual({ nodes: [{ name: `Your code is ${MASK}` }] });
   expect(await through(false).text("plasmashell")).toBe(`Your code is ${MASK}`);

@@ -31,7 +31,15 @@ const isFilled = (cell: string): boolean => cell.trim() !== "";
 
 function recordsOf(text: string, delimiter: string, to?: number): Parsed {
   const lenient = { relax_column_count: true, relax_quotes: true, trim: true, skip_empty_lines: true };
-  const records = parse(text, { delimiter, to, bom: true, info: true, record_delimiter: "\n", skip_records_with_error: to !== undefined, ...lenient });
+  const records = parse(text, {
+    delimiter,
+    to,
+    bom: true,
+    info: true,
+    record_delimiter: "\n",
+    skip_records_with_error: to !== undefined,
+    ...lenient,
+  });
   return (records as unknown as Parsed).filter(({ record }) => record.some(isFilled));
 }
 
@@ -42,7 +50,8 @@ function findHeader(text: string, names: string[]): { delimiter: string; at: num
     recordsOf(text, delimiter, HEADER_ROWS).map(({ record: header }, at) => {
       const found = keys.filter((key) => header.some((cell) => columnKey(cell) === key)).length;
       return { delimiter, at, header, found };
-    }));
+    }),
+  );
   return rated.sort((a, b) => b.found - a.found || a.at - b.at || b.header.length - a.header.length)[0];
 }
 

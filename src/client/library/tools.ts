@@ -183,7 +183,8 @@ export interface CoreTools {
   >;
   click: Action<Where & Buttons & { count?: number; natural?: boolean }>;
   type: Action<{
-    text: string;
+    text?: string;
+    secret?: string;
     target?: string;
     clear?: boolean;
     submit?: boolean;

@@ -42,7 +42,7 @@ function joined(first: Noted, second: Noted): Noted | undefined {
   if (isKey(first, /^((Shift\+)?Tab ?)+$/) && hasTarget) return second;
   if (isSameElement && isPlainClick(first) && (second.step.clear || second.withheld || setsValue(second)))
     return second;
-  if (isSameElement && setsValue(first) && setsValue(second)) return second;
+  if (isSameElement && setsValue(first) && (setsValue(second) || second.step.clear)) return second;
   if (first.ref === second.ref && isKey(first, /^Control\+a$/) && second.step.tool === "type" && hasTarget)
     return { ...second, step: { ...second.step, clear: true } };
   if (isTyping(first) && isKey(second, /^Enter$/) && second.step.expect === undefined)

@@ -77,6 +77,15 @@ export function refuseKeys({ field, text }: Writing): void {
   }
 }
 
+/**
+ * A page may answer the first key with a dialog, and a space would press the button that then has the focus. So a
+ * field's first word is a chunk of its own.
+ */
+function chunksOf(text: string, field: Found | undefined): string[] {
+  const word = field && isTextField(field.view) ? (/^\S{1,99}(?= )/u.exec(text)?.[0] ?? "") : "";
+  return [word, ...(text.slice(word.length).match(CHUNK) ?? [])].filter((chunk) => chunk !== "");
+}
+
 async function sendKeys(
   delivery: Delivery,
   window: WindowInfo,
@@ -92,7 +101,7 @@ async function sendKeys(
     );
   };
   let [typed, sent] = ["", 0];
-  for (const chunk of text.match(CHUNK) ?? []) {
+  for (const chunk of chunksOf(text, field)) {
     if (sent > 0) {
       // Keys that pile up in a slow application would keep it from answering anything else.
       await windows.ping(id, delivery.signal).catch(() => {});

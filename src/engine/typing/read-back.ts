@@ -15,6 +15,8 @@ import type { Remedies } from "./remedies.js";
 const READ_BACK_MS = 2000;
 const READ_BACK_CAP_MS = 10_000;
 const RESTORE_MS = 700;
+/** How long a field is given to show the first word, which it may refuse. */
+const START_MS = 300;
 /** The most of a lost text that a failure carries. */
 const MAX_WAS_CHARS = 20_000;
 
@@ -87,6 +89,12 @@ export class ReadBack {
   /** Waits until the part that has been sent is there. Rejects if it does not arrive. */
   async awaitPart(part: string, remedies: Remedies, consequence: string): Promise<void> {
     if (!(await this.await(({ arrival }) => arrival !== "wrong", part))) await this.fail(remedies, consequence);
+  }
+
+  /** Waits until the field has taken anything, and so until its program has answered the first key. */
+  async awaitStart(): Promise<void> {
+    const hasChanged = async (): Promise<boolean> => (await this.read(this.field))?.text !== this.before.text;
+    await until(this.action, START_MS, hasChanged, HINTS_ONLY);
   }
 
   /** A failure that may have cost the field some of its text, with that text as `was`. */

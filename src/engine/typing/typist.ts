@@ -219,6 +219,7 @@ export class Typist {
   private async mayGoOn(sent: string): Promise<void> {
     // In some fields of several lines, such as a page's, Tab moves on. It takes a moment for that to show.
     if (/[\n\t]$/.test(sent)) await this.readBack?.awaitPart(sent, this.remedies, ", so the rest was not sent");
+    else if (!sent.includes(" ")) await this.readBack?.awaitStart();
     await this.guardField("the rest was not sent");
   }
 

@@ -299,7 +299,7 @@ it.each([
     };
     const desktops = { main: desktop, all: [desktop], isolated: [], hold: () => new Subscription() };
     const core = { desktops, shots: new Map(), serials: { next: () => 1 } };
-    const call = { core, desktop, signal: go, session: { settings: () => ({ ignore: [] }), memory: {} } };
+    const call = { core, desktop, signal: go, session: { settings: () => ({ ignore: [], apps: {} }), memory: {} } };
 
     const { text, image } = await shot.run(shot.input.parse({ ...framing, format: "png", max_width: 8192 }), call);
     expect(JSON.parse(text)).toMatchObject({ region, scale: 1 });

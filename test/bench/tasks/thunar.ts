@@ -28,7 +28,8 @@ export const files: Task = {
               await person.press("F2");
               await person.see({ window: "Rename", target: "textbox" });
               await person.press("ctrl+a");
-              await person.type(`${report}\n`);
+              await person.type(report);
+              await person.press("Return");
               await person.see({ window: "Papers", target: `cell "${report}"` });
               await person.drag(`cell "${report}"`, 'cell "Archive"');
             },

@@ -33,7 +33,10 @@ describe("on one desktop", () => {
   }
 
   it("records a login without its password, which then comes from the keyring", async () => {
-    const keyring = stage.desktop.spawn("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"], { stdio: "pipe", env: { XDG_DATA_HOME: stage.desktop.dir } });
+    const keyring = stage.desktop.spawn("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"], {
+      stdio: "pipe",
+      env: { XDG_DATA_HOME: stage.desktop.dir },
+    });
     keyring.stdin.end("unlock");
     const fixture = await open("gtk3");
     const person = personAt(stage.desktop.env, stage.client);
@@ -44,14 +47,18 @@ describe("on one desktop", () => {
     await person.click('menuitem "Blue"');
     const { stdout } = await cli(["flow", "stop", "--input", "user=Zoë"]);
     const [, name, app] = /secret set "(.*)" --app "(.*)"/.exec(stdout);
-    expect(stdout + readFileSync(join(stage.product.home, "flows", "login.json"), "utf8") + stage.product.log()).not.toContain("hunter");
+    expect(
+      stdout + readFileSync(join(stage.product.home, "flows", "login.json"), "utf8") + stage.product.log(),
+    ).not.toContain("hunter");
 
     expect((await cli(["secret", "set", name, "--app", app], "pässword 2\n")).code).toBe(0);
     expect((await cli(["secret", "list"])).stdout).toBe(`"${name}" for "${app}"\n`);
     await fixture.send("reset");
     expect(await cli(["flow", "run", "login", "--input", "user=Ada"])).toMatchObject({ code: 0 });
     expect(await fixture.state()).toMatchObject({ name: "Ada", password: "pässword 2", colour: "Blue" });
-    expect(await refused(stage.client, "type", { window: "Fixture", target: "Notes", secret: name })).toMatchObject({ code: "blocked" });
+    expect(await refused(stage.client, "type", { window: "Fixture", target: "Notes", secret: name })).toMatchObject({
+      code: "blocked",
+    });
     await cli(["secret", "remove", name]);
     expect((await cli(["flow", "run", "login", "--input", "user=Ada"])).stderr).toContain("There is no secret");
   });
@@ -70,7 +77,10 @@ describe("on one desktop", () => {
     writeFileSync(rows, "button,note\nApple,x\n,y\n");
     expect((await run()).stderr).toMatch(/line 3: .*input is empty/);
     writeFileSync(rows, "button\nApple\nBanana\nCherry\n");
-    expect([(await run("--dry-run")).stdout, await clicked()]).toEqual([expect.stringContaining("would run 3 of 3"), []]);
+    expect([(await run("--dry-run")).stdout, await clicked()]).toEqual([
+      expect.stringContaining("would run 3 of 3"),
+      [],
+    ]);
     expect(await run()).toMatchObject({ code: 1, stdout: expect.stringContaining("1 done, 1 failed, 1 not run") });
     await fixture.send("add b Banana");
     expect([(await run()).code, (await run()).code, await clicked()]).toEqual([0, 0, ["a", "b", "c"]]);

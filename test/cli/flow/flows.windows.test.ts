@@ -40,7 +40,8 @@ describe.each(process.platform === "win32" ? [] : ["Wine"])("under %s", () => {
     await cli(["flow", "record", "form", "--window", "Form"]);
     await person().click('textbox "Name"', { window: "Form" });
     await person().type("Ada L.");
-    for (const target of ['checkbox "Agree"', 'listitem "Item 3"', 'button "Count"']) await person().click(target, { window: "Form" });
+    for (const target of ['checkbox "Agree"', 'listitem "Item 3"', 'button "Count"'])
+      await person().click(target, { window: "Form" });
     await flow({ action: "stop", inputs: { name: "Ada L.", item: "Item 3" } });
     await shown.stop();
     for (const round of ROUNDS) {

@@ -23,7 +23,10 @@ it.each([
   ["a BOM, CRLF and semicolons", "\ufeffFirst Name;City\r\nZoë;Washington, D.C.\r\n007;Köln\r\n"],
   ["tabs, and CR alone", "city\tfirst-name\rWashington, D.C.\tZoë\rKöln\t007"],
   ["Excel's hint", "sep=;\nfirst_name;city\nZoë;Washington, D.C.\n007;Köln"],
-  ["a title and empty rows", 'Customers, by city,,\n,,\nFirst name,City,\nZoë,"Washington, D.C.",\n\n,,\n007,Köln,\n,,\n'],
+  [
+    "a title and empty rows",
+    'Customers, by city,,\n,,\nFirst name,City,\nZoë,"Washington, D.C.",\n\n,,\n007,Köln,\n,,\n',
+  ],
   ["spaces and further columns", 'id, first_name, city, note\n1, Zoë, "Washington, D.C.", "a\nb"\n2, 007 , Köln'],
 ])("reads a file with %s", (_, text) => expect(inputs(text)).toEqual(BOTH));
 
@@ -42,7 +45,14 @@ it("gives back any cells that a spreadsheet has quoted, and fails only with a me
   const cell = fc.string({ unit: fc.constantFrom(...'a1 ,;\t"\n|=é'), maxLength: 8 }).map((text) => `${text}x`);
   const rows = fc.array(fc.record({ first_name: cell, city: cell }), { minLength: 1, maxLength: 5 });
   const saved = (all, delimiter) => inputs(stringify(all, { delimiter, header: true, quoted: true }));
-  fc.assert(fc.property(rows, fc.constantFrom(",", ";", "\t"), (all, delimiter) => void expect(saved(all, delimiter)).toEqual(all)), { seed: 21 });
+  fc.assert(
+    fc.property(
+      rows,
+      fc.constantFrom(",", ";", "\t"),
+      (all, delimiter) => void expect(saved(all, delimiter)).toEqual(all),
+    ),
+    { seed: 21 },
+  );
   const causeOf = (text: string) => {
     try {
       return read(`first_name,city\n${text}`) && "invalid";
@@ -50,11 +60,16 @@ it("gives back any cells that a spreadsheet has quoted, and fails only with a me
       return error.code;
     }
   };
-  fc.assert(fc.property(fc.string({ unit: fc.constantFrom(...'a,;"\n\r ') }), (text) => causeOf(text) === "invalid"), { seed: 21 });
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...'a,;"\n\r ') }), (text) => causeOf(text) === "invalid"),
+    { seed: 21 },
+  );
 });
 
 it("knows a row wherever it is moved to, and counts equal ones", () => {
-  const [first, second] = ["a,1\nb,2\na,1", "c,3\nb,2\na,1\na,1"].map((rows) => keysOf(read(`first_name,city\n${rows}`).rows));
+  const [first, second] = ["a,1\nb,2\na,1", "c,3\nb,2\na,1\na,1"].map((rows) =>
+    keysOf(read(`first_name,city\n${rows}`).rows),
+  );
   expect([new Set(first).size, second.filter((key) => !first.includes(key))]).toEqual([3, [second[0]]]);
 });
 
@@ -71,7 +86,10 @@ it("keeps its ledger past a line that was cut short, and to itself", () => {
 });
 
 it("writes results in which no text is a formula", () => {
-  const text = resultsText(read("first_name;city\n=1+1;a\nb;c"), [{ status: "done", read: { said: '@SUM(A1);"x"\n' } }, undefined]);
+  const text = resultsText(read("first_name;city\n=1+1;a\nb;c"), [
+    { status: "done", read: { said: '@SUM(A1);"x"\n' } },
+    undefined,
+  ]);
   expect(parse(text, { bom: true, delimiter: ";" })).toEqual([
     ["line", "status", "first_name", "city", "said", "stopped at step", "message"],
     ["2", "done", "'=1+1", "a", `'@SUM(A1);"x"\n`, "", ""],

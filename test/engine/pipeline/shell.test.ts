@@ -108,7 +108,7 @@ it("reads a toast without its code, and none of an ignored program", async () =>
   stage.desktop.close(first);
   toast("From KeePassXC: copied the entry Payroll");
   const answer = await stage.client.call("map", { window: "Notifications" });
-  expect(answer.text).toContain("ignore list");
+  expect(answer.text).toContain("off limits");
   expect(answer.text).not.toContain("Payroll");
 });
 

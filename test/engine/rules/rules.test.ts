@@ -303,7 +303,7 @@ describe("an agent's rule", () => {
     const wary = await stage.connect({ variables: { DESKWATCH_IGNORE: "fixture" } });
     await add({ kind: "announcement", window: "fixture" }, {}, wary);
     await stage.clock.pass(6000);
-    expect(events("blind")).toMatchObject([{ why: expect.stringContaining("ignore list") }]);
+    expect(events("blind")).toMatchObject([{ why: expect.stringContaining("off limits") }]);
   });
 
   it("is tied to the working window, if it names none", async () => {

@@ -113,6 +113,8 @@ describe("2025-11-25", () => {
     expect(tools.flatMap(({ name, execution }) => (execution ? [name, execution] : []))).toEqual([
       "wait_for",
       { taskSupport: "optional" },
+      "flow",
+      { taskSupport: "optional" },
     ]);
     const stream = toArrayAsync(tasks.callToolStream(waitFor({ ...DONE, text: "Ready" })));
     const messages = await stage.clock.during(stream);

@@ -32,7 +32,7 @@ function connect(server, followSeconds = 0) {
   onTestFinished(() => core.mimo.close());
   const session = {
     cwd: ".",
-    settings: () => ({ ignore: [], mimo_descriptor: server.descriptor, mimo_follow_s: followSeconds }),
+    settings: () => ({ ignore: [], apps: {}, mimo_descriptor: server.descriptor, mimo_follow_s: followSeconds }),
   };
   const progress = vi.fn();
   const recorded = () => journal.recent(["mimo"], 100, Infinity);

@@ -363,8 +363,8 @@ export function describeShared(platform: Platform, scene: ReturnType<typeof useA
     // With flags that no system would take.
     expect(await refusal("shutdown", { flags: -1 })).toContain('"allow_shutdown"');
     for (const tool of ["controlClick", "controlGetText", "winGetTitle"])
-      expect(await refusal(tool, click, loose)).toContain("ignore list");
-    expect(await refusal("processClose", { process: (await scene.window()).pid }, loose)).toContain("ignore list");
+      expect(await refusal(tool, click, loose)).toContain("off limits");
+    expect(await refusal("processClose", { process: (await scene.window()).pid }, loose)).toContain("off limits");
     expect(await say("winExists", { title: "", text: "Open dialog" }, loose)).toMatch(/does not exist$/);
 
     const reader = await scene.connect({}, "--read-only");
