@@ -5,12 +5,20 @@ import type { KeyringAnswer, KeyringRequest } from "./protocol.js";
 
 const SERVICE = "deskwatch";
 
+/** Credential Manager finds entries by the start of their names, and the library's own names end in the service. */
+const targetOf = (name: string): string | undefined =>
+  process.platform === "win32" ? `${SERVICE}/${name}` : undefined;
+
 function answer(request: KeyringRequest): KeyringAnswer {
-  if (request.kind === "list")
-    return { entries: findCredentials(SERVICE).map(({ account, password }) => ({ name: account, text: password })) };
+  if (request.kind === "list") {
+    const all = findCredentials(SERVICE, targetOf("*"));
+    return { entries: all.map(({ account, password }) => ({ name: account, text: password })) };
+  }
   const { name } = request;
   // Left to itself, the library falls back on the kernel's keyring, which forgets all at a restart.
-  const entry = new Entry(SERVICE, name, { linux: { store: "secret-service" } });
+  const options = { linux: { store: "secret-service" } } as const;
+  const target = targetOf(name);
+  const entry = target ? Entry.withTarget(target, SERVICE, name) : new Entry(SERVICE, name, options);
   if (request.kind === "write") entry.setPassword(request.text);
   const text = entry.getPassword();
   if (request.kind === "remove") entry.deletePassword();

@@ -1,4 +1,5 @@
 /** Flows: saved and recorded ones run again, after changes, and as a batch. BENCH_FLOWS picks parts and BENCH_TASKS tasks. */
+import { film } from "./flows/film.js";
 import { CHANGES, runChanged, runRows } from "./flows/form.js";
 import { replay } from "./flows/replays.js";
 import { type Group, median, NONE, type Row, timesLess } from "./rig/rows.js";
@@ -28,6 +29,7 @@ async function inLanes(works: (() => Promise<Row[]>)[]): Promise<Row[]> {
 }
 
 const group: Group = async ({ quick }) => {
+  if (process.env.BENCH_FLOWS === "film") await film();
   const [runs, rows] = quick ? [2, 12] : [20, 200];
   const chosen = (part: string, tasks: Task[]) =>
     tasks.filter(({ name }) => isChosen("BENCH_FLOWS", part) && isChosen("BENCH_TASKS", name));

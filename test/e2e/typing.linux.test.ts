@@ -153,6 +153,14 @@ it("does not press, with a space, the button of a dialog that the first key has 
   expect(await page.value("box.open")).toBe(true);
 });
 
+it("chooses the option to which a form's reset has put a select back", async () => {
+  await page.show(`<form><select id=plan aria-label=Plan><option>Free<option>Team</select><input type=reset></form>`);
+  await call("act", { target: "Plan", action: "select", value: "Team" });
+  await call("click", { target: "Reset" });
+  expect((await call("act", { target: "Plan", action: "select", value: "Free" })).data.verification).toBe("verified");
+  expect(await page.value("plan.value")).toBe("Free");
+});
+
 describe("a field that completes", () => {
   it.each([0, 100])("sends what was typed, though the suggestion comes after %i ms", async (ms) => {
     await page.show(`${form("<input id=city aria-label=City role=combobox aria-autocomplete=inline>")}<script>

@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { expect, it } from "vitest";
-import { TypedSecrets } from "../../src/engine/desktops/typed-secrets.js";
 import { withMasking } from "../../src/engine/desktops/masking.js";
+import { TypedSecrets } from "../../src/engine/desktops/typed-secrets.js";
 import { MASK, maskCodes } from "../../streams/codes.js";
 import { NODE_TEXT_CHARS } from "../../streams/ports.js";
 

@@ -99,9 +99,12 @@ export function planChoice(call: LookingCall, found: Found, value: string): Work
   };
   const select = (delivery: Delivery, { mirror, node }: Option): Promise<void> =>
     operate(delivery, { mirror, view: node }, { kind: "select" });
+  // Once a form has been reset, Chromium tells of no choice until the box is clicked or gets another option.
+  const hidesChoice = view.value === "" && !known.some(({ node }) => isChosen(node));
   return {
     // A page's own lists listen for the pointer, and it has no operation that opens them.
-    patternIsPartial: needsPointer(found) || (inPage(found) && (!chosen || (opens && view.role !== "combobox"))),
+    patternIsPartial:
+      needsPointer(found) || (inPage(found) && (!chosen || hidesChoice || (opens && view.role !== "combobox"))),
     pattern: async (delivery) => {
       if (chosen) return select(delivery, chosen);
       const opened = opening(call, found);

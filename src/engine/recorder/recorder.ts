@@ -1,5 +1,5 @@
 /** Hears what the person does in the windows that they have named, and writes it down as steps. */
-import { filter, map, Subject, Subscription } from "rxjs";
+import { debounceTime, exhaustMap, filter, map, Subject, Subscription } from "rxjs";
 import { backpressure } from "../../../streams/bounded.js";
 import { blockedAmong, chordText, DESKTOP_CHORDS } from "../../../streams/chords.js";
 import { DeskError } from "../../../streams/errors.js";
@@ -82,6 +82,14 @@ export class Recorder {
           this.views = [...this.views.slice(1 - MAX_VIEWS), { at: core.clock.now(), window: window.id, view }];
       }),
     );
+    this.listening.add(
+      this.inputs$
+        .pipe(
+          debounceTime(ECHO_MS / 2, core.clock),
+          exhaustMap(() => this.readTypedField().catch(() => {})),
+        )
+        .subscribe(),
+    );
     this.listening.add(desktop.backend.presence.inputs$.subscribe((input) => this.inputs$.next(input)));
     const [input] = await Promise.all([state, this.layouts.before]);
     if (input.kind === "deaf")
@@ -105,6 +113,13 @@ export class Recorder {
   }
 
   private readonly look = (): Still => stillOf(this.call.desktop.watcher, this.covers);
+
+  /** Some programs tell of no typing, and Enter may close the window before its field could be read. */
+  private async readTypedField(): Promise<void> {
+    const mirror = this.typing?.setting.content?.mirror;
+    const focus = mirror?.view && focusIn(mirror.view);
+    if (focus) await mirror.reread(focus.id, this.call.signal);
+  }
 
   private hear(input: PersonInput): Heard {
     const { watcher } = this.call.desktop;

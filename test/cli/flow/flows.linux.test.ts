@@ -44,7 +44,7 @@ describe("on one desktop", () => {
     await person.click('textbox "Name"');
     await person.type("Zoë\thunter2");
     await person.click('combobox "Colour"');
-    await person.click('menuitem "Blue"');
+    await person.click('"Blue"');
     const { stdout } = await cli(["flow", "stop", "--input", "user=Zoë"]);
     const [, name, app] = /secret set "(.*)" --app "(.*)"/.exec(stdout);
     expect(

@@ -65,7 +65,8 @@ describe.each(process.platform === "win32" ? [] : ["Wine"])("under %s", () => {
     await person().press("ctrl+s");
     await person().see({ window: "Save As", target: "combobox" });
     await person().press("ctrl+a");
-    await person().type(`${stage.rig.path(fileOf(0))}\n`);
+    await person().type(stage.rig.path(fileOf(0)));
+    await person().press("Return");
     await person().see({ window: "Save As", state: "absent" });
     await flow({ action: "stop", inputs: { who: "Ada", path: stage.rig.path(fileOf(0)) } });
     await stage.kill(first);

@@ -1,5 +1,5 @@
 /** Every tool of every toolset against an application that is off limits. It runs in memory, but takes a minute. */
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
@@ -102,7 +102,7 @@ function aims(vault: MemoryFixture, ref: string, home: string, observation_id: s
   });
   return [
     { ...named(id, `[HANDLE:${id}]`), text: "", since: "1m" },
-    named("vault", "[CLASS:vault]"),
+    { ...named("vault", "[CLASS:vault]"), target: "Canvas" },
     { ...named("Conf", "Conf"), target: undefined, title_contains: "Conf", filter_title: "Conf", ...place },
     { ...shared, target: ref, root: ref, to_target: ref, title: "[ACTIVE]", text: "" },
     { ...shared, ...place, title: "", screen: true, since: "1m", net: false, expected_pid: undefined },
@@ -130,6 +130,7 @@ async function showsVault(picture: Buffer) {
 /** Calls every tool in every way, with each of its actions, and gives the names of those that leaked and that got in. */
 async function tryAll(stage: MemoryStage, tools: string, flags: object) {
   const vault = openVault(stage);
+  const { rect } = vault.window;
   stage.core.ocr.read = async () => ({ lines: [], unread: 0, dropped: 0 });
   stage.core.desktops.create = () => Promise.reject(new DeskError("unsupported", "This daemon has no other desktops."));
   const usher = await stage.connect({ tools: "core" });
@@ -144,7 +145,7 @@ async function tryAll(stage: MemoryStage, tools: string, flags: object) {
     const properties = inputSchema.properties as Record<string, { enum?: string[] }>;
     for (const [way] of aims(vault, ref, stage.home, "").entries()) {
       for (const action of properties.action?.enum ?? [undefined]) {
-        stage.desktop.activate(Object.assign(vault.window, { hidden: false }));
+        stage.desktop.activate(Object.assign(vault.window, { hidden: false, rect }));
         stage.desktop.pointer = INSIDE;
         stage.desktop.change(() => void vault.status.with({ name: `${WORD} ${way}` }));
         const observed =
@@ -160,7 +161,8 @@ async function tryAll(stage: MemoryStage, tools: string, flags: object) {
         const pictures = result.content.flatMap((part) =>
           part.type === "image" ? [Buffer.from(part.data, "base64")] : [],
         );
-        await note(name, result, pictures);
+        const saved = /\/[^"]+\.png/.exec(JSON.stringify(result.content.filter(({ type }) => type === "text")))?.[0];
+        await note(name, result, saved && existsSync(saved) ? [readFileSync(saved)] : pictures);
         if (JSON.stringify(await vault.whole()) !== JSON.stringify(before)) entered.add(name);
         await stage.core.lease.end();
       }
