@@ -90,7 +90,7 @@ export function openBackend(options: BackendOptions): Backend {
     launchEnv: launchEnv(options.session ?? env, platform),
     lacksRealInput,
     windows: proxyPort("windows", desktop, desktopName === "wayland" ? {} : { compositor: undefined }),
-    input: proxyPort("input", desktop),
+    input: proxyPort("input", desktop, desktopName === "wayland" ? {} : { hasKeysFor: undefined }),
     background: proxyPort("background", desktop),
     capture: proxyPort("capture", desktop),
     clipboard: proxyPort("clipboard", desktop),

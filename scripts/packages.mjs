@@ -29,6 +29,7 @@ export const TESTS = [
   "gir1.2-gtk-3.0",
   "gir1.2-gtk-4.0",
   "gnome-keyring",
+  "gnome-shell",
   "gnome-text-editor",
   "grim",
   "gtk-3-examples",

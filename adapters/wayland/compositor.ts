@@ -2,7 +2,7 @@
 import { firstValueFrom, from, type Observable, throwError, timeout } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
 import type { Point, Rect } from "../../streams/model.js";
-import type { WindowInfo } from "../../streams/ports.js";
+import type { Monitor, WindowInfo } from "../../streams/ports.js";
 
 const ANSWER_MS = 5000;
 
@@ -19,6 +19,8 @@ export interface Toplevel
   /** `furniture` (a panel, a notification) can cover a window, and is not listed. */
   kind?: "popup" | "furniture";
   notification?: true;
+  /** All that its program draws, shadows included. */
+  surface?: Rect;
   /** Its X window, if the compositor says that it is Xwayland's. */
   xid?: number;
 }
@@ -39,6 +41,10 @@ export interface Compositor {
   /** Without this, windows have a size and no place. */
   arranging?: Arranging;
   pointer?(): Promise<Point>;
+  /** Where it knows more of them than Wayland tells. */
+  monitors?(): Promise<Monitor[]>;
+  /** The key of the window that a click there would reach. */
+  keyAt?(point: Point): Promise<string | null>;
   close(): Promise<void>;
 }
 

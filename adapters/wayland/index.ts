@@ -7,6 +7,8 @@ import type { Bitmap, Capture, Clipboard, OpenAdapter, WindowInfo, Windows } fro
 import { ancestorsOf } from "../linux/processes.js";
 import { createBackground } from "./background.js";
 import { type Arranging, unsupported } from "./compositor.js";
+import { gnomeCapture } from "./gnome/capture.js";
+import { gnomeInput } from "./gnome/input.js";
 import { createInput } from "./input.js";
 import { screenshot } from "./screenshot.js";
 import { openSession, type WaylandSession } from "./session.js";
@@ -33,7 +35,8 @@ function createWindows({ compositor, lister, monitors, x11, lacks, refuse }: Way
     monitors,
     compositor: async () => ({ name: compositor.name, lacks }),
     async windowAt(point, signal) {
-      const { entries, active } = await lister.entries();
+      const [{ entries, active }, key] = await Promise.all([lister.entries(), compositor.keyAt?.(point)]);
+      if (key !== undefined) return entries.find(({ toplevel }) => toplevel?.key === key)?.info.id ?? null;
       if (!compositor.arranging) return ((active?.isX && x11?.windows) || refuse("geometry")).windowAt(point, signal);
       return entries.find((entry) => isShown(entry) && contains(entry.info.rect, point))?.info.id ?? null;
     },
@@ -87,18 +90,20 @@ export const open: OpenAdapter<"windows" | "input" | "background" | "capture" | 
   context,
 ) => {
   const session = await openSession(context);
+  const { gnome, lister } = session;
   const { input, releaseAll } = createInput(session);
   const refused = async (): Promise<never> => session.refuse("clipboard");
   const noClipboard: Clipboard = { getText: refused, setText: refused, lend: refused, restore: refused };
   return {
     ports: {
       windows: createWindows(session),
-      input,
+      input: gnome ? gnomeInput(gnome, session) : input,
       background: createBackground(session),
-      capture: createCapture(session),
+      capture: gnome?.extension ? gnomeCapture(gnome.extension, lister) : createCapture(session),
+      ...(gnome?.overlay && { overlay: gnome.overlay }),
       clipboard: session.clipboard ?? noClipboard,
       // A Wayland client is told of no input but its own, and Xwayland only of that for X11 windows.
-      presence: {
+      presence: gnome?.presence ?? {
         signs$: NEVER,
         inputs$: of({ kind: "deaf", why: "Wayland tells no program of the keys that others get." }),
         idleMs: async () => null,

@@ -57,6 +57,7 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
       await held.release(`key ${key}`);
     },
     text: async (text, window, signal) => (await keyboard()).text(text, window, signal),
+    hasKeysFor: async () => true,
   };
   return { input, releaseAll: () => held.releaseAll() };
 }

@@ -34,19 +34,23 @@ export const SPECTACLE: Camera = {
   }),
 };
 
-/** The picture has one pixel for each logical one. */
+/** The wanted part of a PNG, or of its file, with one pixel for each logical one. */
+export async function bitmapOf(png: string | Buffer, shows: Rect, wanted: Rect): Promise<Bitmap> {
+  const { default: sharp } = await import("sharp");
+  sharp.cache(false);
+  const part = { left: wanted.x - shows.x, top: wanted.y - shows.y, width: wanted.width, height: wanted.height };
+  const image = sharp(png).resize(shows.width, shows.height, { fit: "fill" }).extract(part);
+  return { rect: wanted, data: await image.removeAlpha().raw().toBuffer() };
+}
+
 export async function screenshot(camera: Camera, wanted: Rect, screen: Rect, signal: AbortSignal): Promise<Bitmap> {
   const folder = await mkdtemp(join(process.env.XDG_RUNTIME_DIR ?? tmpdir(), "deskwatch-shot-"));
   try {
     const file = join(folder, "shot.png");
     const { args, shows } = camera.plan(file, wanted, screen);
     const limits = { signal, timeout: TAKING_MS, env: { ...process.env, QT_QPA_PLATFORM: "wayland" } };
-    const taking = promisify(execFile)(camera.program, args, limits);
-    const [{ default: sharp }] = await Promise.all([import("sharp"), taking]);
-    sharp.cache(false);
-    const part = { left: wanted.x - shows.x, top: wanted.y - shows.y, width: wanted.width, height: wanted.height };
-    const image = sharp(file).resize(shows.width, shows.height, { fit: "fill" }).extract(part);
-    return { rect: wanted, data: await image.removeAlpha().raw().toBuffer() };
+    await promisify(execFile)(camera.program, args, limits);
+    return await bitmapOf(file, shows, wanted);
   } catch (error) {
     if (signal.aborted) throw abortError(signal);
     throw unsupported(`${camera.program} took no picture: ${quote(messageOf(error), 300)}. Try it in a terminal.`);

@@ -1,12 +1,13 @@
 /** Finds out what this compositor offers, and connects to all of it. */
 import { messageOf } from "../../streams/errors.js";
-import type { Ability, AdapterContext, Monitor } from "../../streams/ports.js";
+import type { Ability, AdapterContext, Clipboard, Monitor } from "../../streams/ports.js";
 import { locateProgram } from "../private-desktop/programs.js";
 import { open as openX11 } from "../x11/index.js";
 import { DataControl } from "./clipboard.js";
 import { type Compositor, unsupported } from "./compositor.js";
 import { VirtualKeyboard, VirtualPointer } from "./devices.js";
 import { Frames } from "./frames.js";
+import { type Gnome, openGnome } from "./gnome/index.js";
 import { openKwin } from "./kwin.js";
 import { monitorReader } from "./monitors.js";
 import { type Camera, GRIM, SPECTACLE } from "./screenshot.js";
@@ -20,8 +21,9 @@ export interface WaylandSession {
   monitors(): Promise<Monitor[]>;
   pointer?: VirtualPointer;
   keyboard?: VirtualKeyboard;
-  clipboard?: DataControl;
+  clipboard?: Clipboard;
   camera?: Camera;
+  gnome?: Gnome;
   /** The ports of Xwayland, where it runs. */
   x11?: Awaited<ReturnType<typeof openX11>>["ports"];
   /** What it can't do, with the cause and what to do instead. */
@@ -35,7 +37,7 @@ function lacksOf(
   session: Omit<WaylandSession, "lacks" | "refuse">,
   wanted: Camera | undefined,
 ): WaylandSession["lacks"] {
-  const { compositor, pointer, keyboard, clipboard, camera, x11 } = session;
+  const { compositor, pointer, keyboard, clipboard, camera, x11, gnome } = session;
   const { name, arranging } = compositor;
   const forX = x11
     ? " It works in Xwayland windows: start the program with GDK_BACKEND=x11 or QT_QPA_PLATFORM=xcb."
@@ -60,7 +62,16 @@ function lacksOf(
       `${name} doesn't tell where the pointer is, so the abort corner stops nothing. Bind a key to \`deskwatch pause\`.`,
     xwayland: !x11 && "Xwayland can't be reached. If it runs, set DISPLAY and XAUTHORITY, then run `deskwatch stop`.",
   };
-  return Object.fromEntries(Object.entries(reasons).filter(([, reason]) => reason));
+  return Object.fromEntries(Object.entries({ ...reasons, ...(gnome && lacksOfGnome(gnome)) }).filter(([, why]) => why));
+}
+
+function lacksOfGnome({ extension, keyboard }: Gnome): Partial<Record<Ability, string | false>> {
+  const why =
+    !extension &&
+    "On GNOME that takes deskwatch's Shell extension, which is missing, switched off or of another release. " +
+      "The person can run `deskwatch doctor --install-extension`, and log in again. Until then, act on targets.";
+  const keys = !keyboard && "On GNOME keys take Xwayland, which can't be reached. Use type on a text field, or act.";
+  return { geometry: why, pointer: why, capture: why, covered_capture: why, abort_corner: why, keyboard: keys };
 }
 
 export async function openSession(context: AdapterContext): Promise<WaylandSession> {
@@ -69,28 +80,32 @@ export async function openSession(context: AdapterContext): Promise<WaylandSessi
     opening?.catch((error) => void context.log.info(`Going on without ${what}`, { error: messageOf(error) }));
   const wire = await Wire.open(context);
   const framing = Frames.open(context);
-  const [own, frames, x11] = await Promise.all([
+  const [other, gnome, frames, x11] = await Promise.all([
     optional("the compositor's window list", SWAYSOCK ? openSway(SWAYSOCK, context) : openKwin(context)),
+    optional("GNOME's interfaces", openGnome(context)),
     optional("AT-SPI's windows", framing),
     optional("Xwayland", DISPLAY ? openX11(context) : undefined),
   ]);
-  const compositor = own ?? (await (await framing).listen(XDG_CURRENT_DESKTOP.split(":").at(-1) || "This compositor"));
-  const monitors = monitorReader(wire);
+  const name = XDG_CURRENT_DESKTOP.split(":").at(-1) || "This compositor";
+  const compositor = other ?? gnome?.extension?.compositor ?? (await (await framing).listen(name));
+  const monitors = compositor.monitors ?? monitorReader(wire);
   // Without the windows' places, ignored applications could not be blanked.
-  const wanted = own && (own.name === "KWin" ? SPECTACLE : GRIM);
+  const wanted = other && (other.name === "KWin" ? SPECTACLE : GRIM);
   const pointer = compositor.arranging && VirtualPointer.open(wire, monitors);
   const keyboard = VirtualKeyboard.open(wire);
   const session = {
     compositor,
-    lister: new WindowLister(compositor, frames, x11?.ports.windows, !!(pointer ?? keyboard), context.log),
+    lister: new WindowLister(compositor, frames, x11?.ports.windows, !!(pointer ?? keyboard ?? gnome), context.log),
     monitors,
     pointer,
     keyboard,
-    clipboard: DataControl.open(wire),
+    // Mutter keeps Xwayland's clipboard and its own the same, whichever window has the focus.
+    clipboard: DataControl.open(wire) ?? (gnome && x11?.ports.clipboard),
+    gnome,
     camera: wanted && locateProgram(wanted.program) ? wanted : undefined,
     x11: x11?.ports,
     async close() {
-      await Promise.allSettled([compositor.close(), x11?.close()]);
+      await Promise.allSettled([compositor.close(), x11?.close(), gnome?.close()]);
       frames?.close();
       wire.close();
     },

@@ -95,4 +95,6 @@ export interface Input {
    * the layout and lock keys. It leaves both as they were and no key down, also when aborted.
    */
   text(text: string, window: string, signal: AbortSignal): Promise<void>;
+  /** False where `text` may refuse it, since the layout lacks a character. Only the backend `wayland` has it. */
+  hasKeysFor?(text: string, signal: AbortSignal): Promise<boolean>;
 }

@@ -39,7 +39,8 @@ export type Sign = "key" | "pointer" | "escape" | "locked" | "unlocked";
 
 /** One thing that the person does. `ready` comes first, or `deaf` with a sentence if nothing can be heard. */
 export type PersonInput =
-  | { kind: "ready" }
+  /** `unseen` says what of their input can't be heard, as a clause. */
+  | { kind: "ready"; unseen?: string }
   | { kind: "deaf"; why: string }
   | { kind: "button"; button: Button; down: boolean; at: Point; modifiers: Modifier[] }
   | { kind: "wheel" }

@@ -9,7 +9,9 @@ import { type Fixture, startFixture, type Toolkit } from "./fixture.js";
 import { type Connection, type Product, startProduct } from "./product.js";
 import { ok, waitFor } from "./results.js";
 
-type Env = Record<string, string | undefined>;
+export type Env = Record<string, string | undefined>;
+/** Starts a compositor, and gives the variables that lead to it. */
+export type Starter = (desktop: PrivateDesktop, dir: string) => Promise<Env>;
 
 const NOBODY = 65534;
 const NO_X = { DISPLAY: undefined, XAUTHORITY: undefined, GDK_BACKEND: undefined, QT_QPA_PLATFORM: undefined };
@@ -77,6 +79,8 @@ async function startKwin(desktop: PrivateDesktop, dir: string): Promise<Env> {
   return { ...session, ...(await read("WAYLAND_DISPLAY", "DISPLAY")) };
 }
 
+const STARTERS = { sway: startSway, kwin: startKwin };
+
 export interface WaylandStage {
   /** Names the compositor. */
   env: Env;
@@ -90,7 +94,7 @@ export interface WaylandStage {
 }
 
 /** `withheld`: variables that deskwatch doesn't get. */
-export function useWaylandStage(compositor: "sway" | "kwin", withheld: string[] = []): WaylandStage {
+export function useWaylandStage(compositor: keyof typeof STARTERS | Starter, withheld: string[] = []): WaylandStage {
   let desktop: PrivateDesktop;
   const stage = {
     spawn: (command, args, options: SpawnOptions = {}) =>
@@ -112,9 +116,9 @@ export function useWaylandStage(compositor: "sway" | "kwin", withheld: string[] 
   } as WaylandStage;
   beforeAll(async () => {
     desktop = await startPrivateDesktop({ width: 320, height: 200 });
-    const dir = join(desktop.dir, compositor);
+    const dir = join(desktop.dir, "compositor");
     mkdirSync(dir, { mode: 0o700 });
-    const own = await (compositor === "sway" ? startSway : startKwin)(desktop, dir);
+    const own = await (typeof compositor === "string" ? STARTERS[compositor] : compositor)(desktop, dir);
     stage.env = { ...desktop.env, ...NO_X, XDG_SESSION_TYPE: "wayland", ...own };
     const hidden = Object.fromEntries(withheld.map((name) => [name, undefined]));
     stage.product = await startProduct({ env: { ...stage.env, ...hidden } });

@@ -133,8 +133,10 @@ export class Typist {
     // the person may be using the clipboard.
     const breaks = !!field && isTextField(field.view) && /[\n\t]/.test(this.text);
     const mayPaste = args.method !== "unicode" && !behind && args.secret === undefined;
-    const pastes =
-      args.method === "clipboard" || (mayPaste && (breaks || !!(await traitsOf(delivery, window.id))?.slowKeys));
+    const suitsKeys = async (): Promise<boolean> =>
+      !(await traitsOf(delivery, window.id))?.slowKeys &&
+      (await delivery.desktop.backend.input.hasKeysFor?.(this.text, delivery.signal)) !== false;
+    const pastes = args.method === "clipboard" || (mayPaste && (breaks || !(await suitsKeys())));
     const unvisited = field && !args.clear && (await readIfUnvisited(this.action, field));
     if (field) await takeFocus(delivery, field);
     if (unvisited) await this.goToEnd(delivery, field);

@@ -1,0 +1,13 @@
+/** What is down, by the bits of the mask that the Shell gives with the pointer. */
+import type { Button, Modifier } from "../../../streams/ports.js";
+
+const BUTTONS: Record<Button, number> = { left: 1 << 8, middle: 1 << 9, right: 1 << 10 };
+const MODIFIERS: Record<Modifier, number> = { Control: 4, Alt: 8, Shift: 1, Meta: 64 };
+
+const namesIn =
+  <Name extends string>(bits: Record<Name, number>) =>
+  (mask: number): Name[] =>
+    (Object.keys(bits) as Name[]).filter((name) => mask & bits[name]);
+
+export const buttonsIn = namesIn(BUTTONS);
+export const modifiersIn = namesIn(MODIFIERS);

@@ -1,0 +1,23 @@
+/** Refusing a request, and waiting a short while for the Shell. */
+import GLib from "gi://GLib";
+
+const LOOK_MS = 4;
+/** The Shell's longest animation of a window takes less. */
+const PATIENCE_MS = 1000;
+const ANIMATED = ["x", "scale-x", "translation-x", "opacity"];
+
+/** The daemon has a sentence for each `kind`. */
+export const refusal = (kind) => Object.assign(new Error(kind), { refusal: kind });
+
+/** Resolves once it holds, or after `ms`. */
+export async function until(holds, ms = PATIENCE_MS) {
+  const end = GLib.get_monotonic_time() + 1000 * ms;
+  while (!holds() && GLib.get_monotonic_time() < end)
+    await new Promise((resolve) => GLib.timeout_add(GLib.PRIORITY_DEFAULT, LOOK_MS, () => resolve() ?? false));
+}
+
+/** While a window is animated, it is drawn and clicked elsewhere than its rectangle says. */
+export function steady(Main) {
+  const moves = (actor) => ANIMATED.some((property) => actor.get_transition(property));
+  return until(() => !Main.overview.animationInProgress && !global.get_window_actors().some(moves));
+}

@@ -1,0 +1,153 @@
+/**
+ * A real GNOME Shell with no screen, on the buses of a private desktop. DESKWATCH_TEST_GNOME names a program to run in place
+ * of gnome-shell, such as a script that starts another version in a chroot.
+ */
+import { execFileSync } from "node:child_process";
+import { openSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { hangUp, joinSessionBus, type Link } from "../../adapters/atspi/bus.js";
+import type { PrivateDesktop } from "../../adapters/private-desktop/index.js";
+import { BUTTONS } from "../../adapters/wayland/devices.js";
+import { call } from "../../adapters/wayland/gnome/bus.js";
+import { installExtension } from "../../adapters/wayland/gnome/install.js";
+import { keysymNamed, keysymOfCharacter } from "../../adapters/x11/keysyms.js";
+import type { Point } from "../../streams/model.js";
+import type { Env } from "./wayland.js";
+
+const PROGRAM = process.env.DESKWATCH_TEST_GNOME ?? "gnome-shell";
+const at = (destination: string, path = `/${destination.replaceAll(".", "/")}`, name = destination) => ({
+  destination,
+  path,
+  interface: name,
+});
+const SHELL = at("org.gnome.Shell");
+const REMOTE = at("org.gnome.Mutter.RemoteDesktop");
+const DISPLAYS = at("org.gnome.Mutter.DisplayConfig");
+const START_MS = 120_000;
+const NO_X = { DISPLAY: undefined, XAUTHORITY: undefined, GDK_BACKEND: undefined, QT_QPA_PLATFORM: undefined };
+const MANAGER = "org.gnome.DisplayManager";
+
+interface Options {
+  extension?: boolean;
+  /** Each as WIDTHxHEIGHT. */
+  monitors?: string[];
+  /** Mutter's experimental features. */
+  features?: string[];
+}
+
+export class GnomeShell {
+  version = 0;
+  private bus: Link;
+  private env: Env;
+  /** The person's mouse and keyboard. Without any, programs get no focus. */
+  private devices: ReturnType<typeof at>;
+
+  constructor(private readonly options: Options = {}) {}
+
+  /** A `Starter` for `useWaylandStage`. */
+  start = async (desktop: PrivateDesktop, dir: string): Promise<Env> => {
+    const { extension = true, monitors = ["1600x1000"], features = [] } = this.options;
+    const session = { XDG_CURRENT_DESKTOP: "GNOME", XDG_SESSION_TYPE: "wayland" };
+    const env = { ...desktop.env, ...NO_X, ...session, DBUS_SYSTEM_BUS_ADDRESS: desktop.env.DBUS_SESSION_BUS_ADDRESS };
+    this.env = env;
+    this.version = Number(/\d+/.exec(execFileSync(PROGRAM, ["--version"], { encoding: "utf8" }))[0]);
+    this.set("org.gnome.mutter", "experimental-features", JSON.stringify(features));
+    this.set("org.gnome.shell", "welcome-dialog-last-shown-version", "99");
+    this.set("org.gnome.desktop.session", "idle-delay", "0");
+    if (extension) await installExtension(env, this.version);
+    this.bus = await joinSessionBus(env);
+    // The Shell has a lock screen only if something on the system's bus says that it is GDM.
+    const manager = { name: `${MANAGER}.Manager`, methods: {}, properties: { Version: "s" } };
+    this.bus.exportInterface({ Version: "43.0" }, "/org/gnome/DisplayManager/Manager", manager);
+    await this.bus.requestName(MANAGER, 0);
+    const log = openSync(process.env.DESKWATCH_TEST_GNOME_LOG ?? join(dir, "log"), "w");
+    // The unsafe mode lets the test see and set the Shell's own state.
+    const flags = ["--headless", "--wayland", "--sm-disable", "--unsafe-mode", "--wayland-display=gnome"];
+    const screens = monitors.map((size) => `--virtual-monitor=${size}`);
+    desktop.spawn(PROGRAM, [...flags, ...screens], { env, stdio: ["ignore", log, log] });
+    const end = Date.now() + START_MS;
+    while (await this.run("Main.layoutManager._startingUp").catch(() => true)) {
+      if (Date.now() > end) throw new Error("GNOME Shell has not started. DESKWATCH_TEST_GNOME_LOG names a file for its log.");
+      await delay(200);
+    }
+    await this.plugIn();
+    await this.run("Main.overview.hide(); Main.messageTray.getSources().forEach((source) => source.destroy())");
+    const [DISPLAY, XAUTHORITY] = await this.run(`["DISPLAY", "XAUTHORITY"].map(imports.gi.GLib.getenv)`);
+    return { ...session, WAYLAND_DISPLAY: "gnome", DISPLAY, XAUTHORITY };
+  };
+
+  set(schema: string, key: string, value: string): void {
+    execFileSync("gsettings", ["set", schema, key, value], { env: this.env });
+  }
+
+  /** Gives the value of a script in the Shell. */
+  async run(script: string) {
+    const [isFine, text] = await call<[boolean, string]>(this.bus, SHELL, "Eval", "s", script);
+    if (!isFine) throw new Error(text);
+    return text === "" ? undefined : JSON.parse(text);
+  }
+
+  /** A locked screen ends the devices too. */
+  async plugIn(): Promise<void> {
+    const path = await call<string>(this.bus, REMOTE, "CreateSession");
+    this.devices = at(REMOTE.destination, path, `${REMOTE.interface}.Session`);
+    await call(this.bus, this.devices, "Start");
+    await this.move({ x: 5, y: 500 });
+    await this.press("Shift_L");
+  }
+
+  /** Presses a chord, given by the names of its keysyms. */
+  async press(...names: string[]): Promise<void> {
+    await this.strike(names.map(keysymNamed));
+  }
+
+  async type(text: string): Promise<void> {
+    for (const character of text) await this.strike([keysymOfCharacter(character)]);
+  }
+
+  async move({ x, y }: Point): Promise<void> {
+    const [fromX, fromY] = await this.run("global.get_pointer()");
+    await call(this.bus, this.devices, "NotifyPointerMotionRelative", "dd", x - fromX, y - fromY);
+    await delay(100);
+  }
+
+  async click(point: Point): Promise<void> {
+    await this.move(point);
+    for (const down of [true, false]) {
+      await call(this.bus, this.devices, "NotifyPointerButton", "ib", BUTTONS.left, down);
+      await delay(80);
+    }
+  }
+
+  /** Sets the monitors side by side, each with its scale. `logical`: a monitor's size counts in scaled pixels. */
+  async scale(scales: number[], logical: boolean): Promise<void> {
+    const [serial, monitors] = await call<[number, [string[], [string, number][]][]]>(
+      this.bus,
+      DISPLAYS,
+      "GetCurrentState",
+    );
+    let left = 0;
+    const layout = monitors.map(([[connector], [[mode, width]]], index) => {
+      const x = left;
+      left += logical ? Math.round(width / scales[index]) : width;
+      return [x, 0, scales[index], 0, index === 0, [[connector, mode, []]]];
+    });
+    await call(this.bus, DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", serial, 1, layout, []);
+  }
+
+  close(): void {
+    if (this.bus) hangUp(this.bus);
+  }
+
+  /** At a person's pace. */
+  private async strike(keysyms: number[]): Promise<void> {
+    for (const [order, down] of [
+      [keysyms, true],
+      [keysyms.toReversed(), false],
+    ] as const) {
+      for (const keysym of order) await call(this.bus, this.devices, "NotifyKeyboardKeysym", "ub", keysym, down);
+      await delay(40);
+    }
+  }
+}
