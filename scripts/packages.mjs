@@ -53,6 +53,7 @@ export const TESTS = [
   "python3-pyatspi",
   "python3-pyqt6",
   "qt6-qpa-plugins",
+  "qt6-wayland",
   "systemd",
   "qtwayland5",
   "sway",

@@ -199,7 +199,7 @@ export class AtspiAccessibility implements Accessibility {
     const popups = [...this.rootless.values()].filter(({ pid }) => pid === window.pid);
     const lineage = ({ id }: Accessible): Accessible[] =>
       [id, ...tree.ancestors(id)].map((each) => this.apps.element(each));
-    return { window, root: tree.root, popups, lineage };
+    return { window, root: tree.root, popups, lineage, pageOf: (element) => pageOf(tree, element) };
   }
 
   private treeOf(window: string): Tree {

@@ -64,7 +64,9 @@ async function fitOf({ window, claimed, inOthers }: Search, frame: Accessible): 
   const popup = window.kind === "popup";
   const area = extents && scaled(extents, scaleOf(window, extents));
   // Qt and Chromium give the client area, GTK 3 adds the decorations, and GTK 4 knows only its size.
-  const sized = [window.client, window.rect, contentOf(window)].filter((rect) => near(area, rect, "width", "height"));
+  const sized = [window.client, window.rect, contentOf(window), window.wayland?.surface ?? window.rect].filter((rect) =>
+    near(area, rect, "width", "height"),
+  );
   const knowsPlace = !frame.profile.windowCoordinates && !window.wayland;
   const placed = knowsPlace && sized.some((rect) => near(area, rect, "x", "y"));
   const titled = !popup && basics.name.trim() === window.title.trim();

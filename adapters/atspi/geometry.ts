@@ -15,9 +15,14 @@ export function contentOf(window: WindowInfo): Rect {
 
 /** Toolkits count in their own pixels, and don't say how large those are. Scales come in quarters. */
 export function scaleOf(window: WindowInfo, frame: Rect): number {
-  const { width, height } = contentOf(window);
+  const { density = 1, wayland: { surface } = {} } = window;
+  const { width, height } = scaled(contentOf(window), density);
+  if (surface) {
+    const whole = Math.round(surface.width / frame.width);
+    return whole * frame.width === surface.width ? whole : Math.max(1, Math.round(width / frame.width));
+  }
   const scale = Math.round((4 * width) / frame.width) / 4;
-  return scale > 1 && Math.abs(height / frame.height / scale - 1) < 0.15 ? scale : 1;
+  return (scale > 1 && Math.abs(height / frame.height / scale - 1) < 0.15 ? scale : 1) / density;
 }
 
 export function scaled(rect: Rect, scale: number): Rect {
@@ -32,6 +37,8 @@ export interface Locating {
   popups: WindowInfo[];
   /** Gives the element and its ancestors, the outermost last. */
   lineage(element: Accessible): Accessible[];
+  /** Gives the outermost document that it is or lies in. */
+  pageOf(element: Accessible): Accessible | undefined;
 }
 
 export async function locate(locating: Locating, elements: Accessible[]): Promise<(Place | null)[]> {
@@ -41,16 +48,18 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
     asked.get(element.id) ?? (asked.set(element.id, element.extents()).get(element.id) as Promise<Rect | undefined>);
   const [frame] = await Promise.all([root, ...elements].map(extents));
   const scale = frame ? scaleOf(window, frame) : 1;
-  const { windowCoordinates, hostsForeignPanes } = root.profile;
+  const { windowCoordinates, hostsForeignPanes, scalesPages } = root.profile;
   const base = windowCoordinates
     ? contentOf(window)
     : window.wayland && frame
-      ? await surfaceOf(window, root, frame)
+      ? await surfaceOf(window, root, scaled(frame, scale))
       : { x: 0, y: 0 };
   const place = async (element: Accessible): Promise<Place | null> => {
     const told = await extents(element);
     if (!told) return null;
-    const area = hostsForeignPanes ? await withoutSlip(told, lineage(element), extents) : told;
+    const page = scalesPages && window.wayland && locating.pageOf(element);
+    const inFrame = page ? await asAround(told, lineage(page), extents) : told;
+    const area = hostsForeignPanes ? await withoutSlip(told, lineage(element), extents) : inFrame;
     const line = windowCoordinates && popups.length > 0 ? await Promise.all(lineage(element).map(extents)) : [];
     const popover = line.map((each) => each && popoverOrigin(scaled(each, scale), popups, scale)).find(Boolean);
     const origin = popover ?? base;
@@ -81,8 +90,34 @@ async function withoutSlip(
   return area;
 }
 
-/** Where a Wayland window's coordinates begin. A frame larger than its window has a shadow, inside which its children lie. */
-async function surfaceOf({ client }: WindowInfo, root: Accessible, frame: Rect): Promise<Point> {
+/** Puts a rectangle of a page into the pixels of the pane that the page fills. */
+async function asAround(
+  area: Rect,
+  line: Accessible[],
+  extents: (element: Accessible) => Promise<Rect | undefined>,
+): Promise<Rect> {
+  const [page, pane] = await Promise.all(line.slice(0, 2).map(extents));
+  if (!page || !pane?.width || page.width <= pane.width + 1) return area;
+  const factor = pane.width / page.width;
+  const [x, y] = [pane.x + (area.x - page.x) * factor, pane.y + (area.y - page.y) * factor];
+  return { x, y, width: area.width * factor, height: area.height * factor };
+}
+
+/**
+ * Where a Wayland window's coordinates begin. A frame larger than its window has a shadow, inside which its children lie.
+ * A smaller one lacks the border that its toolkit draws, which is as thick below as at the sides.
+ */
+async function surfaceOf(
+  { client, wayland: { surface } = {} }: WindowInfo,
+  root: Accessible,
+  frame: Rect,
+): Promise<Point> {
+  if (surface && frame.width >= surface.width) return { x: surface.x - frame.x, y: surface.y - frame.y };
+  if (surface) {
+    const { x, y, width, height } = intersect(client, surface) ?? client;
+    const border = (width - frame.width) / 2;
+    return { x: x + Math.round(border) - frame.x, y: y + height - Math.round(border) - frame.height - frame.y };
+  }
   const shadowed = frame.width > client.width;
   const parts = shadowed ? await Promise.all((await root.children()).map((child) => child.extents())) : [];
   const drawn = parts.filter((part) => part !== undefined);
@@ -92,8 +127,8 @@ async function surfaceOf({ client }: WindowInfo, root: Accessible, frame: Rect):
 
 /** GTK 4 tells a popover's size, but places it on its parent's corner. The popup window of that size is where it is. */
 function popoverOrigin(area: Rect, popups: WindowInfo[], scale: number): Point | undefined {
-  const fits = ({ rect }: WindowInfo): boolean =>
+  const fits = (rect: Rect): boolean =>
     rect.width === area.width && rect.height >= area.height && rect.height - area.height <= POPOVER_MARGIN_PX * scale;
-  const rect = popups.find(fits)?.rect;
+  const rect = popups.flatMap(({ rect, wayland }) => [rect, wayland?.surface ?? rect]).find(fits);
   return rect && { x: rect.x - area.x, y: rect.y + rect.height - area.height - area.y };
 }

@@ -5,6 +5,7 @@ import { DeskError } from "../../streams/errors.js";
 import type { Log, WindowInfo, WindowList, Windows } from "../../streams/ports.js";
 import { cut } from "../../streams/text.js";
 import { NEVER_ABORTED } from "../../streams/wait.js";
+import { scaled } from "../atspi/geometry.js";
 import { executableOf } from "../linux/processes.js";
 import { LiveList } from "../live-list.js";
 import { shortName, TITLE_CHARS } from "../x11/read-window.js";
@@ -28,6 +29,14 @@ function idOf(key: string): string {
   return String(FIRST_ID + createHash("sha256").update(key).digest().readUInt32LE());
 }
 
+/** At a fractional scale GNOME may give Xwayland a screen with two or three times as many pixels. */
+function onScreen(xWindow: WindowInfo, { minimized, rect }: Toplevel): WindowInfo {
+  const density = Math.round(xWindow.rect.width / rect.width);
+  const isDenser = density > 1 && density === Math.round(xWindow.rect.height / rect.height);
+  if (!isDenser) return { ...xWindow, minimized };
+  return { ...xWindow, minimized, density, rect, client: scaled(xWindow.client, 1 / density) };
+}
+
 export class WindowLister {
   readonly live: LiveList;
   /** By key: when a window was first seen, and its frame once that is found. */
@@ -46,7 +55,7 @@ export class WindowLister {
 
   private async list(): Promise<WindowList> {
     const { entries, active } = await this.entries();
-    const listed = entries.filter(({ toplevel }) => toplevel?.kind !== "furniture");
+    const listed = entries.filter(({ toplevel, isX }) => isX || toplevel?.kind !== "furniture");
     return { windows: listed.map(({ info }) => info), active: active?.info.id ?? null };
   }
 
@@ -72,7 +81,7 @@ export class WindowLister {
     await this.findFrames(native.filter(({ kind }) => !kind));
     const listed = await Promise.all(
       paired.map(async ({ toplevel, xWindow }): Promise<Entry[]> => {
-        if (xWindow) return [{ info: { ...xWindow, minimized: toplevel.minimized }, toplevel, isX: true }];
+        if (xWindow) return [{ info: onScreen(xWindow, toplevel), toplevel, isX: true }];
         // Xwayland tells of it in a moment.
         if (toplevel.xid && xList) return [];
         return [{ info: await this.describe(toplevel, native), toplevel, isX: false }];
@@ -104,7 +113,7 @@ export class WindowLister {
   }
 
   private async describe(toplevel: Toplevel, all: Toplevel[]): Promise<WindowInfo> {
-    const { key, title, className, pid, rect, client, minimized, maximized } = toplevel;
+    const { key, title, className, pid, rect, client, minimized, maximized, surface } = toplevel;
     const { frame, at = 0 } = this.seen.get(key) ?? {};
     const isElder = (other: Toplevel): boolean => {
       const its = this.seen.get(other.key);
@@ -131,7 +140,7 @@ export class WindowLister {
       minimized,
       maximized,
       ...(!this.hasInput && { lacksRealInput: `${this.compositor.name} lets no program send it to a Wayland window` }),
-      wayland: frame?.key === key ? { frame: key } : {},
+      wayland: { ...(frame?.key === key && { frame: key }), ...(surface && { surface }) },
     };
   }
 }

@@ -5,7 +5,8 @@ import Meta from "gi://Meta";
 import Shell from "gi://Shell";
 import { until } from "./waiting.js";
 
-const STOP = "<Control><Super>Escape";
+/** The action that is to be cancelled may hold further modifiers down. */
+const STOPS = ["", "<Shift>", "<Alt>", "<Shift><Alt>"].map((held) => `${held}<Control><Super>Escape`);
 /** The Shell gets no events of other programs' windows, so a listener has the pointer looked at this often. */
 const LISTEN_MS = 8;
 const MOVE_MS = 200;
@@ -17,10 +18,11 @@ export class Person {
   constructor(Main, tell) {
     this.tell = tell;
     this.listeners = new Set();
-    this.action = global.display.grab_accelerator(STOP, Meta.KeyBindingFlags.NONE);
-    Main.wm.allowKeybinding(Meta.external_binding_name_for_action(this.action), Shell.ActionMode.ALL);
+    this.actions = STOPS.map((keys) => global.display.grab_accelerator(keys, Meta.KeyBindingFlags.NONE));
+    for (const action of this.actions)
+      Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), Shell.ActionMode.ALL);
     this.handler = global.display.connect("accelerator-activated", (_, action) => {
-      if (action === this.action) tell({ kind: "stop" });
+      if (this.actions.includes(action)) tell({ kind: "stop" });
     });
   }
 
@@ -62,6 +64,6 @@ export class Person {
 
   close() {
     global.display.disconnect(this.handler);
-    global.display.ungrab_accelerator(this.action);
+    for (const action of this.actions) global.display.ungrab_accelerator(action);
   }
 }

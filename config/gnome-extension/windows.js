@@ -19,6 +19,14 @@ export const rectOf = ({ x, y, width, height }) => ({ x, y, width, height });
 const keyOf = (window) => `${window.get_id()}`;
 const isMaximized = (window) => window.maximized_horizontally && window.maximized_vertically;
 
+/** A Wayland window has a new size only once its program has drawn that, and the program may choose another. */
+async function resizing(window, width, height, ask) {
+  const sizeOf = (rect) => `${rect.width}x${rect.height}`;
+  const before = sizeOf(window.get_frame_rect());
+  ask();
+  if (before !== sizeOf({ width, height })) await until(() => sizeOf(window.get_frame_rect()) !== before);
+}
+
 function furniture(key, actor, more) {
   const [[x, y], [width, height]] = [actor.get_transformed_position(), actor.get_transformed_size()];
   const rect = { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
@@ -144,21 +152,16 @@ export class Windows {
   async setRect(key, { x, y, width, height }) {
     const window = this.find(key);
     if (isMaximized(window) || window.fullscreen) await this.setState(key, "normal");
-    window.move_resize_frame(true, x, y, width, height);
+    await resizing(window, width, height, () => window.move_resize_frame(true, x, y, width, height));
   }
 
   async setState(key, state) {
     const window = this.find(key);
     if (state === "minimized") return window.minimize();
-    const { width, height } = window.get_frame_rect();
-    const resizes = isMaximized(window) !== (state === "maximized") || window.fullscreen;
     window.unminimize();
-    window.unmake_fullscreen();
-    if (state === "maximized") window.maximize(...BOTH_WAYS);
-    else window.unmaximize(...BOTH_WAYS);
-    // A Wayland window has its new size only once its program has drawn that.
-    if (resizes)
-      await until(() => window.get_frame_rect().width !== width || window.get_frame_rect().height !== height);
+    if (window.fullscreen) await resizing(window, 0, 0, () => window.unmake_fullscreen());
+    if (isMaximized(window) === (state === "maximized")) return;
+    await resizing(window, 0, 0, () => window[state === "maximized" ? "maximize" : "unmaximize"](...BOTH_WAYS));
   }
 
   close() {

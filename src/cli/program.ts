@@ -187,6 +187,7 @@ function addTrialCommands(program: Command): void {
     .command("doctor")
     .description("try each part on a window of deskwatch's own, and say how to mend what fails")
     .option("--self-test", "also run a short conformance suite, for a bug report")
+    .option("--install-extension", "on GNOME: install deskwatch's Shell extension, and do nothing else")
     .option("--json", "print JSON")
     .action(async (options) => (await import("./doctor/doctor.js")).doctor(options));
   program

@@ -27,8 +27,13 @@ export interface WindowInfo {
   splash?: true;
   /** It shows a desktop notification. */
   notification?: true;
-  /** A Wayland window, whose toolkit knows places only within it. `frame`: its root element, if that is how it was found. */
-  wayland?: { frame?: string };
+  /**
+   * A Wayland window, whose toolkit knows places only within it. `frame`: its root element, if that is how it was found.
+   * `surface`: all that it draws, shadows included, if the compositor tells that.
+   */
+  wayland?: { frame?: string; surface?: Rect };
+  /** Xwayland has this many pixels for one of the screen's, where that is more than one. The rectangles here are the screen's. */
+  density?: number;
   /** Why real input can't reach this window, though it may reach others, as a clause. */
   lacksRealInput?: string;
   /** The isolated desktop that it is on. The watcher adds this. */

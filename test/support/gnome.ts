@@ -3,7 +3,7 @@
  * of gnome-shell, such as a script that starts another version in a chroot.
  */
 import { execFileSync } from "node:child_process";
-import { openSync } from "node:fs";
+import { appendFileSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { hangUp, joinSessionBus, type Link } from "../../adapters/atspi/bus.js";
@@ -29,16 +29,15 @@ const NO_X = { DISPLAY: undefined, XAUTHORITY: undefined, GDK_BACKEND: undefined
 const MANAGER = "org.gnome.DisplayManager";
 
 interface Options {
-  extension?: boolean;
   /** Each as WIDTHxHEIGHT. */
   monitors?: string[];
-  /** Mutter's experimental features. */
-  features?: string[];
+  /** Scales need not be whole, and a monitor's size counts in scaled pixels. */
+  fractional?: boolean;
 }
 
 export class GnomeShell {
   version = 0;
-  private bus: Link;
+  bus: Link;
   private env: Env;
   /** The person's mouse and keyboard. Without any, programs get no focus. */
   private devices: ReturnType<typeof at>;
@@ -47,15 +46,20 @@ export class GnomeShell {
 
   /** A `Starter` for `useWaylandStage`. */
   start = async (desktop: PrivateDesktop, dir: string): Promise<Env> => {
-    const { extension = true, monitors = ["1600x1000"], features = [] } = this.options;
+    const { monitors = ["1600x1000"], fractional } = this.options;
     const session = { XDG_CURRENT_DESKTOP: "GNOME", XDG_SESSION_TYPE: "wayland" };
     const env = { ...desktop.env, ...NO_X, ...session, DBUS_SYSTEM_BUS_ADDRESS: desktop.env.DBUS_SESSION_BUS_ADDRESS };
     this.env = env;
     this.version = Number(/\d+/.exec(execFileSync(PROGRAM, ["--version"], { encoding: "utf8" }))[0]);
-    this.set("org.gnome.mutter", "experimental-features", JSON.stringify(features));
     this.set("org.gnome.shell", "welcome-dialog-last-shown-version", "99");
     this.set("org.gnome.desktop.session", "idle-delay", "0");
-    if (extension) await installExtension(env, this.version);
+    await installExtension(env, this.version);
+    // This machine's gsettings may not know the features of the version that runs.
+    const features = ["scale-monitor-framebuffer", ...(this.version >= 47 ? ["xwayland-native-scaling"] : [])];
+    if (fractional) {
+      const keyfile = join(env.XDG_CONFIG_HOME, "glib-2.0", "settings", "keyfile");
+      appendFileSync(keyfile, `\n[org/gnome/mutter]\nexperimental-features=${JSON.stringify(features)}\n`);
+    }
     this.bus = await joinSessionBus(env);
     // The Shell has a lock screen only if something on the system's bus says that it is GDM.
     const manager = { name: `${MANAGER}.Manager`, methods: {}, properties: { Version: "s" } };
@@ -68,7 +72,8 @@ export class GnomeShell {
     desktop.spawn(PROGRAM, [...flags, ...screens], { env, stdio: ["ignore", log, log] });
     const end = Date.now() + START_MS;
     while (await this.run("Main.layoutManager._startingUp").catch(() => true)) {
-      if (Date.now() > end) throw new Error("GNOME Shell has not started. DESKWATCH_TEST_GNOME_LOG names a file for its log.");
+      if (Date.now() > end)
+        throw new Error("GNOME Shell has not started. DESKWATCH_TEST_GNOME_LOG names a file for its log.");
       await delay(200);
     }
     await this.plugIn();
@@ -120,8 +125,8 @@ export class GnomeShell {
     }
   }
 
-  /** Sets the monitors side by side, each with its scale. `logical`: a monitor's size counts in scaled pixels. */
-  async scale(scales: number[], logical: boolean): Promise<void> {
+  /** Sets the monitors side by side, each with its scale. */
+  async scale(scales: number[]): Promise<void> {
     const [serial, monitors] = await call<[number, [string[], [string, number][]][]]>(
       this.bus,
       DISPLAYS,
@@ -130,7 +135,7 @@ export class GnomeShell {
     let left = 0;
     const layout = monitors.map(([[connector], [[mode, width]]], index) => {
       const x = left;
-      left += logical ? Math.round(width / scales[index]) : width;
+      left += this.options.fractional ? Math.round(width / scales[index]) : width;
       return [x, 0, scales[index], 0, index === 0, [[connector, mode, []]]];
     });
     await call(this.bus, DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", serial, 1, layout, []);

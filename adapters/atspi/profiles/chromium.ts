@@ -8,6 +8,7 @@ export const CHROMIUM: Profile = {
   wakesLate: true,
   sight: "exact",
   hitTest: "inPages",
+  scalesPages: true,
   listsSlowly: true,
   textInChildren: true,
   headersInFirstRow: true,

@@ -32,6 +32,8 @@ export interface Profile {
   hitTest: "topmost" | "lowest" | "inPages";
   /** It knows places only within their window, and places a popover on its parent's corner. */
   windowCoordinates?: true;
+  /** On Wayland it counts a page in the monitor's own pixels, and all around that in scaled ones. */
+  scalesPages?: true;
   /** It gives no place for what is out of view. */
   placesOnlyInView?: true;
   /** An application may draw its own widgets inside one of the toolkit's, and misplace them, as LibreOffice does. */

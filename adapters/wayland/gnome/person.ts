@@ -31,7 +31,7 @@ const OURS_MS = 100;
 /** While the person is at work, GNOME is asked to tell of that this often. */
 const AGAIN_MS = 100;
 const STOP_KEYS = "Ctrl+Super+Escape";
-const UNSEEN = "GNOME tells no key, so typed text is taken from its field, and Enter and shortcuts are not seen";
+const UNSEEN = "Enter, Tab and shortcuts, which GNOME tells no program of. Typed text was taken from its field";
 
 /** The screen saver has an address of its own within the Shell, and none in a session without a display manager. */
 export async function lockOf(bus: Link, shell: string): Promise<Pick<Senses, "isLocked" | "lockHints$">> {

@@ -88,7 +88,15 @@ async function* examine(trials: Trial[], jobs: ProgramJob[]): AsyncGenerator<Che
   for (const job of jobs) yield await check(job.name, () => runJob(job, client));
 }
 
-export async function doctor({ json, selfTest }: { json?: boolean; selfTest?: boolean }): Promise<void> {
+async function install(): Promise<void> {
+  const { installExtension } = await import("../../../adapters/wayland/gnome/install.js");
+  const folder = await installExtension(locate().env);
+  await print(`installed the extension in ${folder}. Log out and in again, since GNOME loads new ones only then`);
+}
+
+export async function doctor(flags: { json?: boolean; selfTest?: boolean; installExtension?: boolean }): Promise<void> {
+  const { json, selfTest, installExtension } = flags;
+  if (installExtension) return install();
   const checks: Check[] = [];
   if (!json) await print(`deskwatch ${SYSTEM.version} on ${SYSTEM.system}, Node ${SYSTEM.node}`);
   const jobs = selfTest && process.platform === "win32" ? PROGRAM_JOBS : [];

@@ -48,7 +48,10 @@ export function checkDesktop(
   );
   const session = env.XDG_CURRENT_DESKTOP ? ` under ${env.XDG_CURRENT_DESKTOP}` : "";
   const detail = `${backend}${session}, ${plural(monitors.length, "monitor")}: ${sizes.join(", ")}`;
-  const lacks = Object.entries(compositor?.lacks ?? {}).map(([ability, why]) => `No ${ability}: ${why}`);
+  const causes = Object.entries(compositor?.lacks ?? {});
+  const lacks = [...new Set(causes.map(([, why]) => why))].map(
+    (why) => `No ${causes.flatMap(([ability, its]) => (its === why ? ability : [])).join(", ")}: ${why}`,
+  );
   if (lacks.length === 0) return ok(detail);
   const allowed = ABILITIES.filter((each) => capabilities[each]);
   return {

@@ -21,6 +21,7 @@ import { stepsOfTyping, type Typed } from "./typed.js";
 
 /** A program shows the last key within this time. */
 const ECHO_MS = 80;
+const LATE_MS = 30;
 const DOUBLE_CLICK_MS = 450;
 /** So many inputs wait while an earlier one is worked out, and so many views are kept of a window that is typed in. */
 const MAX_WAITING = 2000;
@@ -47,12 +48,14 @@ export class Recorder {
   private readonly listening = new Subscription();
   private readonly layouts: Layouts;
   private readonly inputs$ = new Subject<PersonInput>();
-  private views: { at: number; window: string; view: View }[] = [];
+  private views: { at: number; window: string; before: View | undefined; view: View }[] = [];
   private typing?: Typed & { at: number; still: Still };
   private pressed?: HeardOf<"button">;
   private clicked?: { pointed: Pointed; heard: Heard };
   /** The element that was clicked last, if nothing has been done since. */
   private element?: Sighted;
+  /** Where keys have no names, word of one may come after the field has shown it. */
+  private hearsLate = false;
   private working: Promise<void> = Promise.resolve();
 
   /** The call's signal lasts for the whole recording. */
@@ -77,9 +80,9 @@ export class Recorder {
     const heard$ = this.inputs$.pipe(map((input) => this.hear(input)));
     this.listening.add(heard$.pipe(backpressure(handle, { max: MAX_WAITING, onDrop })).subscribe());
     this.listening.add(
-      desktop.watcher.mirrors.commits$.subscribe(({ mirror: { window }, after: view }) => {
+      desktop.watcher.mirrors.commits$.subscribe(({ mirror: { window }, before, after: view }) => {
         if (this.covers(window))
-          this.views = [...this.views.slice(1 - MAX_VIEWS), { at: core.clock.now(), window: window.id, view }];
+          this.views = [...this.views.slice(1 - MAX_VIEWS), { at: core.clock.now(), window: window.id, before, view }];
       }),
     );
     this.listening.add(
@@ -94,6 +97,8 @@ export class Recorder {
     const [input] = await Promise.all([state, this.layouts.before]);
     if (input.kind === "deaf")
       throw new DeskError("unsupported", `Nothing can be recorded on this desktop. ${input.why}`);
+    if (input.kind === "ready" && input.unseen) this.trail.leaveOut(input.unseen);
+    this.hearsLate = input.kind === "ready" && input.unseen !== undefined;
   }
 
   /** Works out what has been heard so far, and hears no more. */
@@ -125,9 +130,11 @@ export class Recorder {
     const { watcher } = this.call.desktop;
     const window = watcher.window(watcher.list.active);
     const mirror = window && watcher.mirrors.find(window.id);
-    const front =
-      window && this.covers(window) ? { window, content: mirror?.view && { mirror, root: mirror.view } } : undefined;
-    return { input, at: this.call.core.clock.now(), still: this.look(), layout: this.layouts.before, front };
+    const at = this.call.core.clock.now() - (this.hearsLate && input.kind === "key" ? LATE_MS : 0);
+    const since = this.hearsLate ? this.views.find((each) => each.window === window?.id && each.at >= at) : undefined;
+    const root = since?.before ?? mirror?.view;
+    const front = window && this.covers(window) ? { window, content: mirror && root && { mirror, root } } : undefined;
+    return { input, at, still: this.look(), layout: this.layouts.before, front };
   }
 
   private async handle(heard: Heard): Promise<void> {
@@ -188,6 +195,9 @@ export class Recorder {
     }
     const chord = chordText({ modifiers, key: key === "NumpadEnter" ? "Enter" : key });
     const focus = front.content && focusIn(front.content.root);
+    // A key without a name may have been Tab.
+    const typedIn = this.typing?.setting.content && focusIn(this.typing.setting.content.root);
+    if (key === "" && typedIn && typedIn.ref !== focus?.ref) await this.endTyping();
     const presses = key === "Space" && !this.typing && !!focus && !focus.editable && focus.actions.length > 0;
     const text = modifiers.some((each) => each !== "Shift") || presses ? undefined : input.text;
     const edits =

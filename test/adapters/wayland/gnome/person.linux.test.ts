@@ -1,0 +1,178 @@
+/** What the person can do and stop on GNOME, and what their keyboard's layout changes. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import sharp from "sharp";
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
+import { call as invoke } from "../../../../adapters/wayland/gnome/bus.js";
+import { EXTENSION } from "../../../../adapters/wayland/gnome/extension.js";
+import { UUID } from "../../../../adapters/wayland/gnome/install.js";
+import { centre } from "../../../../streams/geometry.js";
+import type { Fixture } from "../../../support/fixture.js";
+import { GnomeShell } from "../../../support/gnome.js";
+import { elementNamed, ok, refused, waitFor } from "../../../support/results.js";
+import { useWaylandStage } from "../../../support/wayland.js";
+
+const shell = new GnomeShell();
+const stage = useWaylandStage(shell.start);
+const window = "Fixture";
+const call = (tool: string, args: object = {}) => ok(stage.client, tool, { window, ...args });
+const placeOf = async (name: string) => centre((await elementNamed(stage.client, name, { window, rects: true })).rect);
+const status = async () => (await ok(stage.client, "status")).data;
+const isAnythingDown = () => shell.run("(global.get_pointer()[2] & 0x70d) !== 0");
+const labels = () =>
+  shell.run("Main.uiGroup.get_children().filter((each) => each.visible && each.text).map((each) => each.text)");
+let fixture: Fixture;
+
+beforeAll(async () => {
+  await shell.run(`void global.backend.get_remote_access_controller().connect("new-handle", (_, handle) => {
+    global.ours = handle;
+    handle.connect("stopped", () => { if (global.ours === handle) global.ours = null; });
+  })`);
+  fixture = await stage.open("gtk3");
+});
+beforeEach(() => fixture.send("reset"));
+afterAll(() => shell.close());
+
+/** Does `interrupt` while a drag holds Shift and a button, and gives the drag's failure. */
+async function duringDrag(interrupt: () => Promise<unknown>) {
+  const { x, y } = await placeOf("Canvas");
+  const gesture = { window, x, y, to_x: x + 90, to_y: y + 50, modifiers: ["shift"], duration_ms: 20_000 };
+  const failure = refused(stage.client, "drag", gesture);
+  await expect
+    .poll(async () => (await fixture.state()).pointer)
+    .toContainEqual(expect.objectContaining({ type: "down" }));
+  await interrupt();
+  await failure;
+  await expect.poll(isAnythingDown).toBe(false);
+  return failure;
+}
+
+it("passes doctor", async () => {
+  const { checks } = JSON.parse((await stage.product.cli(["doctor", "--json"])).stdout);
+  const passed = checks.filter((check) => check.status === "ok").map(({ name }) => name);
+  expect(passed).toEqual(expect.arrayContaining(["desktop", "events", "capture", "input"]));
+});
+
+it("serves no caller without the token", async () => {
+  const address = { destination: EXTENSION, path: "/org/deskwatch/Shell", interface: EXTENSION };
+  await expect(invoke(shell.bus, address, "Join", "s", "")).rejects.toThrow("Only deskwatch's daemon");
+  await expect(invoke(shell.bus, address, "Ask", "ss", "windows", "{}")).rejects.toThrow("Only deskwatch's daemon");
+});
+
+it.each(["de", "ru"])("types and presses under the layout %s, with Caps Lock on", async (layout) => {
+  const use = async (name: string) => {
+    shell.set("org.gnome.desktop.input-sources", "sources", `[('xkb', '${name}')]`);
+    await expect
+      .poll(() => shell.run("Main.panel.statusArea.keyboard._inputSourceManager.currentSource.id"))
+      .toBe(name);
+    await shell.press("Caps_Lock");
+  };
+  await use(layout);
+  onTestFinished(() => use("us"));
+  for (const text of ["zY@ß{", "Привет"]) {
+    await call("type", { target: 'textbox "Name"', text, clear: true, method: "unicode" });
+    expect((await fixture.state()).name).toBe(text);
+  }
+  expect(await shell.run("global.get_pointer()[2] & 2")).toBe(2);
+});
+
+it("pastes into an Xwayland window what the layout lacks", async () => {
+  const old = await stage.open("gtk3", "Old", { GDK_BACKEND: "x11" });
+  onTestFinished(() => old.stop());
+  await call("type", { window: "Old", target: 'textbox "Name"', text: "a 你好", route: "foreground" });
+  expect((await old.state()).name).toBe("a 你好");
+});
+
+it("blanks an application that is off limits, and pictures no overview", async () => {
+  const { x, y } = await placeOf("Canvas");
+  const confined = await stage.product.connect({ args: ["--only", "mousepad"] });
+  const { image } = await ok(confined, "shot", { region: [x, y, 20, 20], format: "png" });
+  expect([...(await sharp(image.data).raw().toBuffer()).subarray(0, 3)]).toEqual([0, 0, 0]);
+  await shell.run("Main.overview.show()");
+  expect(await refused(confined, "shot", { screen: true })).toMatchObject({ code: "covered" });
+  await call("click", { target: "Count", route: "foreground", expect: "Counted 1" });
+});
+
+it("records clicks and typed text, and says what it can't see", async () => {
+  await call("windows", { action: "focus" });
+  const [name, count] = [await placeOf("Name"), await placeOf("Count")];
+  await stage.product.cli(["flow", "record", "fill", "--window", window]);
+  await shell.click(name);
+  await shell.type("Ada");
+  await shell.click(count);
+  await waitFor(stage.client, { window, text: "Counted 1" });
+  expect((await stage.product.cli(["flow", "stop", "--input", "name=Ada"])).stdout).toContain("left out: Enter, Tab");
+  await fixture.send("reset");
+  await ok(stage.client, "flow", { name: "fill", inputs: { name: "Zoë" } });
+  expect(await fixture.state()).toMatchObject({ name: "Zoë", count: 1 });
+});
+
+it("asks the person on the desktop, and takes no shortcuts for a yes", async () => {
+  const config = join(stage.product.home, "config.json");
+  writeFileSync(config, JSON.stringify({ apps: { "*": "ask" } }));
+  onTestFinished(() => {
+    writeFileSync(config, "{}");
+    return stage.product.cli(["status"]);
+  });
+  const answering = async (answer: () => Promise<void>) => {
+    const result = (await stage.product.connect()).call("click", { window, target: "Count" });
+    await expect.poll(labels).toContainEqual(expect.stringContaining("May an agent"));
+    await answer();
+    return (await result).isError;
+  };
+  const thrice = async (...keys: string[]) => {
+    for (let count = 0; count < 3; count++) await shell.press(...keys);
+  };
+  expect(
+    await answering(() => thrice("Control_L", "c").then(() => shell.press("Control_L", "Super_L", "Escape"))),
+  ).toBe(true);
+  expect(await answering(() => thrice("Control_L"))).toBe(false);
+  expect((await fixture.state()).count).toBe(1);
+});
+
+it("shows the badge, whose shortcut cancels the action", async () => {
+  const failure = await duringDrag(async () => {
+    expect(await labels()).toContainEqual(expect.stringContaining("deskwatch: drag"));
+    await shell.press("Control_L", "Super_L", "Escape");
+  });
+  expect(failure.code).toBe("cancelled");
+});
+
+it("holds no remote session while it is idle", async () => {
+  await call("move", { target: "Canvas" });
+  expect(await shell.run("!!global.ours")).toBe(true);
+  await expect.poll(() => shell.run("!!global.ours"), { timeout: 30_000 }).toBe(false);
+});
+
+it("sends and pictures nothing while the screen is locked, and keeps its refs", async () => {
+  const { ref } = await elementNamed(stage.client, "Count", { window });
+  expect((await duringDrag(() => shell.run("Main.screenShield.lock(false)"))).message).toContain("locked");
+  for (const [tool, args] of Object.entries({ press: { keys: "a" }, shot: {} }))
+    expect(await refused(stage.client, tool, { window, ...args }), tool).toMatchObject({ code: "blocked" });
+  await expect.poll(async () => (await status()).activity.person).toBe("locked");
+  await shell.run("Main.screenShield.deactivate(false)");
+  await expect.poll(() => shell.run("Main.screenShield.active")).toBe(false);
+  await shell.plugIn();
+  // GNOME tells no program of a release behind the lock, so GTK takes the next click for the end of the drag.
+  await shell.click(await placeOf("Canvas"));
+  await call("click", { target: ref, route: "foreground", expect: "Counted 1" });
+});
+
+it("goes on with keys and the clipboard while its extension is off, and in full once it is on again", async () => {
+  await call("click", { target: 'textbox "Name"', route: "foreground" });
+  await duringDrag(() => shell.run(`Main.extensionManager.disableExtension("${UUID}")`));
+  await expect.poll(async () => (await status()).capabilities).toMatchObject({ geometry: false, keyboard: true });
+  expect((await refused(stage.client, "shot", { window })).message).toContain("doctor --install-extension");
+  await call("type", { target: 'textbox "Name"', text: "by keys", method: "unicode" });
+  await call("type", { target: 'textbox "Name"', text: " 你好", method: "clipboard" });
+  expect((await fixture.state()).name).toBe("by keys 你好");
+  await shell.run(`Main.extensionManager.enableExtension("${UUID}")`);
+  await expect.poll(async () => (await status()).capabilities.geometry).toBe(true);
+  await call("click", { target: "Count", route: "foreground", expect: "Counted 1" });
+});
+
+it("stops real input when the person ends remote control in the top bar", async () => {
+  await duringDrag(() => shell.run("global.ours.stop()"));
+  const failure = await refused(stage.client, "press", { window, keys: "a" });
+  expect(failure).toMatchObject({ code: "blocked", message: expect.stringContaining("top bar") });
+});
