@@ -32,3 +32,8 @@ export function centre(rect: Rect): Point {
 export function sameRect(a: Rect, b: Rect): boolean {
   return a.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;
 }
+
+export function scaled(rect: Rect, scale: number): Rect {
+  const times = (length: number): number => Math.round(length * scale);
+  return { x: times(rect.x), y: times(rect.y), width: times(rect.width), height: times(rect.height) };
+}

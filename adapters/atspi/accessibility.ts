@@ -199,7 +199,13 @@ export class AtspiAccessibility implements Accessibility {
     const popups = [...this.rootless.values()].filter(({ pid }) => pid === window.pid);
     const lineage = ({ id }: Accessible): Accessible[] =>
       [id, ...tree.ancestors(id)].map((each) => this.apps.element(each));
-    return { window, root: tree.root, popups, lineage, pageOf: (element) => pageOf(tree, element) };
+    const menuOf = ({ id }: Accessible): Accessible[] | undefined => {
+      const [own, above] = [tree.get(id)?.setting, tree.get(tree.get(id)?.parent)];
+      const isItem =
+        own?.role === "menuitem" ? above?.setting?.role !== "menubar" : own?.role === "listitem" && own.combo;
+      return isItem ? above?.children.map((each) => this.apps.element(each)) : undefined;
+    };
+    return { window, root: tree.root, popups, lineage, menuOf, pageOf: (element) => pageOf(tree, element) };
   }
 
   private treeOf(window: string): Tree {

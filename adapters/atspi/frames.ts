@@ -1,11 +1,12 @@
 /** Finds the element that stands for a window. */
 import { readFile } from "node:fs/promises";
 import { setTimeout as delay } from "node:timers/promises";
+import { scaled } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import type { NodeId, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
 import type { Applications } from "./applications.js";
-import { contentOf, scaled, scaleOf } from "./geometry.js";
+import { contentOf, scaleOf } from "./geometry.js";
 import { has, S } from "./vocabulary.js";
 
 const SLACK_PX = 4;
@@ -72,7 +73,8 @@ async function fitOf({ window, claimed, inOthers }: Search, frame: Accessible): 
   const titled = !popup && basics.name.trim() === window.title.trim();
   const free = !claimed.has(frame.id);
   if (popup) {
-    const content = placed && has(basics.states, S.visible) ? await frame.child(0) : undefined;
+    const isIt = placed || (sized.length > 0 && !!window.wayland?.surface);
+    const content = isIt && has(basics.states, S.visible) ? await frame.child(0) : undefined;
     // A drop-down list or a menu bar's menu is read where it belongs, in its owner's tree.
     if (!content || inOthers(frame.id) || inOthers(content.id)) return 0;
     // A merged submenu's items are right under the item that opens it.

@@ -1,10 +1,12 @@
-import { boundingBox, intersect, sameRect } from "../../streams/geometry.js";
+import { boundingBox, centre, intersect, sameRect, scaled } from "../../streams/geometry.js";
 import type { Point, Rect } from "../../streams/model.js";
 import type { Place, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
 
 /** The most that a theme leaves between a popover and the top of its window. */
 const POPOVER_MARGIN_PX = 16;
+/** The most that a theme leaves around the items of a menu, on both sides together and at 200 %. */
+const MENU_PADDING_PX = 32;
 /** How many levels from the window down are searched for a pane that is out of place. */
 const SLIP_DEPTH = 5;
 
@@ -25,11 +27,6 @@ export function scaleOf(window: WindowInfo, frame: Rect): number {
   return (scale > 1 && Math.abs(height / frame.height / scale - 1) < 0.15 ? scale : 1) / density;
 }
 
-export function scaled(rect: Rect, scale: number): Rect {
-  const times = (length: number): number => Math.round(length * scale);
-  return { x: times(rect.x), y: times(rect.y), width: times(rect.width), height: times(rect.height) };
-}
-
 export interface Locating {
   window: WindowInfo;
   root: Accessible;
@@ -39,6 +36,8 @@ export interface Locating {
   lineage(element: Accessible): Accessible[];
   /** Gives the outermost document that it is or lies in. */
   pageOf(element: Accessible): Accessible | undefined;
+  /** For an item of a menu or a drop-down list, which opens as a window of its own: all items that this shows. */
+  menuOf(element: Accessible): Accessible[] | undefined;
 }
 
 export async function locate(locating: Locating, elements: Accessible[]): Promise<(Place | null)[]> {
@@ -48,7 +47,7 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
     asked.get(element.id) ?? (asked.set(element.id, element.extents()).get(element.id) as Promise<Rect | undefined>);
   const [frame] = await Promise.all([root, ...elements].map(extents));
   const scale = frame ? scaleOf(window, frame) : 1;
-  const { windowCoordinates, hostsForeignPanes, scalesPages } = root.profile;
+  const { windowCoordinates, hostsForeignPanes, scalesPages, misplacesMenus } = root.profile;
   const base = windowCoordinates
     ? contentOf(window)
     : window.wayland && frame
@@ -57,6 +56,11 @@ export async function locate(locating: Locating, elements: Accessible[]): Promis
   const place = async (element: Accessible): Promise<Place | null> => {
     const told = await extents(element);
     if (!told) return null;
+    const items = misplacesMenus && window.wayland && window.kind !== "popup" && locating.menuOf(element);
+    if (items) {
+      const all = (await Promise.all(items.map(extents))).flatMap((each) => (each ? scaled(each, scale) : []));
+      return inMenu(scaled(told, scale), boundingBox([scaled(told, scale), ...all]), popups);
+    }
     const page = scalesPages && window.wayland && locating.pageOf(element);
     const inFrame = page ? await asAround(told, lineage(page), extents) : told;
     const area = hostsForeignPanes ? await withoutSlip(told, lineage(element), extents) : inFrame;
@@ -88,6 +92,15 @@ async function withoutSlip(
     return { ...area, x: area.x + holder.x - pane.x, y: area.y + holder.y - pane.y };
   }
   return area;
+}
+
+/** The items lie in the middle of the one popup that has their size. In a menu that scrolls, their place is not known. */
+function inMenu(item: Rect, all: Rect, popups: WindowInfo[]): Place | null {
+  const isNear = (length: number, inner: number): boolean => length >= inner && length - inner <= MENU_PADDING_PX;
+  const [menu, twin] = popups.filter(({ rect }) => isNear(rect.width, all.width) && isNear(rect.height, all.height));
+  if (!menu || twin) return null;
+  const [to, from] = [centre(menu.rect), centre(all)];
+  return { rect: { ...item, x: item.x + to.x - from.x, y: item.y + to.y - from.y } };
 }
 
 /** Puts a rectangle of a page into the pixels of the pane that the page fills. */

@@ -2,10 +2,10 @@
 import { createHash } from "node:crypto";
 import { merge } from "rxjs";
 import { DeskError } from "../../streams/errors.js";
+import { scaled } from "../../streams/geometry.js";
 import type { Log, WindowInfo, WindowList, Windows } from "../../streams/ports.js";
 import { cut } from "../../streams/text.js";
 import { NEVER_ABORTED } from "../../streams/wait.js";
-import { scaled } from "../atspi/geometry.js";
 import { executableOf } from "../linux/processes.js";
 import { LiveList } from "../live-list.js";
 import { shortName, TITLE_CHARS } from "../x11/read-window.js";

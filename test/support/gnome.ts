@@ -37,6 +37,7 @@ interface Options {
 
 export class GnomeShell {
   version = 0;
+  pid = 0;
   bus: Link;
   private env: Env;
   /** The person's mouse and keyboard. Without any, programs get no focus. */
@@ -69,7 +70,7 @@ export class GnomeShell {
     // The unsafe mode lets the test see and set the Shell's own state.
     const flags = ["--headless", "--wayland", "--sm-disable", "--unsafe-mode", "--wayland-display=gnome"];
     const screens = monitors.map((size) => `--virtual-monitor=${size}`);
-    desktop.spawn(PROGRAM, [...flags, ...screens], { env, stdio: ["ignore", log, log] });
+    this.pid = desktop.spawn(PROGRAM, [...flags, ...screens], { env, stdio: ["ignore", log, log] }).pid;
     const end = Date.now() + START_MS;
     while (await this.run("Main.layoutManager._startingUp").catch(() => true)) {
       if (Date.now() > end)
@@ -79,7 +80,7 @@ export class GnomeShell {
     await this.plugIn();
     await this.run("Main.overview.hide(); Main.messageTray.getSources().forEach((source) => source.destroy())");
     const [DISPLAY, XAUTHORITY] = await this.run(`["DISPLAY", "XAUTHORITY"].map(imports.gi.GLib.getenv)`);
-    return { ...session, WAYLAND_DISPLAY: "gnome", DISPLAY, XAUTHORITY };
+    return { ...NO_X, ...session, WAYLAND_DISPLAY: "gnome", DISPLAY, XAUTHORITY };
   };
 
   set(schema: string, key: string, value: string): void {

@@ -8,6 +8,7 @@ export const ATK: Profile = {
   placesOnlyInView: true,
   mergesSubmenus: true,
   nestsCells: true,
+  misplacesMenus: true,
   combo: "selection",
   wordsInText: true,
   selectsBy: "parent",

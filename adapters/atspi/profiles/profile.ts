@@ -34,6 +34,8 @@ export interface Profile {
   windowCoordinates?: true;
   /** On Wayland it counts a page in the monitor's own pixels, and all around that in scaled ones. */
   scalesPages?: true;
+  /** On Wayland the places that it gives for the items of an open menu are a guess. */
+  misplacesMenus?: true;
   /** It gives no place for what is out of view. */
   placesOnlyInView?: true;
   /** An application may draw its own widgets inside one of the toolkit's, and misplace them, as LibreOffice does. */

@@ -15,7 +15,7 @@ import type { Verification } from "../pipeline/plan.js";
 import { shownValues } from "../query/shown.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
-import { needsPointer } from "./click-effect.js";
+import { needsPointer, opensOnlyByInput } from "./click-effect.js";
 import { popupOpenerOf } from "./openers.js";
 import { isChosen, newOptions, type Option, opensList, optionsOf, pick, shownOption, tellsOf } from "./options.js";
 import { shownIn } from "./surroundings.js";
@@ -104,7 +104,9 @@ export function planChoice(call: LookingCall, found: Found, value: string): Work
   return {
     // A page's own lists listen for the pointer, and it has no operation that opens them.
     patternIsPartial:
-      needsPointer(found) || (inPage(found) && (!chosen || hidesChoice || (opens && view.role !== "combobox"))),
+      needsPointer(found) ||
+      (!chosen && opensOnlyByInput(found)) ||
+      (inPage(found) && (!chosen || hidesChoice || (opens && view.role !== "combobox"))),
     pattern: async (delivery) => {
       if (chosen) return select(delivery, chosen);
       const opened = opening(call, found);

@@ -19,9 +19,16 @@ const EFFECT_WAIT_MS = 1000;
 
 export const needsPointer = ({ mirror, view }: Found): boolean => mirror.tree?.node(view.id)?.needsPointer === true;
 
+/** GNOME, which is the compositor that tells a window's surface, shuts a menu or a drop-down list at once unless it was opened by input to its window. */
+export function opensOnlyByInput({ mirror, view }: Found): boolean {
+  if (!mirror.window.wayland?.surface) return false;
+  const isInBar = (): boolean => !!mirror.tree?.ancestors(view.id).some(({ role }) => role === "menubar");
+  return view.role === "combobox" || view.states.includes("haspopup") || (view.role === "menuitem" && isInBar());
+}
+
 export function patternEqualsClick(found: Found): boolean {
   const { mirror, view } = found;
-  if (!PRESSABLE.has(view.role) || needsPointer(found)) return false;
+  if (!PRESSABLE.has(view.role) || needsPointer(found) || opensOnlyByInput(found)) return false;
   if (inPage(found)) return !SCRIPTED.has(view.role);
   // A click takes the focus out of the field, and a browser's action does that too. A menu leaves it there.
   return view.role === "menuitem" || !isBeingEdited(mirror);

@@ -18,7 +18,7 @@ import type { Found } from "../windows/look.js";
 import { mayHoldCalendar, planCalendar } from "./calendar.js";
 import { isGridCell, planCell } from "./cell.js";
 import { planChoice, planChoices } from "./choice.js";
-import { needsPointer } from "./click-effect.js";
+import { needsPointer, opensOnlyByInput } from "./click-effect.js";
 import { TREE_ROWS } from "./contents.js";
 import { isDateField, planDateField } from "./date-field.js";
 import { planFill } from "./fill.js";
@@ -241,7 +241,8 @@ export async function planAct(action: Action, args: Act): Promise<Plan> {
     window: mirror.window,
     named,
     element: view,
-    patternIsPartial: verb !== "focus" && needsPointer(found),
+    patternIsPartial:
+      (verb !== "focus" && needsPointer(found)) || (/expand|invoke/.test(verb) && opensOnlyByInput(found)),
     ...(await planOperation(action, found, args)),
   };
 }

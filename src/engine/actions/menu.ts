@@ -16,7 +16,7 @@ import { windowLabel } from "../render/lines.js";
 import { type Found, ON_READ, problemOf } from "../windows/look.js";
 import { best, Match, matchPhrase } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
-import { needsPointer } from "./click-effect.js";
+import { needsPointer, opensOnlyByInput } from "./click-effect.js";
 import { isMenuItem } from "./contents.js";
 import { Descent, type Level } from "./descent.js";
 import { planDrawnMenu } from "./drawn-menu.js";
@@ -186,7 +186,7 @@ export async function planMenu(call: LookingCall, path: string[], name: string |
         ? (delivery) => descend(delivery, false)
         : undefined,
     // A page's scripts may wait for the pointer.
-    patternIsPartial: inPage(top) || needsPointer(top),
+    patternIsPartial: inPage(top) || needsPointer(top) || (!item && opensOnlyByInput(top)),
     foreground: (delivery) => descend(delivery, true),
   };
 }

@@ -15,6 +15,7 @@ import { elementLabel, elementLine } from "../render/lines.js";
 import { elementsOf, type Found, hugeBelow, ON_READ, scopeOf } from "../windows/look.js";
 import { best, likeliest } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
+import { opensOnlyByInput } from "./click-effect.js";
 import { isClosed, mayBelongTo } from "./contents.js";
 import { Descent, type Level } from "./descent.js";
 import { cellInView, planGoTo } from "./name-box.js";
@@ -149,6 +150,9 @@ export async function planReveal(
     background: by("background"),
     foreground: by("foreground"),
     patternIsPartial:
-      wantsInput || inPage(top) || !top.view.actions.some((each) => ["expand", "collapse"].includes(each)),
+      wantsInput ||
+      inPage(top) ||
+      opensOnlyByInput(top) ||
+      !top.view.actions.some((each) => ["expand", "collapse"].includes(each)),
   };
 }

@@ -16,6 +16,8 @@ import { type Found, HINTS_ONLY, refreshAll, scopeOf, until } from "../windows/l
 import { labelFor, namedOrWorking, popupsOf, windowAt, windowNamed } from "../windows/naming.js";
 import { landingIn } from "./landing.js";
 
+/** How long a menu is given to come on the screen. */
+const MENU_MS = 1000;
 /** These are drawn in a popup of their own, outside the rectangles of their window and of their ancestors. */
 const FLOATING: ReadonlySet<Role> = new Set(["menu", "menuitem", "menubar", "combobox"]);
 /** The rectangle of these may be only that of their heading, as in WPF, while their content lies beside it. */
@@ -181,6 +183,13 @@ async function pointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
   const { mirror, view } = found;
   let place = await locate(call, found);
   if (place.shown) return place.shown;
+  const onceOpen = async (): Promise<AimedPoint | undefined> => {
+    await Promise.all(scopeOf(call, [mirror.window]).map((each) => each.ready(HINTS_ONLY, call.signal)));
+    return (await locate(call, found)).shown;
+  };
+  // On Wayland an item has its place only once the compositor shows its menu, which is later than its program says so.
+  const opened = mirror.window.wayland && inMenu(found) && (await until(call, MENU_MS, onceOpen, HINTS_ONLY));
+  if (opened) return opened;
   const outOfView = new DeskError(
     "covered",
     `${elementLabel(view)} is out of view, and won't scroll into it. Use scroll first.`,

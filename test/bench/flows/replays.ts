@@ -5,7 +5,7 @@ import type { Connection } from "../../support/product.js";
 import type { Call } from "../rig/peers.js";
 import { repeat } from "../rig/rows.js";
 import { type Ours, withDesktop, withOurs } from "../rig/scene.js";
-import type { Task, Trial } from "../tasks/task.js";
+import { pressOn, type Task, type Trial } from "../tasks/task.js";
 
 /** A model's turn between its last action and `save`. */
 const TURN_MS = 1000;
@@ -63,7 +63,7 @@ export function replay(task: Task, { runs, singles = 0, byHand = false }): Promi
         if ((await ours.call("wait_for", { timeout_s: 55, ...args })).startsWith("not matched"))
           throw new Error(`${task.name} could not be set up: ${JSON.stringify(args)}`);
       };
-      const { prepare } = await task.open({ desktop, until, varies: true });
+      const { prepare } = await task.open({ desktop, press: pressOn(desktop), until, varies: true });
       const shown = await prepare(0);
       const saved = await (byHand ? record(ours, desktop.env, shown) : save(ours, shown));
       if (process.env.BENCH_VERBOSE) console.error(saved);

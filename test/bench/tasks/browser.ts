@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { openInChromium } from "../../support/fixture.js";
 import { CONTROLS, FORM, LONG, servePage } from "../rig/pages.js";
-import { click, refIn, run, steps, type Task } from "./task.js";
+import { click, refIn, steps, type Task } from "./task.js";
 
 type Served = Awaited<ReturnType<typeof servePage>>;
 
@@ -19,7 +19,7 @@ const refOnPage = (snapshot: string, label: string) =>
 export const form: Task = {
   name: "form",
   peers: ["xa11y", "Playwright"],
-  async open({ desktop, until, varies }) {
+  async open({ desktop, press, until, varies }) {
     const served = await servePage(FORM);
     const { pid } = openInChromium(desktop, served.url);
     await until({ window: "Order", target: "Send" });
@@ -46,7 +46,7 @@ export const form: Task = {
           varies && number > 0 ? { ...usual, name: `Zoë ${number}`, plan: number % 2 ? "Company" : "Free" } : usual;
         if (peer !== "Playwright") {
           const next = served.loads() + 1;
-          await run(desktop, "xdotool", "key", "F5");
+          await press("F5");
           await until({ window: "Order", target: `document "Order ${next}" > "Send"` });
         }
         return {

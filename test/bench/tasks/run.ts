@@ -1,9 +1,10 @@
 /** Runs one task on a desktop of its own, by each caller. */
 import { setTimeout as delay } from "node:timers/promises";
+import type { PrivateDesktop } from "../../../adapters/private-desktop/index.js";
 import { type Call, withPeer } from "../rig/peers.js";
 import { median, repeat } from "../rig/rows.js";
 import { withDesktop, withOurs } from "../rig/scene.js";
-import type { Task, Trial } from "./task.js";
+import { pressOn, type Room, type Task, type Trial } from "./task.js";
 
 /** Between a peer's calls, for a model's turn: their actions answer before the application has reacted. */
 const TURN_MS = 500;
@@ -52,16 +53,19 @@ function summary(outcomes: Outcome[]): string {
   return callers.map(line).join("; ");
 }
 
-export function runTask(task: Task, runs: { ours: number; peers: number }): Promise<Outcome[]> {
+/** Gives a desktop to the work, with the person's keyboard if that is not xdotool. */
+type Site = <T>(work: (desktop: PrivateDesktop, press?: Room["press"]) => Promise<T>) => Promise<T>;
+
+export function runTask(task: Task, runs: { ours: number; peers: number }, on: Site = withDesktop): Promise<Outcome[]> {
   const started = performance.now();
-  return withDesktop((desktop) =>
+  return on((desktop, press = pressOn(desktop)) =>
     withOurs(desktop, async (usher) => {
       const until = async (args: Record<string, unknown>) => {
         const text = await usher.call("wait_for", { timeout_s: 55, ...args });
         if (text.startsWith("not matched"))
           throw new Error(`${task.name} could not be set up: ${JSON.stringify(args)}`);
       };
-      const { url, prepare } = await task.open({ desktop, until });
+      const { url, prepare } = await task.open({ desktop, press, until });
       const outcomes = await repeat(runs.ours, async (run) => {
         // A new connection has no working window, and has seen nothing.
         const [trial, client] = await Promise.all([prepare(run), usher.product.connect({ structured: false })]);
@@ -73,7 +77,7 @@ export function runTask(task: Task, runs: { ours: number; peers: number }): Prom
         return attempt(task, trial, run % 2 === 0 ? "knowing" : "newcomer", call).finally(() => client.close());
       });
       let run = runs.ours;
-      for (const name of task.peers ?? []) {
+      for (const name of runs.peers > 0 ? (task.peers ?? []) : []) {
         const theirs = await withPeer(name, desktop, ({ call }) =>
           repeat(runs.peers, async () => {
             const trial = await prepare(run++, name);

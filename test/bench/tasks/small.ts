@@ -9,12 +9,12 @@ const FACTORS = Array.from({ length: 40 }, (_, at) => 12 + at).filter((each) => 
 export const calculator: Task = {
   name: "calculator",
   peers: ["xa11y"],
-  async open({ desktop, until }) {
+  async open({ desktop, press, until }) {
     const { pid } = start(desktop, "galculator");
     await until({ window: "galculator", target: "textbox", state: "focused" });
     return {
       async prepare(number) {
-        await run(desktop, "xdotool", "key", "Escape");
+        await press("Escape");
         const [text, product] = [`${FACTORS[number]}*7=`, `${(FACTORS[number] as number) * 7}`];
         return {
           inputs: { sum: text },
@@ -29,7 +29,7 @@ export const calculator: Task = {
             return call("find", { pid, selector: "text_area" });
           },
           async isRight(answer) {
-            await run(desktop, "xdotool", "key", "ctrl+c");
+            await press("ctrl+c");
             const copied = () => run(desktop, "xclip", "-o", "-selection", "clipboard");
             return answer.includes(`"${product}"`) && soon(async () => (await copied()) === product);
           },

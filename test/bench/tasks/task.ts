@@ -37,6 +37,8 @@ export interface Room {
   desktop: PrivateDesktop;
   /** Each run is to have other inputs, also where that changes the size of the answers. */
   varies?: boolean;
+  /** Presses chords as the person, by xdotool's names. */
+  press(...chords: string[]): Promise<unknown>;
   /** `wait_for` on a connection of its own, for setting up. */
   until(args: Record<string, unknown>): Promise<void>;
 }
@@ -99,3 +101,8 @@ export async function soon(holds: () => boolean | Promise<boolean>, ms = CHECK_M
   }
   return false;
 }
+
+export const pressOn =
+  (desktop: PrivateDesktop): Room["press"] =>
+  (...chords) =>
+    run(desktop, "xdotool", "key", ...chords);

@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { click, itemOf, menu, newFolder, refIn, run, soon, start, steps, type Task } from "./task.js";
+import { click, itemOf, menu, newFolder, refIn, soon, start, steps, type Task } from "./task.js";
 
 /** Rename a file in Thunar, and drag it into a folder. It begins in the icon view, whose files are in no tree. */
 export const files: Task = {
   name: "file manager",
-  async open({ desktop, until }) {
+  async open({ desktop, press, until }) {
     const folder = join(newFolder(desktop), "Papers");
     mkdirSync(join(folder, "Archive"), { recursive: true });
     for (const name of ["budget.csv", "notes.txt"]) writeFileSync(join(folder, name), name);
@@ -15,7 +15,7 @@ export const files: Task = {
       async prepare(number) {
         const [draft, report] = [`draft ${number}.txt`, `report ${number}.txt`];
         writeFileSync(join(folder, draft), draft);
-        await run(desktop, "xdotool", "key", "Escape", "ctrl+1");
+        await press("Escape", "ctrl+1");
         await until({ window: "Papers", target: "Icon view" });
         const rename = { tool: "type", text: report, clear: true, submit: true };
         return {

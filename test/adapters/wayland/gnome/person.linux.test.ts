@@ -83,6 +83,24 @@ it("pastes into an Xwayland window what the layout lacks", async () => {
   expect((await old.state()).name).toBe("a 你好");
 });
 
+it("clicks through menus, submenus and a context menu, though the last keys went to another window", async () => {
+  const thunar = stage.spawn("thunar", [stage.product.home]);
+  onTestFinished(() => void thunar.kill());
+  await waitFor(stage.client, { window: "thunar", target: "Icon view" });
+  await shell.press("Control_L", "1");
+  await call("windows", { action: "focus" });
+  await shell.press("Shift_L");
+  await call("act", { window: "thunar", action: "menu", value: "View > List View", expect: 'columnheader "Size"' });
+  await call("act", {
+    window: "thunar",
+    action: "menu",
+    value: "View > Side Pane > Tree",
+    expect: { target: "Places", state: "absent" },
+  });
+  await call("click", { window: "thunar", target: 'cell "logs"', button: "right" });
+  await ok(stage.client, "click", { target: "menuitem Rename", route: "foreground", expect: { window: "Rename" } });
+});
+
 it("blanks an application that is off limits, and pictures no overview", async () => {
   const { x, y } = await placeOf("Canvas");
   const confined = await stage.product.connect({ args: ["--only", "mousepad"] });

@@ -1,0 +1,80 @@
+/** The tasks on GNOME's Wayland session, and a click, a shot and idling there against X11. BENCH_TASKS picks tasks. */
+import { setTimeout as delay } from "node:timers/promises";
+import type { PrivateDesktop } from "../../adapters/private-desktop/index.js";
+import { startFixture } from "../support/fixture.js";
+import { GnomeShell } from "../support/gnome.js";
+import { meter } from "./rig/processes.js";
+import { type Group, median, NONE, type Row, repeat, timed, within } from "./rig/rows.js";
+import { type Ours, WARM_UP_MS, withDesktop, withOurs } from "./rig/scene.js";
+import { form, longPage } from "./tasks/browser.js";
+import { editor, letter, settings } from "./tasks/mousepad.js";
+import { runTask } from "./tasks/run.js";
+import { calculator, dialog, list } from "./tasks/small.js";
+import { spreadsheet } from "./tasks/spreadsheet.js";
+import type { Room } from "./tasks/task.js";
+import { files } from "./tasks/thunar.js";
+
+const TASKS = [calculator, editor, form, dialog, spreadsheet, files, settings, letter, longPage, list];
+
+function withGnome<T>(work: (desktop: PrivateDesktop, press: Room["press"]) => Promise<T>): Promise<T> {
+  return withDesktop(async (plain) => {
+    const shell = new GnomeShell();
+    const env = { ...plain.env, ...(await shell.start(plain, plain.dir)) };
+    const spawn: PrivateDesktop["spawn"] = (command, args, options) =>
+      plain.spawn(command, args, { ...options, env: { ...env, ...options?.env } });
+    const press: Room["press"] = async (...chords) => {
+      for (const chord of chords) await shell.press(...chord.replace("ctrl", "Control_L").split("+"));
+    };
+    return work({ ...plain, env, spawn }, press).finally(() => shell.close());
+  });
+}
+
+async function open(desktop: PrivateDesktop, { call, client }: Ours): Promise<void> {
+  await startFixture(desktop, "gtk3");
+  await call("wait_for", { window: "Fixture", target: "Count" });
+  await client.subscribeResource({ uri: "deskwatch://events" });
+}
+
+/** Both desktops are up together, and take turns. */
+const costs = (quick: boolean) =>
+  withDesktop((plain) =>
+    withGnome((shell) =>
+      withOurs(plain, (onX11) =>
+        withOurs(shell, async (onGnome) => {
+          await Promise.all([open(plain, onX11), open(shell, onGnome)]);
+          const sample = async ({ call }: Ours, tool: string, args = {}) =>
+            median(await repeat(quick ? 5 : 30, () => timed(() => call(tool, { window: "Fixture", ...args }))));
+          const times = async (ours: Ours) => ({
+            click: await sample(ours, "click", { target: "Count", route: "foreground" }),
+            shot: await sample(ours, "shot"),
+          });
+          const [x11, gnome] = [await times(onX11), await times(onGnome)];
+          await delay(quick ? 0 : WARM_UP_MS);
+          const meters = [onX11, onGnome].map(({ pids }) => meter(() => pids));
+          await delay(quick ? 5000 : 60_000);
+          return [x11, gnome].map((own, at) => ({ ...own, idle: meters[at]().msPerSecond }));
+        }),
+      ),
+    ),
+  );
+
+const group: Group = async ({ quick }) => {
+  const [x11, gnome] = await costs(quick);
+  const rows: Row[] = [
+    { name: "GNOME against X11: a real click", unit: "ms", ours: gnome.click, baseline: x11.click, target: within(2) },
+    { name: "… a shot of a window", unit: "ms", ours: gnome.shot, baseline: x11.shot, target: within(2) },
+    { name: "… idle CPU", unit: "ms/s", ours: gnome.idle, baseline: x11.idle, target: within(1) },
+  ];
+  const runs = quick ? 2 : 20;
+  for (const task of TASKS.filter(({ name }) => process.env.BENCH_TASKS?.split(",").includes(name) ?? true)) {
+    const outcomes = await runTask(task, { ours: runs, peers: 0 }, withGnome).catch((error) => {
+      console.error(`${task.name} could not be set up:`, error);
+      return [];
+    });
+    const ours = runs - outcomes.filter(({ right }) => right).length;
+    rows.push({ name: `Wrong runs of ${runs} on GNOME: ${task.name}`, unit: "", ours, target: NONE });
+  }
+  return rows;
+};
+
+export default group;
