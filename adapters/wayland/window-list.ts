@@ -81,10 +81,11 @@ export class WindowLister {
     await this.findFrames(native.filter(({ kind }) => !kind));
     const listed = await Promise.all(
       paired.map(async ({ toplevel, xWindow }): Promise<Entry[]> => {
-        if (xWindow) return [{ info: onScreen(xWindow, toplevel), toplevel, isX: true }];
+        const away = !toplevel.shown && !toplevel.minimized && { away: true as const };
+        if (xWindow) return [{ info: { ...onScreen(xWindow, toplevel), ...away }, toplevel, isX: true }];
         // Xwayland tells of it in a moment.
         if (toplevel.xid && xList) return [];
-        return [{ info: await this.describe(toplevel, native), toplevel, isX: false }];
+        return [{ info: { ...(await this.describe(toplevel, native)), ...away }, toplevel, isX: false }];
       }),
     );
     const others = [...unpaired].map((info): Entry => ({ info, isX: true }));

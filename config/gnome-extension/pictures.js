@@ -13,7 +13,7 @@ async function pngBy(write, finish) {
 }
 
 export async function pictureOfScreen(Main, labels, rect) {
-  await steady(Main);
+  if (!(await steady(Main))) throw refusal("moving");
   // The overview and the switcher show windows away from their places, where those that are off limits can't be blanked.
   if (Main.modalCount > 0) throw refusal("overview");
   const [camera, { x, y, width, height }] = [new Shell.Screenshot(), rect];

@@ -23,6 +23,8 @@ export interface WindowInfo {
   modal: boolean;
   minimized: boolean;
   maximized: boolean;
+  /** It lies on another workspace. */
+  away?: true;
   /** It is a splash screen, or looks like one. */
   splash?: true;
   /** It shows a desktop notification. */

@@ -118,10 +118,10 @@ export class GnomeShell {
     await delay(100);
   }
 
-  async click(point: Point): Promise<void> {
+  async click(point: Point, button: keyof typeof BUTTONS = "left"): Promise<void> {
     await this.move(point);
     for (const down of [true, false]) {
-      await call(this.bus, this.devices, "NotifyPointerButton", "ib", BUTTONS.left, down);
+      await call(this.bus, this.devices, "NotifyPointerButton", "ib", BUTTONS[button], down);
       await delay(80);
     }
   }

@@ -28,6 +28,7 @@ const REFUSALS: Record<string, () => DeskError> = {
   no_field: noKeys,
   gone: () => new DeskError("stale", "That window has closed. Call windows to see what is open.", { delivered: "no" }),
   undrawn: () => new DeskError("covered", "The window is minimized, or has drawn nothing yet. Focus it first."),
+  moving: () => new DeskError("covered", "Windows are sliding across the screen. Try again, or picture one."),
   overview: () =>
     new DeskError(
       "covered",

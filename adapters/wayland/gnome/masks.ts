@@ -1,7 +1,8 @@
 /** What is down, by the bits of the mask that the Shell gives with the pointer. */
 import type { Button, Modifier } from "../../../streams/ports.js";
 
-const BUTTONS: Record<Button, number> = { left: 1 << 8, middle: 1 << 9, right: 1 << 10 };
+/** Mutter has the bits of the right and the middle button the other way round than X11. */
+const BUTTONS: Record<Button, number> = { left: 1 << 8, right: 1 << 9, middle: 1 << 10 };
 const MODIFIERS: Record<Modifier, number> = { Control: 4, Alt: 8, Shift: 1, Meta: 64 };
 
 const namesIn =

@@ -61,8 +61,9 @@ export class Remote {
   async press(kind: string, code: number, down: boolean): Promise<void> {
     const name = `${kind} ${code}`;
     if (!down && !this.down.delete(name)) return;
+    // A press that is not answered in time may land all the same.
+    if (down) await this.started().then(() => this.down.add(name));
     await this.send(kind, kind === "PointerButton" ? "ib" : "ub", code, down);
-    if (down) this.down.add(name);
   }
 
   /** Both go out together, so that a stall of ours makes no key repeat. */

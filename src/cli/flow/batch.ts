@@ -57,21 +57,25 @@ function inputsOf(flow: Flow, row: Row, { input, rows }: BatchFlags): Record<str
   return inputs;
 }
 
+type Read = { name?: string; step: string; text: string; partial?: boolean };
+
+/** What a step has read in each turn of a loop goes into one cell, a line for each. */
+function readOf(data: Record<string, unknown> | undefined): Outcome["read"] {
+  const cells = new Map<string, string[]>();
+  for (const { step, name = `step ${step}`, text, partial } of (data?.read ?? []) as Read[])
+    cells.set(name, [...(cells.get(name) ?? []), text, ...(partial ? ["[only a part was read]"] : [])]);
+  return Object.fromEntries([...cells].map(([name, lines]) => [name, lines.join("\n")]));
+}
+
 async function runRow(client: DaemonClient, args: Record<string, unknown>): Promise<Outcome> {
-  const readOf = (data: Record<string, unknown> | undefined): Outcome["read"] =>
-    Object.fromEntries(
-      ((data?.read ?? []) as Record<string, string>[]).map(({ name, step, text }) => [
-        name ?? `step ${step}`,
-        text as string,
-      ]),
-    );
   try {
     const outcome = await client.call("flow", args);
     if (!outcome.isError) return { status: "done", read: readOf(outcome.data) };
-    const { delivered, message, data } = failureOf(outcome);
+    const { code, delivered, message, data } = failureOf(outcome);
     const cause = message.replace(/ The step (sent nothing|has sent input).*$/s, "");
     return {
       status: delivered === "no" ? "failed" : "doubtful",
+      code,
       step: data?.step as string,
       message: cause,
       read: readOf(data),
@@ -105,7 +109,7 @@ class Batch {
     const needed = names.filter((each) => (flags.input?.[each] ?? flow.inputs[each]?.default) === undefined);
     this.table = readRows(flags.rows, names, needed);
     this.inputs = this.table.rows.map((row) => inputsOf(flow, row, flags));
-    this.keys = keysOf(this.table.rows);
+    this.keys = keysOf(this.inputs);
     this.out = flags.out ?? `${flags.rows.replace(/\.(csv|tsv|txt)$/i, "")}.${name}.results.csv`;
     if (resolve(this.out) === resolve(flags.rows))
       throw new UsageError("invalid", "--out would replace the rows. Name another file.");
@@ -139,6 +143,8 @@ class Batch {
   async run(): Promise<void> {
     const ledger = new Ledger(this.ledgerFile);
     const progress = new ProgressLine();
+    const skipped = this.keys.length - this.due(ledger.outcomes).length;
+    if (skipped > 0) note(`${skipped} of the rows were run earlier, and are left as they are`);
     const outcomes = (): (Outcome | undefined)[] => this.keys.map((key) => ledger.outcomes.get(key));
     const writeResults = (): string | undefined => {
       try {
@@ -184,7 +190,7 @@ class Batch {
       if (stops === 0) continue;
       progress.clear();
       note(printable(`line ${table.rows[at]?.line} is ${outcome.status}. ${outcome.message}`));
-      if (!flags.keepGoing || stops >= STOPS_IN_A_ROW || client.stopped) return;
+      if (!flags.keepGoing || stops >= STOPS_IN_A_ROW || client.stopped || outcome.code === "cancelled") return;
     }
   }
 

@@ -4,22 +4,23 @@ import { closeSync, existsSync, fsyncSync, openSync, readFileSync, rmSync, write
 import { tryLock } from "../../../adapters/session/lock.js";
 import { DeskError } from "../../../streams/errors.js";
 import { parseJson } from "../../base/values/json.js";
-import type { Row } from "./rows.js";
 
 const FORMAT = 1;
 
 /** `failed` has sent nothing, so it is tried again. `doubtful` may have been done in part or in full, so it is not. */
 export interface Outcome {
   status: "done" | "failed" | "doubtful";
+  /** The code of the failure, if one came. */
+  code?: string;
   step?: string;
   message?: string;
   read?: Record<string, string>;
 }
 
 /** A row goes by its inputs, so that sorting the file or adding to it changes nothing. Equal rows are counted. */
-export function keysOf(rows: readonly Row[]): string[] {
+export function keysOf(rows: readonly Record<string, string>[]): string[] {
   const counts = new Map<string, number>();
-  return rows.map(({ inputs }) => {
+  return rows.map((inputs) => {
     const digest = createHash("sha256")
       .update(JSON.stringify(Object.entries(inputs).sort()))
       .digest("base64url")

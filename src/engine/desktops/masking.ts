@@ -28,6 +28,8 @@ export function withMasking(
     const window = watcher().window(id);
     return window !== undefined && holdsNotifications(window) && !settings().notification_codes;
   };
+  const safe = (id: string, text: string): string =>
+    secrets.mask(masks(id) ? maskCodes(text) : text, watcher().window(id)?.pid);
   const accessibility: Accessibility = {
     ...trees,
     async read(window, ...rest) {
@@ -45,13 +47,11 @@ export function withMasking(
     },
     async text(window, ...rest) {
       const text = await trees.text(window, ...rest);
-      return text && masks(window) ? maskCodes(text) : text;
+      return text && safe(window, text);
     },
     async grid(window, ...rest) {
       const grid = await trees.grid(window, ...rest);
-      return grid && masks(window)
-        ? { ...grid, rows: grid.rows.map((row) => row.map((cell) => maskCodes(cell))) }
-        : grid;
+      return grid && { ...grid, rows: grid.rows.map((row) => row.map((cell) => safe(window, cell))) };
     },
   };
   const capture: Capture = {

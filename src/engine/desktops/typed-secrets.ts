@@ -4,6 +4,7 @@ import type { Node } from "../../../streams/ports.js";
 import { Recent } from "../../../streams/recent.js";
 
 const REMEMBERED = 64;
+const LEAST_CHARS = 4;
 
 export class TypedSecrets {
   private readonly typed = new Recent<string, { pid: number; secret: string }>(REMEMBERED);
@@ -18,9 +19,22 @@ export class TypedSecrets {
     return [...this.typed.values()].some((each) => (pid ?? each.pid) === each.pid && text.includes(each.secret));
   }
 
+  /** A shorter secret is left alone in other text, where it would be found everywhere. */
+  mask(text: string, pid: number | undefined): string {
+    let masked = text;
+    for (const each of this.typed.values())
+      if (each.pid === pid && each.secret.length >= LEAST_CHARS) masked = masked.replaceAll(each.secret, "[secret]");
+    return masked;
+  }
+
   /** A field that shows one is a password field again. */
-  hide(node: Node, pid: number | undefined): Node {
-    if (!node.editable || !this.areIn(node.value, pid)) return node;
+  hide(told: Node, pid: number | undefined): Node {
+    if (![told.name, told.caption, told.value].some((text) => this.areIn(text, pid))) return told;
+    const texts = (["name", "caption", "value"] as const).flatMap((key) =>
+      told[key] ? [[key, this.mask(told[key], pid)]] : [],
+    );
+    const node: Node = { ...told, ...Object.fromEntries(texts) };
+    if (!node.editable || !this.areIn(told.value, pid)) return node;
     const { value: _, length: __, ...rest } = node;
     return { ...rest, states: withStates(node.states, "password") };
   }

@@ -26,10 +26,12 @@ import {
   type Sighted,
 } from "./marks.js";
 import type { FlowStep, Marks, Seen } from "./step.js";
-import { isSamePage, saysTheSame } from "./wording.js";
+import { hasInputs, isSamePage, saysTheSame } from "./wording.js";
 
 const CANDIDATES = 8;
 const CLUES = ["id", "in", "after", "before"] as const;
+
+type Clues = Marks & Pick<Seen, "inputs">;
 
 const missing = (message: string, there: string[] = []): DeskError =>
   new DeskError("not_found", message, { data: { there: there.slice(0, CANDIDATES) } });
@@ -37,7 +39,10 @@ const missing = (message: string, there: string[] = []): DeskError =>
 /** The windows in which a run works, by their numbers in `seen`. */
 export type Bound = Map<number, string>;
 
-/** A window in which the run has worked stays the one that is meant, whatever becomes of its title. */
+/**
+ * A window in which the run has worked stays the one that is meant, whatever becomes of its title. But not if it is another
+ * input's, or if a step has just opened its like, as each turn of a loop may.
+ */
 export function findWindow(
   call: LookingCall,
   name: string,
@@ -46,16 +51,18 @@ export function findWindow(
   isOwn: (id: string) => boolean,
 ): WindowInfo {
   const { watcher } = call.desktop;
-  const known = watcher.window(bound.get(seen.window ?? 0));
-  if (known) return refuseIgnored(call, known);
   refuseIgnored(call, { app: name });
   const all = withShell(watcher.list).filter((window) => window.kind !== "popup" && !ignores(call, window));
   const ofApp = all.filter((window) => isCalled(window, name));
   const named = ofApp.length > 0 ? ofApp : all.filter((window) => likeness(window, fold(name)) > 0);
   const alike = named.filter(
     ({ kind, title }) =>
-      (kind === "dialog") === !!seen.dialog && (seen.title === undefined || saysTheSame(title, seen.title)),
+      (kind === "dialog") === !!seen.dialog &&
+      (seen.title === undefined || saysTheSame(title, seen.title, seen.inputs)),
   );
+  const known = all.find(({ id }) => id === bound.get(seen.window ?? 0));
+  const successor = alike.find(({ id }) => id === call.session.working[0] && ![...bound.values()].includes(id));
+  if (known && hasInputs(known.title, seen.title, seen.inputs)) return successor ?? known;
   const [found, rival] =
     [alike.filter(({ id }) => isOwn(id)), alike.filter(({ title }) => title === seen.title), alike].find(
       (each) => each.length > 0,
@@ -94,14 +101,14 @@ function byMarks(all: Sighted[], among: Sighted[], marks: Marks): Sighted | unde
   return best && !rival && CLUES.every((clue) => best.own[clue] === marks[clue]) ? best.found : undefined;
 }
 
-function chooseAmong(all: Sighted[], matches: Sighted[], selector: string, marks: Marks): Sighted {
+function chooseAmong(all: Sighted[], matches: Sighted[], selector: string, marks: Clues): Sighted {
+  const isSame = (shown?: string, saved?: string): boolean => saysTheSame(shown, saved, marks.inputs);
   const nth = parseSelector(selector).ordinal?.nth ?? 1;
   const counted = matches.length === (marks.of ?? 1) ? matches[nth - 1] : undefined;
   if (counted) {
     const own = marksOf(all, counted);
-    const isInPlace =
-      matches.length === 1 || (saysTheSame(own.after, marks.after) && saysTheSame(own.before, marks.before));
-    const isInside = marks.in === undefined || ancestorsOf(counted).some(({ name }) => saysTheSame(name, marks.in));
+    const isInPlace = matches.length === 1 || (isSame(own.after, marks.after) && isSame(own.before, marks.before));
+    const isInside = marks.in === undefined || ancestorsOf(counted).some(({ name }) => isSame(name, marks.in));
     const hasLostId =
       own.id !== marks.id &&
       all.some(
@@ -120,7 +127,7 @@ function chooseAmong(all: Sighted[], matches: Sighted[], selector: string, marks
 }
 
 /** `isField`: a field that has kept its id may have another label. A button's name is what it does, so it may not. */
-function findElement(contents: Sighted[][], selector: string, marks: Marks, isField: boolean): Sighted {
+function findElement(contents: Sighted[][], selector: string, marks: Clues, isField: boolean): Sighted {
   const { source } = parseSelector(selector).ordinal?.among ?? { source: selector };
   const isBare = marks.of !== undefined && /(^|> )\w+$/.test(source);
   for (const all of contents) {
@@ -144,8 +151,8 @@ function findElement(contents: Sighted[][], selector: string, marks: Marks, isFi
   );
 }
 
-function checkMessage({ says }: Seen, message: string | undefined): void {
-  if ((says === undefined) === (message === undefined) && saysTheSame(says, message)) return;
+function checkMessage({ says, inputs }: Seen, message: string | undefined): void {
+  if ((says === undefined) === (message === undefined) && saysTheSame(message, says, inputs)) return;
   throw missing(
     says === undefined ? "It is in a message box now." : `No message says ${quote(says)}.`,
     message ? [quote(message)] : [],
@@ -207,7 +214,7 @@ export async function aimAgain(call: LookingCall, window: WindowInfo, step: Flow
     const [selector, marks] = [step[key], seen[key]];
     const found =
       selector !== undefined && (marks || at)
-        ? findElement(contents, selector, marks ?? {}, step.tool === "type")
+        ? findElement(contents, selector, { ...marks, inputs: seen.inputs }, step.tool === "type")
         : undefined;
     if (key === "target") anchor = found;
     // The ref is only of this moment, so no row can have been given to another item since.

@@ -18,6 +18,8 @@ export interface Marks {
 
 /** What was on the screen when the step was saved. A run stops where that is no longer so. */
 export interface Seen {
+  /** In a run: the values that have been put into the other fields. */
+  inputs?: string[];
   /** Steps with the same number were in the same window. */
   window?: number;
   title?: string;

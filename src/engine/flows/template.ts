@@ -36,8 +36,14 @@ export function namesUsedIn(value: unknown): string[] {
 /** Names of columns and inputs are the same whatever their case, spaces and signs. */
 export const columnKey = (name: string): string => fold(name).replace(/[^\p{L}\p{N}]/gu, "");
 
-export function valueNamed(values: Values, name: string): Value {
+/** Throws `incomplete` for one of which only a part was read. */
+export function wholeValue(values: Values, name: string): Value {
   const value = values.get(name);
+  if (value?.isPartial)
+    throw new DeskError(
+      "incomplete",
+      `Only a part of ${quote(name)} was read. Raise max_rows or max_chars in that step.`,
+    );
   if (value) return value;
   throw invalid(
     `{{${name}}} has no value, since the step that keeps it has not run. Start earlier, or pass it as an input.`,
@@ -47,7 +53,7 @@ export function valueNamed(values: Values, name: string): Value {
 export function fillText(text: string, values: Values, escaped = (raw: string): string => raw): string {
   return text.replace(PLACEHOLDER, (whole, name?: string, field?: string) => {
     if (name === undefined) return "{{";
-    const { text: all, fields = {} } = valueNamed(values, name);
+    const { text: all, fields = {} } = wholeValue(values, name);
     if (field === undefined) return escaped(all);
     const found = Object.entries(fields).find(([key]) => key === "*" || columnKey(key) === columnKey(field));
     if (found) return escaped(found[1]);
@@ -118,7 +124,10 @@ function fillAny(key: string, value: unknown, values: Values, holder: Record<str
 
 /** What a value puts in is not looked at again, so an input may itself hold braces. Throws `invalid`. */
 export function fill<T extends FlowStep>(step: T, values: Values): T {
-  return fillAny("", step, values, {}) as T;
+  const filled = fillAny("", step, values, {}) as T;
+  const used = Object.values(step.seen ?? {}).flatMap((each) => (isRecord(each) ? Object.values(each) : each));
+  const inputs = used.flatMap((each) => String(each).match(PLACEHOLDER) ?? []).map((each) => fillText(each, values));
+  return inputs.length > 0 ? { ...filled, seen: { ...filled.seen, inputs } } : filled;
 }
 
 /** The arguments and marks in which a typed value may come again. */

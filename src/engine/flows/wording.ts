@@ -8,8 +8,18 @@ export const wordsOf = (text: string): string =>
     .map((word) => word.replace(/[\p{Script=Latin}\p{N}]*\p{N}[\p{Script=Latin}\p{N}]*/gu, ""))
     .join("");
 
-/** "*Untitled 2" says the same as "Untitled 1". */
-export const saysTheSame = (one = "", other = ""): boolean => wordsOf(one) === wordsOf(other);
+/** Whether `shown` has each of the inputs' values that `saved` has. "Invoice 10021" doesn't have "1002". */
+export function hasInputs(shown = "", saved = "", inputs: readonly string[] = []): boolean {
+  const spaced = (text: string): string =>
+    fold(text)
+      .replace(/\p{N}+/gu, " $& ")
+      .replace(/\s+/g, " ");
+  return inputs.map(spaced).every((value) => !spaced(saved).includes(value) || spaced(shown).includes(value));
+}
+
+/** "*Untitled 2" says the same as "Untitled 1", unless the number is an input. */
+export const saysTheSame = (shown = "", saved = "", inputs?: readonly string[]): boolean =>
+  wordsOf(shown) === wordsOf(saved) && hasInputs(shown, saved, inputs);
 
 /** The same host, and a path that differs in its numbers at most. */
 export function isSamePage(one: string, other: string): boolean {

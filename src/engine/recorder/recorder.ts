@@ -49,7 +49,7 @@ export class Recorder {
   private readonly layouts: Layouts;
   private readonly inputs$ = new Subject<PersonInput>();
   private views: { at: number; window: string; before: View | undefined; view: View }[] = [];
-  private typing?: Typed & { at: number; still: Still };
+  private typing?: Typed & { at: number; still: Still; terminal?: string };
   private pressed?: HeardOf<"button">;
   private clicked?: { pointed: Pointed; heard: Heard };
   /** The element that was clicked last, if nothing has been done since. */
@@ -230,11 +230,23 @@ export class Recorder {
       followsClick: !!this.element?.view.editable,
       at,
       still,
+      terminal: await this.terminalText(front),
     };
     if (isErased) this.typing.text = [...this.typing.text].slice(0, -1).join("");
     else if (text === undefined) this.typing.isEdited = true;
     else this.typing.text += text;
     if (this.typing.text.length >= MAX_TYPED_CHARS) await this.endTyping();
+  }
+
+  /** All that the terminal holds, without its line breaks, if one has the focus. */
+  private async terminalText({ window, content }: Setting): Promise<string | undefined> {
+    const focus = content && focusIn(content.root);
+    if (focus?.role !== "terminal") return undefined;
+    const { desktop, signal } = this.call;
+    const text = await desktop.backend.accessibility
+      .text(window.id, focus.id, TERMINAL_CHARS, signal)
+      .catch(() => null);
+    return text?.replaceAll("\n", "");
   }
 
   private async endTyping(): Promise<void> {
@@ -247,13 +259,10 @@ export class Recorder {
     const later = this.views
       .filter((each) => each.window === window.id && each.at >= typing.at)
       .map(({ view }) => view);
-    const focus = content && focusIn(content.root);
-    const shown =
-      focus?.role === "terminal" &&
-      (await call.desktop.backend.accessibility
-        .text(window.id, focus.id, TERMINAL_CHARS, call.signal)
-        .catch(() => null));
-    const echoes = !!shown && shown.replaceAll("\n", "").includes(typing.text);
+    const [before, after] = [typing.terminal, await this.terminalText(typing.setting)];
+    // A password may stand in the scrollback already, as the name of a user does.
+    const count = (shown: string): number => shown.split(typing.text).length;
+    const echoes = before !== undefined && after !== undefined && count(after) > count(before);
     for (const noted of stepsOfTyping(typing, later, echoes)) this.trail.add(noted);
   }
 }

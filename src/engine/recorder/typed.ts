@@ -1,5 +1,5 @@
 /** Makes a step of a run of keys. Their text is kept only where the window has shown that it got them, and in the open. */
-import { focusIn, isWithheld, pathTo, type View } from "../../../streams/mirror/view.js";
+import { focusIn, isWithheld, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { everythingIn, type Sighted } from "../flows/marks.js";
 import { aimedAt, atFocus, noteIn, type Setting, withoutText } from "../flows/noting.js";
 import type { Noted } from "../flows/trail.js";
@@ -20,6 +20,18 @@ export interface Typed {
 }
 
 const isSecret = (view: View): boolean => view.states.includes("password") || isWithheld(view);
+
+function wordingIn(root: View): string {
+  const parts: string[] = [];
+  walk(root, ({ name, value = "" }) => void parts.push(name, value));
+  return parts.join("\n");
+}
+
+/** Whether each word and number of the text has shown more often than before, as a calculator shows them one by one. */
+function isEchoed(text: string, before: string, later: string[]): boolean {
+  const isNew = (word: string): boolean => later.some((each) => each.split(word).length > before.split(word).length);
+  return later.length > 0 && (text.match(/[\p{L}\p{N}]+/gu) ?? [text]).every(isNew);
+}
 
 /** What was taken out of a text and what was put in, with what stands before that. */
 function editOf(before: string, after: string): { head: string; removed: string; added: string; atEnd: boolean } {
@@ -92,7 +104,8 @@ export function stepsOfTyping(typed: Typed, later: View[], echoes: boolean): Not
   const focus = candidates[0]?.field.view;
   if (text === "") return [];
   if (focus?.role === "terminal") return echoes ? [atFocus(plain, setting)] : unseen(atFocus(plain, setting));
-  const hasReacted =
-    later.some((root) => root !== content.root) && !(focus && isTextField(focus) && !focus.states.includes("readonly"));
-  return hasReacted && !mayBeSecret ? [atFocus(plain, setting)] : unseen(atFocus(plain, setting));
+  const isField = !!focus && isTextField(focus) && !focus.states.includes("readonly");
+  return !isField && isEchoed(text, wordingIn(content.root), later.map(wordingIn)) && !mayBeSecret
+    ? [atFocus(plain, setting)]
+    : unseen(atFocus(plain, setting));
 }

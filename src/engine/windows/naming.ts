@@ -39,7 +39,7 @@ export async function drawnWindows({ desktop, signal }: DesktopCall): Promise<Wi
     desktop.watcher.relist(signal),
     desktop.backend.windows.accessories(signal),
   ]);
-  return [...accessories, ...list.windows].filter(({ minimized }) => !minimized);
+  return [...accessories, ...list.windows].filter(({ minimized, away }) => !minimized && !away);
 }
 
 /** The window that a click there would reach, listed or not. */

@@ -91,6 +91,16 @@ describe("on one desktop", () => {
     ]);
   });
 
+  it("runs the same rows again for another --input", async () => {
+    const fixture = await open("qt");
+    const steps = [{ tool: "type", window: "Fixture", target: "Notes", text: "{{who}}{{month}} " }];
+    writeFlow(stage.product.home, "bill", { inputs: ["who", "month"], steps });
+    const rows = join(stage.desktop.dir, "people.csv");
+    writeFileSync(rows, "who\nA\n");
+    for (const month of [5, 5, 6]) await cli(["flow", "run", "bill", "--rows", rows, "--input", `month=${month}`]);
+    expect((await fixture.state()).notes).toBe("A5 A6 ");
+  });
+
   it("asks on the desktop, and hears the person's keys", async () => {
     const fixture = await open("gtk3");
     const client = await stage.product.connect({ env: { DESKWATCH_APPS: '{"*": "ask"}' } });

@@ -68,7 +68,7 @@ it("gives back any cells that a spreadsheet has quoted, and fails only with a me
 
 it("knows a row wherever it is moved to, and counts equal ones", () => {
   const [first, second] = ["a,1\nb,2\na,1", "c,3\nb,2\na,1\na,1"].map((rows) =>
-    keysOf(read(`first_name,city\n${rows}`).rows),
+    keysOf(read(`first_name,city\n${rows}`).rows.map(({ inputs }) => inputs)),
   );
   expect([new Set(first).size, second.filter((key) => !first.includes(key))]).toEqual([3, [second[0]]]);
 });

@@ -109,6 +109,16 @@ it.each([100, 0])("holds no password that is typed with %i ms between the keys",
   if (gapMs > 0) expect(result.steps[1]).toMatchObject({ secret: "job-password" });
 });
 
+it("holds no keys that nothing has shown, though the window has changed meanwhile", async () => {
+  await begin();
+  await click(stage.fixture.canvas);
+  await keys([..."hun"]);
+  await stage.fixture.send("status Connected");
+  await keys([..."ter"]);
+  const { flow, steps } = await stop();
+  expect([JSON.stringify(flow).includes("hun"), steps.at(-1).text]).toEqual([false, "{{text}}"]);
+});
+
 it("holds no keys that another program has taken while the window stayed in front", async () => {
   await begin();
   for (const text of "hunter2") stage.desktop.inputs$.next({ kind: "key", key: text, text, modifiers: [] });

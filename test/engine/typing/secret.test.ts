@@ -77,6 +77,7 @@ it.each([
 it("stays hidden when the program is told to show it", async () => {
   await ok(stage.client, "type", INTO);
   stage.desktop.change(() => stage.fixture.password.with({ name: "Shown", password: false }));
+  await stage.fixture.send(`status It is ${VALUE}`);
   await ok(stage.client, "press", { keys: "ctrl+a ctrl+c" });
   const answers = [];
   for (const [tool, args] of [

@@ -64,7 +64,7 @@ export function valuesOf({ inputs: declared, steps }: Flow, given: Record<string
   return values;
 }
 
-/** A connection's next run of a flow goes on in the windows of its last, whose titles that may have changed. */
+/** A connection's next run of a flow goes on in the window in which its last began, whose title that may have changed. */
 const boundBy = new WeakMap<AbortSignal, Recent<string, Bound>>();
 
 class FlowRun {
@@ -90,7 +90,9 @@ class FlowRun {
   ) {
     const known = boundBy.get(call.session.ended) ?? new Recent<string, Bound>(REMEMBERED_FLOWS);
     const launches = options.from === undefined && allSteps(flow.steps).some(({ tool }) => tool === "launch");
-    const bound: Bound = (!launches && options.window === undefined && known.get(name)) || new Map();
+    const earlier = (!launches && options.window === undefined && known.get(name)) || [];
+    // A new run opens its further windows anew.
+    const bound: Bound = new Map([...earlier].filter(([number]) => number === 1 || options.from !== undefined));
     boundBy.set(call.session.ended, known.set(name, bound));
     this.player = new Player(bound, options.window);
     this.turns = new Turns(flow.steps, values, options.from?.split(".").map(Number) ?? []);
@@ -201,8 +203,12 @@ class FlowRun {
     return this.unread > 0 ? [...lines, `what ${plural(this.unread, "further step")} read is too much to give`] : lines;
   }
 
-  private kept(): { step: string; name?: string; text: string }[] {
-    return this.read.map(({ place, name, result }) => ({ step: place, name, text: keptOf(result).text }));
+  private kept(): { step: string; name?: string; text: string; partial?: true }[] {
+    return this.read.map(({ place, name, result }, at) => {
+      const { text, isPartial } = keptOf(result);
+      const isCut = isPartial || (this.unread > 0 && at === this.read.length - 1);
+      return { step: place, name, text, ...(isCut && { partial: true as const }) };
+    });
   }
 
   private answer(): Reply {

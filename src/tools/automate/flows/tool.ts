@@ -162,7 +162,16 @@ export const flow = defineTool({
     name: z.string().optional(),
     file: z.string().optional(),
     completed: z.number().optional(),
-    read: z.array(z.looseObject({ step: z.string(), name: z.string().optional(), text: z.string() })).optional(),
+    read: z
+      .array(
+        z.looseObject({
+          step: z.string(),
+          name: z.string().optional(),
+          text: z.string(),
+          partial: z.boolean().optional(),
+        }),
+      )
+      .optional(),
     flows: z.array(z.looseObject({ name: z.string(), steps: z.number() })).optional(),
   }),
   effect: "both",

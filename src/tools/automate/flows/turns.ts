@@ -2,7 +2,7 @@
 import { DeskError } from "../../../../streams/errors.js";
 import { quote } from "../../../../streams/text.js";
 import type { FlowStep } from "../../../engine/flows/step.js";
-import { fill, fillText, type Value, valueNamed } from "../../../engine/flows/template.js";
+import { fill, fillText, type Value, wholeValue } from "../../../engine/flows/template.js";
 import type { StepResult } from "../../core/define.js";
 import { conditionStep, ITEM, isPlaceholder, sourceOf } from "./definition.js";
 
@@ -109,13 +109,8 @@ export class Turns {
   private itemsOf(source: string | string[]): Value[] {
     if (typeof source !== "string") return source.map((text) => ({ text: fillText(text, this.values) }));
     const name = sourceOf(source);
-    const { text, items, isPartial } = valueNamed(this.values, name);
+    const { text, items } = wholeValue(this.values, name);
     const all = items ?? text.split(/\r?\n/).flatMap((line) => (line.trim() === "" ? [] : { text: line }));
-    if (isPartial)
-      throw new DeskError(
-        "incomplete",
-        `Only a part of ${quote(name)} was read. Raise max_rows or max_chars in that step.`,
-      );
     if (all.length > MAX_ITEMS)
       throw new DeskError(
         "invalid",

@@ -106,6 +106,10 @@ it("blanks an application that is off limits, and pictures no overview", async (
   const confined = await stage.product.connect({ args: ["--only", "mousepad"] });
   const { image } = await ok(confined, "shot", { region: [x, y, 20, 20], format: "png" });
   expect([...(await sharp(image.data).raw().toBuffer()).subarray(0, 3)]).toEqual([0, 0, 0]);
+  const own = await stage.product.connect({ args: ["--only", "fixture-gtk3"] });
+  await shell.run("global.workspace_manager.get_workspace_by_index(1).activate(0)");
+  const elsewhere = await ok(own, "shot", { region: [x, y, 20, 20], format: "png" });
+  expect([...(await sharp(elsewhere.image.data).raw().toBuffer()).subarray(0, 3)]).toEqual([0, 0, 0]);
   await shell.run("Main.overview.show()");
   expect(await refused(confined, "shot", { screen: true })).toMatchObject({ code: "covered" });
   await call("click", { target: "Count", route: "foreground", expect: "Counted 1" });
@@ -113,16 +117,18 @@ it("blanks an application that is off limits, and pictures no overview", async (
 
 it("records clicks and typed text, and says what it can't see", async () => {
   await call("windows", { action: "focus" });
-  const [name, count] = [await placeOf("Name"), await placeOf("Count")];
+  const [name, canvas, count] = [await placeOf("Name"), await placeOf("Canvas"), await placeOf("Count")];
   await stage.product.cli(["flow", "record", "fill", "--window", window]);
   await shell.click(name);
   await shell.type("Ada");
+  await shell.click(canvas, "right");
   await shell.click(count);
   await waitFor(stage.client, { window, text: "Counted 1" });
   expect((await stage.product.cli(["flow", "stop", "--input", "name=Ada"])).stdout).toContain("left out: Enter, Tab");
   await fixture.send("reset");
   await ok(stage.client, "flow", { name: "fill", inputs: { name: "Zoë" } });
   expect(await fixture.state()).toMatchObject({ name: "Zoë", count: 1 });
+  expect((await fixture.state()).pointer).toContainEqual(expect.objectContaining({ type: "down", button: 3 }));
 });
 
 it("asks the person on the desktop, and takes no shortcuts for a yes", async () => {

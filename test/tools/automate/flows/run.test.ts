@@ -133,6 +133,25 @@ describe("a run", () => {
     expect([error.code, (await state()).colour]).toEqual(["not_found", "Red"]);
   });
 
+  it("tells windows apart by an input's number, also in a later run", async () => {
+    const invoices = ["1001", "1002"].map((id) => new MemoryFixture(stage.desktop, `Invoice ${id}`, "books"));
+    const steps = [click("Count", { window: "books", wait_s: 0, seen: { window: 1, title: "Invoice {{id}}" } })];
+    const failures = [];
+    for (const id of ["1001", "1002", "1002", "100"])
+      failures.push((await run({ inputs: ["id"], steps }, { inputs: { id } })).isError);
+    expect(failures).toEqual([false, false, false, true]);
+    expect(await Promise.all(invoices.map(async (each) => (await each.state()).count))).toEqual([1, 2]);
+  });
+
+  it("types nothing of a text of which it has read only a part", async () => {
+    const steps = [
+      type("one two three", "Notes"),
+      { tool: "read", target: "Notes", max_chars: 5, as: "notes" },
+      type("{{notes}}"),
+    ];
+    expect([(await run({ steps })).error.code, (await state()).name]).toEqual(["incomplete", ""]);
+  });
+
   it("never falls back on the window in front", async () => {
     expect((await run({ steps: [{ tool: "click", target: "Count" }] })).error.message).toMatch(/names no window/);
     await run({ steps: [{ tool: "click", target: "Count" }] }, { window });
