@@ -5,7 +5,11 @@ import { startBaseline } from "./rig/baseline.js";
 import { type Group, median, type Row, repeat, timed, timesLess } from "./rig/rows.js";
 import { atRest, inBothScenes, type Scene, wholeMap, withOurs } from "./rig/scene.js";
 
-const QUIET_MS = 10_000;
+/** A model thinks for this long between two calls. */
+const PAUSES = [
+  { seconds: 10, samples: 3 },
+  { seconds: 60, samples: 1 },
+];
 
 /** The first map of the scene's window, by a daemon that has mapped one other window. */
 async function secondWindow({ desktop, app }: Scene): Promise<number> {
@@ -37,7 +41,9 @@ const group: Group = ({ quick }) =>
       const map = () => timed(() => wholeMap(ours, app.elements));
       const whole = await wholeMap(ours, app.elements);
       const warm = await repeat(quick ? 30 : 100, map);
-      const quiet = await repeat(quick ? 0 : 1, () => delay(QUIET_MS).then(map));
+      const paused: [number, number[]][] = [];
+      for (const { seconds, samples } of quick ? [] : PAUSES)
+        paused.push([seconds, await repeat(samples, () => delay(1000 * seconds).then(map))]);
       const answer = await ours.call("click", { target: app.control.exec(whole)?.[0] });
       if (!/^[~+] /m.test(answer)) throw new Error(`The click changed nothing: ${answer}`);
       const time = (name: string, samples: number[]) => ({
@@ -52,7 +58,10 @@ const group: Group = ({ quick }) =>
           target: timesLess(isPage ? 100 : 30),
           goal: isPage ? timesLess(300) : undefined,
         },
-        ...(quick ? [] : [time("Map after 10 s of quiet", quiet)]),
+        ...paused.map(([seconds, samples]) => ({
+          ...time(`Map after ${seconds} s of quiet`, samples),
+          goal: timesLess(200),
+        })),
         { ...time("First map, new daemon", firsts), target: timesLess(3), goal: timesLess(6) },
         { ...time("First map, after another window's", seconds), target: timesLess(3), goal: timesLess(6) },
         {

@@ -159,6 +159,10 @@ export function planTypeInto(
       typist.byInput(delivery),
     ),
     verify: () => typist.verify(),
+    // A field that suggests may do so after a pause, and its suggestion must be taken off while it has the focus.
+    ...(view?.role === "textbox" &&
+      !view.states.includes("haspopup") &&
+      !args.submit && { verifyLater: () => typist.verifyLater() }),
     recheck: () => typist.recheck(),
   };
 }

@@ -45,6 +45,10 @@ export class Job extends CallPart {
   /** A line for the action log of each action that passed the guards, and the elements that those were aimed at. */
   readonly deeds: Deed[] = [];
   readonly elements: View[] = [];
+  /** The step after the current one types too, and sends nothing off. */
+  typesOn = false;
+  /** The actions that have not waited for quiet, since the last that has. */
+  hurried: { element?: View; verifyLater?(): Promise<string | undefined> }[] = [];
   /** The journal's newest event when its turn began. */
   readonly startedAt = this.core.journal.seq;
   private watching?: Effect;

@@ -82,9 +82,11 @@ export async function perform(
 
   const deliveredAt = clock.now();
   const answersAlone = isLast && expect === undefined;
-  // A flow goes on as soon as it has proof: an `expect` that comes true, or the action's own check.
+  // A flow, and typing that more typing follows, go on as there is proof: an `expect` that comes true, or the action's own check.
+  const hurries = job.typesOn && !expectation && !!plan.verifyLater;
   const seeksProof =
-    !!job.session.flow && (expectation ? !expectation.heldBefore : !plan.isPress && !!plan.verify && !isLast);
+    hurries ||
+    (!!job.session.flow && (expectation ? !expectation.heldBefore : !plan.isPress && !!plan.verify && !isLast));
   const settle = (): Promise<boolean> =>
     job.session.flow && expectation
       ? settleAfter(action, true, REPEAT_SIGN_MS)
@@ -94,6 +96,9 @@ export async function perform(
   const isSilent = !action.hasShownEffect && answersAlone;
   const verified = (await plan.verify?.()) ?? "not_performed";
   if (seeksProof && !expectation && verified === "not_performed") settled = await settle();
+  job.hurried = job.hurried.filter((each) => each.element?.ref !== element?.ref);
+  if (hurries) job.hurried.push(plan);
+  const lapses = hurries ? [] : await Promise.all(job.hurried.splice(0).map((each) => each.verifyLater?.()));
   const { verification = verified, remark = "" } = (await expectation?.check(plan)) ?? {};
   // Reply and New Window open the window that the work goes on in.
   const front = watcher.window(watcher.list.active);
@@ -104,7 +109,10 @@ export async function perform(
   if (pixels) job.notePixels(pixels);
   const still = settled && seen?.still !== false;
   const seemsLost = !!action.bystander && isSilent && verification === "not_performed" && !pixels?.changed;
-  const summary = plan.summary() + remark + ((await action.bystander?.report(seemsLost)) ?? "");
+  const summary =
+    [plan.summary(), ...lapses].filter(Boolean).join("; ") +
+    remark +
+    ((await action.bystander?.report(seemsLost)) ?? "");
   const mirror = seemsLost ? watcher.mirrors.find(plan.window?.id ?? "") : undefined;
   const isChecked = !!pixels || (!!mirror && settled && !mirror.isSlow && !uncompared(job, mirror));
   const fields = { ...plan.fields?.(), ...(seemsLost && isChecked && { nothing_changed: true }) };

@@ -42,6 +42,11 @@ export interface Plan {
   routeTaken?(): Route | undefined;
   /** After settling: checks the outcome, and rejects as `unverified` if it is wrong. */
   verify?(): Promise<Verification>;
+  /**
+   * With this, the next field may be filled without a wait for quiet. It is asked once the last has settled, rejects as
+   * `unverified` if the outcome has been undone, and gives a clause if it has changed.
+   */
+  verifyLater?(): Promise<string | undefined>;
   /** After it: the whole names of what its `value` has chosen. */
   chosen?(): string;
   /** Gives the fields that this kind of action adds to its result. */

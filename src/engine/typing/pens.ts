@@ -16,7 +16,7 @@ import { frameOf } from "../windows/naming.js";
 /** Characters between two checks of the focus. A chunk also ends after a line break or tab, which may move it. */
 export const CHUNK = /[^\n\t]{0,99}[\s\S]/gu;
 /** What typing by keys is reckoned to cost. A character that the layout lacks needs a key mapped to it first. */
-const KEY_MS = { plain: 1, exotic: 6, chunk: 10, budget: 30_000 };
+const KEY_MS = { plain: 2.5, exotic: 6, chunk: 10, budget: 30_000 };
 const PASTE_WAIT_MS = 5000;
 const SELECT_ALL: Chord[] = [{ modifiers: ["Control"], key: "a" }];
 const END_TO_START: Chord[] = [

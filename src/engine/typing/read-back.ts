@@ -77,6 +77,19 @@ export class ReadBack {
     return arrival !== "wrong" && arrival !== "completed";
   }
 
+  /** Once other fields have been filled in: rejects if the text has gone again, and gives a clause if it has changed. */
+  async lapse(): Promise<string | undefined> {
+    const { arrival, now } = await this.look();
+    if (!now || (arrival !== "wrong" && arrival !== "completed")) return undefined;
+    const label = elementLabel(this.field.view);
+    if (now.text !== "" && now.text !== this.before.text)
+      return `${label} has changed since, to ${this.shown(now.text)}`;
+    throw new DeskError(
+      "unverified",
+      `${label} took its text in an earlier step, and has dropped it since. Look at it.`,
+    );
+  }
+
   /** Waits for the text, and takes off a suggestion that the field has added. Rejects if it does not arrive. */
   async settle(remedies: Remedies, consequence: string): Promise<void> {
     if ((await this.await(({ arrival }) => arrival !== "wrong")) && this.last.arrival === "completed") {

@@ -35,6 +35,8 @@ import { remediesOf } from "./remedies.js";
 export const DIGEST_MS = 250;
 /** How long a box for one character is given to pass the focus on. */
 const NEXT_BOX_MS = 500;
+/** A longer text is pasted into a field, since its keys would take seconds. */
+const LONG_CHARS = 1000;
 /** How long a field is given to move its caret. */
 const CARET_MS = 1000;
 
@@ -133,7 +135,9 @@ export class Typist {
     // the person may be using the clipboard.
     const breaks = !!field && isTextField(field.view) && /[\n\t]/.test(this.text);
     const mayPaste = args.method !== "unicode" && !behind && args.secret === undefined;
+    const isLong = !!field && isTextField(field.view) && this.text.length > LONG_CHARS;
     const suitsKeys = async (): Promise<boolean> =>
+      !isLong &&
       !(await traitsOf(delivery, window.id))?.slowKeys &&
       (await delivery.desktop.backend.input.hasKeysFor?.(this.text, delivery.signal)) !== false;
     const pastes = args.method === "clipboard" || (mayPaste && (breaks || !(await suitsKeys())));
@@ -150,6 +154,10 @@ export class Typist {
     if (!readBack) return "not_performed";
     if (!this.args.submit && !(await readBack.isSettled())) await this.onRoute(() => this.recheck());
     return readBack.verification;
+  }
+
+  async verifyLater(): Promise<string | undefined> {
+    return this.readBack?.lapse();
   }
 
   /** Waits again until the field holds the text and no suggestion. It must run on the route that typed. */

@@ -11,7 +11,7 @@ import { runChecked, type StepResult, type StepTool } from "./define.js";
 
 const MAX_STEPS = 50;
 
-type Named = CheckedStep<StepResult> & { tool: string };
+type Named = CheckedStep<StepResult> & { tool: string; onlyTypes: boolean };
 
 function check(
   tools: readonly StepTool[],
@@ -27,7 +27,13 @@ function check(
         `${quote(name, 40)} can't be a step. Use ${tools.map((each) => each.name).join(", ")}.`,
       );
     const inherited = window !== undefined && "window" in tool.input.shape ? { window } : {};
-    return { tool: name, ...tool.toStep(parseArguments(tool, { ...inherited, ...raw }) as never, true) };
+    const args = parseArguments(tool, { ...inherited, ...raw }) as {
+      submit?: boolean;
+      target?: string;
+      expect?: unknown;
+    };
+    const onlyTypes = name === "type" && !args.submit && args.target !== undefined && args.expect === undefined;
+    return { tool: name, onlyTypes, ...tool.toStep(args as never, true) };
   } catch (thrown) {
     const { code, message } = toDeskError(thrown);
     throw new DeskError(code, `Step ${number}: ${message} No step was run.`, { data: { completed: 0 } });
@@ -43,6 +49,7 @@ function numbered(steps: Named[]): CheckedStep<StepResult>[] {
     isolation,
     async run(job, isLast) {
       job.progress(`step ${at + 1} of ${steps.length}: ${tool}`);
+      job.typesOn = steps[at + 1]?.onlyTypes ?? false;
       const earlier = job.actions.length;
       try {
         const result = await run(job, isLast);

@@ -111,7 +111,7 @@ it.each([100, 0])("holds no password that is typed with %i ms between the keys",
 
 it("holds no keys that nothing has shown, though the window has changed meanwhile", async () => {
   await begin();
-  await click(stage.fixture.canvas);
+  await click(stage.fixture.agree);
   await keys([..."hun"]);
   await stage.fixture.send("status Connected");
   await keys([..."ter"]);
