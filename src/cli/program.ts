@@ -5,6 +5,7 @@ import { messageOf } from "../../streams/errors.js";
 import { isCursor } from "../../streams/journal.js";
 import { KINDS, type Kind } from "../../streams/model.js";
 import { VERSION } from "../base/package.js";
+import { agentOption } from "./agent-flag.js";
 import { withConditionFlags } from "./condition-flags.js";
 import { reportFailure } from "./failure.js";
 import { addFlowCommands, addSecretCommands, inputFlag } from "./flow/grammar.js";
@@ -90,25 +91,12 @@ function addToolCommands(program: Command): void {
     .option(...WINDOW_FLAG)
     .option("--target <selector>", "only what happens in this element")
     .option("--since <duration>", "begin this long ago (90s, 5m), or at a cursor", since)
-    .option("--net", "print the net change since then, and end")
+    .option("--net", "print the net change since then, or since the last such command, and end")
+    .option("--timeout-s <n>", "with --net: wait this long for news", seconds)
+    .option("--max-events <n>", "with --net: read at most this many events", count)
+    .addOption(agentOption())
     .option("--json", "print one JSON event on each line")
     .action(async (options) => (await import("./watch.js")).watch(options));
-  program
-    .command("map")
-    .description("print a window's elements (default: the active window's)")
-    .option(...WINDOW_FLAG)
-    .option("--query <text>", "only the elements that match")
-    .option("--limit <n>", "at most this many elements", count)
-    .option("--json", "print JSON")
-    .action(async (options) => (await commands()).map(options));
-  program
-    .command("shot")
-    .description("save a screenshot of a window (default: the active one)")
-    .requiredOption("--out <file>", "a .png or .jpg file")
-    .option(...WINDOW_FLAG)
-    .option("--width <n>", "scale it down to at most this width", count)
-    .option("--marks", "draw the refs of what can be acted on")
-    .action(async (options) => (await commands()).shot(options));
   program
     .command("report")
     .description("write a timeline of the journal, or of an archive with its frames, as one HTML file")
@@ -123,6 +111,7 @@ function addToolCommands(program: Command): void {
     .argument("<tool>", "its name")
     .argument("[json]", "its arguments as a JSON object, or - to read that from stdin")
     .option("--json", "print the structured result")
+    .addOption(agentOption())
     .action(async (tool, json, options) => (await commands()).call(tool, json, options));
 }
 
@@ -223,11 +212,13 @@ function addServiceCommands(program: Command): void {
     .action(async (options) => (await commands()).status(options));
 }
 
-export function createProgram(): Command {
+/** The tools' schemas take a while to load, so they are left out where `name` is one of the other commands. */
+export async function createProgram(name?: string): Promise<Command> {
   const program = new Command("deskwatch")
     .description("A live view of the desktop for AI agents, and a safe way to act on it, over MCP.")
     .version(VERSION)
     .showHelpAfterError("Add --help to see the usage.")
+    .enablePositionalOptions()
     .exitOverride();
   addDaemonCommands(program);
   addToolCommands(program);
@@ -237,6 +228,8 @@ export function createProgram(): Command {
   addInstallCommands(program);
   addServiceCommands(program);
   addTrialCommands(program);
+  if (!program.commands.some((command) => command.name() === name))
+    (await import("./core-commands.js")).addCoreCommands(program);
   return program;
 }
 
@@ -244,7 +237,7 @@ export async function runProgram(args: string[]): Promise<void> {
   // The reader has seen enough, as `head` does. Ending the process cancels its calls.
   process.stdout.on("error", () => process.exit());
   try {
-    await createProgram().parseAsync(args, { from: "user" });
+    await (await createProgram(args[0])).parseAsync(args, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else reportFailure(error);

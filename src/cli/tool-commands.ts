@@ -1,6 +1,4 @@
 /** The commands that are one call of a tool. Their connection ends with the process. */
-import { writeFile } from "node:fs/promises";
-import { extname } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { DeskError, messageOf } from "../../streams/errors.js";
 import { safeJson } from "../../streams/text.js";
@@ -10,8 +8,6 @@ import { type CallOutcome, DaemonClient, failureOf, type Preparation } from "../
 import type { ClientOptions } from "../protocol/handshake.js";
 import { UsageError } from "../protocol/knock.js";
 import { certainHome } from "./daemon-commands.js";
-
-const IMAGE_FORMATS: Record<string, string> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg" };
 
 export async function connect(options: ClientOptions, prepare?: Preparation): Promise<DaemonClient> {
   const client = await DaemonClient.connect(options, certainHome(), prepare);
@@ -27,8 +23,8 @@ export function printable(text: string): string {
 /** With `json`, a failure is printed as the JSON that it is. */
 export async function show(outcome: CallOutcome, json: boolean | undefined): Promise<void> {
   if (outcome.isError && !json) {
-    const { code, message, data } = failureOf(outcome);
-    const details = data && Object.keys(data).length > 0 ? `\n${safeJson(data)}` : "";
+    const { code, message, delivered, data } = failureOf(outcome);
+    const details = data && (delivered || Object.keys(data).length > 0) ? `\n${safeJson({ delivered, ...data })}` : "";
     throw new DeskError(code, printable(data ? `${code}: ${message}${details}` : message));
   }
   if (outcome.isError) process.exitCode = 1;
@@ -47,25 +43,6 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   await show(await client.call("status"), json);
 }
 
-export async function map({ json, ...args }: { json?: boolean }): Promise<void> {
-  await show(await (await connect({ tools: "core", structured: json })).call("map", args), json);
-}
-
-interface ShotOptions {
-  out: string;
-  window?: string;
-  width?: number;
-  marks?: boolean;
-}
-
-export async function shot({ out, window, width, marks }: ShotOptions): Promise<void> {
-  const format = IMAGE_FORMATS[extname(out).toLowerCase()];
-  if (!format) throw new UsageError("invalid", "--out must end in .png, .jpg or .jpeg, which picks the format.");
-  const outcome = await (await connect({ tools: "core" })).call("shot", { window, max_width: width, format, marks });
-  if (outcome.image) await writeFile(out, outcome.image.data);
-  await show(outcome, false);
-}
-
 async function readArguments(json: string): Promise<Record<string, unknown>> {
   try {
     const args: unknown = JSON.parse((json === "-" ? await readAll(process.stdin) : json).trim());
@@ -77,9 +54,13 @@ async function readArguments(json: string): Promise<Record<string, unknown>> {
   }
 }
 
-export async function call(tool: string, given: string | undefined, { json }: { json?: boolean }): Promise<void> {
+export async function call(
+  tool: string,
+  given: string | undefined,
+  { json, agent }: { json?: boolean; agent?: string },
+): Promise<void> {
   const args = await readArguments(given ?? "{}");
-  const outcome = await (await connect({ structured: json })).call(tool, args);
+  const outcome = await (await connect({ structured: json, agent })).call(tool, args);
   if (outcome.image) note("the image is not shown. `deskwatch shot --out FILE` saves one.");
   await show(outcome, json);
 }

@@ -7,6 +7,7 @@ import type { CallResult } from "../client/library/tools.js";
 import { eventLines } from "../engine/render/events.js";
 import { clockText } from "../engine/render/news.js";
 import { UsageError } from "../protocol/knock.js";
+import { DEFAULT_AGENT } from "./agent-flag.js";
 import { connect } from "./tool-commands.js";
 
 const WAIT_S = 50;
@@ -20,6 +21,9 @@ export interface WatchOptions {
   target?: string;
   since?: string;
   net?: boolean;
+  timeoutS?: number;
+  maxEvents?: number;
+  agent?: string;
   json?: boolean;
 }
 
@@ -34,27 +38,31 @@ export function readable(event: Event, stream: NodeJS.WritableStream = process.s
 }
 
 /** Pulls by cursor, so a slow terminal costs the daemon nothing, and what it missed is counted. */
-export async function watch({ seconds, since, net = false, json, ...filters }: WatchOptions): Promise<void> {
-  if (net && (since === undefined || seconds !== undefined))
-    throw new UsageError(
-      "invalid",
-      "--net sums up the past and ends. Give it --since, such as --since 5m, and no --seconds.",
-    );
-  const client = await connect({ tools: "core", structured: true, readOnly: true });
+export async function watch(options: WatchOptions): Promise<void> {
+  let { since } = options;
+  const { seconds, net = false, timeoutS, maxEvents, json, kinds, window, target } = options;
+  if (net && seconds !== undefined)
+    throw new UsageError("invalid", "--net sums up and ends, so it takes no --seconds. Use --since or --timeout-s.");
+  if (!net && (timeoutS ?? maxEvents) !== undefined)
+    throw new UsageError("invalid", "--timeout-s and --max-events need --net. A live watch ends after --seconds.");
+  // A live watch is a person's, and must not use up an agent's news.
+  const agent = net ? (options.agent ?? DEFAULT_AGENT) : undefined;
+  const client = await connect({ tools: "core", structured: true, readOnly: true, agent });
   process.once("SIGINT", () => process.exit());
   if (!json && !net) note(`watching${seconds === undefined ? "; Ctrl+C ends it" : ` for ${seconds} s`}`);
   const end = performance.now() + (net ? 0 : (seconds ?? Infinity) * 1000);
   const left = (): number => Math.max(0, end - performance.now()) / 1000;
   // What has happened already is printed to its end, however short the time.
   for (let isBehind = true; isBehind || left() > 0; ) {
-    const args = { ...filters, since, net, timeout_s: Math.min(left(), WAIT_S), max_events: PAGE_EVENTS };
+    const limits = { timeout_s: timeoutS ?? Math.min(left(), WAIT_S), max_events: maxEvents ?? PAGE_EVENTS };
+    const args = { kinds, window, target, since, net, ...limits };
     const outcome = await client.call("watch", args).catch((error) => {
       if (!client.stopped) throw error;
     });
     if (!outcome) return note("the daemon was stopped");
     if (outcome.isError) throw failureOf(outcome);
     const { events, flashed = [], lost, cursor, more } = outcome.data as CallResult<"watch">;
-    [since, isBehind] = [cursor, isBehind && more];
+    [since, isBehind] = [cursor, isBehind && more && maxEvents === undefined];
     if (lost > 0) note(`${lost} events were lost, since they were read too slowly`);
     if (json) for (const each of [...events, ...flashed].sort((a, b) => a.seq - b.seq)) await print(safeJson(each));
     else if (net) await print(outcome.text);

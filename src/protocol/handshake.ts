@@ -41,6 +41,8 @@ export interface ClientOptions extends ArchiveChoice {
   readOnly?: boolean;
   /** The only applications that it may see and use, apart by commas. */
   only?: string;
+  /** It is one command of this agent's, and goes on where the earlier ones left off. */
+  agent?: string;
 }
 
 /** `handover`: the service, or a newer client, wants to replace a daemon that was started on demand. */

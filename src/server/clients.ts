@@ -58,6 +58,7 @@ export class Clients {
     const newClient = (resumes?: string): Omit<Connection, "drained"> => {
       const session = core.openSession({
         pid: hello.pid,
+        agent: hello.options.agent,
         cwd: hello.cwd,
         readOnly: hello.options.readOnly === true,
         structured: hello.options.structured === true,

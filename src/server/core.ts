@@ -34,6 +34,7 @@ import { Hands } from "../engine/scheduler/hands.js";
 import { Lease } from "../engine/scheduler/lease.js";
 import { Scheduler } from "../engine/scheduler/scheduler.js";
 import type { ToolCore } from "../tools/kit/call.js";
+import { Agents } from "./agents.js";
 
 export interface CoreOptions
   extends Pick<ToolCore, "log" | "counters" | "stateDir" | "version" | "settingsProblem" | "clients" | "clientPids"> {
@@ -110,6 +111,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
   const rules = new Rules(counters.meter("rule_news"));
   const flows = new Flows(options.flowsDir);
   const lease: Lease = new Lease(desktops.main.hands, scheduler, clock);
+  const agents = new Agents(() => clock.now());
   const actionLog = new ActionLog(stateDir, log);
 
   let activity: Activity = { state: "idle" };
@@ -148,7 +150,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
     openSession(session) {
       for (const { watcher } of desktops.all) watcher.mirrors.reconsider();
       pinSessions();
-      return createSession(session, session.resumes ?? journal.cursor);
+      return agents.join(createSession(session, session.resumes ?? journal.cursor));
     },
     async close() {
       rules.close();

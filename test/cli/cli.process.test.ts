@@ -26,9 +26,16 @@ it.each([
   [["serve", "--readonly"], "--read-only"],
   [["watch", "--kinds", "focus,nope"], "Choose from"],
   [["watch", "--since", "5"], "its unit"],
-  [["watch", "--net"], "--since"],
+  [["watch", "--net", "--seconds", "1"], "--since"],
+  [["watch", "--timeout-s", "1"], "need --net"],
   [["map", "--limit", "many"], "whole number"],
   [["shot", "--out", "a.gif"], ".png"],
+  [["clik"], "Did you mean click?"],
+  [["act", "frob"], "set_value"],
+  [["click", "OK", "--with-shot", "a.png"], ".jpg"],
+  [["steps", "click", "OK", "then"], "--text=then"],
+  [["steps", "click", "OK", "then", "press"], "Step 2"],
+  [["steps", "click", "OK", "--json"], "before the first step"],
   [["call", "map", "{limit: 1}"], "not a JSON object"],
 ])("exits 2 for %j", async (args, cause) => {
   expect(await product.cli(args)).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(cause) });

@@ -41,7 +41,7 @@ async function toolset(name: string): Promise<string[]> {
 it("still has all that was ever released, and has all else on record (else run npm run docs)", async () => {
   const lines = new Set([
     ...(await Promise.all(Object.keys(TOOLSETS).map(toolset))).flat(),
-    ...commands("command", createProgram()),
+    ...commands("command", await createProgram()),
     ...fields("config", plainSchema(settingsSchema), true),
     ...Object.keys(library).map((name) => `export ${name}`),
     ...Object.entries({ kind: KINDS, role: ROLES, state: STATES }).flatMap(([what, all]) =>

@@ -12,6 +12,8 @@ const REMEMBERED_FILTERS = 32;
 export interface SessionOptions {
   /** The client's own process (the relay). Its ancestors' windows are the host's. */
   pid?: number;
+  /** It is one command from a shell, and shares what it remembers with the others of this name. */
+  agent?: string;
   /** What the client's relative paths mean. */
   cwd: string;
   readOnly: boolean;
@@ -89,7 +91,10 @@ export function forOneRequest(shared: Session): Session {
 }
 
 /** Refuses a call that leaves out an argument whose default a connection would remember, where there is none. */
-export function needConnection({ oneRequest }: Session, argument: string, meaning: string): void {
+export function needConnection({ oneRequest, agent }: Session, argument: string, meaning: string): void {
+  // An agent in a shell can't tell that its daemon is a new one, and its keys must not go to whatever is in front.
+  if (agent !== undefined && argument === "window")
+    throw new DeskError("invalid", `No recent command has chosen a window. Map one, or pass --window: ${meaning}.`);
   if (!oneRequest) return;
   throw new DeskError(
     "invalid",
