@@ -133,7 +133,8 @@ function netActivity({ events, earlier }: Period): Event[] {
     const was = previous;
     previous = event;
     if (!was) return event.state === "idle" || event.state === "paused";
-    const hasMoved = !!was.person && event.person !== was.person;
+    // Nobody listens for the person between two commands from a shell, so a job may begin without knowing of them.
+    const hasMoved = !!was.person && !!event.person && event.person !== was.person;
     return hasMoved || (event.state === "paused") !== (was.state === "paused");
   });
 }
