@@ -14,6 +14,11 @@ import { connect, show } from "./tool-commands.js";
 import { type Arguments, argumentsOf, dashed, withToolFlags } from "./tool-flags.js";
 
 const IMAGE_FORMATS: Record<string, string> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg" };
+/** A bare word that begins with a dash is taken for a flag, and these commands often get one. */
+const DASH_CURES: Record<string, string> = {
+  launch: "A program's own flags go after --.",
+  type: "A text that begins with a dash goes after --text.",
+};
 const NEXT_STEP = "then";
 const STEP_NAMES = stepTools.map(({ name }) => dashed(name)).join(", ");
 
@@ -97,6 +102,7 @@ export function addCoreCommands(program: Command): void {
     if (tool.name !== command.name()) command.alias(tool.name);
     if (tool === steps)
       command.argument("<steps...>", `Commands apart by the word ${NEXT_STEP}: ${STEP_NAMES}.`).passThroughOptions();
+    if (tool.name in DASH_CURES) command.showHelpAfterError(`${DASH_CURES[tool.name]} Add --help to see the usage.`);
     if (tool.name === "shot")
       command
         .requiredOption("--out <file>", "A .png or .jpg file.")

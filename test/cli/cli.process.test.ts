@@ -31,6 +31,7 @@ it.each([
   [["map", "--limit", "many"], "whole number"],
   [["shot", "--out", "a.gif"], ".png"],
   [["clik"], "Did you mean click?"],
+  [["launch", "mousepad", "--version"], "go after --"],
   [["act", "frob"], "set_value"],
   [["click", "OK", "--with-shot", "a.png"], ".jpg"],
   [["steps", "click", "OK", "then"], "--text=then"],
