@@ -1,10 +1,13 @@
 /** What version 1 wrote must open for ever. Never write test/fixtures/stored-v1 anew: add a folder beside it. */
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parse } from "jsonc-parser";
 import { afterAll, expect, it, vi } from "vitest";
 import { readConfig } from "../../src/base/config/file.js";
 import { ActionLog } from "../../src/base/state/action-log.js";
+import { isMarkedPaused } from "../../src/base/state/pause-mark.js";
 import { Serials } from "../../src/base/state/refs.js";
 import { journalTimeline } from "../../src/cli/report/journal.js";
 
@@ -44,4 +47,20 @@ it("adds to the action log, and reports all of it", async () => {
       ].map((entry) => expect.objectContaining(entry)),
     ),
   );
+});
+
+it("takes the commented config of 0.2.1, also with each of its settings switched on", () => {
+  const written = readFileSync(new URL("../fixtures/stored-0.2.1/config.json", import.meta.url), "utf8");
+  const file = join(home, "commented.json");
+  writeFileSync(file, written);
+  expect(readConfig(file)).toMatchObject({ version: 1, map_limit: 200 });
+  const switchedOn = written.replace(/\/\/ (?="\w+":)/g, "");
+  writeFileSync(file, switchedOn);
+  const { $schema: _, ...settings } = parse(switchedOn);
+  expect(settings).toHaveProperty("tools", "core,mimo");
+  expect(readConfig(file)).toMatchObject(settings);
+});
+
+it("stays paused where 0.2.1 was", () => {
+  expect(isMarkedPaused(fileURLToPath(new URL("../fixtures/stored-0.2.1/state", import.meta.url)))).toBe(true);
 });
