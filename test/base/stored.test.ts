@@ -54,7 +54,8 @@ it("takes the commented config of 0.2.1, also with each of its settings switched
   const file = join(home, "commented.json");
   writeFileSync(file, written);
   expect(readConfig(file)).toMatchObject({ version: 1, map_limit: 200 });
-  const switchedOn = written.replace(/\/\/ (?="\w+":)/g, "");
+  // An empty path means none.
+  const switchedOn = written.replace(/\/\/ (?="\w+":)/g, "").replaceAll('""', () => JSON.stringify(home));
   writeFileSync(file, switchedOn);
   const { $schema: _, ...settings } = parse(switchedOn);
   expect(settings).toHaveProperty("tools", "core,mimo");
