@@ -53,7 +53,10 @@ async function record({ product }: Ours, env: NodeJS.ProcessEnv, { byHand, input
   const person = personAt(env, await product.connect());
   await cli("record", "task", "--window", byHand.window);
   await byHand.play(person);
-  return cli("stop", ...Object.entries(inputs).flatMap(([name, value]) => ["--input", `${name}=${value}`]));
+  return cli(
+    "stop",
+    ...Object.entries({ ...inputs, ...byHand.inputs }).flatMap(([name, value]) => ["--input", `${name}=${value}`]),
+  );
 }
 
 export function replay(task: Task, { runs, singles = 0, byHand = false }): Promise<Replays> {

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { click, itemOf, menu, newFolder, refIn, soon, start, steps, type Task, type Trial } from "./task.js";
 
 const GREETING = "Hello — สวัสดี 你好 🙂";
+/** For a character that the layout lacks, xdotool changes the keymap for a moment, and a busy program then reads another. */
+const BY_HAND = "Hello, Ada";
 
 const choose = (value: string) => ({ tool: "act", action: "choose_file", value });
 const holds = (path: string, text: string) => soon(() => readFileSync(path, "utf8") === text);
@@ -36,8 +38,9 @@ export const editor: Task = {
       inputs: { path, line: GREETING },
       byHand: {
         window: "mousepad",
+        inputs: { line: BY_HAND },
         async play(person) {
-          await person.type(GREETING);
+          await person.type(BY_HAND);
           await person.click('menuitem "File"');
           await person.click('menuitem "Save As"');
           await person.see({ window: "Save As", target: "textbox" });

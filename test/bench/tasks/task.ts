@@ -25,7 +25,7 @@ export interface Trial {
   /** What differs from run to run, for a flow. */
   inputs?: Record<string, string>;
   /** Does it with mouse and keyboard, to be recorded in this window. */
-  byHand?: { window: string; play(person: Person): Promise<unknown> };
+  byHand?: { window: string; inputs?: Record<string, string>; play(person: Person): Promise<unknown> };
   /** Asks the application or the disk, never deskwatch. */
   isRight(answer: string): boolean | Promise<boolean>;
   /** Runs just before the caller begins. */

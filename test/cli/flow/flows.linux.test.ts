@@ -1,4 +1,5 @@
 /** Flows, secrets and the question on the desktop, with real programs and real input. */
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -38,14 +39,19 @@ describe("on one desktop", () => {
       env: { XDG_DATA_HOME: stage.desktop.dir },
     });
     keyring.stdin.end("unlock");
+    const useLayout = (name: string) => void execFileSync("setxkbmap", [name], { env: stage.desktop.env });
+    // The first input by XTEST gives the server that keyboard's own layout.
+    await stage.xdotool("key", "shift");
+    useLayout("de");
+    onTestFinished(() => useLayout("us"));
     const fixture = await open("gtk3");
     const person = personAt(stage.desktop.env, stage.client);
     await cli(["flow", "record", "login", "--window", "Fixture"]);
     await person.click('textbox "Name"');
-    await person.type("Zoë\thunter2");
+    await person.type("Jörg\thunter2");
     await person.click('combobox "Colour"');
     await person.click('"Blue"');
-    const { stdout } = await cli(["flow", "stop", "--input", "user=Zoë"]);
+    const { stdout } = await cli(["flow", "stop", "--input", "user=Jörg"]);
     const [, name, app] = /secret set "(.*)" --app "(.*)"/.exec(stdout);
     expect(
       stdout + readFileSync(join(stage.product.home, "flows", "login.json"), "utf8") + stage.product.log(),
