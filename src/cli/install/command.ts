@@ -114,6 +114,7 @@ export async function install(name: string | undefined, options: InstallOptions)
   } else {
     const backedUp = file.register(entry);
     await print(`Registered deskwatch in ${file.path}. Restart ${host.title} to load it.`);
+    if (host.advice) await print(host.advice);
     if (backedUp) await print(`The file as it was: ${file.backup}`);
   }
   if (!skill || skill.state === "ours") return;

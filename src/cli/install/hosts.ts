@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import type { Env } from "../../../adapters/session/linux.js";
+import { type Env, SESSION_VARIABLES } from "../../../adapters/session/linux.js";
 import { isRecord } from "../../base/values/coerce.js";
 import type { Document, ServerEntry } from "./document.js";
 import { jsoncDocument } from "./jsonc.js";
@@ -25,12 +25,12 @@ export interface Host {
   /** Absent where the host reads skills from no folder. */
   skills?: string;
   rejectsBom?: boolean;
+  /** What else the user must do before the host's model has our tools. */
+  advice?: string;
   /** Where that is less than for other hosts. */
   maxBytes?: number;
 }
 
-/** Codex passes on only the variables that are named. */
-const DESKTOP_VARIABLES = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 /** Some versions of Codex wait only 10 s, which a cold start of the daemon can pass. */
 const CODEX_START_S = 30;
 
@@ -93,9 +93,12 @@ export function knownHosts(env: Env = process.env, platform: NodeJS.Platform = p
     host("codex", "Codex", join(env.CODEX_HOME || join(home, ".codex"), "config.toml"), {
       open: (text, file) => tomlDocument(text, file, "mcp_servers"),
       maxBytes: TOML_BYTES,
+      // The entry doesn't say `required`, since Codex would then refuse every session once Node or deskwatch has moved.
+      advice: "`codex exec` waits only a second for its servers: give it `-c mcp_servers.deskwatch.required=true`.",
       entry: (server) => ({
         ...server,
-        ...(!windows && { env_vars: DESKTOP_VARIABLES }),
+        // Codex passes on only the variables that are named. Those of the display alone would hide a moved config.
+        ...(!windows && { env_vars: SESSION_VARIABLES }),
         startup_timeout_sec: CODEX_START_S,
       }),
     }),

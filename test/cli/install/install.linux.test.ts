@@ -141,6 +141,10 @@ it("keeps the skill for as long as a host that reads it is registered", async ()
   expect(fs.existsSync(dirname(skill))).toBe(false);
 });
 
+it("says how to make `codex exec` wait for the server", async () => {
+  expect((await newHome().cli("install", "codex")).stdout).toContain("-c mcp_servers.deskwatch.required=true");
+});
+
 it("refuses to register a copy in npx's cache", async () => {
   const { home } = newHome();
   const cached = await startProduct({ command: copyProduct(join(home, ".npm/_npx/1f")), env: { HOME: home } });

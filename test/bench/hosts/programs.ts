@@ -1,0 +1,134 @@
+/** The hosts: where each comes from, and how it is made to ask the stand-in, with no account and no telemetry. */
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { CACHE } from "../../support/wine/layout.mjs";
+import { chat, type Dialect, gemini, messages, responses } from "./dialects.js";
+
+const INSTALL_MS = 300_000;
+/** The hosts refuse to start without a key. The stand-in never reads it. */
+const NO_KEY = "stand-in";
+
+export interface HostProgram {
+  /** As `deskwatch install` knows it. */
+  name: string;
+  title: string;
+  spec: string;
+  /** The program, below `node_modules`. The packages' install scripts only put it in another place. */
+  program: string;
+  dialect: Dialect;
+  /** The user's own settings, by their path in the home. They are there before `deskwatch install` runs. */
+  files(url: string): Record<string, string>;
+  env(url: string): Record<string, string>;
+  /** Runs one prompt without a terminal, and allows our tools. */
+  headless(prompt: string): string[];
+  /** The call with which the model loads our tools, where the host holds them back until then. */
+  search?: [tool: string, args: object];
+}
+
+export const claudeCode: HostProgram = {
+  name: "claude-code",
+  title: "Claude Code",
+  spec: "@anthropic-ai/claude-code@2.1.358",
+  program: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+  dialect: messages,
+  files: () => ({}),
+  env: (url) => ({
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_AUTH_TOKEN: NO_KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  }),
+  headless: (prompt) => ["-p", prompt, "--allowedTools", "mcp__deskwatch"],
+  search: ["ToolSearch", { query: "+deskwatch", max_results: 200 }],
+};
+
+export const codex: HostProgram = {
+  name: "codex",
+  title: "Codex",
+  spec: "@openai/codex@0.177.4",
+  program: ".bin/codex",
+  dialect: responses,
+  files: (url) => ({
+    ".codex/config.toml": [
+      // A model that Codex doesn't know is offered our tools as functions.
+      'model = "stand-in"',
+      'model_provider = "stand-in"',
+      "check_for_update_on_startup = false",
+      "analytics.enabled = false",
+      "features.plugins = false",
+      "[model_providers.stand-in]",
+      'name = "Stand-in"',
+      `base_url = "${url}/v1"`,
+      "",
+    ].join("\n"),
+  }),
+  env: () => ({}),
+  headless: (prompt) => [
+    ...["exec", "--skip-git-repo-check"],
+    ...["-c", "mcp_servers.deskwatch.required=true"],
+    ...["-c", "mcp_servers.deskwatch.default_tools_approval_mode=approve"],
+    prompt,
+  ],
+};
+
+const geminiCli: HostProgram = {
+  name: "gemini",
+  title: "Gemini CLI",
+  spec: "@google/gemini-cli@0.72.0",
+  program: ".bin/gemini",
+  dialect: gemini,
+  files: () => ({
+    ".gemini/settings.json": JSON.stringify({
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: "gemini-api-key" } },
+      model: { name: "gemini-2.5-pro" },
+    }),
+  }),
+  env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: NO_KEY, GEMINI_CLI_TRUST_WORKSPACE: "true" }),
+  headless: (prompt) => ["-p", prompt, "--allowed-tools", "mcp_deskwatch_*"],
+};
+
+const openCode: HostProgram = {
+  name: "opencode",
+  title: "OpenCode",
+  spec: "opencode-ai@1.19.5",
+  program: `opencode-linux-${process.arch}/bin/opencode`,
+  dialect: chat,
+  files: (url) => ({
+    "settings/opencode/opencode.json": JSON.stringify({
+      model: "stand-in/model",
+      autoupdate: false,
+      share: "disabled",
+      provider: {
+        "stand-in": {
+          npm: "@ai-sdk/openai-compatible",
+          options: { baseURL: `${url}/v1` },
+          models: { model: { modalities: { input: ["text", "image"], output: ["text"] } } },
+        },
+      },
+    }),
+  }),
+  env: () => ({
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    npm_config_offline: "true",
+  }),
+  headless: (prompt) => ["run", prompt],
+};
+
+export const HOSTS = [claudeCode, codex, geminiCli, openCode];
+
+/** Gives the program's path, after installing it into the test cache if it is not there. */
+export async function installed({ spec, program }: HostProgram): Promise<string> {
+  const folder = join(CACHE, "hosts", spec.replace(/^@.*\//, ""));
+  const path = join(folder, "node_modules", program);
+  if (existsSync(join(folder, "installed"))) return path;
+  console.error(`Installing ${spec} into ${folder}`);
+  mkdirSync(folder, { recursive: true });
+  const args = ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder, spec];
+  await promisify(execFile)("npm", args, { cwd: folder, timeout: INSTALL_MS });
+  writeFileSync(join(folder, "installed"), "");
+  return path;
+}
