@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { follow } from "../../support/product.js";
 import type { OfferedTool } from "./dialects.js";
 import type { Model, Turn } from "./model.js";
+import type { HostProgram } from "./programs.js";
 
 /** For a host's start, and for its longest call. */
 export const TURN_MS = 120_000;
@@ -20,6 +21,15 @@ export class Conversation {
   /** What the host has printed. */
   get output(): string {
     return this.running ? this.running.output.stdout + this.running.output.stderr : "";
+  }
+
+  /** Waits for the first request, and loads our tools. A search says so if it has not waited long enough for them. */
+  async begin(search: HostProgram["search"]): Promise<void> {
+    this.opening = (await this.next()).text;
+    if (!search) return;
+    const deadline = performance.now() + TURN_MS;
+    do await this.call(...search);
+    while (this.turn.text.includes("Some MCP servers are still connecting") && performance.now() < deadline);
   }
 
   async next(): Promise<Turn> {

@@ -29,7 +29,7 @@ function stream(response: ServerResponse, events: Json[]): void {
   response.end();
 }
 
-/** It is also the hosts' proxy, and passes nothing on, so that they reach no other address. */
+/** It is also the hosts' proxy, and refuses what they ask of any other address. */
 export async function startModel(dialect: Dialect): Promise<Model> {
   const arrivals = new EventEmitter();
   const turns = on(arrivals, "turn");

@@ -53,6 +53,8 @@ export const codex: HostProgram = {
     ".codex/config.toml": [
       // A model that Codex doesn't know is offered our tools as functions.
       'model = "stand-in"',
+      // This is the limit of Codex's own models. For any other it would cut a result at 12,000 bytes.
+      "tool_output_token_limit = 10000",
       'model_provider = "stand-in"',
       "check_for_update_on_startup = false",
       "analytics.enabled = false",

@@ -60,9 +60,7 @@ export async function withSeat<T>(host: HostProgram, work: (seat: Seat) => Promi
     const cli: Seat["cli"] = async (...args) =>
       (await promisify(execFile)(process.execPath, [CLI, ...args], { env, cwd, timeout: TURN_MS })).stdout;
     const begin = async (conversation: Conversation): Promise<Conversation> => {
-      await conversation.next();
-      conversation.opening = conversation.turn.text;
-      if (host.search) await conversation.call(...host.search);
+      await conversation.begin(host.search);
       return conversation;
     };
     const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
