@@ -4,10 +4,11 @@ import { focusIn, isWithheld, pathTo, type View } from "../../../streams/mirror/
 import type { FieldText } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { boxesAmong, fieldsAfter, readField } from "../input/field.js";
+import { hasFocus } from "../input/focus.js";
 import type { Action } from "../pipeline/action.js";
 import type { Verification } from "../pipeline/plan.js";
 import { elementLabel, plural } from "../render/lines.js";
-import { type Found, HINTS_ONLY, until } from "../windows/look.js";
+import { type Found, HINTS_ONLY, RESCAN, until } from "../windows/look.js";
 import { type Arrival, allSelected, arrivalOf, expectedText, isWithin, selects } from "./arrival.js";
 import type { Remedies } from "./remedies.js";
 
@@ -104,10 +105,19 @@ export class ReadBack {
     if (!(await this.await(({ arrival }) => arrival !== "wrong", part))) await this.fail(remedies, consequence);
   }
 
-  /** Waits until the field has taken anything, and so until its program has answered the first key. */
+  /** Waits until the field has taken anything, and so until its program has answered the first key. Rejects if it has gone. */
   async awaitStart(): Promise<void> {
-    const hasChanged = async (): Promise<boolean> => (await this.read(this.field))?.text !== this.before.text;
-    await until(this.action, START_MS, hasChanged, HINTS_ONLY);
+    const { action, field } = this;
+    const hasChanged = async (): Promise<boolean> => (await this.read(field))?.text !== this.before.text;
+    await until(action, START_MS, async () => (await hasChanged()) || undefined, HINTS_ONLY);
+    if (await hasFocus(action, field).catch(() => false)) return;
+    // What has taken the focus may have come without an event.
+    await field.mirror.refresh(RESCAN, action.signal);
+    if ((await this.look()).arrival !== "gone") return;
+    const taker = field.mirror.view && focusIn(field.mirror.view);
+    const where = taker ? `, and ${elementLabel(taker)} has the focus` : "";
+    const message = `${elementLabel(field.view)} has gone${where}, so the rest was not sent. Look before you go on.`;
+    throw new DeskError("interrupted", message);
   }
 
   /** A failure that may have cost the field some of its text, with that text as `was`. */
