@@ -9,6 +9,7 @@ import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
 import { licencesOf } from "./licences.mjs";
 import { fail, ROOT, run } from "./run.mjs";
+import { copyTesseract, DATA_NOTICE } from "./tesseract.mjs";
 
 const TSC = [process.execPath, join(ROOT, "node_modules", "typescript", "bin", "tsc")];
 const DIST = join(ROOT, "dist");
@@ -43,7 +44,7 @@ const GROUPS = [
 ];
 
 /** These load native code, or files of their own. */
-const UNBUNDLED = ["fs-native-extensions", "koffi", "sharp", "tesseract.js", "x11"];
+const UNBUNDLED = ["fs-native-extensions", "koffi", "sharp", "x11"];
 /** The CommonJS packages in a chunk need `require` for Node's own modules. */
 const REQUIRE = 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);';
 
@@ -109,7 +110,5 @@ mkdirSync(CHUNKS);
 for (const { path, contents } of bundles.flatMap(({ outputFiles }) => outputFiles)) writeFileSync(path, contents);
 // npm does this only when it first links the command, and a link outlasts the next build.
 chmodSync(RELAY, 0o755);
-writeFileSync(
-  join(CHUNKS, "LICENSES.txt"),
-  licencesOf(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
-);
+const copied = [...bundles, await copyTesseract()].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(CHUNKS, "LICENSES.txt"), `${licencesOf(copied)}\n${DATA_NOTICE}`);

@@ -6,23 +6,25 @@ import { ROOT } from "./run.mjs";
 
 /**
  * npm prepares a git URL by a second `npm install` in a temporary clone. That one inherits --global, and so puts a link
- * to the clone in place of the folder that the first is about to unpack into. This puts the folder back.
+ * to the clone in place of the folder that the first is about to unpack into. This puts the folder back,
+ * and says whether it had to.
  *
  * The folder held nothing yet, because of `bundleDependencies` in package.json: npm unpacks a package that has any
  * before it starts on the package's other dependencies.
  */
 function undoGlobalLink() {
-  const { npm_config_global_prefix: prefix, npm_package_name: name } = process.env;
+  const { npm_config_global_prefix: prefix, npm_package_name: name, _PACOTE_NO_PREPARE_: isSecond } = process.env;
+  if (!isSecond) return false;
   const folder = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", name);
-  if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return;
-  if (!existsSync(folder) || realpathSync(folder) !== realpathSync(ROOT)) return;
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return false;
+  if (!existsSync(folder) || realpathSync(folder) !== realpathSync(ROOT)) return false;
   unlinkSync(folder);
   mkdirSync(folder);
+  return true;
 }
 
-// This variable marks the second install. The first runs this script again when it packs the clone, and builds then.
-if (process.env._PACOTE_NO_PREPARE_) undoGlobalLink();
-else {
+// The first install runs this script again when it packs the clone, which is soon enough to build.
+if (!undoGlobalLink()) {
   // `npm pack` or `npm install --global .` in a fresh clone finds no build tools, and after a pull may lack one.
   if (!["typescript", "esbuild"].every((name) => existsSync(join(ROOT, "node_modules", name)))) await installModules();
   // An earlier build may have left files whose source is gone.

@@ -2,13 +2,14 @@ import { createHash } from "node:crypto";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createWorker, OEM, PSM, type Word, type Worker } from "tesseract.js";
+import type { PSM, Word, Worker } from "tesseract.js";
 import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Bitmap, Ocr, OcrOptions, OcrPage, TextLine } from "../../streams/ports.js";
 import { Recent } from "../../streams/recent.js";
 import { languageFiles, readLanguage } from "./languages.js";
 import { findLines } from "./segment.js";
 import { cutStrip, print, type Strip } from "./strip.js";
+import { tesseract, WORKER_FILE } from "./tesseract.js";
 
 /** Lines whose reading is kept, so that a window that changed costs only its new lines. */
 const REMEMBERED_LINES = 5000;
@@ -35,8 +36,14 @@ async function startWorker(files: [code: string, file: string][]): Promise<Worke
     for (const [code, file] of files) await writeFile(join(langPath, `${code}.traineddata`), readLanguage(file));
     const codes = files.map(([code]) => code);
     // Without a handler, a failed call is also thrown where nothing can catch it.
-    const options = { langPath, gzip: false, cacheMethod: "none", errorHandler: (): void => {} };
-    const worker = await createWorker(codes, OEM.LSTM_ONLY, options);
+    const options = {
+      workerPath: WORKER_FILE,
+      langPath,
+      gzip: false,
+      cacheMethod: "none",
+      errorHandler: (): void => {},
+    };
+    const worker = await tesseract.createWorker(codes, tesseract.OEM.LSTM_ONLY, options);
     await worker.setParameters({ tessedit_do_invert: "0", user_defined_dpi: "300" });
     return worker;
   } finally {
@@ -95,9 +102,9 @@ export class Engine implements Ocr {
         paragraphs.flatMap(({ lines }) => lines.flatMap(({ words }) => words)),
       );
     };
-    let all = await wordsAs(PSM.SINGLE_LINE);
+    let all = await wordsAs(tesseract.PSM.SINGLE_LINE);
     // In a lone character Tesseract often finds no line.
-    if (all.length === 0) all = await wordsAs(PSM.RAW_LINE);
+    if (all.length === 0) all = await wordsAs(tesseract.PSM.RAW_LINE);
     all = all.map(undoubled);
     const words = all.slice(
       all.findIndex((word) => !isNoise(word)),

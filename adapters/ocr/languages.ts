@@ -1,15 +1,14 @@
 /** Tesseract's language data: English from our own package, the others from the person's folder. Never the network. */
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DeskError } from "../../streams/errors.js";
+import { ENGLISH_FILE } from "./tesseract.js";
 
 const DATA_FILE = /^(\w+)\.traineddata(\.gz)?$/;
 
 function installed(folder: string): Map<string, string> {
-  const english = dirname(createRequire(import.meta.url).resolve("@tesseract.js-data/eng"));
-  const files = new Map([["eng", join(english, "4.0.0_best_int", "eng.traineddata.gz")]]);
+  const files = new Map([["eng", ENGLISH_FILE]]);
   try {
     for (const name of readdirSync(folder)) {
       const code = DATA_FILE.exec(name)?.[1];

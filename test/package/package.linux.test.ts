@@ -18,7 +18,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
+import { isAlive } from "../../src/base/home.js";
 import { startProduct } from "../support/product.js";
+import { expectMainJob } from "./job.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOT_COPIED = ["node_modules", "dist", ".git", ".cache"];
@@ -63,7 +65,10 @@ afterAll(() => rmSync(dir, { recursive: true, force: true }));
 
 it("packs only what runs, and its types", () => {
   const others = packed.files.filter(
-    ({ path }) => !/^(dist\/(src|streams|adapters|chunks)\/.*\.(js|d\.ts)|config\/.*)$/.test(path),
+    ({ path }) =>
+      !/^(dist\/(src|streams|adapters|chunks)\/.*\.(js|d\.ts)|(config|dist\/tesseract|node_modules\/jsonc-parser)\/.*)$/.test(
+        path,
+      ),
   );
   expect(others.map(({ path }) => path).filter((path) => path !== "README.md")).toEqual([
     "LICENSE",
@@ -72,44 +77,74 @@ it("packs only what runs, and its types", () => {
   ]);
 });
 
-it("names the flag that a global install from a git URL needs", async () => {
-  const variables = ["npm_config_global=true", "_PACOTE_NO_PREPARE_=git+file:///clone"];
-  await expect(run(checkout, "env", ...variables, "node", "scripts/prepare.mjs")).rejects.toThrow("--install-links");
-});
+describe("outside the checkout", { timeout: INSTALL_MS }, () => {
+  const QUIET = ["--prefer-offline", "--no-audit", "--no-fund"];
+  const gitUrl = `git+${pathToFileURL(checkout)}`;
+  const tarball = () => join(dir, packed.filename);
+  const prefix = join(dir, "prefix");
+  const lib = join(prefix, "lib");
+  const command = [join(prefix, "bin", "deskwatch")];
+  const install = (spec: string) => run(dir, "npm", "install", "--global", "--prefix", prefix, ...QUIET, spec);
 
-describe("installs", { timeout: INSTALL_MS }, () => {
-  const target = join(dir, "target");
-  const installed = join(target, "node_modules", "deskwatch");
-  const command = [join(target, "node_modules", ".bin", "deskwatch")];
-  const install = async (spec: string) => {
-    rmSync(installed, { recursive: true, force: true });
-    mkdirSync(target, { recursive: true });
-    await run(target, "npm", "install", "--prefix", target, "--prefer-offline", "--no-audit", "--no-fund", spec);
+  async function start(command: string[]) {
+    const desktop = await startPrivateDesktop();
+    const product = await startProduct({ command, env: desktop.env });
+    onTestFinished(() => product.stop().then(desktop.stop));
+    return product;
+  }
+
+  it("installs globally from a git URL, with the files of the tarball", async () => {
+    await install(gitUrl);
     // A chunk's name is a hash, which depends on where the packages lay when it was built.
     const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
-    expect(named.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
-    const product = await startProduct({ command });
-    onTestFinished(() => product.stop());
-    const client = await product.connect();
-    expect((await client.listTools()).tools.map(({ name }) => name)).toContain("map");
-    expect((await client.call("status")).data.daemon.pid).toBe(product.daemonPid());
-    return product;
-  };
-
-  it("from a tarball, serves a client, plays the demo and has the library's types", async () => {
-    const product = await install(join(dir, packed.filename));
-    expectDemo(await product.cli(["demo"], { env: { XCURSOR_THEME: target } }));
-    expect(marked(target)).toEqual([]);
-
-    cpSync(join(PROJECT, "test/client/library/consumer.mts"), join(target, "consumer.mts"));
-    await run(target, join(PROJECT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "consumer.mts");
-    expect(Number(await run(target, process.execPath, "consumer.mjs", product.home))).toBe(product.daemonPid());
+    expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
+    await expectMainJob(await (await start(command)).connect());
   });
 
-  // The dependencies are those that the tarball brought.
-  it("the same files from a git URL, and serves a client", async () => {
-    await install(`git+${pathToFileURL(checkout)}`);
-    expect(readFileSync(join(target, "package.json"), "utf8")).toContain("git+file:");
+  it("is upgraded from a tarball while its daemon runs, and keeps the old clients", async () => {
+    const product = await start(command);
+    const old = await product.connect();
+    const oldPid = product.daemonPid();
+    await run(dir, "tar", "-xf", tarball());
+    await run(join(dir, "package"), "npm", "pkg", "set", "version=99.0.0");
+    await run(dir, "tar", "-czf", "newer.tgz", "package");
+    await install(join(dir, "newer.tgz"));
+
+    const client = await product.connect();
+    expect((await client.call("status")).data.daemon.version).toBe("99.0.0");
+    await expectMainJob(client);
+    await expect.poll(() => isAlive(oldPid)).toBe(false);
+    await expect.poll(async () => (await old.call("map", { window: "galculator" })).text).toContain('="74"');
+  });
+
+  it("installs globally from a tarball, without Tesseract's packages, and has the demo and the library", async () => {
+    rmSync(prefix, { recursive: true, force: true });
+    await install(tarball());
+    const modules = readdirSync(join(lib, "node_modules", "deskwatch", "node_modules"));
+    expect(modules).toContain("sharp");
+    expect(modules.filter((name) => name.includes("tesseract"))).toEqual([]);
+    const product = await startProduct({ command });
+    onTestFinished(() => product.stop());
+    await product.connect();
+    expectDemo(await product.cli(["demo"], { env: { XCURSOR_THEME: prefix } }));
+    expect(marked(prefix)).toEqual([]);
+
+    cpSync(join(PROJECT, "test/client/library/consumer.mts"), join(lib, "consumer.mts"));
+    await run(lib, join(PROJECT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "consumer.mts");
+    expect(Number(await run(lib, process.execPath, "consumer.mjs", product.home))).toBe(product.daemonPid());
+  });
+
+  it.each([
+    ["a tarball", tarball],
+    ["a git URL", () => gitUrl],
+  ])("runs by npx from %s", async (_, spec) => {
+    // npx installs into npm's cache. This one shares only the downloads.
+    const cache = mkdtempSync(join(dir, "cache-"));
+    symlinkSync(join((await run(dir, "npm", "config", "get", "cache")).trim(), "_cacache"), join(cache, "_cacache"));
+    const npx = ["env", "--chdir", dir, "npx", "--yes", "--cache", cache, ...QUIET, "--package", spec(), "deskwatch"];
+    // A client would not wait for the first install.
+    await run(dir, npx[0], ...npx.slice(1), "--version");
+    await expectMainJob(await (await start(npx)).connect());
   });
 });
 
