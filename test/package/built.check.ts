@@ -3,16 +3,14 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, expect, it, onTestFinished } from "vitest";
-import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { makerCommand } from "../../scripts/release/tools.mjs";
-import { startProduct } from "../support/product.js";
 import { ok } from "../support/results.js";
 import { startWindows } from "../support/windows.js";
 import { connectWhenReady, startWindowsProduct } from "../support/wine/product.js";
-import { expectMainJob } from "./job.js";
+import { expectMainJob, npxCommand, startOnDesktop } from "./job.js";
 
 const PACKAGES = fileURLToPath(new URL("../../.cache/packages", import.meta.url));
 const dir = mkdtempSync(join(tmpdir(), "deskwatch packages-"));
@@ -25,7 +23,10 @@ const json = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8
 async function maker(name: string, args: string[], more: object = {}): Promise<string> {
   const { command, env } = makerCommand(name, args, join(dir, "home"));
   const options = { cwd: join(dir, "home"), env: { ...more, ...env }, maxBuffer: 2 ** 24 };
-  const { stdout, stderr } = await run(command[0], command.slice(1), options);
+  const running = run(command[0], command.slice(1), options);
+  // A question then fails, and does not wait.
+  running.child.stdin?.end();
+  const { stdout, stderr } = await running;
   return stdout + stderr;
 }
 
@@ -38,13 +39,10 @@ async function unpack(name: string): Promise<string> {
 }
 
 /** `server` is a manifest's entry, in which the host would put `folder` for `variable`. */
-async function start(server: { command: string; args: string[] }, variable: string, folder: string) {
+function start(server: { command: string; args: string[] }, variable: string, folder: string) {
   const command = [server.command, ...server.args.map((arg) => arg.replace(`\${${variable}}`, folder))];
   expect(command.pop()).toBe("serve");
-  const desktop = await startPrivateDesktop();
-  const product = await startProduct({ command, env: desktop.env });
-  onTestFinished(() => product.stop().then(desktop.stop));
-  return product;
+  return startOnDesktop(command);
 }
 
 it("runs the main job from the Linux bundle", async () => {
@@ -66,7 +64,10 @@ it("reads a window, its pixels and the keyring from the Windows bundle, under Wi
   await ok(client, "type", { target: "textbox", text: "Packed for Windows" });
   expect((await ok(client, "read", { target: "textbox" })).text).toContain("Packed for Windows");
   expect((await ok(client, "ocr", { window: "Notepad" })).data.text).toContain("Windows");
-  expect(await product.cli(["secret", "list"])).toMatchObject({ code: 0 });
+  const stored = await product.cli(["secret", "set", "packed", "--app", "notepad"], { input: "made up\r\n" });
+  expect(stored.code, stored.stderr).toBe(0);
+  const { stdout, stderr } = await product.cli(["secret", "list"]);
+  expect(stdout, stderr).toContain("packed");
 });
 
 it("is installed as a plugin by Claude Code, whose monitor then prints a rule's firing", async () => {
@@ -102,6 +103,13 @@ it("is installed as an extension by Gemini CLI", async () => {
   const product = await start(json(folder, "gemini-extension.json").mcpServers.deskwatch, "extensionPath", folder);
   await expectMainJob(await product.connect());
   expect(await maker("gemini", ["extensions", "list"])).toMatch(/MCP servers:\s+deskwatch.*skills:\s+deskwatch/is);
+});
+
+// It builds twice, which is too slow for `npm test`.
+it("runs the last commit by npx from a git URL", async () => {
+  await run("git", ["clone", "--quiet", fileURLToPath(new URL("../..", import.meta.url)), join(dir, "clone")]);
+  const product = await startOnDesktop(await npxCommand(`git+${pathToFileURL(join(dir, "clone"))}`, dir));
+  await expectMainJob(await product.connect());
 });
 
 it("names each bundle in server.json, by its hash", async () => {

@@ -20,7 +20,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { isAlive } from "../../src/base/home.js";
 import { startProduct } from "../support/product.js";
-import { expectMainJob } from "./job.js";
+import { expectMainJob, npxCommand, QUIET, startOnDesktop } from "./job.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOT_COPIED = ["node_modules", "dist", ".git", ".cache"];
@@ -78,7 +78,6 @@ it("packs only what runs, and its types", () => {
 });
 
 describe("outside the checkout", { timeout: INSTALL_MS }, () => {
-  const QUIET = ["--prefer-offline", "--no-audit", "--no-fund"];
   const gitUrl = `git+${pathToFileURL(checkout)}`;
   const tarball = () => join(dir, packed.filename);
   const prefix = join(dir, "prefix");
@@ -86,39 +85,7 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
   const command = [join(prefix, "bin", "deskwatch")];
   const install = (spec: string) => run(dir, "npm", "install", "--global", "--prefix", prefix, ...QUIET, spec);
 
-  async function start(command: string[]) {
-    const desktop = await startPrivateDesktop();
-    const product = await startProduct({ command, env: desktop.env });
-    onTestFinished(() => product.stop().then(desktop.stop));
-    return product;
-  }
-
-  it("installs globally from a git URL, with the files of the tarball", async () => {
-    await install(gitUrl);
-    // A chunk's name is a hash, which depends on where the packages lay when it was built.
-    const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
-    expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
-    await expectMainJob(await (await start(command)).connect());
-  });
-
-  it("is upgraded from a tarball while its daemon runs, and keeps the old clients", async () => {
-    const product = await start(command);
-    const old = await product.connect();
-    const oldPid = product.daemonPid();
-    await run(dir, "tar", "-xf", tarball());
-    await run(join(dir, "package"), "npm", "pkg", "set", "version=99.0.0");
-    await run(dir, "tar", "-czf", "newer.tgz", "package");
-    await install(join(dir, "newer.tgz"));
-
-    const client = await product.connect();
-    expect((await client.call("status")).data.daemon.version).toBe("99.0.0");
-    await expectMainJob(client);
-    await expect.poll(() => isAlive(oldPid)).toBe(false);
-    await expect.poll(async () => (await old.call("map", { window: "galculator" })).text).toContain('="74"');
-  });
-
   it("installs globally from a tarball, without Tesseract's packages, and has the demo and the library", async () => {
-    rmSync(prefix, { recursive: true, force: true });
     await install(tarball());
     const modules = readdirSync(join(lib, "node_modules", "deskwatch", "node_modules"));
     expect(modules).toContain("sharp");
@@ -134,17 +101,33 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     expect(Number(await run(lib, process.execPath, "consumer.mjs", product.home))).toBe(product.daemonPid());
   });
 
-  it.each([
-    ["a tarball", tarball],
-    ["a git URL", () => gitUrl],
-  ])("runs by npx from %s", async (_, spec) => {
-    // npx installs into npm's cache. This one shares only the downloads.
-    const cache = mkdtempSync(join(dir, "cache-"));
-    symlinkSync(join((await run(dir, "npm", "config", "get", "cache")).trim(), "_cacache"), join(cache, "_cacache"));
-    const npx = ["env", "--chdir", dir, "npx", "--yes", "--cache", cache, ...QUIET, "--package", spec(), "deskwatch"];
-    // A client would not wait for the first install.
-    await run(dir, npx[0], ...npx.slice(1), "--version");
-    await expectMainJob(await (await start(npx)).connect());
+  it("is upgraded from a tarball while its daemon runs, and keeps the old clients", async () => {
+    const product = await startOnDesktop(command);
+    const old = await product.connect();
+    const oldPid = product.daemonPid();
+    await run(dir, "tar", "-xf", tarball());
+    await run(join(dir, "package"), "npm", "pkg", "set", "version=99.0.0");
+    await run(dir, "tar", "-czf", "newer.tgz", "package");
+    await install(join(dir, "newer.tgz"));
+
+    const client = await product.connect();
+    expect((await client.call("status")).data.version).toBe("99.0.0");
+    await expectMainJob(client);
+    await expect.poll(() => isAlive(oldPid)).toBe(false);
+    await expect.poll(async () => (await old.call("map", { window: "galculator" })).text).toContain('="74"');
+  });
+
+  it("installs globally from a git URL, with the files of the tarball", async () => {
+    rmSync(prefix, { recursive: true, force: true });
+    await install(gitUrl);
+    // A chunk's name is a hash, which depends on where the packages lay when it was built.
+    const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
+    expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
+    await expectMainJob(await (await startOnDesktop(command)).connect());
+  });
+
+  it("runs by npx from a tarball", async () => {
+    await expectMainJob(await (await startOnDesktop(await npxCommand(tarball(), dir))).connect());
   });
 });
 
