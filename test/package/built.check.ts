@@ -56,7 +56,8 @@ it("runs the main job from the Linux bundle", async () => {
 
 it("reads a window, its pixels and the keyring from the Windows bundle, under Wine", async () => {
   const folder = await unpack("deskwatch-win32-x64.mcpb");
-  const rig = await startWindows();
+  // Wine lists credentials only with its mount manager.
+  const rig = await startWindows({ drives: true });
   const product = await startWindowsProduct({ ...rig, root: join(folder, "server") });
   onTestFinished(() => product.stop().then(rig.stop));
   const client = await connectWhenReady(product);

@@ -4,8 +4,8 @@ import { connect, type Desk } from "deskwatch";
 declare const process: { argv: string[] };
 
 export async function typed(desk: Desk): Promise<string[]> {
-  // @ts-expect-error `text` is required
-  await desk.call("type");
+  // @ts-expect-error `keys` is required
+  await desk.call("press");
   // @ts-expect-error there is no such button
   await desk.call("click", { button: "top" });
   // @ts-expect-error `press` takes `keys`
