@@ -20,6 +20,17 @@ const real = {
   expect: { poll: { timeout: 20_000, interval: 50 } },
 };
 
+const windows = {
+  ...real,
+  setupFiles: [...real.setupFiles, "test/support/wine/ready.ts"],
+  // Under Wine a process takes several times as long to start, and some tests and polls wait for many.
+  testTimeout: 180_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 40_000, interval: 50 } },
+};
+/** On a busy machine Wine's first call to its own UI Automation can hang for good, so this runs after all others. */
+const ALONE = "test/adapters/uia/provider.windows.test.ts";
+
 // The ending of a test file's name says what it needs.
 const projects = [
   {
@@ -34,16 +45,8 @@ const projects = [
   { ...real, name: "process", include: ["test/**/*.process.test.ts"] },
   { ...real, name: "linux", include: ["test/**/*.linux.test.ts"] },
   { ...real, name: "mcp", include: ["test/**/*.mcp.test.ts"], hookTimeout: 600_000 },
-  {
-    ...real,
-    name: "windows",
-    include: ["test/**/*.windows.test.ts"],
-    setupFiles: [...real.setupFiles, "test/support/wine/ready.ts"],
-    // Under Wine a process takes several times as long to start, and some tests and polls wait for many.
-    testTimeout: 180_000,
-    hookTimeout: 300_000,
-    expect: { poll: { timeout: 40_000, interval: 50 } },
-  },
+  { ...windows, name: "windows", include: ["test/**/*.windows.test.ts"], exclude: [ALONE] },
+  { ...windows, name: "windows-alone", include: [ALONE], sequence: { groupOrder: 1 } },
   { ...real, name: "soak", include: ["test/**/*.soak.test.ts"] },
 ];
 
@@ -59,6 +62,8 @@ export default defineConfig({
     // On Windows itself they share the one desktop.
     maxWorkers: process.platform === "win32" ? 1 : 6,
     sequence: { sequencer: LongestFirst },
-    projects: projects.map((test) => ({ test: skipped.includes(test.name) ? { ...test, include: [] } : test })),
+    projects: projects.map((test) => ({
+      test: skipped.includes(test.name.replace("-alone", "")) ? { ...test, include: [] } : test,
+    })),
   },
 });

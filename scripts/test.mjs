@@ -35,7 +35,7 @@ async function vitest(command, stdio = "inherit") {
 async function chosenProjects() {
   if (args.length === 0) return ["linux", "mcp", "windows", "soak"];
   const { report } = await vitest(["list", ...args, "--filesOnly", `--json=${REPORT}`], ["ignore", "ignore", 2]);
-  return report.map((file) => file.projectName);
+  return report.map((file) => file.projectName.replace("-alone", ""));
 }
 
 async function need(project, packages) {

@@ -106,6 +106,12 @@ it("is installed as an extension by Gemini CLI", async () => {
   expect(await maker("gemini", ["extensions", "list"])).toMatch(/MCP servers:\s+deskwatch.*skills:\s+deskwatch/is);
 });
 
+// It installs all packages once more, which is too slow for `npm test`.
+it("runs by npx from the tarball", async () => {
+  const tarball = readdirSync(PACKAGES).find((name) => name.endsWith(".tgz"));
+  await expectMainJob(await (await startOnDesktop(await npxCommand(join(PACKAGES, tarball), dir))).connect());
+});
+
 // It builds twice, which is too slow for `npm test`.
 it("runs the last commit by npx from a git URL", async () => {
   await run("git", ["clone", "--quiet", fileURLToPath(new URL("../..", import.meta.url)), join(dir, "clone")]);

@@ -20,7 +20,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { isAlive } from "../../src/base/home.js";
 import { startProduct } from "../support/product.js";
-import { expectMainJob, npxCommand, QUIET, startOnDesktop } from "./job.js";
+import { expectMainJob, QUIET, startOnDesktop } from "./job.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOT_COPIED = ["node_modules", "dist", ".git", ".cache"];
@@ -124,10 +124,6 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
     expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
     await expectMainJob(await (await startOnDesktop(command)).connect());
-  });
-
-  it("runs by npx from a tarball", async () => {
-    await expectMainJob(await (await startOnDesktop(await npxCommand(tarball(), dir))).connect());
   });
 });
 

@@ -4,14 +4,14 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
  * Wine's rig is set up beside the first projects. The soak takes two minutes on any machine, and the short files of the
  * last projects fill them.
  */
-const PROJECTS = ["linux", "mcp", "windows", "soak", "process", "mocked", "unit"];
+const PROJECTS = ["linux", "mcp", "windows", "soak", "process", "mocked", "unit", "windows-alone"];
 /** The folders of the files that take longest. */
 const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
 /**
- * These come when most others have ended. On a very busy machine Wine's first call to UI Automation can hang, and the
+ * These come when most others have ended. On a very busy machine the
  * product's own time limits cut short the search of a huge page and the OCR of a sheet's numbers.
  */
-const LAST = /\/(provider\.windows|query\/(pages|sheet)\.linux)\.test\.ts$/;
+const LAST = /\/query\/(pages|sheet)\.linux\.test\.ts$/;
 
 /** These start large programs. They run beside the soak, which leaves them room, and end before the last ones begin. */
 const LARGE = /\/(e2e\/(jobs|files)|actions\/sheet|query\/documents)\.linux\.test\.ts$/;

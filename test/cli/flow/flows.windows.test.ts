@@ -62,10 +62,13 @@ describe.each(process.platform === "win32" ? [] : ["Wine"])("under %s", () => {
     const first = await launch();
     await cli(["flow", "record", "note", "--window", "notepad"]);
     await person().type("Dear Ada");
+    await person().see({ window: "notepad", text: "Dear Ada" });
     await person().press("ctrl+s");
     await person().see({ window: "Save As", target: "combobox" });
     await person().press("ctrl+a");
     await person().type(stage.rig.path(fileOf(0)));
+    // A recording keeps only what the window has shown, and a busy Wine shows it late.
+    await person().see({ window: "Save As", text: "0.txt" });
     await person().press("Return");
     await person().see({ window: "Save As", state: "absent" });
     await flow({ action: "stop", inputs: { who: "Ada", path: stage.rig.path(fileOf(0)) } });

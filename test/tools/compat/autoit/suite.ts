@@ -362,8 +362,9 @@ export function describeShared(platform: Platform, scene: ReturnType<typeof useA
     for (const tool of ["runAs", "runAsWait"]) expect(await refusal(tool, logon, loose)).toContain('"allow_run_as"');
     // With flags that no system would take.
     expect(await refusal("shutdown", { flags: -1 })).toContain('"allow_shutdown"');
+    // Any other answer would tell that the title has been guessed.
     for (const tool of ["controlClick", "controlGetText", "winGetTitle"])
-      expect(await refusal(tool, click, loose)).toContain("off limits");
+      expect((await loose.call(tool, click)).text).toContain("No window matches");
     expect(await refusal("processClose", { process: (await scene.window()).pid }, loose)).toContain("off limits");
     expect(await say("winExists", { title: "", text: "Open dialog" }, loose)).toMatch(/does not exist$/);
 

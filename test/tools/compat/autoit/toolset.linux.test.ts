@@ -67,5 +67,6 @@ it("has the original's prompts and resources", async () => {
   await expect(client.readResource({ uri: `${uri}/..` })).rejects.toThrow("outside");
   const { contents } = await scene.client.readResource({ uri: pathToFileURL("LICENSE").href });
   expect(Buffer.from(contents[0].blob, "base64").toString()).toContain("MIT");
-  expect(stage.client.getServerCapabilities().prompts).toBeUndefined();
+  const core = await stage.product.connect({ args: ["--tools", "core"] });
+  expect(core.getServerCapabilities().prompts).toBeUndefined();
 });
