@@ -1,4 +1,4 @@
-/** Twenty fields in one `steps`, against a call for each. */
+/** Twenty fields, by their refs, in one `steps`, against a call for each. */
 import { openInChromium } from "../support/fixture.js";
 import { servePage } from "./rig/pages.js";
 import { type Group, median, type Row, repeat, timed, timesLess } from "./rig/rows.js";
@@ -20,12 +20,12 @@ const group: Group = async ({ quick }) => {
       withOurs(desktop, async ({ call }) => {
         await open(desktop);
         await call("wait_for", { window: "Form", target: "textbox #20", timeout_s: 55 });
+        const refs = (await call("map")).match(/e\d+(?= textbox(?! "Address))/g);
         let round = 0;
         const fill = async (send: (steps: Record<string, unknown>[]) => Promise<unknown>) => {
-          const text = `round${++round}`;
-          const ms = await timed(() =>
-            send(FIELDS.map((_, at) => ({ target: `textbox #${at + 1}`, text, clear: true }))),
-          );
+          // A text with fewer characters than there are like fields is first tried as a code, a box for each.
+          const text = `The value of round number ${++round}`;
+          const ms = await timed(() => send(refs.map((target) => ({ target, text, clear: true }))));
           if ((await call("map", { refresh: true })).split(`="${text}"`).length <= FIELDS.length)
             throw new Error("A field is not filled.");
           return ms;
