@@ -48,3 +48,6 @@ const SECRET_WORDS = new RegExp(
 export function soundsSecret(label: string): boolean {
   return SECRET_WORDS.test(fold(label));
 }
+
+/** The source of a regular expression that matches just this text. */
+export const asPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");

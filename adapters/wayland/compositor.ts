@@ -57,3 +57,7 @@ export function answered<T>(answer: PromiseLike<T>): Promise<T> {
 export function unsupported(message: string): DeskError {
   return new DeskError("unsupported", message, { delivered: "no" });
 }
+
+export function windowClosed(): DeskError {
+  return new DeskError("stale", "That window has closed. Call windows to see what is open.", { delivered: "no" });
+}

@@ -11,7 +11,7 @@ import { memoryFile } from "./socket.js";
 import type { Wire } from "./wire.js";
 
 export const BUTTONS: Record<Button, number> = { left: 0x110, right: 0x111, middle: 0x112 };
-const MASKS: Record<Modifier, number> = { Shift: 1, Control: 4, Alt: 8, Meta: 64 };
+export const MASKS: Record<Modifier, number> = { Control: 4, Alt: 8, Shift: 1, Meta: 64 };
 const POINTER = { motionAbsolute: 1, button: 2, frame: 4, axisSource: 5, axisDiscrete: 7 };
 const KEYBOARD = { keymap: 0, key: 1, modifiers: 2 };
 const XKB_TEXT = 1;

@@ -1,7 +1,6 @@
 /** One list from what the compositor, the applications and Xwayland each know. */
 import { createHash } from "node:crypto";
 import { merge } from "rxjs";
-import { DeskError } from "../../streams/errors.js";
 import { scaled } from "../../streams/geometry.js";
 import type { Log, WindowInfo, WindowList, Windows } from "../../streams/ports.js";
 import { cut } from "../../streams/text.js";
@@ -9,7 +8,7 @@ import { NEVER_ABORTED } from "../../streams/wait.js";
 import { executableOf } from "../linux/processes.js";
 import { LiveList } from "../live-list.js";
 import { shortName, TITLE_CHARS } from "../x11/read-window.js";
-import type { Compositor, Toplevel } from "./compositor.js";
+import { type Compositor, type Toplevel, windowClosed } from "./compositor.js";
 import type { Frame, Frames } from "./frames.js";
 
 /** Above X's ids, and below those of isolated desktops. */
@@ -62,7 +61,7 @@ export class WindowLister {
   async find(id: string): Promise<Entry> {
     const entry = (await this.entries()).entries.find(({ info }) => info.id === id);
     if (entry) return entry;
-    throw new DeskError("stale", "That window has closed. Call windows to see what is open.", { delivered: "no" });
+    throw windowClosed();
   }
 
   /** Gives all windows, the topmost first, and the active one. */

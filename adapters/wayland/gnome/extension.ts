@@ -6,7 +6,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
 import type { Link } from "../../atspi/bus.js";
-import { type Compositor, unsupported } from "../compositor.js";
+import { type Compositor, unsupported, windowClosed } from "../compositor.js";
 import { type Address, call, ownerOf, signalsOf } from "./bus.js";
 
 export const EXTENSION = "org.deskwatch.Shell";
@@ -26,7 +26,7 @@ export const noKeys = (): DeskError =>
 const REFUSALS: Record<string, () => DeskError> = {
   locked,
   no_field: noKeys,
-  gone: () => new DeskError("stale", "That window has closed. Call windows to see what is open.", { delivered: "no" }),
+  gone: windowClosed,
   undrawn: () => new DeskError("covered", "The window is minimized, or has drawn nothing yet. Focus it first."),
   moving: () => new DeskError("covered", "Windows are sliding across the screen. Try again, or picture one."),
   overview: () =>

@@ -143,7 +143,8 @@ class Batch {
   async run(): Promise<void> {
     const ledger = new Ledger(this.ledgerFile);
     const progress = new ProgressLine();
-    const skipped = this.keys.length - this.due(ledger.outcomes).length;
+    const due = this.due(ledger.outcomes);
+    const skipped = this.keys.length - due.length;
     if (skipped > 0) note(`${skipped} of the rows were run earlier, and are left as they are`);
     const outcomes = (): (Outcome | undefined)[] => this.keys.map((key) => ledger.outcomes.get(key));
     const writeResults = (): string | undefined => {
@@ -155,7 +156,7 @@ class Batch {
       }
     };
     try {
-      await this.runDue(ledger, progress, writeResults);
+      await this.runDue(due, ledger, progress, writeResults);
     } finally {
       progress.clear();
       ledger.close();
@@ -166,9 +167,13 @@ class Batch {
     await this.sumUp(outcomes());
   }
 
-  private async runDue(ledger: Ledger, progress: ProgressLine, writeResults: () => unknown): Promise<void> {
+  private async runDue(
+    due: number[],
+    ledger: Ledger,
+    progress: ProgressLine,
+    writeResults: () => unknown,
+  ): Promise<void> {
     const { name, flags, table } = this;
-    const due = this.due(ledger.outcomes);
     const started = performance.now();
     let [stops, writtenAt] = [0, started];
     let client: DaemonClient | undefined;

@@ -12,6 +12,7 @@ import { clickSpot, leave, reach } from "../input/mouse.js";
 import { askFocus, operate } from "../input/operate.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import { guardStillInFront } from "../pipeline/guards.js";
+import { pageAround } from "../query/page.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { isClosed, isMenuItem, siblingsOf, TREE_ROWS } from "./contents.js";
@@ -66,8 +67,9 @@ export function staysOnPage(url: string, page: string | undefined): boolean {
   return base === "" || (page === undefined ? fragment === "" : base === page.split("#")[0]);
 }
 
-function leavesPage({ mirror, view: { id, url } }: Found): boolean {
-  return !!url && !staysOnPage(url, mirror.tree?.ancestors(id).find(({ role }) => role === "document")?.url);
+function leavesPage(found: Found): boolean {
+  const { url } = found.view;
+  return !!url && !staysOnPage(url, pageAround(found)?.url);
 }
 
 export function isSplit({ mirror, view }: Found): boolean {

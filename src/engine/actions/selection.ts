@@ -2,7 +2,7 @@
 
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld } from "../../../streams/mirror/view.js";
-import { quote } from "../../../streams/text.js";
+import { asPattern, quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { inPage } from "../input/aim.js";
 import { hasFocus, takeFocus } from "../input/focus.js";
@@ -21,7 +21,7 @@ const SEARCHED_CHARS = 4_000_000;
 
 /** The phrase as the text spells it: exactly, else in another case and with other white space. */
 function spelling(text: string, phrase: string, label: string): string {
-  const escaped = phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const escaped = asPattern(phrase);
   const matches =
     text.match(new RegExp(escaped, "gu")) ?? text.match(new RegExp(escaped.replace(/\s+/g, "\\s+"), "giu"));
   if (matches?.length === 1) return matches[0];

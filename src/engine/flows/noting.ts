@@ -54,7 +54,6 @@ export function aimedAt(noted: Noted, given: Sighted, key: "target" | "to_target
   return {
     ...noted,
     step: { tool, window, target: selector, ...rest, seen: { ...seen, ...around, ...own } },
-    role: found.view.role,
     ref: found.view.ref,
   };
 }

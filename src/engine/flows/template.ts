@@ -1,7 +1,7 @@
 /** `{{name}}` in a step. Whatever an input holds stays text: it can't change a selector, a pattern or a menu's path. */
 import { DeskError } from "../../../streams/errors.js";
 import { ROLES } from "../../../streams/model.js";
-import { fold, quote } from "../../../streams/text.js";
+import { asPattern, fold, quote } from "../../../streams/text.js";
 import { isRecord } from "../../base/values/coerce.js";
 import { namesIn } from "../actions/options.js";
 import { QUOTED } from "../query/traits.js";
@@ -157,7 +157,7 @@ export class Templater {
     const forms = new Map(Object.entries(this.inputs).map(([name, value]) => [written(value), name]));
     const values = [...forms.keys()]
       .sort((a, b) => b.length - a.length)
-      .map((value) => `(?<!${WORD_CHARACTER})${value.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?!${WORD_CHARACTER})`);
+      .map((value) => `(?<!${WORD_CHARACTER})${asPattern(value)}(?!${WORD_CHARACTER})`);
     return text.replace(new RegExp([...values, String.raw`\{\{`].join("|"), "gu"), (match) => {
       const name = forms.get(match);
       if (name !== undefined && counts) this.found.add(name);

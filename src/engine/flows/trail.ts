@@ -1,6 +1,5 @@
 /** The steps that a connection or the person has taken, until they are saved as a flow. */
 import { type SchedulerLike, Subscription, timer } from "rxjs";
-import type { Role } from "../../../streams/model.js";
 import type { Session } from "../call/session.js";
 import { type FlowStep, MAX_FLOW_STEPS } from "./step.js";
 import { type Sign, type Still, signBetween } from "./still.js";
@@ -15,8 +14,7 @@ export interface Noted {
   step: FlowStep;
   /** The id of its window. */
   window?: string;
-  /** Its element's role and ref. */
-  role?: Role;
+  /** Its element's ref. */
   ref?: string;
   /** For a click in a menu: the items' names down to its own, as far as the tree tells them. */
   menu?: { path: string[]; fromBar: boolean; leadsOn: boolean };

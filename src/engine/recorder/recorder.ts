@@ -49,7 +49,7 @@ export class Recorder {
   private readonly layouts: Layouts;
   private readonly inputs$ = new Subject<PersonInput>();
   private views: { at: number; window: string; before: View | undefined; view: View }[] = [];
-  private typing?: Typed & { at: number; still: Still; terminal?: string };
+  private typing?: Typed & { at: number; terminal?: string };
   private pressed?: HeardOf<"button">;
   private clicked?: { pointed: Pointed; heard: Heard };
   /** The element that was clicked last, if nothing has been done since. */
@@ -229,7 +229,6 @@ export class Recorder {
       isEdited: false,
       followsClick: !!this.element?.view.editable,
       at,
-      still,
       terminal: await this.terminalText(front),
     };
     if (isErased) this.typing.text = [...this.typing.text].slice(0, -1).join("");

@@ -38,8 +38,8 @@ function applicationsOf({ desktop }: Call, { pid, name, exe = name }: ProcessInf
 }
 
 /** A connection that may see only some applications is refused for any other, so it doesn't learn whether that runs. */
-async function matching(call: Call, given: string): Promise<ProcessInfo[]> {
-  const found = named(await call.desktop.backend.processes.list(call.signal), given);
+async function matching(call: Call, given: string, all?: ProcessInfo[]): Promise<ProcessInfo[]> {
+  const found = named(all ?? (await call.desktop.backend.processes.list(call.signal)), given);
   if (ignores(call, ELSEWHERE) && !found.some((each) => applicationsOf(call, each).some((app) => !ignores(call, app))))
     refuseIgnored(call, { app: given });
   return found;
@@ -49,7 +49,7 @@ async function matching(call: Call, given: string): Promise<ProcessInfo[]> {
 async function requireProcess(call: Call, given: string): Promise<ProcessInfo> {
   const { desktop, signal } = call;
   const all = await desktop.backend.processes.list(signal);
-  const matches = await matching(call, given);
+  const matches = await matching(call, given, all);
   if (matches.length === 0)
     throw new DeskError("not_found", `No process matches ${quote(given)}. Pass its executable's name, or its id.`);
   const kin = await kinAmong(call, all);
