@@ -215,20 +215,25 @@ async function pointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
  */
 async function freePointOn(call: LookingCall, found: Found): Promise<AimedPoint> {
   const { view } = found;
-  let cover: string | undefined;
+  let tried!: { area: Rect; cover: string };
   const look = async (): Promise<AimedPoint | undefined> => {
-    const { area, ...aim } = await pointOn(call, found);
-    const landing = await landingIn(call, found, area as Rect, { x: aim.x, y: aim.y });
+    const { area, ...aim } = (await pointOn(call, found)) as Required<AimedPoint>;
+    const landing = await landingIn(call, found, area, { x: aim.x, y: aim.y });
     if ("point" in landing) return { ...aim, ...landing.point };
-    if (cover === undefined) await scrollTo(call, found, true);
-    cover = landing.cover;
+    tried = { area, cover: landing.cover };
     return undefined;
   };
-  const point = await until(call, UNCOVER_WAIT_MS, look, HINTS_ONLY);
+  const onceMoved = async (): Promise<AimedPoint | undefined> => {
+    await scrollTo(call, found, true);
+    const point = await until(call, UNCOVER_WAIT_MS, look, HINTS_ONLY);
+    // In a busy browser one look can outlast the wait, and have tried the place from before the scroll.
+    return point ?? (sameRect(tried.area, (await pointOn(call, found)).area as Rect) ? undefined : look());
+  };
+  const point = (await look()) ?? (await onceMoved());
   if (point) return point;
   throw new DeskError(
     "covered",
-    `${elementLabel(view)} is covered by ${cover}. Close that or scroll, or click that if the two belong together.`,
+    `${elementLabel(view)} is covered by ${tried.cover}. Close that or scroll, or click that if the two belong together.`,
   );
 }
 

@@ -1,10 +1,12 @@
+import { hasCode } from "../../../streams/errors.js";
+import type { WindowInfo } from "../../../streams/ports.js";
 import type { Condition } from "../conditions/condition.js";
 import { hidesEffect } from "../pixels/blind.js";
 import { uncompared } from "../query/unchanged.js";
 import { HINTS_ONLY } from "../windows/look.js";
 import { Action } from "./action.js";
 import { deliver } from "./deliver.js";
-import { expecting } from "./expectation.js";
+import { type Expectation, expecting } from "./expectation.js";
 import { guardPlan } from "./guards.js";
 import type { Deed, Job, PixelChange } from "./job.js";
 import type { PixelEffect } from "./pixel-effect.js";
@@ -41,17 +43,21 @@ async function watchPixelsIfNeeded(
   return (await import("./pixel-effect.js")).watchPixels(job, plan, mirror.window.id);
 }
 
-/** Takes one action through the pipeline. `isLast`: no further step follows in the job. */
-export async function perform(
-  job: Job,
-  planner: Planner,
-  options: ActionOptions = {},
-  isLast = true,
-): Promise<Outcome> {
+/** An action that has been delivered, and what was noted before that. */
+interface Sent {
+  plan: Plan;
+  route: Route;
+  expectation?: Expectation;
+  /** The windows that were open. */
+  earlier: readonly WindowInfo[];
+  seePixels?(): Promise<PixelEffect | undefined>;
+}
+
+/** Plans, guards and delivers. A page may replace the element in between, so a target is looked for a second time. */
+async function send(action: Action, planner: Planner, options: ActionOptions, mayPlanAgain = true): Promise<Sent> {
   const { route: asked, expect, timeout_s = 3 } = options;
+  const { job } = action;
   const { watcher } = job.desktop;
-  const { clock } = job.core;
-  const action = new Action(job, isLast);
   const plan = await planner(action);
   await guardPlan(action, plan);
   await plan.invariant?.();
@@ -74,14 +80,36 @@ export async function perform(
   if (element) job.elements.push(element);
   const seePixels = await watchPixelsIfNeeded(job, plan);
   watcher.restless.provoke();
-  const route = await deliver(action, plan, asked);
+  let route: Route;
+  try {
+    route = await deliver(action, plan, asked);
+  } catch (error) {
+    if (!mayPlanAgain || !element || !hasCode(error, "stale") || action.delivered !== "no") throw error;
+    job.deeds.pop();
+    return send(action, planner, options, false);
+  }
   deed.route = route;
   if (plan.verb === "launch") deed.app = job.window?.app;
   action.tell(undefined);
   watcher.restless.provoke();
+  return { plan, route, expectation, earlier, seePixels };
+}
+
+/** Takes one action through the pipeline. `isLast`: no further step follows in the job. */
+export async function perform(
+  job: Job,
+  planner: Planner,
+  options: ActionOptions = {},
+  isLast = true,
+): Promise<Outcome> {
+  const { watcher } = job.desktop;
+  const { clock } = job.core;
+  const action = new Action(job, isLast);
+  const { plan, route, expectation, earlier, seePixels } = await send(action, planner, options);
+  const { window, element } = plan;
 
   const deliveredAt = clock.now();
-  const answersAlone = isLast && expect === undefined;
+  const answersAlone = isLast && !expectation;
   // A flow, and typing that more typing follows, go on as there is proof: an `expect` that comes true, or the action's own check.
   const hurries = job.typesOn && !expectation && !!plan.verifyLater;
   const seeksProof =

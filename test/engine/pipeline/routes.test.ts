@@ -1,8 +1,9 @@
 /** Which route an action takes, and how real input gives way to the person. */
-import { interval } from "rxjs";
-import { beforeEach, expect, it } from "vitest";
+import { firstValueFrom, interval, timer } from "rxjs";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { MemoryFixture } from "../../support/memory/fixture.js";
 import { useMemoryStage } from "../../support/memory/stage.js";
+import { button, Widget } from "../../support/memory/widget.js";
 import { ok, refused } from "../../support/results.js";
 
 const stage = useMemoryStage();
@@ -68,4 +69,47 @@ it("fails where what was expected doesn't come, and says that the click was deli
   const failure = await refused(stage.client, "click", { ...count, expect: "Never shown" });
   expect(failure).toMatchObject({ delivered: "yes", changed: [expect.stringContaining("Counted 1")] });
   expect((await state()).count).toBe(1);
+});
+
+describe("an element that is replaced just before it is pressed", () => {
+  let pressed: string[];
+  beforeEach(() => {
+    pressed = [];
+    const { children } = stage.fixture.window.root;
+    const open = (age: string) => button("Open", [0, 0, 20, 20], () => pressed.push(age));
+    children.push(open("old"));
+    const { accessibility } = stage.backend;
+    const { perform } = accessibility;
+    vi.spyOn(accessibility, "perform").mockImplementationOnce((...args) => {
+      children.splice(-1, 1, open("new"));
+      return perform(...args);
+    });
+  });
+
+  it("is found again by its selector", async () => {
+    await ok(stage.client, "click", { window, target: 'button "Open"' });
+    expect(pressed).toEqual(["new"]);
+  });
+
+  it("is stale for its ref", async () => {
+    const target = /(e\d+) button "Open"/.exec((await ok(stage.client, "map", { window })).text)[1];
+    expect(await refused(stage.client, "click", { target })).toMatchObject({ code: "stale", delivered: "no" });
+    expect(pressed).toEqual([]);
+  });
+});
+
+it.each([0, 300])("clicks what scrolls out from under a bar after %i ms, however slow a hit test is", async (ms) => {
+  let clicks = 0;
+  const save = button("Save", [10, 100, 60, 20], () => clicks++);
+  const scroll = () => stage.fixture.later(ms, () => Object.assign(save.rect, { y: 20 }));
+  const page = new Widget("group", "Page", [0, 0, 200, 130]).with({ children: [save], onReveal: scroll });
+  stage.fixture.window.root.children.push(page, button("Accept all", [0, 90, 200, 40]));
+  const { accessibility } = stage.backend;
+  const { hit } = accessibility;
+  vi.spyOn(accessibility, "hit").mockImplementation(async (...args) => {
+    await firstValueFrom(timer(150, stage.clock));
+    return hit(...args);
+  });
+  await ok(stage.client, "click", { window, target: 'button "Save"', route: "foreground" });
+  expect(clicks).toBe(1);
 });
