@@ -66,17 +66,16 @@ export const sales: Job = {
       menu("Data > AutoFilter"),
       press("Alt+Down", "B1"),
     );
-    return steps(
+    await steps(call, act("uncheck", "checkbox North"), click('button "OK"'));
+    // On a busy machine the chart's wizard takes 10 s to open, and one call has 35 s for all its steps.
+    await steps(
       call,
-      act("uncheck", "checkbox North"),
-      click('button "OK"'),
       menu("Insert > Chart"),
       until('button "Finish"'),
       click('button "Finish"'),
       press("Escape Escape"),
-      menu("File > Save As"),
-      act("choose_file", undefined, join(home, "sales.ods")),
     );
+    return steps(call, menu("File > Save As"), act("choose_file", undefined, join(home, "sales.ods")));
   },
 };
 
