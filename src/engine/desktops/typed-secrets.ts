@@ -5,12 +5,17 @@ import { Recent } from "../../../streams/recent.js";
 
 const REMEMBERED = 64;
 const LEAST_CHARS = 4;
+export const MASK = "[secret]";
 
 export class TypedSecrets {
   private readonly typed = new Recent<string, { pid: number; secret: string }>(REMEMBERED);
 
   note(pid: number, secret: string): void {
     this.typed.set(`${pid} ${secret}`, { pid, secret });
+  }
+
+  wereTypedInto(pid: number): boolean {
+    return [...this.typed.values()].some((each) => each.pid === pid);
   }
 
   /** Whether the text holds one that the process has got, or without a process any. */
@@ -23,7 +28,7 @@ export class TypedSecrets {
   mask(text: string, pid: number | undefined): string {
     let masked = text;
     for (const each of this.typed.values())
-      if (each.pid === pid && each.secret.length >= LEAST_CHARS) masked = masked.replaceAll(each.secret, "[secret]");
+      if (each.pid === pid && each.secret.length >= LEAST_CHARS) masked = masked.replaceAll(each.secret, MASK);
     return masked;
   }
 

@@ -29,8 +29,9 @@ import type { LookingCall } from "../call/call.js";
 import type { Desktop } from "../desktops/desktops.js";
 import type { TreeSource } from "../desktops/tree-sources.js";
 import type { OcrGaps } from "../render/ocr.js";
+import { isSecret, rectsWhere } from "../windows/secrets.js";
 import { OPAQUE } from "./blind.js";
-import { captureClient, isSecret, type OcrSettings, readingFor, readPixels, rectsWhere } from "./reading.js";
+import { captureClient, type OcrSettings, readingFor, readPixels } from "./reading.js";
 
 const PREFIX = "ocr:";
 /** The root of a window that has no tree. */

@@ -2,41 +2,19 @@
 import { join } from "node:path";
 import { blank, crop } from "../../../adapters/image/bitmap.js";
 import { intersect } from "../../../streams/geometry.js";
-import type { Mirror } from "../../../streams/mirror/mirror.js";
-import type { View } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, Ocr, OcrPage, WindowInfo } from "../../../streams/ports.js";
 import type { Settings } from "../../base/config/settings.js";
 import type { Core } from "../call/core.js";
 import type { Desktop } from "../desktops/desktops.js";
-import { elementsOf } from "../windows/look.js";
 
 /** With the helper's start, this keeps a reading within one job's time. */
 const READING_MS = 25_000;
-const MAX_LOCATED = 2000;
 
 /** What the application itself draws: no title bar, whose buttons would read as letters. */
 export async function captureClient({ backend }: Desktop, window: WindowInfo, signal: AbortSignal): Promise<Bitmap> {
   const whole = await backend.capture.window(window.id, signal);
   return crop(whole, intersect(whole.rect, window.client) ?? whole.rect);
-}
-
-/** Where the elements of a window's own tree that `pick` chooses lie now. */
-export async function rectsWhere(
-  { sources }: Desktop,
-  mirror: Mirror,
-  pick: (view: View) => boolean,
-  signal: AbortSignal,
-): Promise<Rect[]> {
-  const shown = elementsOf([mirror]).filter(({ view }) => !view.ocr && !view.states.includes("offscreen"));
-  const ids = shown.flatMap(({ view }) => (pick(view) ? [view.id] : [])).slice(0, MAX_LOCATED);
-  const places = ids.length > 0 ? await sources.accessibility.locate(mirror.window, ids, signal) : [];
-  return places.flatMap((place) => (place ? [place.rect] : []));
-}
-
-/** A password field, or a field whose text is withheld because it can't be told from one. */
-export function isSecret({ role, states, value, length }: View): boolean {
-  return states.includes("password") || (role !== "terminal" && value === undefined && !!length);
 }
 
 export interface OcrSettings {

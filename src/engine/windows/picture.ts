@@ -10,6 +10,7 @@ import type { LookingCall } from "../call/call.js";
 import { ELSEWHERE } from "../desktops/levels.js";
 import { rectText } from "../render/lines.js";
 import { drawnWindows, ignores, namedOrActive, popupsOf } from "./naming.js";
+import { secretsIn } from "./secrets.js";
 
 const PNG = { format: "png" as const, quality: 100, marks: [] };
 
@@ -41,7 +42,24 @@ export async function captureScreen(call: LookingCall, region: number[] | undefi
     );
   const bitmap = await backend.capture.screen(area, call.signal);
   // Before and after, since an ignored window may open, move or close while the picture is taken.
-  return [before, await drawnWindows(call)].reduce((picture, windows) => censor(call, picture, windows), bitmap);
+  const after = await drawnWindows(call);
+  await blankSecrets(call, bitmap, after);
+  return [before, after].reduce((picture, windows) => censor(call, picture, windows), bitmap);
+}
+
+/** A program into which a secret has been typed may since have been told to show it. */
+async function blankSecrets(call: LookingCall, bitmap: Bitmap, windows: WindowInfo[]): Promise<void> {
+  const { typedSecrets, watcher } = call.desktop;
+  const mayShowOne = (window: WindowInfo): boolean =>
+    typedSecrets.wereTypedInto(window.pid) && !!watcher.window(window.id) && !ignores(call, window);
+  for (const rect of await secretsIn(call, windows.filter(mayShowOne))) blank(bitmap, rect);
+}
+
+/** One window without its popups, as a client may see it. */
+export async function captureAlone(call: LookingCall, window: WindowInfo): Promise<Bitmap> {
+  const bitmap = await call.desktop.backend.capture.window(window.id, call.signal);
+  await blankSecrets(call, bitmap, [window]);
+  return bitmap;
 }
 
 /** Where only some applications may be seen, all is black but their windows, as far as no other lies over them. */
@@ -57,12 +75,10 @@ function censor(call: LookingCall, bitmap: Bitmap, windows: WindowInfo[]): Bitma
 
 /** A window with its open menus and lists, which may make the picture larger than the window. */
 export async function captureWindow(call: LookingCall, window: WindowInfo): Promise<Bitmap> {
-  const { backend, watcher } = call.desktop;
-  const pictureOf = ({ id }: WindowInfo): Promise<Bitmap> => backend.capture.window(id, call.signal);
-  const own = await pictureOf(window);
-  const popups = popupsOf(watcher.list, window).filter((popup) => !ignores(call, popup));
+  const own = await captureAlone(call, window);
+  const popups = popupsOf(call.desktop.watcher.list, window).filter((popup) => !ignores(call, popup));
   // One may close while it is pictured.
-  const settled = await Promise.allSettled(popups.toReversed().map(pictureOf));
+  const settled = await Promise.allSettled(popups.toReversed().map((popup) => captureAlone(call, popup)));
   const tops = settled.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
   if (tops.length === 0) return own;
   const whole = crop(own, boundingBox([own, ...tops].map(({ rect }) => rect)));

@@ -5,16 +5,13 @@ import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold, quote } from "../../../streams/text.js";
 import type { Call } from "../../engine/call/call.js";
-import { captureClient, isSecret, readingFor, readPixels, rectsWhere } from "../../engine/pixels/reading.js";
+import { captureClient, readingFor, readPixels } from "../../engine/pixels/reading.js";
 import { plural, rectText, windowLine } from "../../engine/render/lines.js";
 import { ocrNotes } from "../../engine/render/ocr.js";
-import { ON_READ } from "../../engine/windows/look.js";
 import { ignores } from "../../engine/windows/naming.js";
 import { captureScreen, type Framing, framedWindow } from "../../engine/windows/picture.js";
+import { secretsIn } from "../../engine/windows/secrets.js";
 import type { Reply } from "../kit/tool.js";
-
-/** Windows of a region whose trees are searched for password fields: fewer than are mirrored at once. */
-const MAX_WINDOWS = 8;
 
 /** The windows that show in the area, topmost first. */
 function showing(call: Call, area: Rect): WindowInfo[] {
@@ -27,26 +24,13 @@ function showing(call: Call, area: Rect): WindowInfo[] {
   return open.filter((window, at) => !hidden(window, at) && !ignores(call, window));
 }
 
-/** A password field may be showing its text. */
-async function secretsIn({ desktop, signal }: Call, window: WindowInfo): Promise<Rect[]> {
-  const mirror = desktop.watcher.mirrors.use(window);
-  await mirror.ready(ON_READ, signal);
-  return rectsWhere(desktop, mirror, isSecret, signal).catch(() => [window.rect]);
-}
-
 export async function readPage(args: Framing & { lang?: string; query?: string }, call: Call): Promise<Reply> {
   const { core, desktop, session, signal } = call;
   const window = framedWindow(call, args);
   const bitmap = window ? await captureClient(desktop, window, signal) : await captureScreen(call, args.region);
   const windows = window ? [window] : showing(call, bitmap.rect);
-  const secrets = await Promise.all(windows.slice(0, MAX_WINDOWS).map((each) => secretsIn(call, each)));
-  const page = await readPixels(
-    core.ocr,
-    bitmap,
-    readingFor(core, session.settings(), args.lang),
-    secrets.flat(),
-    signal,
-  );
+  const secrets = await secretsIn(call, windows);
+  const page = await readPixels(core.ocr, bitmap, readingFor(core, session.settings(), args.lang), secrets, signal);
 
   const wanted = fold(args.query ?? "");
   const lines = page.lines.filter(({ text }) => fold(text).includes(wanted));

@@ -6,6 +6,7 @@ import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
 import type { Call } from "../../engine/call/call.js";
 import { windowLabel } from "../../engine/render/lines.js";
 import { refuseIgnored } from "../../engine/windows/naming.js";
+import { captureAlone } from "../../engine/windows/picture.js";
 
 /** The window's own pixels, never the screen's. Without the frame, pixel 0,0 is the client area's. */
 export async function pictureOf(call: Call, window: WindowInfo, withFrame: boolean): Promise<Bitmap> {
@@ -13,7 +14,7 @@ export async function pictureOf(call: Call, window: WindowInfo, withFrame: boole
   if (window.minimized) {
     throw new DeskError("covered", `${windowLabel(window)} is minimized. Pass focus to restore it first.`);
   }
-  const whole = await call.desktop.backend.capture.window(window.id, call.signal);
+  const whole = await captureAlone(call, window);
   if (!isOneColour(whole, window.client)) return withFrame ? whole : crop(whole, window.client);
   const message = `${windowLabel(window)} gives a blank picture. Let it finish drawing, or pass focus, and try again.`;
   throw new DeskError("unsupported", message, { data: { blank: true } });

@@ -1,6 +1,7 @@
 /** `type` with `secret`, on the desktop in memory. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import sharp from "sharp";
 import { beforeEach, expect, it } from "vitest";
 import { isOnSite } from "../../../src/engine/typing/secret.js";
 import { MemoryFixture } from "../../support/memory/fixture.js";
@@ -88,6 +89,21 @@ it("stays hidden when the program is told to show it", async () => {
   ])
     answers.push(await stage.client.call(tool, args));
   expect([stage.desktop.clipboard.paste(), JSON.stringify(answers).includes("horse")]).toEqual([VALUE, false]);
+});
+
+it.each([{ window: "Fixture" }, { screen: true }])("is black in a shot of %o once it is shown", async (framing) => {
+  const { password, window } = stage.fixture;
+  password.colour = 0xff0000;
+  const colourOfField = async () => {
+    const { text, image } = await ok(stage.client, "shot", { ...framing, format: "png", max_width: 8192 });
+    const [{ region }, { x, y }] = [JSON.parse(text), window.onScreen(password)];
+    const at = { left: x + 5 - region.x, top: y + 5 - region.y, width: 1, height: 1 };
+    return [...(await sharp(image.data).extract(at).raw().toBuffer())];
+  };
+  expect(await colourOfField()).toEqual([255, 0, 0]);
+  await ok(stage.client, "type", INTO);
+  stage.desktop.change(() => password.with({ name: "Shown", password: false }));
+  expect(await colourOfField()).toEqual([0, 0, 0]);
 });
 
 it.each([

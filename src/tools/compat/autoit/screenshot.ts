@@ -6,7 +6,7 @@ import type { Bitmap } from "../../../../streams/ports.js";
 import type { Call } from "../../../engine/call/call.js";
 import { rectText } from "../../../engine/render/lines.js";
 import { looking } from "../../../engine/windows/look.js";
-import { captureScreen, toPngWithin } from "../../../engine/windows/picture.js";
+import { captureAlone, captureScreen, toPngWithin } from "../../../engine/windows/picture.js";
 import { RESULT_BYTES } from "../../kit/result.js";
 import type { Resource, Template, Tool } from "../../kit/tool.js";
 import { tool } from "./define.js";
@@ -38,7 +38,7 @@ async function capture(call: Call, { target, windowTitle, x, y, width, height }:
     const window = await requireWindow(call, { title: windowTitle });
     if (window.hidden) throw new DeskError("unsupported", "A hidden window has no pixels. Show it with winSetState.");
     requireSmall(window.rect);
-    return backend.capture.window(window.id, call.signal);
+    return captureAlone(call, window);
   }
   if (target === "region" && [x, y, width, height].includes(undefined)) {
     throw new DeskError("invalid", "The target region needs x, y, width and height.");

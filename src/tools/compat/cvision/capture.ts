@@ -7,7 +7,7 @@ import type { Call } from "../../../engine/call/call.js";
 import { guardChosenPath, whyNoWriting } from "../../../engine/call/writing.js";
 import { lookingAt } from "../../../engine/windows/look.js";
 import { windowNamed } from "../../../engine/windows/naming.js";
-import { toPng } from "../../../engine/windows/picture.js";
+import { captureAlone, toPng } from "../../../engine/windows/picture.js";
 import { phrase } from "../../kit/shapes.js";
 import { defineTool } from "../../kit/tool.js";
 import { fromOriginal, windowId } from "./ids.js";
@@ -44,9 +44,7 @@ export const captureWindow = defineTool({
   async run({ window_id, output_path }, call) {
     const chosen = output_path === undefined ? undefined : chosenPath(call, output_path);
     const window = fromOriginal(window_id);
-    const bitmap = await lookingAt(call, { window }, (there) =>
-      there.desktop.backend.capture.window(windowNamed(there, window).id, there.signal),
-    );
+    const bitmap = await lookingAt(call, { window }, (there) => captureAlone(there, windowNamed(there, window)));
     const { data, width, height } = await toPng(bitmap);
     const not_saved = whyNoWriting(call);
     if (not_saved) {
