@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { parse } from "jsonc-parser";
 import { afterAll, expect, it, vi } from "vitest";
 import { readConfig } from "../../src/base/config/file.js";
+import { PASSWORD_MANAGERS } from "../../src/base/config/settings.js";
 import { ActionLog } from "../../src/base/state/action-log.js";
 import { isMarkedPaused } from "../../src/base/state/pause-mark.js";
 import { Serials } from "../../src/base/state/refs.js";
@@ -19,7 +20,9 @@ const log = { error: vi.fn(), warn: vi.fn(), info() {}, debug() {} };
 
 it("takes every setting of the config", () => {
   const file = join(home, "config.json");
-  expect(readConfig(file)).toMatchObject(JSON.parse(readFileSync(file, "utf8")));
+  const stored = JSON.parse(readFileSync(file, "utf8"));
+  const ignore = [...new Set([...PASSWORD_MANAGERS, ...stored.ignore])];
+  expect(readConfig(file)).toMatchObject({ ...stored, ignore });
 });
 
 it("goes on after the refs that were reserved", () => {

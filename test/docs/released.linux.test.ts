@@ -130,7 +130,10 @@ it("configuration.md: the sample file is read", () => {
   "ignore": ["KeePassXC", "Signal"],
 }`;
   writeFileSync(inHome("sample.json"), sample);
-  expect(readConfig(inHome("sample.json"))).toMatchObject({ allow_foreground: false, ignore: ["KeePassXC", "Signal"] });
+  expect(readConfig(inHome("sample.json"))).toMatchObject({
+    allow_foreground: false,
+    ignore: expect.arrayContaining(["KeePassXC", "Signal", "Bitwarden"]),
+  });
 });
 
 it("http.md: serves with a token", async () => {

@@ -4,7 +4,7 @@ import { parseChords } from "../../../streams/chords.js";
 import { messageOf } from "../../../streams/errors.js";
 import { resolvePath } from "../paths.js";
 import { parseChecked } from "./checked.js";
-import { PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
+import { PASSWORD_MANAGERS, PATH_KEYS, type Settings, settingsSchema } from "./settings.js";
 
 const FILE_BYTES = 256 * 2 ** 10;
 
@@ -24,6 +24,10 @@ export function parseConfig(text: string, file: string): Settings {
   const settings = parseChecked(text, file, checkedSettings, "setting");
   for (const key of PATH_KEYS) settings[key] = settings[key] ? resolvePath(dirname(file), settings[key]) : undefined;
   settings.workspace_roots = settings.workspace_roots.map((root) => resolvePath(dirname(file), root));
+  // Only a level of its own opens a password manager, so that ignoring one more application can't.
+  const levelled = Object.keys(settings.apps).map((name) => name.toLowerCase());
+  const managers = PASSWORD_MANAGERS.filter((name) => !levelled.includes(name.toLowerCase()));
+  settings.ignore = [...new Set([...managers, ...settings.ignore])];
   return settings;
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const PASSWORD_MANAGERS = [
+export const PASSWORD_MANAGERS = [
   "1Password",
   "Bitwarden",
   "Dashlane",
@@ -47,8 +47,10 @@ export const settingsSchema = z.strictObject({
   allow_shutdown: z.boolean().default(false).describe("Lets the autoit toolset log off, suspend and shut down."),
   allow_run_as: z.boolean().default(false).describe("Lets the autoit toolset start programs as another user."),
   ignore: names
-    .default(PASSWORD_MANAGERS)
-    .describe("Applications that are neither read nor driven, and are blanked in screenshots."),
+    .default([])
+    .describe(
+      "Applications that are neither read nor driven, nor in screenshots, besides the common password managers.",
+    ),
   apps: z
     .record(z.string().min(1), z.enum(LEVELS))
     .default({})

@@ -3,12 +3,12 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
 import { Config, parseConfig, readConfig } from "../../../src/base/config/file.js";
-import { settingsSchema } from "../../../src/base/config/settings.js";
+import { PASSWORD_MANAGERS, settingsSchema } from "../../../src/base/config/settings.js";
 import { configSchema, configTemplate } from "../../../src/base/config/template.js";
 
 const dir = mkdtempSync(join(tmpdir(), "deskwatch ตั้งค่า-"));
 const file = join(dir, "config.json");
-const defaults = settingsSchema.parse({});
+const defaults = { ...settingsSchema.parse({}), ignore: PASSWORD_MANAGERS };
 afterAll(() => rmSync(dir, { recursive: true }));
 
 function read(content: string | Buffer) {
@@ -26,7 +26,16 @@ it("takes a missing file for the defaults", () => {
 
 it("reads a BOM, CRLF, comments and trailing commas", () => {
   const text = '\ufeff// mine\r\n{\r\n  "map_limit": 7, /* few */\r\n  "ignore": ["Bänk",],\r\n}\r\n';
-  expect(read(text)).toEqual({ ...defaults, map_limit: 7, ignore: ["Bänk"] });
+  expect(read(text)).toEqual({ ...defaults, map_limit: 7, ignore: [...PASSWORD_MANAGERS, "Bänk"] });
+});
+
+it.each([
+  ['{"ignore": ["Signal"]}', true],
+  ['{"ignore": [], "apps": {"*": "use"}}', true],
+  ['{"apps": {"bitwarden": "see"}}', false],
+  ['{"ignore": ["Bitwarden"], "apps": {"Bitwarden": "use"}}', true],
+])("with %s keeps a password manager ignored: %s", (text, isIgnored) => {
+  expect(read(text).ignore.includes("Bitwarden")).toBe(isIgnored);
 });
 
 it("reads the template with every setting switched on", () => {

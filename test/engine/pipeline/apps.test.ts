@@ -133,7 +133,8 @@ describe("ask", () => {
 it.each([
   [{ "*": "see", Notepad: "use" }, {}, undefined, ["use", "see", "none"]],
   [{ notepad: "see" }, { DESKWATCH_APPS: '{"notepad": "use", "*": "ask"}' }, undefined, ["see", "ask", "none"]],
-  [{ KeePassXC: "use", calc: "ask" }, {}, "calc,keepassxc", ["none", "ask", "none"]],
+  [{ calc: "ask" }, { DESKWATCH_APPS: '{"KeePassXC": "use"}' }, "calc,keepassxc", ["none", "ask", "none"]],
+  [{ KeePassXC: "see" }, {}, "calc,keepassxc", ["none", "use", "see"]],
   [{ "*": "none", "C:\\Windows\\notepad.exe": "use" }, {}, undefined, ["use", "none", "none"]],
 ])("takes the lowest level of %j, %j and --only %s", (apps, variables, only, levels) => {
   const settings = applyOverrides(

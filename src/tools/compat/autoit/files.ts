@@ -1,6 +1,7 @@
 /** `file:///` resources, inside the folders that the registration names. */
 import { constants } from "node:fs";
 import { open, opendir, realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -19,7 +20,9 @@ const SECRET_FILES: string[] = [DESCRIPTOR_NAME, DOOR_FILE];
 
 function rootsOf(session: Session): string[] {
   const named = namedRoots(session);
-  if (named || !session.overHttp) return named ?? workingRoots(session);
+  if (named) return named;
+  // A host is often started in the home folder, which holds the person's keys.
+  if (!session.overHttp) return workingRoots(session).filter((root) => !isInside([root], homedir()));
   throw new DeskError("blocked", `Over HTTP, files are served only from MCP_FILE_ROOTS: ${ROOTS_EXAMPLE}.`);
 }
 

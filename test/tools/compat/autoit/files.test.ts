@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, it } from "vitest";
@@ -74,4 +74,10 @@ it("takes its roots from MCP_FILE_ROOTS, which HTTP can't do without", async () 
 it.each(["desktop-api.json", "door.json"])("never serves %s", async (name) => {
   writeFileSync(join(root, "sub", name), "{}");
   expect(await codeOf(`${base}/sub/${name}`)).toBe("blocked");
+});
+
+it("serves the home folder only where that is named", async () => {
+  const home = pathToFileURL(homedir()).href;
+  expect(await codeOf(home, { cwd: homedir() })).toBe("blocked");
+  expect(await codeOf(home, { fileRoots: JSON.stringify([homedir()]) })).toBe("read");
 });
