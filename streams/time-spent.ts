@@ -39,7 +39,10 @@ export class Tally {
     // Nobody sits at an isolated desktop.
     if ((event.kind !== "focus" && event.kind !== "window") || event.window.desktop) return;
     if (event.kind === "focus") standing.window = event.window;
-    else if (event.window.id === standing.window?.id && (event.op === "closed" || event.window.minimized))
+    else if (
+      event.window.id === standing.window?.id &&
+      (event.op === "closed" || event.window.minimized || !event.window.active)
+    )
       standing.window = undefined;
     else if (event.op !== "closed" && event.window.active && !event.window.minimized) standing.window = event.window;
   }

@@ -9,7 +9,7 @@ import type { EventBody, Window } from "./model.js";
 import type { AnnouncementBatch, WindowInfo, WindowList, Windows } from "./ports.js";
 import { Restless, subjectOf } from "./settle.js";
 import { uiEvents } from "./ui.js";
-import { toWindow, windowEvents, withShell } from "./windows.js";
+import { leavingEvents, toWindow, windowEvents, withShell } from "./windows.js";
 
 /** A window whose tree arrives this soon after it opened is reported with its content. */
 const NEW_WINDOW_MS = 10_000;
@@ -72,6 +72,7 @@ export class Watcher {
     this.events$ = merge(
       this.announcements$,
       this.lists$.pipe(windowEvents(clock, counters.meter("window_lists"), this.flushes)),
+      this.lists$.pipe(leavingEvents(context.ignores)),
       this.mirrors.commits$.pipe(
         uiEvents({ clock, meter: counters.meter("tree_updates"), describe, isNew, flush$: this.flushes }),
       ),

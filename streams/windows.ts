@@ -1,4 +1,13 @@
-import { defer, mergeMap, type Observable, type OperatorFunction, pairwise, type SchedulerLike } from "rxjs";
+import {
+  defer,
+  filter,
+  mergeMap,
+  type Observable,
+  type OperatorFunction,
+  pairwise,
+  pipe,
+  type SchedulerLike,
+} from "rxjs";
 import { conflateStates } from "./conflate-states.js";
 import type { Meter } from "./counters.js";
 import { sameRect } from "./geometry.js";
@@ -40,6 +49,20 @@ export function diffWindows(before: WindowList, after: WindowList): EventBody[] 
     }
   }
   return events;
+}
+
+/** An ignored window has no events, so the one that loses the focus to it is told as changed, and no longer active. */
+export function leavingEvents(ignores: (window: WindowInfo) => boolean): OperatorFunction<WindowList, EventBody> {
+  const activeIn = ({ windows, active }: WindowList): WindowInfo | undefined => windows.find(({ id }) => id === active);
+  return pipe(
+    filter((list) => activeIn(list) !== undefined),
+    pairwise(),
+    mergeMap(([before, after]): EventBody[] => {
+      const left = after.windows.find(({ id }) => id === before.active);
+      if (!left || ignores(left) || !ignores(activeIn(after) as WindowInfo)) return [];
+      return [{ kind: "window", op: "changed", window: toWindow(left, after.active) }];
+    }),
+  );
 }
 
 /** The window stream. The first list is the starting point, not news. */
