@@ -6,6 +6,7 @@ const NOTEPAD_TEXT = ["NotepadTextBox", "RichEditD2DPT"];
 
 const CLASSES: [Toolkit, RegExp][] = [
   ["win32-chromium", /^Chrome_WidgetWin_/],
+  ["win32-gecko", /^Mozilla(Window|Dialog)Class$/],
   ["win32-gtk", /^gdk(Window|Surface)/],
   ["win32-tk", /^TkTopLevel$/],
   ["java", /^SunAwt(Frame|Dialog|Window)$/],

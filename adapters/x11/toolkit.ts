@@ -3,9 +3,10 @@ import { readFile } from "node:fs/promises";
 import type { Toolkit } from "../../streams/ports/background.js";
 import type { WindowInfo } from "../../streams/ports.js";
 
-/** The first match counts: Chromium and Qt load GTK for its themes, and a Qt program may embed Chromium. */
+/** The first match counts: the browsers and Qt load GTK for its themes, and a Qt program may embed Chromium. */
 const TRACES: [Toolkit, RegExp][] = [
   ["chromium", /\/chrome_100_percent\.pak\b/],
+  ["gecko", /\/libxul\.so\b/],
   ["qt", /\/libQt\dGui\./],
   ["gtk4", /\/libgtk-4\./],
   ["gtk3", /\/libgtk-3\./],

@@ -4,8 +4,8 @@ import type { Button, Direction, Key, Modifier } from "./input.js";
 
 /** What a window is made with, as far as that decides which messages it takes. `x11` and `win32` are all others. */
 export type Toolkit =
-  | ("gtk3" | "gtk4" | "qt" | "chromium" | "xterm" | "x11")
-  | ("win32-chromium" | "win32-gtk" | "win32-tk" | "java" | "libreoffice")
+  | ("gtk3" | "gtk4" | "qt" | "chromium" | "gecko" | "xterm" | "x11")
+  | ("win32-chromium" | "win32-gecko" | "win32-gtk" | "win32-tk" | "java" | "libreoffice")
   | ("wpf" | "xaml" | "notepad" | "console" | "win32");
 
 export interface Recipient {

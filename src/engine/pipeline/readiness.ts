@@ -11,7 +11,7 @@ import { traitsOf } from "./toolkits.js";
 
 /** As long as a selector is waited for. */
 const ENABLED_WAIT_MS = 1500;
-/** Chromium's dialogs ignore clicks for the time of a double click, which is 500 ms unless the person has changed it. */
+/** Firefox's prompts ignore clicks for 500 ms. Chromium's do for the time of a double click, which is as long by default. */
 const WARY_MS = 600;
 
 /** A Wayland window doesn't tell its toolkit, so it may be one of those. */

@@ -61,9 +61,13 @@ export const download = (browser: Browser): Job => ({
     ),
   script: async (call, { address }) => {
     await steps(call, until('heading "Done"'), act("navigate", undefined, `${address}/shop`));
-    // A browser ignores a click on its prompt for the first moment.
-    await steps(call, click("button Tell me"), until('button "Allow"'), until('button "Allow"', { quiet_s: 1.5 }));
-    return steps(call, click('button "Allow"'), click("link Price list"));
+    return steps(
+      call,
+      click("button Tell me"),
+      until('button "Allow"'),
+      click('button "Allow"'),
+      click("link Price list"),
+    );
   },
 });
 
