@@ -14,7 +14,7 @@ import {
 } from "../input/field.js";
 import { guardNext, hasFocus, takeFocus, tapEnd } from "../input/focus.js";
 import { tap } from "../input/keys.js";
-import { askFocus } from "../input/operate.js";
+import { askFocus, operate } from "../input/operate.js";
 import type { Action } from "../pipeline/action.js";
 import { guardToolkit, inBackground } from "../pipeline/background.js";
 import { inForeground } from "../pipeline/deliver.js";
@@ -91,11 +91,15 @@ export class Typist {
     const { action, args, window } = this;
     const mayFocus = !whyNoForeground(action);
     const unvisited = args.clear ? undefined : await readIfUnvisited(action, field);
-    // No operation moves the caret, and setting a text of several lines anew may cost it its formatting.
+    // Setting a text of several lines anew may cost it its formatting.
     const head = unvisited && !unvisited.rich && !field.view.multiline ? unvisited.text : undefined;
-    if (unvisited && head === undefined && mayFocus) {
-      const message = `Only keys reach the end of ${elementLabel(field.view)}. Leave route out.`;
-      throw new DeskError("unsupported", message, { delivered: "no" });
+    if (unvisited && head === undefined) {
+      // Not every toolkit keeps a caret that was placed before the field took the focus.
+      if (!mayFocus) await operate(delivery.preparing(), field, { kind: "caret_after", text: unvisited.text });
+      if (mayFocus || !(await this.awaitEnd(delivery, field))) {
+        const message = `Only keys reach the end of ${elementLabel(field.view)}. Leave route out.`;
+        throw new DeskError("unsupported", message, { delivered: "no" });
+      }
     }
     const fill = (): Promise<void> => this.fill(delivery, [patternPen(delivery)], { head });
     const enter: Deliver = (keys) => takeFocus(keys, field).then(() => this.submit(keys));
@@ -143,7 +147,7 @@ export class Typist {
     const pastes = args.method === "clipboard" || (mayPaste && (breaks || !(await suitsKeys())));
     const unvisited = field && !args.clear && (await readIfUnvisited(this.action, field));
     if (field) await takeFocus(delivery, field);
-    if (unvisited) await this.goToEnd(delivery, field);
+    if (unvisited) await tapEnd(delivery.preparing(), field.view).then(() => this.awaitEnd(delivery, field));
     await this.fill(delivery, pastes ? [paste, keys] : [keys, paste], { byKeys: !pastes });
     await this.submit(delivery);
   }
@@ -165,14 +169,13 @@ export class Typist {
     return this.guarded(() => this.settle());
   }
 
-  /** The text is read back against the caret, so the field must have told that it has moved. */
-  private async goToEnd(delivery: Delivery, field: Found): Promise<void> {
-    await tapEnd(delivery.preparing(), field.view);
+  /** The text is read back against the caret, so the field must have told that it is at the end. */
+  private awaitEnd(delivery: Delivery, field: Found): Promise<true | undefined> {
     const isThere = async (): Promise<true | undefined> => {
       const { selected, text } = (await readField(delivery, field)) ?? {};
       return (typeof selected === "object" ? selected.start === text?.length : selected !== "some") || undefined;
     };
-    await until(delivery, CARET_MS, isThere, HINTS_ONLY);
+    return until(delivery, CARET_MS, isThere, HINTS_ONLY);
   }
 
   /** With `head`, which is all that the field holds, the pen puts that and the text after it in its place. */

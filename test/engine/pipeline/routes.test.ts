@@ -43,6 +43,12 @@ it("goes by the background where real input is forbidden", async () => {
   expect([data.route, (await state()).name, stage.desktop.active]).toEqual(["background", "ab", editor.window]);
 });
 
+it("types at the end of a text that has no caret yet, also where real input is forbidden", async () => {
+  stage.fixture.notes.put("one\ntwo", 0, 0);
+  const { data } = await ok(await gentle(), "type", { window, target: 'textbox "Notes"', text: " three" });
+  expect([data.route, data.verification, (await state()).notes]).toEqual(["pattern", "verified", "one\ntwo three"]);
+});
+
 it("sends nothing in the background to a toolkit that would ignore it, and names what works", async () => {
   stage.fixture.toolkit = "gtk4";
   expect(await refused(stage.client, "click", { ...count, route: "background" })).toMatchObject({

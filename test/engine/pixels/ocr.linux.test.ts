@@ -2,10 +2,12 @@ import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { isAlive } from "../../../src/base/home.js";
+import { BADGE_COLOURS } from "../../../streams/badge.js";
 import { intersect } from "../../../streams/geometry.js";
 import { UNDRAWN, wordAccuracy } from "../../support/accuracy.js";
 import { openCanvas } from "../../support/canvas.js";
 import { changesIn, cursorNow, elementNamed, elements, ok, refused, waitFor } from "../../support/results.js";
+import { colourOnScreen } from "../../support/screen.js";
 import { useLinuxStage } from "../../support/stage.js";
 
 const stage = useLinuxStage({ ocr_idle_s: 4, ocr_data: "my languages" });
@@ -160,4 +162,16 @@ it.each([
   await waitFor(stage.client, { window: id, state: "absent" });
   expect(total).toBeGreaterThan(40);
   expect(missed.length / total, String(missed)).toBeLessThanOrEqual(0.05);
+});
+
+it("reads nothing of the badge", async () => {
+  const { width } = (await ok(stage.client, "status")).data.monitors[0].rect;
+  const steps = [{ tool: "wait_for", window: "Never there", timeout_s: 30 }];
+  const ending = new AbortController();
+  const job = stage.client.call("steps", { steps }, { signal: ending.signal }).catch(() => {});
+  const corner = () => colourOnScreen(stage.desktop.env, { x: width - 15, y: 15 });
+  await expect.poll(corner).toBe(BADGE_COLOURS.running);
+  expect((await ok(stage.client, "ocr", { region: [width - 300, 0, 300, 60] })).data.lines).toEqual([]);
+  ending.abort();
+  await job;
 });
