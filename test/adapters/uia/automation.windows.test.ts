@@ -47,7 +47,8 @@ afterEach(async () => {
   await server.fail("none", 0);
   for (const view of views.splice(0)) await view.close();
   const clean = { objects: idle.objects, handlers: 0, secrets: 0, faults: [] };
-  await vi.waitFor(async () => expect(await server.books()).toMatchObject(clean), { timeout: 5000 });
+  // Handlers are removed one by one, after their window has been closed.
+  await expect.poll(() => server.books()).toMatchObject(clean);
 });
 
 async function open(window = served) {

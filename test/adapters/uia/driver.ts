@@ -39,7 +39,8 @@ export class View {
     readonly root: string,
   ) {
     const port = { read: (_, ids, options) => this.ask(ids, { ...options, ...this.slice }) };
-    const context = { port, clock: Date, stats: {}, newRef: () => "", limits: () => OPTIONS };
+    // With a clock that stands still, no scan is cut for being slow.
+    const context = { port, clock: { now: () => 0 }, stats: {}, newRef: () => "", limits: () => OPTIONS };
     this.reader = new Reader(window.id, root, context as ReaderContext, signal);
   }
 
