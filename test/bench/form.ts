@@ -23,7 +23,6 @@ const group: Group = async ({ quick }) => {
         const refs = (await call("map")).match(/e\d+(?= textbox(?! "Address))/g);
         let round = 0;
         const fill = async (send: (steps: Record<string, unknown>[]) => Promise<unknown>) => {
-          // A text with fewer characters than there are like fields is first tried as a code, a box for each.
           const text = `The value of round number ${++round}`;
           const ms = await timed(() => send(refs.map((target) => ({ target, text, clear: true }))));
           if ((await call("map", { refresh: true })).split(`="${text}"`).length <= FIELDS.length)

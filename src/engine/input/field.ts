@@ -17,6 +17,7 @@ const CONTROLS: ReadonlySet<Role> = new Set(["button", "link", "checkbox", "radi
 const KEYS_ONLY: ReadonlySet<Role> = new Set(["terminal", "paragraph", "heading"]);
 
 const edited = new WeakMap<Mirror, string>();
+const roomy = new WeakMap<Mirror, string>();
 
 /** A terminal takes keys, and so does a document's paragraph, which a line break ends. Neither holds all that is typed. */
 export function isTextField({ editable, role }: View): boolean {
@@ -45,10 +46,18 @@ export function fieldsAfter({ mirror, view }: Found): Found[] {
   return fields;
 }
 
+const stem = (view: View): string => wordingOf(view).replace(/\p{N}+/gu, "");
+
+/** This field has taken several characters, so those that are named like it are no boxes of a code either. */
+export function noteRoomy({ mirror, view }: Found): void {
+  if (stem(view).trim() !== "") roomy.set(mirror, stem(view));
+}
+
+export const isRoomy = ({ mirror, view }: Found): boolean => roomy.get(mirror) === stem(view);
+
 /** Those of `followers` that are further boxes of one code or number: "Digit 2" and "Digit 3" after "Digit 1". */
 export function boxesAmong(followers: Found[], field: View): Found[] {
   const { role, multiline } = field;
-  const stem = (view: View): string => wordingOf(view).replace(/\p{N}+/gu, "");
   const end = followers.findIndex(({ view }) => view.role !== role || view.multiline || stem(view) !== stem(field));
   return multiline ? [] : followers.slice(0, end < 0 ? undefined : end);
 }

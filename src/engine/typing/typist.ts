@@ -7,8 +7,10 @@ import {
   commitsOnLeave,
   fieldsAfter,
   isInSheet,
+  isRoomy,
   isTextField,
   noteEdit,
+  noteRoomy,
   readField,
   strayedTo,
 } from "../input/field.js";
@@ -78,7 +80,7 @@ export class Typist {
   ) {
     this.text = args.text.replace(/\r\n?/g, "\n");
     this.alike = field && isTextField(field.view) ? boxesAmong(fieldsAfter(field), field.view) : [];
-    const further = args.secret === undefined ? [...this.text].length - 1 : 0;
+    const further = args.secret === undefined && field && !isRoomy(field) ? [...this.text].length - 1 : 0;
     this.boxes = further > 0 && further <= this.alike.length ? this.alike.slice(0, further) : [];
   }
 
@@ -203,6 +205,8 @@ export class Typist {
       if (field) noteEdit(field);
       await this.settle();
     });
+    const isWholeInOne = this.readBack?.verification === "verified" && this.readBack.holders.length === 1;
+    if (field && this.boxes.length > 0 && isWholeInOne) noteRoomy(field);
   }
 
   private refuseLines({ view }: Found, before: FieldText | null): void {

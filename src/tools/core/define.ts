@@ -30,6 +30,8 @@ export interface StepResult {
   data: Record<string, unknown>;
   /** Whether the desktop had stopped reacting, for a step that acted. */
   settled?: boolean;
+  /** What is said if its job has no changes to tell. Without it, that is found out by another look. */
+  silence?: string;
 }
 
 /** A tool that can also be one of `steps`. */
@@ -59,13 +61,10 @@ function resultOf(outcome: Outcome, inSteps: boolean): StepResult {
   return { text: outcomeText(outcome, inSteps), data, settled };
 }
 
-/** A job's result, and what is to be said if it has no changes to tell. */
-type ResultWithSilence = StepResult & { silence?: string };
-
 /** Where the job seems to have changed nothing, looks again for what raised no event. */
-async function explainSilence(job: Job, result: StepResult): Promise<ResultWithSilence> {
+async function explainSilence(job: Job, result: StepResult): Promise<StepResult> {
   const { effect, window, core, desktop } = job;
-  if (!effect || result.data.pixels !== undefined) return result;
+  if (!effect || result.silence !== undefined || result.data.pixels !== undefined) return result;
   if (!result.settled) return { ...result, silence: "no change seen yet" };
   const isSilent = storyLines(effect.events(window?.id), window?.id).length === 0;
   const concerned = desktop.watcher.mirrors.all.filter(
@@ -101,7 +100,7 @@ function eventsAsShown(call: Call, events: Event[]): Promise<Event[]> {
 
 async function reportReply(
   call: Call,
-  { result, within, cursor, elapsed_ms, messages, ...report }: Report<ResultWithSilence>,
+  { result, within, cursor, elapsed_ms, messages, ...report }: Report<StepResult>,
 ): Promise<Reply> {
   const turn = turnOf(report.archived);
   const filed = Object.entries(turn).map(([name, value]) => `${name.replace("_", " ")}: ${value}`);

@@ -13,6 +13,14 @@ const MAX_STEPS = 50;
 
 type Named = CheckedStep<StepResult> & { tool: string; onlyTypes: boolean };
 
+/** Throws `invalid`. */
+export function stepTool(tools: readonly StepTool[], name: string): StepTool {
+  const tool = tools.find((each) => each.name === name);
+  if (tool) return tool;
+  const names = tools.map((each) => each.name).join(", ");
+  throw new DeskError("invalid", `${quote(name, 40)} can't be a step. Use ${names}.`);
+}
+
 function check(
   tools: readonly StepTool[],
   { tool: name, ...raw }: { tool: string },
@@ -20,12 +28,7 @@ function check(
   window?: string,
 ): Named {
   try {
-    const tool = tools.find((each) => each.name === name);
-    if (!tool)
-      throw new DeskError(
-        "invalid",
-        `${quote(name, 40)} can't be a step. Use ${tools.map((each) => each.name).join(", ")}.`,
-      );
+    const tool = stepTool(tools, name);
     const inherited = window !== undefined && "window" in tool.input.shape ? { window } : {};
     const args = parseArguments(tool, { ...inherited, ...raw }) as {
       submit?: boolean;

@@ -73,6 +73,8 @@ export function replay(task: Task, { runs, singles = 0, byHand = false }): Promi
       await shown.end?.();
       const attempt = async (run: number, work: (trial: Trial, call: Call) => Promise<string>) => {
         const [trial, client] = await Promise.all([prepare(run), ours.product.connect({ structured: false })]);
+        // The set-up's keys are the person's, and real input would wait for their pause on our clock.
+        if (singles > 0) await delay(TURN_MS);
         const started = performance.now();
         trial.begin?.();
         const answer = await work(trial, callerOf(client)).catch((error) => error as Error);

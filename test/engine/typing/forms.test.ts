@@ -1,6 +1,7 @@
 /** Several fields in one `steps`, and long texts, on the desktop in memory. */
 import { expect, it } from "vitest";
 import { QUIET_MS } from "../../../src/engine/pipeline/settling.js";
+import { Field } from "../../support/memory/field.js";
 import { useMemoryStage } from "../../support/memory/stage.js";
 import { ok, refused } from "../../support/results.js";
 
@@ -15,6 +16,15 @@ it("waits for quiet once after a run of fields", async () => {
   expect(await stage.fixture.state()).toMatchObject({ name: "abcd", notes: "abcd" });
   // The clock is virtual, so this counts waits and no work.
   expect(data.elapsed_ms).toBeLessThan(3 * QUIET_MS);
+});
+
+it("tries only the first of many like fields as the box of a code", async () => {
+  const fields = Array.from({ length: 10 }, (_, at) => new Field(`Amount ${at + 1}`, [0, 10 * at, 50, 10]));
+  stage.fixture.window.root.children.push(...fields);
+  const steps = fields.map(({ name }) => type(name, "42"));
+  const { data } = await ok(stage.client, "steps", { window, steps });
+  expect(fields.map(({ value }) => value)).toEqual(fields.map(() => "42"));
+  expect(data.elapsed_ms).toBeLessThan(1000);
 });
 
 it("stops before the next press where an earlier field has dropped its text", async () => {

@@ -9,6 +9,7 @@ import { fill, INPUT_NAME, namesUsedIn, SELECTORS, type Value, type Values } fro
 import type { CheckedStep } from "../../../engine/pipeline/run.js";
 import type { StepResult, StepTool } from "../../core/define.js";
 import { stepTools } from "../../core/index.js";
+import { stepTool } from "../../core/steps.js";
 import { waitFor } from "../../core/wait-for.js";
 import { parseArguments } from "../../kit/arguments.js";
 import { conditionFields } from "../../kit/conditions.js";
@@ -72,14 +73,8 @@ export const controls = z.object({
 });
 
 export function toolOf({ tool: name }: FlowStep): StepTool {
-  const tool = stepTools.find((each) => each.name === name);
-  if (tool) return tool;
-  const names = stepTools.map((each) => each.name).join(", ");
-  throw invalid(
-    name === undefined
-      ? `A step needs tool (${names}), or steps.`
-      : `${quote(String(name), 40)} can't be a step. Use ${names}.`,
-  );
+  if (name !== undefined) return stepTool(stepTools, String(name));
+  throw invalid(`A step needs tool (${stepTools.map((each) => each.name).join(", ")}), or steps.`);
 }
 
 /** The step of a tool, without what the flow adds. A wait may be as long as a task's. Throws `invalid`. */

@@ -108,7 +108,8 @@ class FlowRun {
         else {
           const isolation = step.tool === "launch" ? toolStep(step).isolation : undefined;
           const steps = [{ isolation, run: (job: Job) => this.takeAll(job) }];
-          const sumUp = (): StepResult => ({ text: "", data: {}, settled: true });
+          // A run that opens a window and closes it again has done its job, though nothing is different on the screen.
+          const sumUp = (): StepResult => ({ text: "", data: {}, settled: true, silence: "" });
           this.reply = await runChecked(call, "flow", false, () => ({ steps, sumUp, limitMs: TURN_MS.most }));
         }
       }
@@ -214,11 +215,9 @@ class FlowRun {
   private answer(): Reply {
     const { reply, completed, name } = this;
     const elapsed_ms = this.call.core.clock.now() - this.started;
-    // A run that opens a window and closes it again has done its job, though nothing is different on the screen.
-    const effect = reply?.text.replace(/^nothing changed.*$/m, "").trim();
     const head = `ran the flow ${quote(name)}: ${plural(completed, "step")} in ${elapsed_ms} ms`;
     return {
-      text: [head, ...this.readLines(), effect].filter(Boolean).join("\n"),
+      text: [head, ...this.readLines(), reply?.text.trim()].filter(Boolean).join("\n"),
       data: () => ({ ...reply?.data?.(), ok: true, name, completed, read: this.kept(), elapsed_ms }),
     };
   }
