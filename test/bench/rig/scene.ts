@@ -77,8 +77,12 @@ export interface Ours {
 }
 
 /** Runs `work` with a new daemon, which has mirrored nothing, and a client that gets text as a host does. */
-export async function withOurs<T>(desktop: PrivateDesktop, work: (ours: Ours) => Promise<T>): Promise<T> {
-  const product = await startProduct({ env: desktop.env });
+export async function withOurs<T>(
+  desktop: PrivateDesktop,
+  work: (ours: Ours) => Promise<T>,
+  command?: string[],
+): Promise<T> {
+  const product = await startProduct({ env: desktop.env, command });
   try {
     const client = await product.connect({ structured: false });
     const call: Ours["call"] = async (tool, args) => {
