@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { scaled } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import type { NodeId, WindowInfo } from "../../streams/ports.js";
-import type { Accessible } from "./accessible.js";
+import type { Accessible, Basics } from "./accessible.js";
 import type { Applications } from "./applications.js";
 import { contentOf, scaleOf } from "./geometry.js";
 import { has, S } from "./vocabulary.js";
@@ -13,6 +13,7 @@ const SLACK_PX = 4;
 /** How long to wait for programs that may have nothing to do with the window. */
 const STRANGER_MS = 300;
 const FIT = { title: 4, place: 2, size: 1, unclaimed: 0.5 };
+const BEST_FIT = FIT.title + FIT.place + FIT.size + FIT.unclaimed;
 
 export interface Search {
   apps: Applications;
@@ -51,17 +52,34 @@ async function strangerFits(search: Search, { root, pid }: { root: Accessible; p
   return fits.filter(({ fit }) => fit >= FIT.title + FIT.size);
 }
 
+/** What each of a program's frames was called when it was last asked. */
+const titles = new WeakMap<Accessible["app"], Map<NodeId, string | undefined>>();
+
 async function fitsIn(search: Search, root: Accessible): Promise<Fit[]> {
   await root.app.meet();
   const strays = search.window.kind === "popup" ? search.strays(root.app.name) : [];
   const frames = [...(await root.children()), ...strays.map((id) => search.apps.element(id))];
-  const fits = await Promise.all(frames.map(async (frame) => ({ frame, fit: await fitOf(search, frame) })));
-  return fits.filter(({ fit }) => fit > 0);
+  const known = new Map(frames.map(({ id }) => [id, titles.get(root.app)?.get(id)]));
+  titles.set(root.app, known);
+  const rate = async (frame: Accessible): Promise<Fit[]> => {
+    const [basics, extents] = await Promise.all([frame.basics(), frame.extents()]);
+    known.set(frame.id, basics?.name.trim());
+    const fit = basics ? await fitOf(search, frame, basics, extents) : 0;
+    return fit > 0 ? [{ frame, fit }] : [];
+  };
+  // A program may have a hundred windows. Those with another title are asked only if none fits in every way.
+  const likely = frames.filter(({ id }) => [undefined, search.window.title.trim()].includes(known.get(id)));
+  const fits = (await Promise.all(likely.map(rate))).flat();
+  if (fits.some(({ fit }) => fit === BEST_FIT)) return fits;
+  return [...fits, ...(await Promise.all(frames.filter((frame) => !likely.includes(frame)).map(rate))).flat()];
 }
 
-async function fitOf({ window, claimed, inOthers }: Search, frame: Accessible): Promise<number> {
-  const [basics, extents] = await Promise.all([frame.basics(), frame.extents()]);
-  if (!basics) return 0;
+async function fitOf(
+  { window, claimed, inOthers }: Search,
+  frame: Accessible,
+  basics: Basics,
+  extents: Rect | undefined,
+): Promise<number> {
   const popup = window.kind === "popup";
   const area = extents && scaled(extents, scaleOf(window, extents));
   // Qt and Chromium give the client area, GTK 3 adds the decorations, and GTK 4 knows only its size.
