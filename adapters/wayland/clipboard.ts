@@ -5,7 +5,7 @@ import { debounceTime, firstValueFrom, isEmpty, ReplaySubject, takeUntil, timer 
 import { DeskError } from "../../streams/errors.js";
 import { APP_DEADLINE_MS, CLIPBOARD_CHARS, type Clipboard } from "../../streams/ports.js";
 import { first } from "../../streams/wait.js";
-import { KEEPING_MS, KEPT_BYTES, KEPT_FORMATS, PASTE_QUIET_MS, tooLong } from "../x11/clipboard.js";
+import { copiesAmong, KEEPING_MS, KEPT_BYTES, KEPT_FORMATS, PASTE_QUIET_MS, tooLong } from "../x11/clipboard.js";
 import { pipe } from "./socket.js";
 import type { Wire } from "./wire.js";
 
@@ -76,18 +76,9 @@ export class DataControl implements Clipboard {
     return this.own(asContent(text));
   }
 
-  async lend(text: string): Promise<void> {
-    const types = await this.offered();
-    const kept: Content = new Map();
-    const deadline = performance.now() + KEEPING_MS;
-    let room = KEPT_BYTES;
-    for (const type of types.slice(0, KEPT_FORMATS)) {
-      const data = performance.now() < deadline && (await this.fetch(type, room).catch(() => undefined));
-      if (!data) continue;
-      kept.set(type, data);
-      room -= data.length;
-    }
-    const whole = kept.size === new Set(types).size;
+  async lend(text: string, mayLose: boolean): Promise<boolean> {
+    const { kept, whole } = await this.keep();
+    if (!whole && !mayLose) return false;
     const loan = { kept, whole, fetches$: new ReplaySubject<void>(1), replaced: false };
     await this.own(
       asContent(text),
@@ -97,6 +88,7 @@ export class DataControl implements Clipboard {
     await firstValueFrom(timer(MANAGERS_MS));
     loan.fetches$ = new ReplaySubject(1);
     this.loan = loan;
+    return true;
   }
 
   async restore(waitMs: number): Promise<{ fetched: boolean; restored: boolean }> {
@@ -110,6 +102,23 @@ export class DataControl implements Clipboard {
     if (loan.replaced) return { fetched, restored: false };
     await this.own(loan.kept);
     return { fetched, restored: loan.whole };
+  }
+
+  /** Copies the content. A password is not kept: its manager could no longer take it back. */
+  private async keep(): Promise<{ kept: Content; whole: boolean }> {
+    const types = [...new Set(await this.offered())];
+    const kept: Content = new Map();
+    if (types.includes(SECRET)) return { kept, whole: false };
+    const isCopy = copiesAmong(types);
+    const deadline = performance.now() + KEEPING_MS;
+    let room = KEPT_BYTES;
+    for (const type of types.sort((a, b) => Number(isCopy(a)) - Number(isCopy(b))).slice(0, KEPT_FORMATS)) {
+      const data = performance.now() < deadline && (await this.fetch(type, room).catch(() => undefined));
+      if (!data) continue;
+      kept.set(type, data);
+      room -= data.length;
+    }
+    return { kept, whole: types.every((type) => kept.has(type) || isCopy(type)) };
   }
 
   private async offered(): Promise<string[]> {

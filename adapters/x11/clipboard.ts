@@ -19,8 +19,10 @@ const HINT_BYTES = 64;
 
 /** Text is asked for in these forms, the best first. */
 const TEXT_TARGETS = ["UTF8_STRING", "text/plain;charset=utf-8", "STRING", "text/plain", "TEXT"] as const;
-/** Targets that are no data: some are commands, and some name resources that die with their owner. */
-const NOT_DATA = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INCR|INSERT_\w+|PIXMAP|BITMAP|DRAWABLE|COLORMAP)$/;
+/** Targets that are commands, and no data. */
+const COMMAND = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INCR|INSERT_\w+)$/;
+/** Targets that name resources which die with their owner. */
+const RESOURCE = /^(PIXMAP|BITMAP|DRAWABLE|COLORMAP)$/;
 
 interface Kept {
   content: Content;
@@ -38,6 +40,12 @@ interface Loan {
 
 export function tooLong(): DeskError {
   return new DeskError("invalid", `The clipboard takes and gives at most ${CLIPBOARD_CHARS} characters. Use a file.`);
+}
+
+/** Toolkits offer an image in every encoding that they can write, slowly. Beside a PNG, those are no loss. */
+export function copiesAmong(names: string[]): (name: string) => boolean {
+  const hasPng = names.includes("image/png");
+  return (name) => hasPng && /^image\/(?!png$|svg)/.test(name);
 }
 
 export class XClipboard {
@@ -75,7 +83,7 @@ export class XClipboard {
     await this.owner.offer(content);
   }
 
-  async lend(text: string, signal: AbortSignal): Promise<void> {
+  async lend(text: string, mayLose: boolean, signal: AbortSignal): Promise<boolean> {
     const { x } = this;
     const lent = this.contentOf(text);
     const hint = x.atoms["x-kde-passwordManagerHint"];
@@ -88,6 +96,7 @@ export class XClipboard {
     const earlier = ours && (this.loan?.lent === ours ? this.loan.kept : { content: ours, whole: true });
     const kept = earlier ?? (await this.keep());
     if (signal.aborted) throw abortError(signal);
+    if (!kept.whole && !mayLose) return false;
     this.endLoan();
     const loan: Loan = { kept, lent, fetches: 0, pasted$: new ReplaySubject(1), listening: new Subscription() };
     const pastes$ = this.owner.served$.pipe(
@@ -99,6 +108,7 @@ export class XClipboard {
     loan.listening.add(pastes$.subscribe(loan.pasted$));
     this.loan = loan;
     await this.owner.offer(lent);
+    return true;
   }
 
   /** An abort only ends the wait. What the person has copied in the meantime stays. */
@@ -157,11 +167,9 @@ export class XClipboard {
     const named = await Promise.all(
       targets.map(async (target) => ({ target, name: await x.ask("GetAtomName", target).catch(() => "") })),
     );
-    // Toolkits offer an image in every encoding that they can write, slowly. Beside a PNG, those are no loss.
-    const hasPng = named.some(({ name }) => name === "image/png");
-    const isCopy = (name: string): boolean => hasPng && /^image\/(?!png$|svg)/.test(name);
+    const isCopy = copiesAmong(named.map(({ name }) => name));
     const wanted = named
-      .filter(({ name }) => name && !NOT_DATA.test(name))
+      .filter(({ name }) => name && !COMMAND.test(name) && !RESOURCE.test(name))
       .sort((a, b) => Number(isCopy(a.name)) - Number(isCopy(b.name)));
 
     const lost: string[] = [];
@@ -181,6 +189,8 @@ export class XClipboard {
       } else if (found !== "refused") lost.push(name);
     }
     if (lost.length > 0) this.log.warn("Clipboard formats could not be kept", { formats: lost.length });
-    return { content, whole: content.size > 0 && lost.every(isCopy) };
+    // An owner that gives nothing has nothing to lose, unless it is a picture that only the X server holds.
+    const isOnlyResource = content.size === 0 && named.some(({ name }) => RESOURCE.test(name));
+    return { content, whole: !isOnlyResource && lost.every(isCopy) };
   }
 }

@@ -113,7 +113,7 @@ export const open: OpenAdapter<
       clipboard: {
         getText: (signal) => read(signal, () => clipboard.getText()),
         setText: (text, signal) => change(signal, () => clipboard.setText(text)),
-        lend: (text, signal) => change(signal, () => clipboard.lend(text, signal)),
+        lend: (text, mayLose, signal) => change(signal, () => clipboard.lend(text, mayLose, signal)),
         restore: (waitMs, signal) => clipboard.restore(waitMs, signal).catch(fail),
       },
     },

@@ -6,8 +6,11 @@ export interface Clipboard {
   getText(signal: AbortSignal): Promise<string | null>;
   /** Resolves once another application can paste `text`. */
   setText(text: string, signal: AbortSignal): Promise<void>;
-  /** Sets the present content aside, in all formats that can be kept, and offers `text` in its place. */
-  lend(text: string, signal: AbortSignal): Promise<void>;
+  /**
+   * Sets the present content aside, and offers `text` in its place. Content that is a secret, or too large or too slow
+   * to set aside, stays where it is unless `mayLose` is true. The result says whether `text` is offered.
+   */
+  lend(text: string, mayLose: boolean, signal: AbortSignal): Promise<boolean>;
   /** Waits up to `waitMs` until the lent text has been fetched, then puts the old content back. */
   restore(waitMs: number, signal: AbortSignal): Promise<{ fetched: boolean; restored: boolean }>;
 }

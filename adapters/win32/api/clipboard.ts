@@ -12,6 +12,7 @@ export const declarations = {
     CF_PALETTE: 9,
     CF_UNICODETEXT: 13,
     CF_ENHMETAFILE: 14,
+    CF_HDROP: 15,
     CF_DIBV5: 17,
     CF_OWNERDISPLAY: 0x80,
     CF_GDIOBJLAST: 0x3ff,

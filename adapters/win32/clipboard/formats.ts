@@ -78,13 +78,19 @@ function isKeepable(format: number, kept: Map<number, Buffer>): boolean {
 
 export interface Content {
   formats: Map<number, Buffer>;
-  /** False if it was a secret, too large or too slow, or nothing of it could be had. */
+  /** False if it was a secret, too large, too slow or files without a path, or nothing of it could be had. */
   whole: boolean;
+}
+
+/** A mail's attachment or a file in a ZIP folder has no path. Only its owner can give its bytes, as a stream. */
+function holdsVirtualFiles(): boolean {
+  const has = (format: number): boolean => user32.IsClipboardFormatAvailable(format) !== 0;
+  return has(formatOf("FileContents")) && ![C.CF_HDROP, C.CF_DIB, C.CF_UNICODETEXT].some(has);
 }
 
 export function readAll(): Content {
   const formats = new Map<number, Buffer>();
-  if (isSecret()) return { formats, whole: false };
+  if (isSecret() || holdsVirtualFiles()) return { formats, whole: false };
   const deadline = Date.now() + KEEP_MS;
   let room = MAX_KEPT_BYTES;
   for (let format = user32.EnumClipboardFormats(0); format; format = user32.EnumClipboardFormats(format)) {

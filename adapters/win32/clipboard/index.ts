@@ -6,7 +6,7 @@ import { MessageThread } from "../ffi/message-thread.js";
 import { foreground, pidOf } from "../hwnd.js";
 import { inTime } from "../patience.js";
 import { programOf } from "../window-list.js";
-import type { Command, Notice, Reply, Request } from "./protocol.js";
+import type { Command, Notice, Offer, Reply, Request } from "./protocol.js";
 
 const RETRY_MS = 15;
 const MAX_UNANSWERED = 8;
@@ -46,8 +46,8 @@ export class Win32Clipboard {
       requireFitting(text ?? "");
       return text;
     },
-    setText: (text, signal) => this.offer("set", text, signal),
-    lend: (text, signal) => this.offer("lend", text, signal),
+    setText: async (text, signal) => void (await this.offer({ kind: "set", text }, signal)),
+    lend: (text, mayLose, signal) => this.offer({ kind: "lend", text, mayLose }, signal),
     restore: async (waitMs, signal) => {
       // If a clipboard manager came first, only time can tell that the target has had its turn.
       const pasted = this.fetcher.pipe(
@@ -68,12 +68,13 @@ export class Win32Clipboard {
     await this.thread?.close();
   }
 
-  private async offer(kind: "set" | "lend", text: string, signal: AbortSignal): Promise<void> {
+  private async offer(offer: Offer, signal: AbortSignal): Promise<boolean> {
+    const { kind, text } = offer;
     requireFitting(text);
     this.fetcher.next("nobody");
     // Lent text stands for typing, and a classic edit control breaks lines only at CR LF.
-    const { ok } = await this.ask({ kind, text: kind === "lend" ? text.replace(/\r?\n/g, "\r\n") : text }, signal);
-    if (ok) return;
+    const { ok, spared } = await this.ask({ ...offer, text: kind === "lend" ? text.replace(/\r?\n/g, "\r\n") : text }, signal);
+    if (ok || spared) return ok;
     const slow = `, or what that holds took over ${APP_DEADLINE_MS / 1000} s to set aside. Copy something smaller, or try again.`;
     const message = `Windows did not take the text for the clipboard${kind === "lend" ? slow : ". Try again."}`;
     throw new DeskError("interrupted", message);

@@ -35,14 +35,15 @@ function readText(): string | undefined {
     .split("\0", 1)[0];
 }
 
-function lend(text: string, deadline: number): boolean {
+function lend({ text, mayLose, deadline }: Extract<Command, { kind: "lend" }>): Reply {
   const before = loan?.before ?? readAll();
-  if (Date.now() > deadline || !user32.EmptyClipboard()) return false;
+  if (!before.whole && !mayLose) return { kind: "done", ok: false, spared: true };
+  if (Date.now() > deadline || !user32.EmptyClipboard()) return { kind: "done", ok: false };
   loan = { text, before };
   markSecret();
   // With no data, Windows asks for it when somebody pastes. That is how we learn of it.
   user32.SetClipboardData(C.CF_UNICODETEXT, 0);
-  return true;
+  return { kind: "done", ok: true };
 }
 
 function restore(): boolean {
@@ -64,7 +65,7 @@ function perform(command: Command): Reply {
         loan = undefined;
         return { kind: "done", ok: user32.EmptyClipboard() !== 0 && writeText(command.text) };
       case "lend":
-        return { kind: "done", ok: lend(command.text, command.deadline) };
+        return lend(command);
       case "restore":
         return { kind: "done", ok: restore() };
     }

@@ -18,7 +18,7 @@ import { whyNoForeground } from "../pipeline/permission.js";
 import type { Deliver, Plan, Verification } from "../pipeline/plan.js";
 import { settleAfter } from "../pipeline/settling.js";
 import { windowLabel } from "../render/lines.js";
-import { pastePen } from "../typing/pens.js";
+import { type Pen, pastePen, wouldLoseClipboard } from "../typing/pens.js";
 import { DIGEST_MS } from "../typing/typist.js";
 import { elementsOf, type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { ignores, modalOver, windowNamed, workingWindow } from "../windows/naming.js";
@@ -87,7 +87,9 @@ async function enterUnseen(delivery: Delivery, window: WindowInfo, path: string)
     await sleep(DIGEST_MS, delivery.core.clock, delivery.signal);
   };
   await press({ modifiers: ["Control"], key: "l" });
-  await pastePen(delivery, { remark() {} }).write({ text: path, over: true });
+  const cure = "Ask the person to copy something else, or replace it with the clipboard tool.";
+  const instead: Pen = { write: () => Promise.reject(wouldLoseClipboard(cure)) };
+  await pastePen(delivery, { instead, remark() {} }).write({ text: path, over: true });
   await sleep(DIGEST_MS, delivery.core.clock, delivery.signal);
   // It may have completed the name to that of another file.
   await press({ modifiers: [], key: "Delete" });

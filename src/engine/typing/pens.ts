@@ -64,17 +64,19 @@ async function writeWith(delivery: Delivery, { text, over }: Writing, put: () =>
   await (text === "" ? tap(delivery, { modifiers: [], key: "Backspace" }) : put());
 }
 
-export function refuseKeys({ field, text }: Writing): void {
+function whyNoKeys({ field, text }: Writing): string | undefined {
   if (typingMs(text) > KEY_MS.budget) {
-    throw new DeskError(
-      "invalid",
-      `Typing this by keys would take longer than one action may (${KEY_MS.budget / 1000} s). Use method "clipboard", or send it in parts.`,
-    );
+    return `Typing this by keys would take longer than one action may (${KEY_MS.budget / 1000} s). Use method "clipboard", or send it in parts.`;
   }
   if (field && isTextField(field.view) && !field.view.multiline && /[\n\t]/.test(text)) {
-    const message = 'As a key, a line break or tab could send this field or leave it. Use method "clipboard".';
-    throw new DeskError("invalid", message);
+    return 'As a key, a line break or tab could send this field or leave it. Use method "clipboard".';
   }
+  return undefined;
+}
+
+export function refuseKeys(writing: Writing): void {
+  const why = whyNoKeys(writing);
+  if (why) throw new DeskError("invalid", why);
 }
 
 /**
@@ -141,11 +143,29 @@ export function keyPen(delivery: Delivery, window: WindowInfo): Pen {
 interface Pasting {
   /** The text stays on the clipboard after the paste. */
   leave?: boolean;
+  /** Writes the text where a paste would lose what the clipboard holds. Without it, that is given up. */
+  instead?: Pen;
   /** Gets a clause for the answer, where something went amiss. */
   remark(clause: string): void;
 }
 
-export function pastePen(delivery: Delivery, { leave, remark }: Pasting): Pen {
+/** Refuses what only a paste could do. `cure` is a sentence. */
+export function wouldLoseClipboard(cure: string): DeskError {
+  const cause = "the clipboard holds a secret, or more than can be set aside and put back";
+  return new DeskError("blocked", `This text must be pasted, and ${cause}. ${cure}`);
+}
+
+/** Stands in for a paste that would lose what the clipboard holds. */
+export function sparingPen(keys: Pen): Pen {
+  return {
+    async write(writing) {
+      if (!whyNoKeys(writing)) return keys.write(writing);
+      throw wouldLoseClipboard('Send it in parts, or pass method "clipboard" if the person can do without that.');
+    },
+  };
+}
+
+export function pastePen(delivery: Delivery, { leave, instead, remark }: Pasting): Pen {
   const { clipboard, background } = delivery.desktop.backend;
   return {
     pastes: true,
@@ -166,7 +186,7 @@ export function pastePen(delivery: Delivery, { leave, remark }: Pasting): Pen {
         await delivery.checkInvariant();
         return paste();
       }
-      await clipboard.lend(text, delivery.signal);
+      if (!(await clipboard.lend(text, !instead, delivery.signal))) return instead?.write(writing);
       let waitMs = 0;
       try {
         await paste();

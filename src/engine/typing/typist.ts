@@ -28,7 +28,7 @@ import { traitsOf } from "../pipeline/toolkits.js";
 import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
 import { readIfUnvisited } from "./caret.js";
-import { keyPen, type Pen, pastePen, patternPen } from "./pens.js";
+import { keyPen, type Pen, pastePen, patternPen, sparingPen } from "./pens.js";
 import { ReadBack } from "./read-back.js";
 import type { Remedies } from "./remedies.js";
 import { remediesOf } from "./remedies.js";
@@ -136,7 +136,11 @@ export class Typist {
     this.onRoute = (work) =>
       behind ? inBackground(delivery, behind, ["key"], work) : inForeground(delivery, window, work);
     const keys = keyPen(delivery, window);
-    const paste = pastePen(delivery, { leave: args.leaveOnClipboard, remark: (clause) => this.remarks.add(clause) });
+    const paste = pastePen(delivery, {
+      leave: args.leaveOnClipboard,
+      instead: args.method === "clipboard" ? undefined : sparingPen(keys),
+      remark: (clause) => this.remarks.add(clause),
+    });
     // No key is sure to put a line break or tab into a field: it may send a message, or move on. In the background
     // the person may be using the clipboard.
     const breaks = !!field && isTextField(field.view) && /[\n\t]/.test(this.text);

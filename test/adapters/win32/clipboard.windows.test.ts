@@ -39,8 +39,16 @@ it("finds no text in a picture or a secret, and doesn't keep the secret", async 
     await neighbour.send(`copy ${content}`);
     expect(await scene.clipboard.getText(go)).toBeNull();
   }
-  await scene.clipboard.lend("lent", go);
+  expect(await scene.clipboard.lend("lent", false, go)).toBe(false);
+  expect(await neighbour.send("paste")).toMatchObject({ text: "hunter2" });
+  expect(await scene.clipboard.lend("lent", true, go)).toBe(true);
   expect(await scene.clipboard.restore(0, go)).toEqual({ fetched: false, restored: false });
+  expect(await neighbour.send("paste")).toMatchObject({ text: null });
+});
+
+it("leaves a copied attachment alone, whose bytes only its owner has", async () => {
+  await neighbour.send("copy attachment");
+  expect(await scene.clipboard.lend("lent", false, go)).toBe(false);
   expect(await neighbour.send("paste")).toMatchObject({ text: null });
 });
 
@@ -48,7 +56,7 @@ it("lends text to a slow program, then puts a picture back in all its formats", 
   await neighbour.send("copy picture caption");
   await scene.chord("Tab");
   await scene.chord("Tab");
-  await scene.clipboard.lend("one\ntwo 😀", go);
+  await scene.clipboard.lend("one\ntwo 😀", false, go);
   await scene.fixture.send("hang 1000");
   await scene.chord("Control", "v");
   expect(await scene.clipboard.restore(10_000, go)).toEqual({ fetched: true, restored: true });
@@ -64,7 +72,7 @@ it("lends text to a slow program, then puts a picture back in all its formats", 
 
 it("keeps lent text out of the history, and in place for the target when another program took it first", async () => {
   await neighbour.send("copy text before");
-  await scene.clipboard.lend("lent", go);
+  await scene.clipboard.lend("lent", false, go);
   expect(await neighbour.send("paste")).toMatchObject({ text: "lent", private: true });
   const controller = new AbortController();
   const restoring = scene.clipboard.restore(60_000, controller.signal);
@@ -77,11 +85,11 @@ it("keeps lent text out of the history, and in place for the target when another
 });
 
 it("leaves alone what was copied during a loan, and ends a loan when it closes", async () => {
-  await scene.clipboard.lend("lent", go);
+  await scene.clipboard.lend("lent", false, go);
   await neighbour.send("copy text newer");
   expect(await scene.clipboard.restore(0, go)).toEqual({ fetched: false, restored: false });
   const second = await openAdapter(scene.rig, ADAPTER);
-  for (const text of ["first", "second"]) await second.ports.clipboard.lend(text, go);
+  for (const text of ["first", "second"]) await second.ports.clipboard.lend(text, false, go);
   await second.close();
   expect(await neighbour.send("paste")).toMatchObject({ text: "newer" });
 });

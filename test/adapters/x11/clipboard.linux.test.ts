@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { KEPT_BYTES } from "../../../adapters/x11/clipboard.js";
+import { KEPT_BYTES, KEPT_FORMATS } from "../../../adapters/x11/clipboard.js";
 import { SelectionOwner } from "../../../adapters/x11/selection-owner.js";
 import { CLIPBOARD_CHARS } from "../../../streams/ports.js";
 import { startFixture, TOOLKITS } from "../../support/fixture.js";
@@ -36,7 +36,7 @@ async function copyFormats(formats) {
 
 it("is null while empty, and is empty again after a loan", async () => {
   expect(await rig.clipboard.getText(signal)).toBeNull();
-  await rig.clipboard.lend(TEXT, signal);
+  await rig.clipboard.lend(TEXT, false, signal);
   expect(await rig.clipboard.restore(0, signal)).toEqual({ fetched: false, restored: true });
   expect(await owner()).toBe(0);
 });
@@ -70,7 +70,7 @@ it("refuses text past the limit, and leaves the clipboard usable", async () => {
 it("says that a stopped owner is silent, and takes nothing from it", async () => {
   const xclip = await copy("kept");
   xclip.kill("SIGSTOP");
-  const calls = await Promise.allSettled([rig.clipboard.getText(signal), rig.clipboard.lend("new", signal)]);
+  const calls = await Promise.allSettled([rig.clipboard.getText(signal), rig.clipboard.lend("new", false, signal)]);
   expect(calls.map((call) => call.reason.code)).toEqual(["unresponsive", "unresponsive"]);
   xclip.kill("SIGCONT");
   expect(await rig.clipboard.getText(signal)).toBe("kept");
@@ -82,7 +82,9 @@ it("never fetches a password", async () => {
   const listening = manyFormats.served$.subscribe(({ target }) => served.push(target));
   onTestFinished(() => listening.unsubscribe());
   expect(await rig.clipboard.getText(signal)).toBeNull();
-  await rig.clipboard.lend(TEXT, signal);
+  const before = await owner();
+  expect([await rig.clipboard.lend(TEXT, false, signal), await owner()]).toEqual([false, before]);
+  await rig.clipboard.lend(TEXT, true, signal);
   expect((await rig.clipboard.restore(0, signal)).restored).toBe(false);
   expect(served).toContain(rig.x.atoms.TARGETS);
   expect(served).not.toContain(rig.x.atoms.UTF8_STRING);
@@ -94,7 +96,7 @@ it.each(TOOLKITS)("lends text to a lagging %s application, then has the image ba
   await rig.focusName(app);
   const image = randomBytes(1_500_000).toString("hex");
   await copy(image, "image/png");
-  await rig.clipboard.lend(TEXT, signal);
+  await rig.clipboard.lend(TEXT, false, signal);
   await rig.press("Control", "a");
   await app.send("hang 1000");
   await rig.press("Control", "v");
@@ -105,22 +107,34 @@ it.each(TOOLKITS)("lends text to a lagging %s application, then has the image ba
 
 it("keeps every format, through two loans and an abort", async () => {
   await copyFormats({ UTF8_STRING: "plain", "text/html": "<b>rich</b>" });
-  await rig.clipboard.lend("one", signal);
-  await rig.clipboard.lend("two", signal);
+  await rig.clipboard.lend("one", false, signal);
+  await rig.clipboard.lend("two", false, signal);
   expect(await rig.clipboard.restore(60_000, AbortSignal.abort())).toEqual({ fetched: false, restored: true });
   expect([await paste(), await paste("text/html")]).toEqual(["plain", "<b>rich</b>"]);
 });
 
-it("says so when the content was too large to keep", async () => {
+it("takes the clipboard from an owner that offers nothing, or a PNG in more encodings than are kept", async () => {
+  const encodings = Array.from({ length: KEPT_FORMATS }, (_, at) => [`image/x-${at}`, "copy"]);
+  for (const formats of [{ DELETE: "" }, { ...Object.fromEntries(encodings), "image/png": "picture" }]) {
+    await copyFormats(formats);
+    expect(await rig.clipboard.lend(TEXT, false, signal)).toBe(true);
+    expect((await rig.clipboard.restore(0, signal)).restored).toBe(true);
+  }
+  expect(await paste("image/png")).toBe("picture");
+});
+
+it("leaves content that is too large to keep, and says that it is lost if it had to go", async () => {
   await copy(Buffer.alloc(KEPT_BYTES + 1), "image/png");
-  await rig.clipboard.lend(TEXT, signal);
+  const before = await owner();
+  expect([await rig.clipboard.lend(TEXT, false, signal), await owner()]).toEqual([false, before]);
+  await rig.clipboard.lend(TEXT, true, signal);
   expect(await paste()).toBe(TEXT);
   expect(await rig.clipboard.restore(0, signal)).toEqual({ fetched: true, restored: false });
 });
 
 it("leaves alone what the person copied during a loan", async () => {
   await copy("old");
-  await rig.clipboard.lend(TEXT, signal);
+  await rig.clipboard.lend(TEXT, false, signal);
   await copy("newer");
   expect((await rig.clipboard.restore(0, signal)).restored).toBe(false);
   expect(await paste()).toBe("newer");

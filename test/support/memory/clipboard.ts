@@ -5,11 +5,13 @@ import { sleep } from "../../../streams/wait.js";
 
 export class MemoryClipboard implements Clipboard {
   private text: string | null = null;
-  private loan?: { before: string | null; fetched: boolean };
+  private isSecret = false;
+  private loan?: { before: string | null; whole: boolean; fetched: boolean };
 
   constructor(private readonly clock: SchedulerLike) {}
 
-  copy(text: string) {
+  copy(text: string, { secret = false } = {}) {
+    this.isSecret = secret;
     this.text = text;
     this.loan = undefined;
   }
@@ -19,13 +21,16 @@ export class MemoryClipboard implements Clipboard {
     return this.text ?? "";
   }
 
-  getText = async () => this.text;
+  getText = async () => (this.isSecret ? null : this.text);
 
   setText = async (text: string) => this.copy(text);
 
-  lend = async (text: string) => {
-    this.loan = { before: this.loan ? this.loan.before : this.text, fetched: false };
-    this.text = text;
+  lend = async (text: string, mayLose: boolean) => {
+    if (this.isSecret && !mayLose) return false;
+    const { before, whole } = this.loan ?? { before: this.isSecret ? null : this.text, whole: !this.isSecret };
+    this.copy(text);
+    this.loan = { before, whole, fetched: false };
+    return true;
   };
 
   restore = async (waitMs: number, signal: AbortSignal) => {
@@ -33,6 +38,6 @@ export class MemoryClipboard implements Clipboard {
     const { loan } = this;
     if (loan) this.text = loan.before;
     this.loan = undefined;
-    return { fetched: loan?.fetched ?? false, restored: loan !== undefined };
+    return { fetched: loan?.fetched ?? false, restored: loan?.whole ?? false };
   };
 }
