@@ -57,6 +57,7 @@ export const TESTS = [
   "systemd",
   "qtwayland5",
   "sway",
+  "swaylock",
   "thunar",
   "unzip",
   "x11-utils",

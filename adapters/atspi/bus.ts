@@ -9,6 +9,8 @@ export type Link = MessageBus;
 const SERVICE_DEADLINE_MS = 5000;
 
 export const PROPERTIES = "org.freedesktop.DBus.Properties";
+/** A message's flag: the bus starts no program to answer it. */
+export const NO_AUTO_START = 2;
 export const REGISTRY = "org.a11y.atspi.Registry";
 export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 export const DAEMON = {

@@ -29,6 +29,7 @@ export function createInput(session: WaylandSession): { input: Input; releaseAll
 
   const input: Input = {
     async state(window, signal) {
+      await session.lock?.guard();
       const isX = window !== null && (await lister.find(window)).isX;
       // Before the window is brought to the front for nothing.
       if (window !== null && !isX && !session.pointer && !session.keyboard) refuse("keyboard");

@@ -9,6 +9,7 @@ import { VirtualKeyboard, VirtualPointer } from "./devices.js";
 import { Frames } from "./frames.js";
 import { type Gnome, openGnome } from "./gnome/index.js";
 import { openKwin } from "./kwin.js";
+import { openLock, type ScreenLock } from "./lock.js";
 import { monitorReader } from "./monitors.js";
 import { type Camera, GRIM, SPECTACLE } from "./screenshot.js";
 import { openSway } from "./sway.js";
@@ -24,6 +25,8 @@ export interface WaylandSession {
   clipboard?: Clipboard;
   camera?: Camera;
   gnome?: Gnome;
+  /** GNOME has its own. */
+  lock?: ScreenLock;
   /** The ports of Xwayland, where it runs. */
   x11?: Awaited<ReturnType<typeof openX11>>["ports"];
   /** What it can't do, with the cause and what to do instead. */
@@ -93,6 +96,7 @@ export async function openSession(context: AdapterContext): Promise<WaylandSessi
   const wanted = other && (other.name === "KWin" ? SPECTACLE : GRIM);
   const pointer = compositor.arranging && VirtualPointer.open(wire, monitors);
   const keyboard = VirtualKeyboard.open(wire);
+  const lock = gnome ? undefined : await openLock();
   const session = {
     compositor,
     lister: new WindowLister(compositor, frames, x11?.ports.windows, !!(pointer ?? keyboard ?? gnome), context.log),
@@ -102,11 +106,13 @@ export async function openSession(context: AdapterContext): Promise<WaylandSessi
     // Mutter keeps Xwayland's clipboard and its own the same, whichever window has the focus.
     clipboard: DataControl.open(wire) ?? (gnome && x11?.ports.clipboard),
     gnome,
+    lock,
     camera: wanted && locateProgram(wanted.program) ? wanted : undefined,
     x11: x11?.ports,
     async close() {
       await Promise.allSettled([compositor.close(), x11?.close(), gnome?.close()]);
       frames?.close();
+      lock?.close();
       wire.close();
     },
   };

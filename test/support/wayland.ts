@@ -119,7 +119,9 @@ export function useWaylandStage(compositor: keyof typeof STARTERS | Starter, wit
     const dir = join(desktop.dir, "compositor");
     mkdirSync(dir, { mode: 0o700 });
     const own = await (typeof compositor === "string" ? STARTERS[compositor] : compositor)(desktop, dir);
-    stage.env = { ...desktop.env, ...NO_X, XDG_SESSION_TYPE: "wayland", ...own };
+    // The machine's own logind would tell of the lock of whoever runs the tests.
+    const system = { DBUS_SYSTEM_BUS_ADDRESS: desktop.env.DBUS_SESSION_BUS_ADDRESS };
+    stage.env = { ...desktop.env, ...NO_X, XDG_SESSION_TYPE: "wayland", ...system, ...own };
     const hidden = Object.fromEntries(withheld.map((name) => [name, undefined]));
     stage.product = await startProduct({ env: { ...stage.env, ...hidden } });
     stage.client = await stage.product.connect();
