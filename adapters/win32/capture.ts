@@ -120,7 +120,10 @@ async function captureWindow(id: string, signal: AbortSignal): Promise<Bitmap> {
   const last = user32.IsIconic(hwnd) && lastPicture(hwnd);
   if (last) return last;
   if (user32.IsIconic(hwnd) || !isShown(hwnd)) {
-    throw new DeskError("covered", `${name} is minimized or hidden, so it has no pixels. Focus it first.`);
+    throw new DeskError(
+      "covered",
+      `${name} is minimized, hidden or on another desktop, so it has no pixels. Focus it first.`,
+    );
   }
   const [outer, rect, stretch] = [outerRect(hwnd), frameRect(hwnd), stretchOf(hwnd)];
   const room = roomFor(outer, stretch);

@@ -8,6 +8,8 @@ import { collectHandles } from "./ffi/bind.js";
 
 const TEXT_CHARS = 1024;
 const MAX_OF_CLASS = 200;
+/** The shell's note on a UWP frame. It is undocumented, and task switchers go by it. A frame without it isn't listed. */
+const CLOAKED_FOR_VIRTUAL_DESKTOP = 2;
 const text = Buffer.alloc(TEXT_CHARS * 2);
 
 export type Edges = Record<"left" | "top" | "right" | "bottom", number>;
@@ -102,12 +104,29 @@ export function restoredRect(hwnd: number): Rect {
   return { ...rect, x: rect.x + rcWork.left - rcMonitor.left, y: rect.y + rcWork.top - rcMonitor.top };
 }
 
-/** Cloaked windows count as visible, but aren't drawn: those of other virtual desktops, and suspended UWP programs. */
-export function isShown(hwnd: number): boolean {
-  if (!user32.IsWindowVisible(hwnd)) return false;
+/** Why the compositor doesn't draw the window, as DWM_CLOAKED flags. */
+function cloakOf(hwnd: number): number {
   const cloaked = new Uint32Array(1);
   dwmapi.DwmGetWindowAttribute(hwnd, C.DWMWA_CLOAKED, cloaked, cloaked.byteLength);
-  return cloaked[0] === 0;
+  return cloaked[0] ?? 0;
+}
+
+/** Cloaked windows count as visible, but aren't drawn: those of other virtual desktops, and suspended UWP programs. */
+export function isShown(hwnd: number): boolean {
+  return user32.IsWindowVisible(hwnd) !== 0 && cloakOf(hwnd) === 0;
+}
+
+/**
+ * Whether it lies on another virtual desktop. The shell cloaks those, but also its own idle parts and the frames of
+ * closed UWP programs. IVirtualDesktopManager could tell them apart, but each of its calls waits for the Explorer.
+ */
+export function isAway(hwnd: number): boolean {
+  const cloak = user32.IsWindowVisible(hwnd) ? cloakOf(hwnd) : 0;
+  if (cloak === C.DWM_CLOAKED_INHERITED) return isAway(user32.GetWindow(hwnd, C.GW_OWNER));
+  if ((cloak & ~C.DWM_CLOAKED_INHERITED) !== C.DWM_CLOAKED_SHELL) return false;
+  const className = classOf(hwnd);
+  if (className !== "ApplicationFrameWindow") return !className.startsWith("Windows.");
+  return user32.GetPropW(hwnd, "ApplicationViewCloakType") === CLOAKED_FOR_VIRTUAL_DESKTOP;
 }
 
 export function letsClicksThrough(hwnd: number): boolean {

@@ -10,6 +10,7 @@ import {
   clientRect,
   foreground,
   frameRect,
+  isAway,
   isShown,
   pidOf,
   restoredRect,
@@ -91,6 +92,15 @@ function describe(hwnd: number, active: number, otherwise?: WindowInfo["kind"]):
   return user32.IsWindow(hwnd) ? info : undefined;
 }
 
+/** The windows of other virtual desktops. */
+function awayWindows(): WindowInfo[] {
+  return collectHandles((each) => user32.EnumWindows(each, 0))
+    .filter(isAway)
+    .flatMap((hwnd) => describe(hwnd, 0) ?? [])
+    .filter(({ kind }) => kind !== "popup")
+    .map((info) => ({ ...info, away: true }));
+}
+
 export function listWindows(): WindowList {
   const front = foreground();
   const { taskbars, desktop, overflow, start, toasts } = shellParts(front);
@@ -114,8 +124,10 @@ export function listWindows(): WindowList {
   });
   const keyed = `${overflow && active === overflow ? taskbars[0] : active}`;
   const isKeyed = ({ id }: WindowInfo): boolean => id === keyed;
+  // One may be in both while the person switches desktops.
+  const away = awayWindows().filter(({ id }) => !windows.some((each) => each.id === id));
   return {
-    windows,
+    windows: [...windows, ...away],
     active: windows.find(isKeyed)?.id ?? null,
     ...(shell.length > 0 && { shell }),
     ...(shell.some(isKeyed) && { activeShell: keyed }),

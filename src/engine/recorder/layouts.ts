@@ -99,7 +99,7 @@ export class Layouts {
 
 /** The topmost window at the point, recorded or not. */
 export function windowUnder({ list }: Layout, point: Point): WindowInfo | undefined {
-  return list.windows.find(({ minimized, rect }) => !minimized && contains(rect, point));
+  return list.windows.find(({ minimized, away, rect }) => !minimized && !away && contains(rect, point));
 }
 
 const FLOATING: readonly View["role"][] = ["menu", "menuitem", "combobox", "dialog", "alert"];

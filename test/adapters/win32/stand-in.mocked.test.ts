@@ -342,6 +342,25 @@ it("lists a UWP frame as its program and a ghost as the hung window, by DWM's bo
   });
 });
 
+it("lists the windows of other virtual desktops last, and none that is cloaked for another reason", () => {
+  const [AWAY, DIALOG, CLOSED] = [0x10060, 0x10070, 0x10080];
+  const classes = { [FRAME]: CLASSES[FRAME], [CLOSED]: CLASSES[FRAME], [CORE]: "Windows.UI.Core.CoreWindow" };
+  const cloaks = { [DIALOG]: 4, [AWAY]: 2, [FRAME]: 2, [CLOSED]: 2, [CORE]: 2, [CLOAKED]: 1 };
+  system.windows = [DIALOG, AWAY, FRAME, CLOSED, CORE, CLOAKED, HUNG];
+  stand({
+    GetClassNameW: (hwnd, text) => text.write(classes[hwnd] ?? "Plain", "utf16le") / 2,
+    GetWindow: (hwnd) => (hwnd === DIALOG ? AWAY : 0),
+    GetPropW: (hwnd) => (hwnd === FRAME ? 2 : 1),
+    DwmGetWindowAttribute: (hwnd, attribute, out) => out.set(attribute === 9 ? [0, 0, 300, 200] : [cloaks[hwnd] ?? 0]),
+  });
+  expect(listWindows().windows.map(({ id, away }) => [Number(id), away])).toEqual([
+    [HUNG, undefined],
+    [DIALOG, true],
+    [AWAY, true],
+    [FRAME, true],
+  ]);
+});
+
 it("takes the topmost window of an isolated desktop for its active one, and for the owner of its menu", ({
   onTestFinished,
 }) => {
