@@ -1,5 +1,8 @@
 /** An isolated desktop: a place for programs that the person doesn't see, and one more backend for it. */
 
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { DeskError, hasCode } from "../streams/errors.js";
 import type { Backend, Ports } from "../streams/ports.js";
 import { type BackendOptions, openBackend } from "./backend.js";
@@ -35,19 +38,23 @@ async function startPlace(options: Options): Promise<IsolatedDesktop> {
     openBackend({ env: { ...env, ...ours }, session: env, log, counters, lacksRealInput });
   if (process.platform === "linux") {
     const { env, adopt, ended, stop } = await startPrivateDesktop(options);
-    const backend = open(env);
+    const backend = { ...open(env), profiles: env.XDG_STATE_HOME };
     return { backend, adopt, ended, stop: () => backend.close().finally(stop) };
   }
   if (process.platform !== "win32" || options.gamescope) {
     const what = options.gamescope ? "gamescope" : "isolated";
     throw new DeskError("unsupported", `${what} doesn't work on ${process.platform}. Leave it out.`);
   }
-  const { env, ended, stop } = await startDesktopObject({ ...options.env, ...runtimeVariables(process.env) });
+  const profiles = await mkdtemp(join(tmpdir(), "deskwatch-profiles-"));
+  // A program's files stay open for a moment after its job has ended.
+  const tidy = (): Promise<void> => rm(profiles, { recursive: true, force: true, maxRetries: 10 });
+  const starting = startDesktopObject({ ...options.env, ...runtimeVariables(process.env) });
+  const { env, ended, stop } = await starting.catch((error) => tidy().then(() => Promise.reject(error)));
   // So no helper holds keys or leaves our job, as none may: the desktop's job takes only processes that share one.
   const plain = open(env, NO_REAL_INPUT);
   // What is started in this environment joins the desktop's job by itself.
-  const backend = { ...plain, launchEnv: env };
-  return { backend, adopt() {}, ended, stop: () => backend.close().finally(stop) };
+  const backend = { ...plain, launchEnv: env, profiles };
+  return { backend, adopt() {}, ended, stop: () => backend.close().finally(stop).finally(tidy) };
 }
 
 /** Resolves when both helpers answer. */

@@ -31,6 +31,8 @@ export interface Program {
   fromMenu?: boolean;
   /** It may also be what the desktop opens by its own choice of a program: a document, a folder or an address. */
   opens?: boolean;
+  /** A browser that is given no profile gets one below this folder. */
+  profiles?: string;
 }
 
 /** What tells a program's windows where it hands its request to another process. */

@@ -65,6 +65,8 @@ export interface Backend extends Ports {
   readonly launchEnv: Record<string, string | undefined>;
   /** Why real input can't reach this desktop, as a clause. */
   readonly lacksRealInput?: string;
+  /** On an isolated desktop: a folder for browsers' profiles, which goes with the desktop. */
+  readonly profiles?: string;
   helpers(): HelperStatus[];
   /** Resolves when no helper is left. */
   close(): Promise<void>;

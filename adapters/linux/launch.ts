@@ -5,6 +5,7 @@ import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathS
 import { basename, resolve } from "node:path";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
+import { profileArgs } from "../browser-profile.js";
 import { entryNamed, noSuchProgram, requireOpenable, schemeOf } from "../launch-target.js";
 import type { Likeness, Program, Running } from "../program.js";
 import { desktopEntries } from "./desktop-entries.js";
@@ -49,12 +50,21 @@ function opening(program: Program, target: string, like: Likeness): Command {
 }
 
 async function commandFor(program: Program): Promise<Command> {
-  const { command, args, cwd, env, fromMenu } = program;
+  const { command, args, cwd, env, fromMenu, profiles } = program;
   const file = findProgram(command, program);
-  if (file) return { file, argv: [command, ...args], like: { app: basename(command) } };
+  if (file)
+    return {
+      file,
+      argv: [command, ...profileArgs(command, args, profiles), ...args],
+      like: { app: basename(command) },
+    };
   if (schemeOf(command)) return opening(program, command, {});
   const entries = fromMenu ? await desktopEntries(env) : [];
   const entry = entryNamed(entries, command);
+  // gio takes all arguments for files, so a browser that needs a profile is started by its program.
+  const browser = entry?.app.toLowerCase() ?? "";
+  if (profileArgs(browser, args, profiles).length > 0 && findProgram(browser, program))
+    return commandFor({ ...program, command: browser });
   if (entry)
     return byDesktop(program, { app: entry.app, name: entry.names[0] }, ["gio", "launch", "--", entry.file, ...args]);
   const path = resolve(cwd, command);

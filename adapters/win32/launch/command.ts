@@ -1,6 +1,7 @@
 /** From what `launch` was given to what Windows is asked to run. */
 import { win32 } from "node:path";
 import { quote } from "../../../streams/text.js";
+import { profileArgs } from "../../browser-profile.js";
 import { type MenuEntry, refuseLaunch, requireOpenable, schemeOf } from "../../launch-target.js";
 import type { Likeness, Program } from "../../program.js";
 import { pathOf } from "../../session/environment.js";
@@ -51,8 +52,8 @@ function flagsFor(file: string, kindOf: KindOf): string[] {
   return [/^java/i.test(launcher) ? JAVA_FLAG : `-J${JAVA_FLAG}`];
 }
 
-function running(file: string, given: string[], kindOf: KindOf): Command {
-  const args = [...flagsFor(file, kindOf), ...given];
+function running(file: string, { args: given, profiles }: Program, kindOf: KindOf): Command {
+  const args = [...flagsFor(file, kindOf), ...profileArgs(file, given, profiles), ...given];
   if ([file, ...args].some((text) => text.includes("\0")))
     refuseLaunch("A command can't hold a NUL character. Remove it.");
   const known = {
@@ -87,7 +88,7 @@ function openingPath(program: Program, file: string, kind: "file" | "folder"): C
 }
 
 export function toCommand(program: Program, kindOf: KindOf): Command {
-  const { command, args, cwd, env, path: more } = program;
+  const { command, cwd, env, path: more } = program;
   const scheme = schemeOf(command);
   if (scheme) return openingAddress(program, scheme);
   const isPath = /[\\/:]|^\.\.?$/.test(command);
@@ -96,19 +97,20 @@ export function toCommand(program: Program, kindOf: KindOf): Command {
   const names = hasExtension(command) ? [command] : EXTENSIONS.map((extension) => command + extension);
   const files = folders.flatMap((folder) => names.map((name) => win32.resolve(cwd, folder, name)));
   const found = files.find((file) => kindOf(file) === "file");
-  if (found) return running(found, args, kindOf);
+  if (found) return running(found, program, kindOf);
   const document = win32.resolve(cwd, command);
   const kind = hasExtension(command) ? undefined : kindOf(document);
   // A bare word is a program's name, even where the working folder has something of that name.
   if (kind && (isPath || (kind === "file" && command.includes(".")))) return openingPath(program, document, kind);
   // Windows goes on to the App Paths of the registry, where browsers and Office are.
   const name = hasExtension(command) ? command : `${command}.exe`;
-  return running(isPath ? win32.resolve(cwd, name) : name, args, kindOf);
+  return running(isPath ? win32.resolve(cwd, name) : name, program, kindOf);
 }
 
-export function menuCommand({ command, args, opens }: Program, { file, names }: MenuEntry, kindOf: KindOf): Command {
+export function menuCommand(program: Program, { file, names }: MenuEntry, kindOf: KindOf): Command {
+  const { command, args, opens } = program;
   const known = { like: { name: names[0] }, asClicked: true as const };
-  if (!schemeOf(file)) return { ...running(file, args, kindOf), ...known };
+  if (!schemeOf(file)) return { ...running(file, program, kindOf), ...known };
   if (!opens) refuseLaunch(`Windows would start ${quote(command)} on the person's desktop. Pass the path of its .exe.`);
   if (args.length > 0)
     refuseLaunch(`By its name in Start, ${quote(command)} takes no args. Leave them out, or pass its .exe.`);

@@ -6,6 +6,7 @@ import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
+import type { Desktop } from "../desktops/desktops.js";
 import { ELSEWHERE } from "../desktops/levels.js";
 import type { Action } from "../pipeline/action.js";
 import type { Delivery } from "../pipeline/delivery.js";
@@ -29,7 +30,7 @@ export async function startIn(
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new DeskError("invalid", `cwd ${quote(folder)} is not a folder. Pass one that exists.`, { delivered: "no" });
   }
-  const where = { cwd: folder, env: desktop.backend.launchEnv, path: session.path };
+  const where = { cwd: folder, env: desktop.backend.launchEnv, path: session.path, profiles: desktop.backend.profiles };
   return startProgram({ command, args, line, fromMenu, opens, ...where }, signal);
 }
 
@@ -41,6 +42,15 @@ export async function start(call: LookingCall, launch: Launch): Promise<Started>
     started.ended = { code, at: core.clock.now() };
   });
   return started;
+}
+
+export function cureOfNoWindow(desktop: Pick<Desktop, "name" | "watcher">, { ended }: Pick<Started, "ended">): string {
+  if (desktop.name && ended) {
+    return "It ended by itself, and may have handed over to a running copy on the person's desktop. Call windows to see, and pass the option that gives it an instance of its own.";
+  }
+  return desktop.name && desktop.watcher.list.windows.length === 0
+    ? "It was ended with its isolated desktop. Check its arguments."
+    : "Don't launch it again: use wait_for with window.";
 }
 
 export async function planLaunch(action: Action, launch: Launch): Promise<Plan> {
@@ -69,10 +79,7 @@ export async function planLaunch(action: Action, launch: Launch): Promise<Plan> 
     };
     const found = await until(action, WINDOW_WAIT_MS, look, HINTS_ONLY).finally(started.forget);
     if (!found) {
-      const cure =
-        isolated && watcher.list.windows.length === 0
-          ? "It was ended with its isolated desktop. Check its arguments."
-          : "Don't launch it again: use wait_for with window.";
+      const cure = cureOfNoWindow(action.desktop, started);
       const message = `${name} was started, but opened no window in ${WINDOW_WAIT_MS / 1000} s. ${cure}`;
       throw new DeskError("timeout", message, { data });
     }

@@ -62,6 +62,17 @@ it("asks Chromium's browsers for their whole tree, and no other program", () => 
   expect(command("notchrome", "page.html").parameters).toBe("page.html");
 });
 
+it("gives a browser on an isolated desktop a profile of its own, unless it is given one", () => {
+  const isolated = (name: string, ...args: string[]) => ({ ...program(name, args, false), profiles: "own" });
+  const parameters = (name: string, ...args: string[]) => toCommand(isolated(name, ...args), kindOf).parameters;
+  expect(parameters("msedge", "page.html")).toMatch(/ --user-data-dir=own.msedge .* page\.html$/);
+  expect(parameters("firefox", "page.html")).toMatch(/^--profile own.firefox page\.html$/);
+  const shortcut = { names: ["Google Chrome"], file: String.raw`C:\Start\Google Chrome.lnk` };
+  expect(menuCommand(isolated("Google Chrome"), shortcut, kindOf).parameters).toMatch(/dir=own.google-chrome/);
+  expect(parameters("chrome", "--user-data-dir=mine")).toBe("--force-renderer-accessibility --user-data-dir=mine");
+  expect([parameters("firefox", "-P", "work"), parameters("notchrome")]).toEqual(["-P work", ""]);
+});
+
 it("switches Java's bridge on only where the runtime has one", () => {
   const flag = "-Djavax.accessibility.assistive_technologies=com.sun.java.accessibility.AccessBridge";
   expect(command("C:/jdk/bin/java", "-jar", "a.jar").parameters).toBe(`${flag} -jar a.jar`);
