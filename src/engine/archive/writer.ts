@@ -177,8 +177,8 @@ export class Writer {
     this.exists = true;
     const lock = await unlinked(join(dir, ".writer.lock"));
     await createIfMissing(lock, "0");
-    // The lock spans the whole file, and so the byte 0 that VISTA locks on Windows.
-    const unlock = tryLock(lock);
+    // The lock spans the whole file, and so the byte 0 that VISTA locks on Windows. Elsewhere VISTA uses flock.
+    const unlock = tryLock(lock, { alsoFlock: true });
     if (!unlock) {
       throw new DeskError(
         "busy",

@@ -1,4 +1,6 @@
 /** The archive through the product, with no desktop. test/fixtures/archive-v1 is the format's kept sample. */
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import {
   appendFileSync,
   cpSync,
@@ -243,6 +245,23 @@ it("keeps sessions inside the workspace", async () => {
   expect((await ask(client, "sessions")).sessions).toEqual(["sample"]);
   expect(readdirSync(outside)).toEqual(["frames"]);
 });
+
+// Windows has no flock.
+if (process.platform === "linux") {
+  it("keeps out a writer that locks by flock, as VISTA does, and is kept out by one", async () => {
+    const workspace = newWorkspace();
+    const lock = join(addSample(workspace), ".writer.lock");
+    const resume = { workspace, session_id: "sample", resume: true };
+    const holder = spawn("flock", [lock, "sh", "-c", "echo held; cat"]);
+    await once(holder.stdout, "data");
+    expect(await complaint(client, "configure_session", resume).finally(() => holder.stdin.end())).toContain(
+      "is writing",
+    );
+    await once(holder, "exit");
+    await ask(client, "configure_session", resume);
+    expect(spawnSync("flock", ["--nonblock", lock, "true"]).status).toBe(1);
+  });
+}
 
 it("refuses a second writer, lets it read, and lets it in when the first has gone", async () => {
   const workspace = newWorkspace();
