@@ -93,7 +93,7 @@ export function openBackend(options: BackendOptions): Backend {
     input: proxyPort("input", desktop, desktopName === "wayland" ? {} : { hasKeysFor: undefined }),
     background: proxyPort("background", desktop),
     capture: proxyPort("capture", desktop),
-    clipboard: proxyPort("clipboard", desktop),
+    clipboard: proxyPort("clipboard", desktop, platform === "linux" ? {} : { isHeld: undefined }),
     accessibility: proxyPort("accessibility", trees),
     overlay: proxyPort("overlay", desktop),
     presence: proxyPort("presence", desktop),

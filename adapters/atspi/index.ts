@@ -5,6 +5,7 @@ import type { OpenAdapter } from "../../streams/ports.js";
 import { AtspiAccessibility } from "./accessibility.js";
 import { DAEMON, DEPARTURES, hangUp, joinAccessibilityBus, match, REGISTRY } from "./bus.js";
 import { overhear } from "./notifications.js";
+import { Showing } from "./showing.js";
 
 export const open: OpenAdapter<"accessibility"> = async (context) => {
   const env = { ...process.env };
@@ -15,8 +16,9 @@ export const open: OpenAdapter<"accessibility"> = async (context) => {
   });
   const accessibility = new AtspiAccessibility(bus, env);
 
-  const stopOverhearing = await overhear(env, (heard) => accessibility.announcements.push(heard)).catch((error) =>
-    context.log.warn("Desktop notifications can't be heard", { cause: messageOf(error) }),
+  const showing = new Showing(env);
+  const stopOverhearing = await overhear(env, showing, (heard) => accessibility.announcements.push(heard)).catch(
+    (error) => context.log.warn("Desktop notifications can't be heard", { cause: messageOf(error) }),
   );
 
   let ended = false;
@@ -40,5 +42,5 @@ export const open: OpenAdapter<"accessibility"> = async (context) => {
     accessibility.dispose();
     hangUp(bus);
   };
-  return { ports: { accessibility }, close };
+  return { ports: { accessibility: Object.assign(accessibility, { notifications: () => showing.now() }) }, close };
 };

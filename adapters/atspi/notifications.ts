@@ -2,10 +2,12 @@
 import type { Message } from "dbus-native";
 import type { Announcement } from "../../streams/ports.js";
 import { askService, DAEMON, hangUp, joinSessionBus } from "./bus.js";
+import { SERVER_RULES, type Showing } from "./showing.js";
 
 const RULES = [
   "type='method_call',interface='org.freedesktop.Notifications',member='Notify'",
   "type='method_call',interface='org.gtk.Notifications',member='AddNotification'",
+  ...SERVER_RULES,
 ];
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
@@ -29,6 +31,7 @@ function toAnnouncement({ member, body = [] }: Message): Announcement | undefine
 /** Resolves, once it listens, with the way to stop. */
 export async function overhear(
   env: NodeJS.ProcessEnv,
+  showing: Showing,
   hear: (announcement: Announcement) => void,
 ): Promise<() => void> {
   const link = await joinSessionBus(env);
@@ -40,7 +43,9 @@ export async function overhear(
   // The library would answer these calls, and the bus drops a monitor that sends anything.
   link.connection.removeAllListeners("message").on("message", (message: Message) => {
     const announcement = toAnnouncement(message);
-    if (announcement) hear(announcement);
+    if (!announcement) return showing.told(message);
+    if (message.member === "Notify") showing.asked(message, announcement);
+    hear(announcement);
   });
   return () => hangUp(link);
 }

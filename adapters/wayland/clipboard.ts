@@ -34,6 +34,8 @@ export class DataControl implements Clipboard {
   private readonly device: number;
   private readonly types = new Map<number, string[]>();
   private selection = 0;
+  /** Our source, for as long as it is the selection. */
+  private source = 0;
   private loan?: { kept: Content; whole: boolean; fetches$: ReplaySubject<void>; replaced: boolean };
 
   static open(wire: Wire): DataControl | undefined {
@@ -104,6 +106,11 @@ export class DataControl implements Clipboard {
     return { fetched, restored: loan.whole };
   }
 
+  async isHeld(): Promise<boolean> {
+    await this.wire.sync();
+    return this.source !== 0;
+  }
+
   /** Copies the content. A password is not kept: its manager could no longer take it back. */
   private async keep(): Promise<{ kept: Content; whole: boolean }> {
     const types = [...new Set(await this.offered())];
@@ -158,12 +165,14 @@ export class DataControl implements Clipboard {
         },
         1: () => {
           wire.send(source, 1);
+          if (this.source === source) this.source = 0;
           onLoss?.();
         },
       });
       wire.send(this.manager, 0, [source]);
     }
     for (const type of content.keys()) wire.send(source, 0, [type]);
+    this.source = source;
     wire.send(this.device, 0, [source]);
     return wire.sync();
   }

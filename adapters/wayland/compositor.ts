@@ -38,6 +38,8 @@ export interface Compositor {
   changes$: Observable<unknown>;
   /** Gives all windows, the topmost first. */
   list(): Promise<Toplevel[]>;
+  /** `list` has no notifications, menus or tooltips, though pictures of the screen do. */
+  listsOnlyWindows?: true;
   /** Without this, windows have a size and no place. */
   arranging?: Arranging;
   pointer?(): Promise<Point>;

@@ -28,12 +28,18 @@ function createWindows({ compositor, lister, monitors, x11, lacks, refuse }: Way
     list: () => lister.live.list(),
     unlisted: async (signal) => (await x11?.windows.unlisted(signal)) ?? [],
     async accessories(signal) {
-      const notices = (await lister.entries()).entries.filter(({ toplevel }) => toplevel?.notification);
+      // The compositor's own panel has no process.
+      const furniture = (await lister.entries()).entries.filter(
+        ({ toplevel, info }) => toplevel?.notification || (toplevel?.kind === "furniture" && info.pid > 0),
+      );
       const others = (await x11?.windows.accessories(signal)) ?? [];
-      return [...notices.map(({ info }): WindowInfo => ({ ...info, notification: true })), ...others];
+      return [
+        ...furniture.map(({ info, toplevel }): WindowInfo => ({ ...info, notification: toplevel?.notification })),
+        ...others,
+      ];
     },
     monitors,
-    compositor: async () => ({ name: compositor.name, lacks }),
+    compositor: async () => ({ name: compositor.name, lacks, listsOnlyWindows: compositor.listsOnlyWindows }),
     async windowAt(point, signal) {
       const [{ entries, active }, key] = await Promise.all([lister.entries(), compositor.keyAt?.(point)]);
       if (key !== undefined) return entries.find(({ toplevel }) => toplevel?.key === key)?.info.id ?? null;
@@ -55,11 +61,12 @@ function createWindows({ compositor, lister, monitors, x11, lacks, refuse }: Way
   };
 }
 
-function createCapture({ lister, monitors, camera, x11, lacks, refuse }: WaylandSession): Capture {
+function createCapture({ lister, monitors, camera, x11, lock, lacks, refuse }: WaylandSession): Capture {
   const screen = async (rect: Rect, signal: AbortSignal): Promise<Bitmap> => {
     const all = spanOf(await monitors());
     const part = intersect(rect, all);
     if (!part) throw new DeskError("covered", "The window is off the screen. Move it with windows.");
+    await lock?.guard();
     return screenshot(camera ?? refuse("capture"), part, all, signal);
   };
   /** Its rectangle, if the screen shows nothing else there. */
@@ -77,6 +84,7 @@ function createCapture({ lister, monitors, camera, x11, lacks, refuse }: Wayland
   return {
     screen,
     async window(id, signal) {
+      await lock?.guard();
       if (x11 && (await lister.find(id)).isX) return x11.capture.window(id, signal);
       if (!camera) refuse("capture");
       const bitmap = await screen(await inPlainView(id), signal);
@@ -93,7 +101,13 @@ export const open: OpenAdapter<"windows" | "input" | "background" | "capture" | 
   const { gnome, lister } = session;
   const { input, releaseAll } = createInput(session);
   const refused = async (): Promise<never> => session.refuse("clipboard");
-  const noClipboard: Clipboard = { getText: refused, setText: refused, lend: refused, restore: refused };
+  const noClipboard: Clipboard = {
+    getText: refused,
+    setText: refused,
+    lend: refused,
+    restore: refused,
+    isHeld: refused,
+  };
   return {
     ports: {
       windows: createWindows(session),

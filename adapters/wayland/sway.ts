@@ -96,6 +96,7 @@ export async function openSway(path: string, { fail }: AdapterContext): Promise<
     name: "sway",
     changes$,
     list,
+    listsOnlyWindows: true,
     arranging: {
       activate: (key) => command(key, "focus"),
       setRect: (key, { x, y, width, height }) =>

@@ -125,6 +125,10 @@ export class XClipboard {
     return { fetched: loan.fetches > 0, restored: untouched && loan.kept.whole };
   }
 
+  async isHeld(): Promise<boolean> {
+    return (await this.owner.content()) !== undefined;
+  }
+
   /** Chromium, and so Electron, fetches when it sees the keys, and again when the page gets round to pasting. */
   private async fetchesTwice(requestor: number): Promise<boolean> {
     const name = await this.x.property(requestor, "WM_NAME").catch(() => undefined);

@@ -115,6 +115,7 @@ export const open: OpenAdapter<
         setText: (text, signal) => change(signal, () => clipboard.setText(text)),
         lend: (text, mayLose, signal) => change(signal, () => clipboard.lend(text, mayLose, signal)),
         restore: (waitMs, signal) => clipboard.restore(waitMs, signal).catch(fail),
+        isHeld: (signal) => read(signal, () => clipboard.isHeld()),
       },
     },
     async close() {

@@ -7,6 +7,7 @@ import { sessionEnvironment } from "../../adapters/session/environment.js";
 import { Counters } from "../../streams/counters.js";
 import { DeskError, toDeskError } from "../../streams/errors.js";
 import type { Backend } from "../../streams/ports.js";
+import { NEVER_ABORTED } from "../../streams/wait.js";
 import { Config } from "../base/config/file.js";
 import type { Settings } from "../base/config/settings.js";
 import { flowsFolder, type Home, rulesFolder } from "../base/home.js";
@@ -33,7 +34,7 @@ import { shouldMakeWay } from "./succession.js";
 const CLOSE_STEP_MS = 5000;
 /** How long a daemon that is being replaced waits for a gap between jobs. */
 const HANDOVER_MS = 40_000;
-/** How long it stays without clients for an isolated desktop, whose programs may hold unsaved work. */
+/** How long it stays without clients for what would end with it: an isolated desktop's programs, or the clipboard's content. */
 const UNSAVED_MS = 24 * 3_600_000;
 
 export interface DaemonOptions {
@@ -203,6 +204,7 @@ export class Daemon {
     const isNeeded = this.clients.count > 0 || this.core.rules.isNeeded || !!this.core.flows.recording;
     this.core.person.listen(isNeeded && !this.stopping);
     clearTimeout(this.idleTimer);
+    this.idleTimer = undefined;
     if (!this.options.onDemand || this.stopping || isNeeded) return;
     // Staying would only keep all other clients out.
     if (this.exclusive && this.served) void this.stop("it is elevated, and its client has gone");
@@ -210,10 +212,17 @@ export class Daemon {
   }
 
   private stopWhenIdle(latest: number): void {
-    this.idleTimer = setTimeout(() => {
-      if (this.core.desktops.isolated.length > 0 && performance.now() < latest) this.stopWhenIdle(latest);
-      else void this.stop("no clients");
+    const { desktops } = this.core;
+    const timer = setTimeout(async () => {
+      const holdsClipboard = await desktops.main.backend.clipboard.isHeld?.(NEVER_ABORTED).catch(() => false);
+      // A client may have come meanwhile.
+      if (this.idleTimer !== timer || this.stopping) return;
+      const isolated = desktops.isolated.length;
+      if (!(holdsClipboard || isolated > 0) || performance.now() >= latest) return void this.stop("no clients");
+      this.log.debug("Staying without clients", { holdsClipboard, isolated });
+      this.stopWhenIdle(latest);
     }, this.config.settings.idle_exit_s * 1000);
+    this.idleTimer = timer;
   }
 }
 

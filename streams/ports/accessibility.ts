@@ -133,6 +133,13 @@ export interface Announcement {
   app?: string;
 }
 
+/** The desktop notifications that may be on the screen. */
+export interface ShownNotifications {
+  heard: Announcement[];
+  /** There are more, whose text is not known: they came before we listened. */
+  hasUnheard: boolean;
+}
+
 export interface AnnouncementBatch {
   heard: Announcement[];
   /** Dropped in a flood since the last batch. */
@@ -202,6 +209,8 @@ export interface Accessibility {
   readonly hints$: Observable<HintBatch>;
   /** What the open windows announce, and the desktop's notifications. */
   readonly announcements$: Observable<AnnouncementBatch>;
+  /** Only AT-SPI has it. It is asked only where the compositor `listsOnlyWindows`. */
+  notifications?(signal: AbortSignal): Promise<ShownNotifications>;
   /** Asks the desktop to have programs expose their trees, from their next start on. Wakes no screen reader. */
   enable(signal: AbortSignal): Promise<void>;
   /** Finds the window's root, wakes its tree and starts its hints. Null if it has none, or none yet. Repeatable. */

@@ -13,4 +13,6 @@ export interface Clipboard {
   lend(text: string, mayLose: boolean, signal: AbortSignal): Promise<boolean>;
   /** Waits up to `waitMs` until the lent text has been fetched, then puts the old content back. */
   restore(waitMs: number, signal: AbortSignal): Promise<{ fetched: boolean; restored: boolean }>;
+  /** Whether its content would end with this helper. Windows, which keeps the content itself, lacks this. */
+  isHeld?(signal: AbortSignal): Promise<boolean>;
 }

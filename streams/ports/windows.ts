@@ -78,6 +78,8 @@ export interface CompositorInfo {
   name: string;
   /** With the cause and what to do instead. */
   lacks: Partial<Record<Ability, string>>;
+  /** Its pictures show notifications, menus and tooltips, and it lists none of them. */
+  listsOnlyWindows?: true;
 }
 
 /** A method given a window that is gone rejects as `stale`. Those that change one only ask: callers confirm. */

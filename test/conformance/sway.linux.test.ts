@@ -1,4 +1,6 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { once } from "node:events";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { hangUp, joinSessionBus } from "../../adapters/atspi/bus.js";
 import { elementNamed, ok, refused } from "../support/results.js";
 import { useWaylandStage } from "../support/wayland.js";
 import { conformance, type Subject } from "./suite.js";
@@ -31,5 +33,86 @@ describe("Headless sway with GTK 3", () => {
     expect((await fixture.state()).name).toBe(text);
     await ok(client, "press", { window, keys: "ctrl+a ñ" });
     await expect.poll(fixture.state).toMatchObject({ name: "ñ" });
+  });
+
+  /** What a shot of the screen and one of the fixture come to: `ok`, or the refusal's code. */
+  const shots = (client = subject.client) =>
+    Promise.all(
+      [{ screen: true }, { window: subject.window }].map(async (framing) => {
+        const { error } = await client.call("shot", framing);
+        return error?.code ?? "ok";
+      }),
+    );
+  const [GIVEN, REFUSED] = ["ok", "blocked"].map((outcome) => [outcome, outcome]);
+
+  async function joinBus() {
+    const bus = await joinSessionBus(stage.env);
+    onTestFinished(() => hangUp(bus));
+    return bus;
+  }
+
+  it("gives no picture while a notification with a code, or one from before it listened, is up", async () => {
+    const bus = await joinBus();
+    const name = "org.freedesktop.Notifications";
+    const server = { destination: name, path: "/org/freedesktop/Notifications", interface: name };
+    const dunst = stage.spawn("dunst", []);
+    onTestFinished(() => void dunst.kill());
+    await expect.poll(() => bus.nameHasOwner(name)).toBe(true);
+    const notify = (text: string, replaces = 0) =>
+      bus.invoke<number>({
+        ...server,
+        member: "Notify",
+        signature: "susssasa{sv}i",
+        body: ["Bank", replaces, "", "Bank", text, [], [], 0],
+      });
+    const close = (id: number) => bus.invoke({ ...server, member: "CloseNotification", signature: "u", body: [id] });
+
+    const plain = await notify("Your statement is ready");
+    expect(await shots()).toEqual(GIVEN);
+    const code = await notify("Your code is 482917");
+    await expect.poll(shots).toEqual(REFUSED);
+    await close(code);
+    await expect.poll(shots).toEqual(GIVEN);
+
+    const helper = async () => (await ok(subject.client, "status")).data.helpers[1];
+    const { pid } = await helper();
+    await subject.kill(pid);
+    await expect.poll(async () => (await helper()).state === "running" && (await helper()).pid !== pid).toBe(true);
+    expect(await shots()).toEqual(REFUSED);
+    await close(plain);
+    await expect.poll(shots).toEqual(GIVEN);
+  });
+
+  it("sends nothing and gives no picture while swaylock runs", async () => {
+    const { client, window, fixture } = subject;
+    const before = (await fixture.state()).count;
+    const locker = stage.spawn("swaylock", []);
+    onTestFinished(() => void locker.kill("SIGKILL"));
+    await once(locker, "spawn");
+    expect(await shots()).toEqual(REFUSED);
+    const refusal = await refused(client, "click", { window, target: "Count" });
+    expect(refusal).toMatchObject({ code: "blocked", delivered: "no", message: expect.stringContaining("locked") });
+    locker.kill("SIGKILL");
+    await once(locker, "exit");
+    await ok(client, "click", { window, target: "Count" });
+    await expect.poll(fixture.state).toMatchObject({ count: before + 1 });
+  });
+
+  it.each([
+    ["org.freedesktop.ScreenSaver", "/ScreenSaver", "org.freedesktop.ScreenSaver"],
+    ["org.freedesktop.login1", "/org/freedesktop/login1/session/auto", "org.freedesktop.login1.Session"],
+  ])("holds to the lock that a stand-in for %s tells of", async (service, path, name) => {
+    const { client, window } = subject;
+    const bus = await joinBus();
+    const lock = { LockedHint: true, GetActive: () => lock.LockedHint };
+    bus.exportInterface(lock, path, {
+      name,
+      methods: { GetActive: ["", "b", [], ["active"]] },
+      properties: { LockedHint: "b" },
+    });
+    await bus.requestName(service, 0);
+    expect(await refused(client, "click", { window, target: "Count" })).toMatchObject({ code: "blocked" });
+    lock.LockedHint = false;
+    await ok(client, "click", { window, target: "Count" });
   });
 });

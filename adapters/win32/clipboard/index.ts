@@ -73,7 +73,10 @@ export class Win32Clipboard {
     requireFitting(text);
     this.fetcher.next("nobody");
     // Lent text stands for typing, and a classic edit control breaks lines only at CR LF.
-    const { ok, spared } = await this.ask({ ...offer, text: kind === "lend" ? text.replace(/\r?\n/g, "\r\n") : text }, signal);
+    const { ok, spared } = await this.ask(
+      { ...offer, text: kind === "lend" ? text.replace(/\r?\n/g, "\r\n") : text },
+      signal,
+    );
     if (ok || spared) return ok;
     const slow = `, or what that holds took over ${APP_DEADLINE_MS / 1000} s to set aside. Copy something smaller, or try again.`;
     const message = `Windows did not take the text for the clipboard${kind === "lend" ? slow : ". Try again."}`;

@@ -48,11 +48,28 @@ function chosenLike(root: View | undefined, { role }: View): View[] {
   return chosen;
 }
 
+/** A cell that can't be selected itself tells of a miss by its row: another one is selected, and its own is not. */
+function checkRowOf(action: Action, { mirror, view }: Found): (() => Promise<Verification>) | undefined {
+  const rowNow = (): View | undefined => mirror.view && pathTo(mirror.view, view.ref)?.at(-2);
+  const row = view.role === "cell" ? rowNow() : undefined;
+  if (row?.role !== "row" || !row.actions.includes("select")) return undefined;
+  const tableNow = (): View | undefined => mirror.view && pathTo(mirror.view, view.ref)?.at(-3);
+  const known = new Set(chosenLike(tableNow(), row).map(({ ref }) => ref));
+  return async () => {
+    await mirror.refresh(HINTS_ONLY, action.signal);
+    const own = rowNow();
+    const instead = own && !isCurrent(own) && chosenLike(tableNow(), row).find(({ ref }) => !known.has(ref));
+    if (!instead) return "not_performed";
+    const message = `${elementLabel(view)} was clicked, but another row was selected: ${elementLabel(instead)}.`;
+    throw new DeskError("unverified", `${message} Take a shot before you go on.`);
+  };
+}
+
 /** The check for a plain click that is about to be sent, if the click must give the element the focus or select it. */
 export function checkClick(action: Action, found: Found): (() => Promise<Verification>) | undefined {
   const { mirror, view } = found;
   const selects = CHOSEN.has(view.role) && view.actions.includes("select");
-  if (!selects && !view.editable) return undefined;
+  if (!selects && !view.editable) return checkRowOf(action, found);
   const rivals = (): View[] => (selects ? chosenLike(mirror.view, view) : []);
   // Many pages mark a row as selected in their styles alone.
   const mayNotTell = selects && view.role !== "cell" && inPage(found);

@@ -6,6 +6,7 @@ import type { Watcher } from "../../../streams/watcher.js";
 import type { Settings } from "../../base/config/settings.js";
 import { isIgnoredNotification } from "./levels.js";
 import type { TypedSecrets } from "./typed-secrets.js";
+import { type Scene, withoutUnlisted } from "./unlisted.js";
 
 function masked(node: Node): Node {
   const { name, caption, value, editable } = node;
@@ -19,7 +20,7 @@ function masked(node: Node): Node {
 
 export function withMasking(
   backend: Backend,
-  watcher: () => Pick<Watcher, "window" | "withholds">,
+  watcher: () => Pick<Watcher, "relist" | "window" | "withholds">,
   settings: () => Settings,
   secrets: TypedSecrets,
 ): Backend {
@@ -54,17 +55,20 @@ export function withMasking(
       return grid && { ...grid, rows: grid.rows.map((row) => row.map((cell) => safe(window, cell))) };
     },
   };
+  const scene = (signal: AbortSignal): Scene => ({ backend, watcher: watcher(), settings: settings(), signal });
   const capture: Capture = {
-    screen: (...args) => pictures.screen(...args),
+    screen: (rect, signal) => withoutUnlisted(scene(signal), undefined, () => pictures.screen(rect, signal)),
     async window(id, signal) {
       const window = watcher().window(id);
-      if (!window || !watcher().withholds(window)) return pictures.window(id, signal);
+      if (!window || !watcher().withholds(window))
+        return withoutUnlisted(scene(signal), window, () => pictures.window(id, signal));
       throw new DeskError("blocked", "This window may show a one-time code, so it gives no picture. Use map or read.");
     },
   };
   const clipboard: Clipboard = {
     setText: (...args) => backend.clipboard.setText(...args),
     lend: (...args) => backend.clipboard.lend(...args),
+    isHeld: backend.clipboard.isHeld,
     restore: (...args) => backend.clipboard.restore(...args),
     async getText(signal) {
       const text = await backend.clipboard.getText(signal);

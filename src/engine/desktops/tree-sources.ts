@@ -23,6 +23,7 @@ export function withTreeSources(backend: Backend): { backend: Backend; sources: 
   const accessibility: Accessibility = {
     hints$: trees.hints$,
     announcements$: trees.announcements$,
+    notifications: trees.notifications,
     enable: (signal) => trees.enable(signal),
     field: (...args) => trees.field(...args),
     hit: (...args) => trees.hit(...args),

@@ -32,7 +32,8 @@ export async function watchPixels(
     try {
       return window && (await captureClient(desktop, window, signal));
     } catch (error) {
-      if (signal.aborted || !hasCode(error, "covered", "unsupported", "stale", "unresponsive", "busy")) throw error;
+      if (signal.aborted || !hasCode(error, "blocked", "covered", "unsupported", "stale", "unresponsive", "busy"))
+        throw error;
       return undefined;
     }
   };

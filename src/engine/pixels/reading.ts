@@ -1,6 +1,7 @@
 /** Reading text from pixels, for the `ocr` tool and for a window's tree. */
 import { join } from "node:path";
 import { blank, crop } from "../../../adapters/image/bitmap.js";
+import { DeskError } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, Ocr, OcrPage, WindowInfo } from "../../../streams/ports.js";
@@ -13,6 +14,8 @@ const READING_MS = 25_000;
 
 /** What the application itself draws: no title bar, whose buttons would read as letters. */
 export async function captureClient({ backend }: Desktop, window: WindowInfo, signal: AbortSignal): Promise<Bitmap> {
+  // Windows would give the picture from before, and its text would pass for that of now.
+  if (window.minimized) throw new DeskError("covered", "The window is minimized, so it has no pixels. Focus it first.");
   const whole = await backend.capture.window(window.id, signal);
   return crop(whole, intersect(whole.rect, window.client) ?? whole.rect);
 }

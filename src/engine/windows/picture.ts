@@ -7,7 +7,8 @@ import { boundingBox, intersect, spanOf } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, WindowInfo } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
-import { ELSEWHERE } from "../desktops/levels.js";
+import { ELSEWHERE, isConfined } from "../desktops/levels.js";
+import { withoutUnlisted } from "../desktops/unlisted.js";
 import { rectText } from "../render/lines.js";
 import { drawnWindows, ignores, namedOrActive, popupsOf } from "./naming.js";
 import { secretsIn } from "./secrets.js";
@@ -28,6 +29,16 @@ export function framedWindow(call: LookingCall, { window, region, screen }: Fram
   return region || screen ? undefined : namedOrActive(call, window);
 }
 
+/** The capture port holds to the config. A connection's own flags may put more applications off limits. */
+export function takeFor(
+  { desktop: { backend, watcher }, session, signal }: LookingCall,
+  window: WindowInfo | undefined,
+  take: () => Promise<Bitmap>,
+): Promise<Bitmap> {
+  const settings = session.settings();
+  return isConfined(settings) ? withoutUnlisted({ backend, watcher, settings, signal }, window, take) : take();
+}
+
 /** All monitors, or `[x, y, width, height]` of them, with ignored applications and withheld notifications blanked. */
 export async function captureScreen(call: LookingCall, region: number[] | undefined): Promise<Bitmap> {
   const { backend } = call.desktop;
@@ -40,7 +51,7 @@ export async function captureScreen(call: LookingCall, region: number[] | undefi
       "invalid",
       `The region is empty, or off the screen (${rectText(all)}). Pass [x, y, width, height].`,
     );
-  const bitmap = await backend.capture.screen(area, call.signal);
+  const bitmap = await takeFor(call, undefined, () => backend.capture.screen(area, call.signal));
   // Before and after, since an ignored window may open, move or close while the picture is taken.
   const after = await drawnWindows(call);
   await blankSecrets(call, bitmap, after);
@@ -57,7 +68,7 @@ async function blankSecrets(call: LookingCall, bitmap: Bitmap, windows: WindowIn
 
 /** One window without its popups, as a client may see it. */
 export async function captureAlone(call: LookingCall, window: WindowInfo): Promise<Bitmap> {
-  const bitmap = await call.desktop.backend.capture.window(window.id, call.signal);
+  const bitmap = await takeFor(call, window, () => call.desktop.backend.capture.window(window.id, call.signal));
   await blankSecrets(call, bitmap, [window]);
   return bitmap;
 }
@@ -84,6 +95,13 @@ export async function captureWindow(call: LookingCall, window: WindowInfo): Prom
   const whole = crop(own, boundingBox([own, ...tops].map(({ rect }) => rect)));
   for (const top of tops) paste(whole, top);
   return whole;
+}
+
+/** The field by which an answer says that its picture of the window is not of now. */
+export function ageOf(window: WindowInfo | undefined): { old?: string } {
+  return window?.minimized
+    ? { old: "The window is minimized, so this is how it looked before. Focus it to see it now." }
+    : {};
 }
 
 /** At full size, unless `maxWidth` is less. */

@@ -9,13 +9,15 @@ import { captureClient, readingFor, readPixels } from "../../engine/pixels/readi
 import { plural, rectText, windowLine } from "../../engine/render/lines.js";
 import { ocrNotes } from "../../engine/render/ocr.js";
 import { ignores } from "../../engine/windows/naming.js";
-import { captureScreen, type Framing, framedWindow } from "../../engine/windows/picture.js";
+import { captureScreen, type Framing, framedWindow, takeFor } from "../../engine/windows/picture.js";
 import { secretsIn } from "../../engine/windows/secrets.js";
 import type { Reply } from "../kit/tool.js";
 
 /** The windows that show in the area, topmost first. */
 function showing(call: Call, area: Rect): WindowInfo[] {
-  const open = call.desktop.watcher.list.windows.filter(({ minimized, rect }) => !minimized && intersect(rect, area));
+  const open = call.desktop.watcher.list.windows.filter(
+    ({ minimized, away, rect }) => !minimized && !away && intersect(rect, area),
+  );
   const hidden = ({ rect }: WindowInfo, at: number): boolean =>
     open.slice(0, at).some((above) => {
       const common = intersect(above.rect, rect);
@@ -27,7 +29,9 @@ function showing(call: Call, area: Rect): WindowInfo[] {
 export async function readPage(args: Framing & { lang?: string; query?: string }, call: Call): Promise<Reply> {
   const { core, desktop, session, signal } = call;
   const window = framedWindow(call, args);
-  const bitmap = window ? await captureClient(desktop, window, signal) : await captureScreen(call, args.region);
+  const bitmap = window
+    ? await takeFor(call, window, () => captureClient(desktop, window, signal))
+    : await captureScreen(call, args.region);
   const windows = window ? [window] : showing(call, bitmap.rect);
   const secrets = await secretsIn(call, windows);
   const page = await readPixels(core.ocr, bitmap, readingFor(core, session.settings(), args.lang), secrets, signal);

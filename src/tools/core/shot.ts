@@ -10,7 +10,7 @@ import type { Call } from "../../engine/call/call.js";
 import type { Archived } from "../../engine/pipeline/record.js";
 import { elementsOf, lookingAt, ON_READ } from "../../engine/windows/look.js";
 import { ignores } from "../../engine/windows/naming.js";
-import { captureScreen, captureWindow, framedWindow } from "../../engine/windows/picture.js";
+import { ageOf, captureScreen, captureWindow, framedWindow } from "../../engine/windows/picture.js";
 import { desktopArgument, framing } from "../kit/shapes.js";
 import { defineTool, type Reply } from "../kit/tool.js";
 import { rectsOf } from "./map.js";
@@ -71,6 +71,7 @@ async function take(args: z.output<typeof input>, call: Call): Promise<Reply> {
       height,
       desktop,
       ...turnOf(archived),
+      ...ageOf(window),
       ...(isBlack(bitmap) && { blank: true }),
     }),
     image: { data, mimeType: `image/${args.format}` },

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { beforeAll, expect, it, onTestFinished } from "vitest";
 import { MAX_ISOLATED } from "../../../src/engine/desktops/desktops.js";
 import type { Window } from "../../../streams/model.js";
@@ -110,6 +111,15 @@ it("leaves no desktop after a launch that fails", async () => {
   expect(await desktops()).toHaveLength(1);
 });
 
+it("gives a browser a profile in the desktop's own folder", async () => {
+  const browser = join(stage.product.home, "firefox");
+  writeFileSync(browser, '#!/bin/sh\nprintf "%s\\n" "$@" >"$0.args"\nexec xterm\n', { mode: 0o755 });
+  const { data } = await ok(stage.client, "launch", { command: browser, args: ["page.html"], desktop: "d1" });
+  const profile = join(folderOf(data.pid), "state", "firefox");
+  expect(readFileSync(`${browser}.args`, "utf8")).toBe(`--profile\n${profile}\npage.html\n`);
+  await ok(stage.client, "windows", { action: "close", window: data.window.id });
+});
+
 it("ends with its last window, and what was meant for it reaches nobody else", async () => {
   const dir = folderOf(hidden.window.pid);
   expect(remains(dir).length).toBeGreaterThan(5);
@@ -141,4 +151,17 @@ it("keeps a daemon without clients from ending, for as long as it is open", asyn
   writeFileSync(`${done}.go`, "");
   await expect.poll(product.log).toContain("Stopping: no clients");
   expect(existsSync(done)).toBe(true);
+});
+
+it("keeps a daemon without clients from ending while it holds the clipboard, too", async () => {
+  const product = await startProduct({ env: stage.desktop.env, config: { idle_exit_s: 1, log_level: "debug" } });
+  onTestFinished(() => product.stop());
+  const client = await product.connect();
+  await ok(client, "clipboard", { action: "set", text: "still here" });
+  await client.close();
+  await expect.poll(product.log).toContain("Staying without clients");
+  const paste = stage.desktop.spawn("xclip", ["-selection", "clipboard", "-o"], { stdio: "pipe" });
+  expect(await text(paste.stdout)).toBe("still here");
+  stage.desktop.spawn("xclip", ["-quiet", "-selection", "clipboard", join(product.home, "config.json")]);
+  await expect.poll(product.log).toContain("Stopping: no clients");
 });

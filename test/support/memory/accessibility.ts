@@ -100,6 +100,7 @@ export function accessibilityOf(desktop: Desktop): Accessibility {
   return {
     hints$: hints.hints$,
     announcements$: NEVER,
+    notifications: async () => structuredClone(desktop.notifications),
     enable: async () => {},
     release: async () => {},
     grid: async () => null,

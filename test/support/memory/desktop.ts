@@ -4,7 +4,7 @@ import { DeskError } from "../../../streams/errors.js";
 import { contains } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
 import type { Point } from "../../../streams/model.js";
-import type { Label, PersonInput, Secret, Sign } from "../../../streams/ports.js";
+import type { Label, PersonInput, Secret, ShownNotifications, Sign } from "../../../streams/ports.js";
 import { MemoryClipboard } from "./clipboard.js";
 import { VirtualClock } from "./clock.js";
 import { Devices } from "./devices.js";
@@ -17,6 +17,7 @@ export class Desktop {
   /** The overlay's labels, by their names. */
   readonly labels = new Map<string, Label>();
   readonly notices: { title: string; body: string }[] = [];
+  readonly notifications: ShownNotifications = { heard: [], hasUnheard: false };
   /** Emits after anything may have changed. */
   readonly changes$ = new Subject<void>();
   readonly signs$ = new Subject<Sign>();

@@ -15,6 +15,7 @@ export class Window {
   /** Without one it is a normal window, or with an owner a dialog. */
   kind?: WindowInfo["kind"];
   notification?: true;
+  wayland?: WindowInfo["wayland"];
   minimized = false;
   /** Its place from before it was maximized. */
   restored?: Rect;
@@ -48,6 +49,7 @@ export class Window {
       client: { ...rect },
       kind: this.kind ?? (owner ? "dialog" : "normal"),
       ...(this.notification && { notification: true }),
+      ...(this.wayland && { wayland: this.wayland }),
       ...(owner && { owner: owner.id }),
       modal: owner !== undefined,
       minimized,

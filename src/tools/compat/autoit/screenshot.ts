@@ -37,6 +37,9 @@ async function capture(call: Call, { target, windowTitle, x, y, width, height }:
     if (!windowTitle) throw new DeskError("invalid", "The target window needs windowTitle.");
     const window = await requireWindow(call, { title: windowTitle });
     if (window.hidden) throw new DeskError("unsupported", "A hidden window has no pixels. Show it with winSetState.");
+    // The answer is only a picture, so it couldn't say that this is an old one.
+    if (window.minimized)
+      throw new DeskError("covered", "A minimized window has no pixels. Restore it with winSetState.");
     requireSmall(window.rect);
     return captureAlone(call, window);
   }

@@ -7,7 +7,7 @@ import type { Call } from "../../../engine/call/call.js";
 import { guardChosenPath, whyNoWriting } from "../../../engine/call/writing.js";
 import { lookingAt } from "../../../engine/windows/look.js";
 import { windowNamed } from "../../../engine/windows/naming.js";
-import { captureAlone, toPng } from "../../../engine/windows/picture.js";
+import { ageOf, captureAlone, toPng } from "../../../engine/windows/picture.js";
 import { phrase } from "../../kit/shapes.js";
 import { defineTool } from "../../kit/tool.js";
 import { fromOriginal, windowId } from "./ids.js";
@@ -44,11 +44,14 @@ export const captureWindow = defineTool({
   async run({ window_id, output_path }, call) {
     const chosen = output_path === undefined ? undefined : chosenPath(call, output_path);
     const window = fromOriginal(window_id);
-    const bitmap = await lookingAt(call, { window }, (there) => captureAlone(there, windowNamed(there, window)));
+    const { bitmap, old } = await lookingAt(call, { window }, async (there) => {
+      const found = windowNamed(there, window);
+      return { bitmap: await captureAlone(there, found), ...ageOf(found) };
+    });
     const { data, width, height } = await toPng(bitmap);
     const not_saved = whyNoWriting(call);
     if (not_saved) {
-      const text = JSON.stringify({ ok: true, path: null, width, height, not_saved });
+      const text = JSON.stringify({ ok: true, path: null, width, height, old, not_saved });
       return { text, image: { data, mimeType: "image/png" } };
     }
     const path = chosen ?? (await ownPath(call));
@@ -59,6 +62,6 @@ export const captureWindow = defineTool({
       const { code } = cause as NodeJS.ErrnoException;
       throw new DeskError("invalid", `${quote(path)} can't be written (${code}). Pass another output_path.`, { cause });
     }
-    return { text: JSON.stringify({ ok: true, path, width, height }) };
+    return { text: JSON.stringify({ ok: true, path, width, height, old }) };
   },
 });
