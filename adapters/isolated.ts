@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { DeskError, hasCode } from "../streams/errors.js";
 import type { Backend, Ports } from "../streams/ports.js";
 import { type BackendOptions, openBackend } from "./backend.js";
+import { prepareProfiles } from "./browser-profile.js";
 import { startPrivateDesktop } from "./private-desktop/index.js";
 import { runtimeVariables } from "./session/environment.js";
 import { startDesktopObject } from "./win32/desktop/index.js";
@@ -38,14 +39,15 @@ async function startPlace(options: Options): Promise<IsolatedDesktop> {
     openBackend({ env: { ...env, ...ours }, session: env, log, counters, lacksRealInput });
   if (process.platform === "linux") {
     const { env, adopt, ended, stop } = await startPrivateDesktop(options);
-    const backend = { ...open(env), profiles: env.XDG_STATE_HOME };
+    const profiles = prepareProfiles(env.XDG_STATE_HOME as string);
+    const backend = { ...open(env), profiles };
     return { backend, adopt, ended, stop: () => backend.close().finally(stop) };
   }
   if (process.platform !== "win32" || options.gamescope) {
     const what = options.gamescope ? "gamescope" : "isolated";
     throw new DeskError("unsupported", `${what} doesn't work on ${process.platform}. Leave it out.`);
   }
-  const profiles = await mkdtemp(join(tmpdir(), "deskwatch-profiles-"));
+  const profiles = prepareProfiles(await mkdtemp(join(tmpdir(), "deskwatch-profiles-")));
   // A program's files stay open for a moment after its job has ended.
   const tidy = (): Promise<void> => rm(profiles, { recursive: true, force: true, maxRetries: 10 });
   const starting = startDesktopObject({ ...options.env, ...runtimeVariables(process.env) });

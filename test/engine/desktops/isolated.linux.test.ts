@@ -117,6 +117,7 @@ it("gives a browser a profile in the desktop's own folder", async () => {
   const { data } = await ok(stage.client, "launch", { command: browser, args: ["page.html"], desktop: "d1" });
   const profile = join(folderOf(data.pid), "state", "firefox");
   expect(readFileSync(`${browser}.args`, "utf8")).toBe(`--profile\n${profile}\npage.html\n`);
+  expect(existsSync(profile)).toBe(true);
   await ok(stage.client, "windows", { action: "close", window: data.window.id });
 });
 
