@@ -295,6 +295,7 @@ it.each([
     const window = (id) => list.windows.find((each) => each.id === id);
     const desktop = {
       watcher: { list, window, relist: async () => list, withholds: () => false },
+      typedSecrets: { wereTypedInto: () => false },
       backend: { capture, windows: { monitors: async () => monitors, accessories: async () => [] } },
     };
     const desktops = { main: desktop, all: [desktop], isolated: [], hold: () => new Subscription() };
