@@ -37,8 +37,12 @@ function locksThisDisplay(pid: string): boolean {
   // One that has ended stays listed, with no command line, until its parent asks for it.
   if (!LOCKERS.test(fileOf(pid, "comm").trim()) || fileOf(pid, "cmdline") === "") return false;
   if (statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid !== process.getuid?.()) return false;
-  const display = /(?:^|\0)WAYLAND_DISPLAY=([^\0]*)/.exec(fileOf(pid, "environ"))?.[1];
-  return display === undefined || display === process.env.WAYLAND_DISPLAY;
+  const variables = fileOf(pid, "environ").split("\0");
+  // A display's name is that of a socket in the runtime folder, so another session's may be the same.
+  return ["WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"].every((name) => {
+    const own = variables.find((each) => each.startsWith(`${name}=`));
+    return own === undefined || own === `${name}=${process.env[name]}`;
+  });
 }
 
 async function says(bus: Link | undefined, question: Message): Promise<boolean> {
