@@ -67,8 +67,12 @@ function withoutFillers({ parent }: Entry, plain: Description, isEmpty: boolean)
 /** The description of an element that lies in no page, from what any element says of itself. */
 export function outsidePage(entry: Entry, plain: Description, isEmpty: boolean): Description {
   const { element } = entry;
-  if (isInFrame(entry))
-    return { ...plain, frame: true, ...(isTitleBar(element) && { role: "group", name: FRAME_NAME }) };
+  if (isInFrame(entry)) {
+    // Windows may give the title bar's buttons no place, and then calls them off screen although they show.
+    const isInBar = entry.parent?.element.type === "TitleBar";
+    const states = plain.states.filter((state) => state !== "offscreen" || !isInBar);
+    return { ...plain, states, frame: true, ...(isTitleBar(element) && { role: "group", name: FRAME_NAME }) };
+  }
   const profile = profileAround(entry);
   if (profile.showsPages) return plain;
   const role = roleAmong(entry, plain.role);
