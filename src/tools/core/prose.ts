@@ -11,6 +11,21 @@ import { asShown, type Shown } from "../../engine/query/shown.js";
 import { MAX_TEXT_CHARS, wholeText } from "../../engine/query/text.js";
 import { elementLabel } from "../../engine/render/lines.js";
 
+const isTitles = ({ role, children }: View): boolean =>
+  role === "row" && children.length > 0 && children.every((child) => child.role === "columnheader");
+
+/** The Explorer's rows are items of a list. */
+const isLine = ({ role, children }: View): boolean =>
+  role === "row" || (role === "listitem" && children.some((child) => child.role === "cell"));
+
+/** Whether its name tells nothing more than what is in it does. */
+function isToldByParts(view: View): boolean {
+  const { role, name, children } = view;
+  if (name === "" || view.facts) return false;
+  if (role === "group") return children.some((child) => child.name === name && child.value === undefined);
+  return isLine(view) && (isTitles(view) || children.some((child) => child.name === name || child.value === name));
+}
+
 export class Prose {
   /** Each says what the text lacks, and the cure. */
   readonly gaps = new Set<string>();
@@ -34,23 +49,30 @@ export class Prose {
     this.deadline = call.core.clock.now() + FAR_MS;
   }
 
-  async below(view: View, top = false): Promise<string> {
+  /** `titled`: it is a row, or a cell of one, under a row of titles. */
+  async below(view: View, top = false, titled = false): Promise<string> {
     if (view.frame && !top) return "";
     if (view.flows) return this.paragraphs(view);
     const isField = view.editable || view.value !== undefined;
     const isHolder = !isField && !view.pieces && (view.children.length > 0 || view.rows !== undefined);
-    const isHeading =
-      isHolder && (top || (view.role === "row" && view.children.some(({ name }) => name === view.name)));
+    const isHeading = isHolder && (top || isToldByParts(view));
     const own = isHeading ? "" : await this.own(view);
     const { level = view.role === "heading" ? 1 : undefined, page } = view.facts ?? {};
     if (page && !own)
       this.gaps.add("some pages give no text: they are pictures, or are still being loaded. Read again, or use ocr");
     if (own && (level || page)) this.marks.push({ text: own, level, page });
+    // Such a cell's name only repeats its column's title.
+    const isBare = (each: View): boolean => titled && each.role === "cell" && each.value !== undefined;
     if (top && isField) return own;
-    const parts = [isField && wordingOf(view) ? `${wordingOf(view)}: ${own}` : own];
-    const far = view.rows === undefined ? null : await this.allRows(view);
-    parts.push(...(far ?? (await this.each(view.children))));
-    return parts.filter((part) => part !== "").join(view.role === "row" ? "\t" : "\n");
+    const first = isField && wordingOf(view) && !isBare(view) ? `${wordingOf(view)}: ${own}` : own;
+    // A header's buttons sort and filter, and are no part of its title.
+    const inner = view.children.filter(({ role }) => view.role !== "columnheader" || !own || role !== "button");
+    const hasTitles = isLine(view) ? titled : inner.some(isTitles);
+    const far = view.rows === undefined ? null : await this.allRows(view, hasTitles);
+    const parts = far ?? (await this.each(inner, hasTitles));
+    // An empty cell keeps its place, so that those after it stay under their titles.
+    const kept = parts.filter((part, at) => part !== "" || (!far && isLine(view) && isBare(inner[at] as View)));
+    return [...(first ? [first] : []), ...kept].join(isLine(view) ? "\t" : "\n");
   }
 
   private async paragraphs(view: View): Promise<string> {
@@ -69,20 +91,26 @@ export class Prose {
     return text;
   }
 
-  private async each(views: readonly View[]): Promise<string[]> {
+  private async each(views: readonly View[], titled = false): Promise<string[]> {
     const parts: string[] = [];
-    for (const view of views) if (!this.stopped && this.chars < MAX_TEXT_CHARS) parts.push(await this.below(view));
+    for (const view of views)
+      if (!this.stopped && this.chars < MAX_TEXT_CHARS) parts.push(await this.below(view, false, titled));
     return parts;
   }
 
   /** Null if the container gives only the rows in view. */
-  private async allRows(view: View): Promise<string[] | null> {
+  private async allRows(view: View, titled: boolean): Promise<string[] | null> {
     const { call, mirror } = this;
     const label = elementLabel(view);
-    const readPage = ({ tree, cut }: Page): Promise<string[]> => {
+    const readPage = ({ tree, cut }: Page, isFirst: boolean): Promise<string[]> => {
       if (cut) this.gaps.add(`parts of the rows of ${label} are too large to read`);
       const root = tree.view() as View;
-      return this.each((pathTo(root, view.ref)?.at(-1) ?? root).children);
+      const rows = (pathTo(root, view.ref)?.at(-1) ?? root).children;
+      if (titled && rows.some(({ id }) => tree.node(id)?.unmade))
+        this.gaps.add(`the rows of ${label} that are out of view tell only their names: pass that as target`);
+      // A list that makes its rows on demand gives only those, and not its titles.
+      const titles = isFirst && !rows.some(isTitles) ? view.children.filter(isTitles) : [];
+      return this.each([...titles, ...rows], titled);
     };
     const parts: string[] = [];
     for (let from = 0; from < (view.rows ?? 0) && !this.stopped; from += ITEMS_PER_PAGE) {
@@ -91,7 +119,8 @@ export class Prose {
       if (this.stopped && !this.goesOn)
         this.gaps.add(`there was time for ${from} of the ${view.rows} rows of ${label}. Use scroll and map`);
       if (this.stopped) break;
-      const page = mirror.problem ? null : await mirror.beyond(view.id, from, ITEMS_PER_PAGE, call.signal, readPage);
+      const use = (each: Page): Promise<string[]> => readPage(each, from === 0);
+      const page = mirror.problem ? null : await mirror.beyond(view.id, from, ITEMS_PER_PAGE, call.signal, use);
       if (!page) {
         this.gaps.add(`of ${label} it has only the rows in view: pass that as target`);
         return null;

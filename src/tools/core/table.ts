@@ -3,7 +3,7 @@
 import type { Tree } from "../../../streams/mirror/tree.js";
 import type { Grid, Node } from "../../../streams/ports.js";
 import { type Area, areaName, CUT, columnName, isCutFormula, isNumeric } from "../../../streams/sheet.js";
-import { safeJson } from "../../../streams/text.js";
+import { fold, safeJson } from "../../../streams/text.js";
 import type { Call } from "../../engine/call/call.js";
 import { OPAQUE } from "../../engine/pixels/blind.js";
 import { readCells } from "../../engine/query/address.js";
@@ -30,11 +30,18 @@ const MIN_ROWS_ASKED = 20;
 export const isTable = ({ view }: Found): boolean =>
   COLLECTIONS.has(view.role) || (view.rows !== undefined && !view.flows && !OPAQUE.has(view.role));
 
+/** The texts in a list's item that its name leaves out, such as the description under the title of a page of Settings. */
+function furtherTexts(tree: Tree, { role, name, children }: Node): string[] {
+  const parts = role === "listitem" ? children.flatMap((id) => tree.node(id) ?? []) : [];
+  const texts = parts.flatMap((part) => (part.role === "text" && !part.hidden ? part.name.trim() : []));
+  return texts.filter((text) => !fold(name).includes(fold(text)));
+}
+
 function textOf(tree: Tree, node: Node): string {
   // A nameless field may be one that only the label beside it marks as a password.
   const own = ({ role, name, value, hidden }: Node): string =>
     hidden || (role === "textbox" && !name) ? "" : value || name;
-  const parts = own(node) ? [own(node)] : tree.descendants(node.id).map(own);
+  const parts = own(node) ? [own(node), ...furtherTexts(tree, node)] : tree.descendants(node.id).map(own);
   return [...new Set(parts)].filter(Boolean).join(" ") || (node.states.includes("checked") ? "checked" : "");
 }
 
