@@ -137,6 +137,8 @@ export interface Element {
   actions: readonly ElementAction[];
   rect?: Rect;
   parent?: string;
+  /** In a map: all the options of a closed drop-down that has few. */
+  options?: string[];
   /** In an overview: how many elements below it are left out. */
   inside?: number;
   /** OCR read it from the window's pixels. */

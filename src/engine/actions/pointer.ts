@@ -1,3 +1,4 @@
+import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { ElementAction, Role } from "../../../streams/model.js";
 import type { Direction } from "../../../streams/ports.js";
 import type { Call } from "../call/call.js";
@@ -9,8 +10,11 @@ import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
 import type { Plan } from "../pipeline/plan.js";
 import type { Sending } from "../pipeline/toolkits.js";
+import { closedOptionNote } from "../query/drop-down.js";
+import { parseSelector } from "../query/selector.js";
 import { plural } from "../render/lines.js";
-import type { Found } from "../windows/look.js";
+import { elementsOf, type Found, scopeOf } from "../windows/look.js";
+import { namedOrWorking } from "../windows/naming.js";
 import { checkClick, patternEqualsClick } from "./click-effect.js";
 import { planReveal } from "./reveal.js";
 
@@ -28,11 +32,22 @@ export function byClick(spot: Spot, press: Press = {}): Pick<Plan, "foreground" 
   return byInput(press.natural ? undefined : window, sendings, (delivery) => clickSpot(delivery, spot, press));
 }
 
+/** An option's name alone never chooses it, since a button of that name may have been meant. The miss says where it is. */
+function withClosedOption(action: Action, { target, window }: SpotArguments, error: unknown): unknown {
+  if (!hasCode(error, "not_found") || target === undefined) return error;
+  const selector = parseSelector(target);
+  if (selector.ref !== undefined) return error;
+  const note = closedOptionNote(elementsOf(scopeOf(action, [namedOrWorking(action, window)])), selector);
+  return note ? new DeskError(error.code, `${error.message} ${note}.`, error) : error;
+}
+
 export async function planClick(action: Action, args: SpotArguments & Press): Promise<Plan> {
   const on = (found: Found): Plan => planClickOn(action, spotOf(found), args);
   const onlySelects = (args.button ?? "left") === "left" && (args.count ?? 1) === 1 && !args.modifiers?.length;
   const revealing = await planReveal(action, { ...args, verb: "click", wantsInput: true, onlySelects }, on);
-  return revealing ?? planClickOn(action, await resolveSpot(action, args), args);
+  if (revealing) return revealing;
+  const spot = await resolveSpot(action, args).catch((error) => Promise.reject(withClosedOption(action, args, error)));
+  return planClickOn(action, spot, args);
 }
 
 export function planClickOn(action: Action, spot: Spot, args: Press): Plan {

@@ -9,12 +9,14 @@ import type { Action } from "../pipeline/action.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Plan, Route } from "../pipeline/plan.js";
 import { cellsNamed } from "../query/address.js";
+import { optionsMatching } from "../query/drop-down.js";
 import { parseSelector, type Selector, select } from "../query/selector.js";
 import { findRef, type TargetOptions } from "../query/target.js";
 import { elementLabel, elementLine } from "../render/lines.js";
 import { elementsOf, type Found, hugeBelow, ON_READ, scopeOf } from "../windows/look.js";
 import { best, likeliest } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
+import { planChoice } from "./choice.js";
 import { opensOnlyByInput } from "./click-effect.js";
 import { isClosed, mayBelongTo } from "./contents.js";
 import { Descent, type Level } from "./descent.js";
@@ -98,6 +100,18 @@ function levelOf(prefix: Selector, prefer?: (view: View) => boolean): Level {
   return { matches, pick, inRow: namesRow(container) };
 }
 
+/** A closed drop-down's option is chosen as by `select` with a value, which reads the choice back and leaves no list open. */
+function planOption(action: Action, box: Found, option: Selector): Omit<Plan, "verb"> | undefined {
+  const [name, rival] = optionsMatching(box, option);
+  if (name === undefined || rival !== undefined) return undefined;
+  return {
+    summary: () => `select ${quote(name)} in ${elementLabel(box.view)}`,
+    window: box.mirror.window,
+    element: box.view,
+    ...planChoice(action, box, name),
+  };
+}
+
 /**
  * Gives a plan that opens the containers of the target, and then carries out what `planOn` plans for it. Undefined if
  * the target needs none, or if no one container of it shows: then it is to be looked for as any other.
@@ -129,6 +143,9 @@ export async function planReveal(
   if (depth === prefixes.length || !top || rival || hugeBelow(top.view).length > 0) return undefined;
   // A name may have a > in it.
   if (select(all, { ...(prefixes.at(-1) as Selector), chain: undefined }).length > 0) return undefined;
+  const chooses = onlySelects && ["click", "select"].includes(verb) && depth === prefixes.length - 1;
+  const choice = chooses && planOption(action, top, lastPart(prefixes[depth] as Selector));
+  if (choice) return { ...choice, verb, named };
 
   const levels = prefixes
     .slice(depth)

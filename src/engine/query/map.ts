@@ -4,9 +4,10 @@ import { positionOf } from "../../../streams/sheet.js";
 import { quote } from "../../../streams/text.js";
 import { elementLine, rectText } from "../render/lines.js";
 import { sheetLines } from "../render/sheet.js";
+import { fewOptions, optionsMatching } from "./drop-down.js";
 import type { OverviewRow } from "./overview.js";
 import { overview } from "./overview.js";
-import { type Candidate, matching } from "./selector.js";
+import { type Candidate, matching, parseSelector } from "./selector.js";
 
 /** Elements in one map, as JSON, stay under this, so that the text and the structured form together fit a result. */
 const MAX_PAGE_BYTES = 3.5 * 2 ** 20;
@@ -42,9 +43,10 @@ const isOffscreen = ({ view }: OverviewRow): boolean => view.states.includes("of
 
 function fitting(rows: OverviewRow[]): OverviewRow[] {
   let bytes = 0;
-  return rows.filter(({ view }) => {
-    const { name, hint, value, url, facts } = view;
-    bytes += ELEMENT_BYTES + Buffer.byteLength([name, hint, value, url, facts?.text, facts?.error].join(""));
+  return rows.filter((row) => {
+    const { name, hint, value, url, facts } = row.view;
+    const texts = [name, hint, value, url, facts?.text, facts?.error, fewOptions(row)];
+    bytes += ELEMENT_BYTES + Buffer.byteLength(texts.join(""));
     return bytes <= MAX_PAGE_BYTES;
   });
 }
@@ -70,8 +72,11 @@ function buildPage(root: View, options: MapQuery): MapPage {
     all.push(row);
     return level < depth;
   });
-  const direct = query === undefined ? undefined : new Set(matching(all, query));
-  const matches = direct ? all.filter((row) => direct.has(row) || also?.has(row.view.ref)) : all;
+  const selector = query === undefined ? undefined : parseSelector(query);
+  const direct = new Set(selector && matching(all, selector));
+  const matches = selector
+    ? all.filter((row) => direct.has(row) || also?.has(row.view.ref) || optionsMatching(row, selector).length > 0)
+    : all;
   const visible = includeOffscreen ? matches : matches.filter((row) => !isOffscreen(row));
   // A sheet's cells take a line for each row, so in an overview they don't count towards the limit.
   const isCell = (row: OverviewRow): boolean => !!sumUp && !!row.inGrid;
@@ -117,6 +122,16 @@ export function rowsNote({ rows, sheet, flows }: View): string {
   return rows === undefined || sheet ? "" : ` (${rows} rows; those in view follow)`;
 }
 
+/** `told` has the refs of the boxes whose options have been named: a table may have the same ones in each row. */
+export function optionsNote(box: Candidate, told: Map<string, string> = new Map()): string {
+  const names = fewOptions(box)?.map((name) => quote(name, name.length));
+  if (!names) return "";
+  const list = names.join(", ");
+  const first = told.get(list);
+  if (!first) told.set(list, box.view.ref);
+  return ` (options ${first ? `as ${first}` : list})`;
+}
+
 function lineOf(view: View): string {
   let line = lines.get(view);
   if (line === undefined) {
@@ -135,6 +150,7 @@ export interface Extras {
 export function mapLines(rows: readonly OverviewRow[], { rects, urls }: Extras = {}): string[] {
   const depths = new Map<OverviewRow, number>();
   const text: string[] = [];
+  const told = new Map<string, string>();
   let offscreen = false;
   const cells = rects ? [] : rows.filter(({ inGrid }) => inGrid);
   for (const row of rows) {
@@ -153,6 +169,7 @@ export function mapLines(rows: readonly OverviewRow[], { rects, urls }: Extras =
     text.push(
       " ".repeat(depth) +
         lineOf(row.view) +
+        optionsNote(row, told) +
         (row.inside ? ` (${row.inside} more inside)` : "") +
         (urls && row.view.url ? ` to ${quote(row.view.url, row.view.url.length)}` : "") +
         (rect ? ` ${rectText(rect)}` : ""),
@@ -170,8 +187,10 @@ export function pageText(page: MapPage, extras: Extras = {}): string[] {
 
 /** `top`: the ref of the element that the map starts below, if that is not the window. */
 export function mapElements(rows: readonly OverviewRow[], top?: string, { rects, urls }: Extras = {}): Element[] {
-  return rows.map(({ view, parent, inside }) => {
+  return rows.map(({ view, mirror, parent, inside }) => {
     const element = toElement(view, parent?.view.ref ?? top);
+    const options = fewOptions({ view, mirror });
+    if (options) element.options = options;
     if (view.look) element.hint = view.hint;
     if (urls && view.url) element.url = view.url;
     if (inside) element.inside = inside;

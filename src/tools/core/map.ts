@@ -7,8 +7,17 @@ import { isLabel, pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Change, Rect } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
 import { drawnBarOf, focusIsDrawn, hasCanvas, isBlind } from "../../engine/pixels/blind.js";
+import { closedOptionNote } from "../../engine/query/drop-down.js";
 import { addLooks } from "../../engine/query/looks.js";
-import { type MapPage, mapElements, mapPage, pageText, rowsNote, withViews } from "../../engine/query/map.js";
+import {
+  type MapPage,
+  mapElements,
+  mapPage,
+  optionsNote,
+  pageText,
+  rowsNote,
+  withViews,
+} from "../../engine/query/map.js";
 import { type Findings, type Hunt, search } from "../../engine/query/search.js";
 import { matching, parseSelector } from "../../engine/query/selector.js";
 import { asShown, changesAsShown, shownValues, unformattedNote } from "../../engine/query/shown.js";
@@ -237,7 +246,8 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
         )
       : undefined;
   const extras = { rects, urls: args.urls };
-  const heading = [windowLine(described), ...(root && top ? [elementLine(asShown(top, shown)) + rowsNote(top)] : [])];
+  const own = root && top && elementLine(asShown(top, shown)) + rowsNote(top) + optionsNote({ view: top, mirror });
+  const heading = [windowLine(described), ...(own ? [own] : [])];
   const why = before ? "much has changed" : "how it looked then is not known";
   const footing = [...(args.since === undefined ? [] : [`${why}, so this is the whole map`]), `cursor ${cursor}`];
   return {
@@ -245,6 +255,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
       .concat(
         pageText(drawn, extras),
         unformattedNote(shown.unread.size) || [],
+        (query !== undefined && closedOptionNote(page.rows, parseSelector(query))) || [],
         notes(call, mirror, page, sumUp ? undefined : offset, unread, findings),
         footing,
       )

@@ -101,6 +101,7 @@ export const element = z.looseObject({
   actions: words,
   rect: rect.optional(),
   inside: count.optional(),
+  options: words.optional(),
   url: z.string().optional(),
 });
 export const change = z.looseObject({

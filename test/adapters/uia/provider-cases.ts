@@ -218,13 +218,14 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
       const { list, first } = await load(treeOf("files"));
       await now().server.send(`scroll ${list} 0`);
       await withTools(async (call) => {
-        expect(linesIn(await call("map")).slice(0, 10)).toEqual([
+        expect(linesIn(await call("map")).slice(0, 11)).toEqual([
           'progressbar "Loading" ="0"',
           ' toolbar "Address: Letters"',
           '  button "Letters" haspopup',
           'list "Items View" (6 rows; those in view follow)',
           ' row "Header"',
           '  columnheader "Name" collapsed haspopup',
+          '   button "Filter"',
           '  columnheader "Size" collapsed haspopup',
           ' listitem "a.txt"',
           '  cell "Name" ="a.txt"',
@@ -236,6 +237,9 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
         expect((await call("map", { query: "f.txt", include_offscreen: true })).data.total).toBe(1);
         // A row that is not made tells its name, but not its cells.
         expect((await call("map", { query: "6 KB" })).data.incomplete).toBe(true);
+        const whole = await call("read");
+        expect(whole.data.text).toContain("Name\tSize\na.txt\t1 KB\nb.txt\t\nc.txt\t3 KB\nd.txt\t4 KB\ne.txt\nf.txt");
+        expect(whole.text).toMatch(/incomplete: the rows of .*"Items View" that are out of view tell only their names/);
         expect((await call("read", { target: "Items View" })).data.text).toBe(
           "Name\tSize\na.txt\t1 KB\nb.txt\t\nc.txt\t3 KB\nd.txt\t4 KB\ne.txt\t5 KB\nf.txt\t6 KB",
         );
@@ -271,7 +275,41 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
         expect(await refused(client, "type", readOnly)).toMatchObject({ delivered: "no" });
         expect((await call("read", { target: "People" })).data.text).toBe("First\tNote\nAda\tMet in May");
         expect((await call("read", { target: "Stock" })).data.text).toBe("Part\tCount\nBolt\t12");
+        expect((await call("read")).data.text).toBe(
+          "People\nFirst\tNote\nAda\tMet in May\nStock\nTop Left Header Cell\tPart\tCount\nRow 1\tBolt\t12",
+        );
       });
+    });
+
+    it("reads a tile with its description, and once a name that a pane shares with its bar", async () => {
+      await load(`
+        Pane "Open programs"
+          ToolBar "Open programs"
+            Button "Mail" Invoke
+        List "Pages" FrameworkId="XAML"
+          ListItem "Sound" Invoke
+            Text "Sound"
+            Text "Speakers, volume"`);
+      await withTools(async (call) => {
+        expect((await call("read")).data.text).toBe("Open programs\nMail\nPages\nSound\nSpeakers, volume");
+        expect((await call("read", { target: "Pages" })).data.rows).toEqual([["Sound Speakers, volume"]]);
+      });
+    });
+
+    it("names the options of a closed WPF drop-down, and chooses one by a selector", async () => {
+      const { fast } = await load(`
+        ComboBox "Build" FrameworkId="WPF" ExpandCollapseExpandCollapseState=0 BoundingRectangle=50
+          ListItem "Checked" SelectionItemIsSelected IsOffscreen
+            Text "Checked" IsOffscreen
+          ListItem "Fast" SelectionItemIsSelected=false IsOffscreen @fast
+            Text "Fast" IsOffscreen`);
+      await withTools(async (call) => {
+        expect(linesIn(await call("map"))).toEqual([
+          'combobox "Build" ="Checked" collapsed (options "Checked", "Fast")',
+        ]);
+        expect((await call("click", { target: "Build > Fast" })).data.verification).toBe("verified");
+      });
+      expect(await now().server.acts()).toEqual([`Select ${fast}`]);
     });
 
     it("has the buttons in a code editor's text, and leaves the editor the only field there", async () => {

@@ -55,7 +55,7 @@ it("maps the form, and reads no password", async () => {
     ' text "Password:"',
     " textbox ~Password password",
     ' textbox "Price"',
-    ' combobox "Size" ="Small" collapsed',
+    ' combobox "Size" ="Small" collapsed (options "Small", "Medium", "Large")',
     ' spinbutton "Copies" ="1" (1 to 99)',
     ' slider "Discount" ="5" (0 to 20)',
     ' textbox "Notes"',
@@ -80,6 +80,8 @@ it("hears of a change while no call is waiting", async () => {
 it("fills the form and confirms the order in a modal dialog", async () => {
   await call("type", { target: 'textbox "Customer"', text: "Zoë 日本" });
   await call("type", { target: 'textbox "Price"', text: "1200" });
+  await call("click", { target: "Size > Medium" });
+  await state().toMatchObject({ size: "Medium" });
   await call("act", { target: 'combobox "Size"', action: "select", value: "Large" });
   await call("act", { target: 'spinbutton "Copies"', action: "set_value", value: "12" });
   await call("act", { target: 'button "Order"', action: "invoke" });
