@@ -10,7 +10,7 @@ import type { Delivery } from "../pipeline/delivery.js";
 import type { Plan, Route } from "../pipeline/plan.js";
 import { cellsNamed } from "../query/address.js";
 import { optionsMatching } from "../query/drop-down.js";
-import { parseSelector, type Selector, select } from "../query/selector.js";
+import { asWhole, parseSelector, type Selector, select } from "../query/selector.js";
 import { findRef, type TargetOptions } from "../query/target.js";
 import { elementLabel, elementLine } from "../render/lines.js";
 import { elementsOf, type Found, hugeBelow, ON_READ, scopeOf } from "../windows/look.js";
@@ -77,8 +77,13 @@ function deepest(all: Found[], prefixes: Selector[]): { matches: Found[]; depth:
   return { matches, depth: prefixes.length };
 }
 
-function levelOf(prefix: Selector, prefer?: (view: View) => boolean): Level {
-  const { container, inner } = prefix.chain as NonNullable<Selector["chain"]>;
+/** What is hidden was not seen when a flow was saved, so "Large Print" must not stand in for a "Large" that has gone. */
+const hiddenPart = ({ session }: Action, prefix: Selector): Selector =>
+  session.flow ? asWhole(lastPart(prefix)) : lastPart(prefix);
+
+function levelOf(action: Action, prefix: Selector, prefer?: (view: View) => boolean): Level {
+  const { container } = prefix.chain as NonNullable<Selector["chain"]>;
+  const inner = hiddenPart(action, prefix);
   const matches = (items: Found[]): Found[] => select(items, inner, prefer);
   const pick = (items: Found[], { view: holder }: Found): Found => {
     const found = matches(items);
@@ -144,12 +149,12 @@ export async function planReveal(
   // A name may have a > in it.
   if (select(all, { ...(prefixes.at(-1) as Selector), chain: undefined }).length > 0) return undefined;
   const chooses = onlySelects && ["click", "select"].includes(verb) && depth === prefixes.length - 1;
-  const choice = chooses && planOption(action, top, lastPart(prefixes[depth] as Selector));
+  const choice = chooses && planOption(action, top, hiddenPart(action, prefixes[depth] as Selector));
   if (choice) return { ...choice, verb, named };
 
   const levels = prefixes
     .slice(depth)
-    .map((prefix) => levelOf(prefix, prefix === prefixes.at(-1) ? prefer : undefined));
+    .map((prefix) => levelOf(action, prefix, prefix === prefixes.at(-1) ? prefer : undefined));
   const sequel = new Sequel();
   const by = (route: Route) => (delivery: Delivery) =>
     new Descent(delivery, window, { byInput: route === "foreground", isMenu: false }).follow(

@@ -81,6 +81,11 @@ function readLine(role: Role | undefined, text: string, afterRef: boolean): Inte
   return roles.flatMap((each) => textsIn(name).map((text) => ({ role: each, name: text, ...manner })));
 }
 
+/** The same selector, as if its name stood in quotes. */
+export function asWhole(selector: Selector): Selector {
+  return { ...selector, readings: selector.readings.map((reading) => ({ quoted: "whole", ...reading })) };
+}
+
 /** After a name without quotes, `#2` is more likely a part of that name, as in `Issue #2`. So that is tried first. */
 function parseOne(source: string): Selector {
   const [, head, nth] = /^(.*\S)\s+#([1-9]\d{0,5})$/s.exec(source) ?? [];
@@ -88,8 +93,7 @@ function parseOne(source: string): Selector {
   const among = parsePlain(head.trim());
   const [first] = among.readings;
   if (first?.name === undefined || first.quoted) return { source, readings: [], ordinal: { among, nth: Number(nth) } };
-  const whole = among.readings.map((reading): Interpretation => ({ quoted: "whole", ...reading }));
-  return { ...parsePlain(source), ordinal: { among: { ...among, readings: whole }, nth: Number(nth) } };
+  return { ...parsePlain(source), ordinal: { among: asWhole(among), nth: Number(nth) } };
 }
 
 function parsePlain(source: string): Selector {

@@ -74,3 +74,15 @@ it("never takes one for an element of its name, and says where it is", async () 
   await call("click", { target: "Blue" });
   expect([clicked, await colour()]).toEqual([["Blue"], "Red"]);
 });
+
+it("stops a flow whose option has gone, where another has that name as a part", async () => {
+  await call("click", { target: "Colour > Blue" });
+  await ok(stage.client, "flow", { action: "save", name: "paint" });
+  await call("click", { target: "Colour > Red" });
+  await ok(stage.client, "flow", { name: "paint" });
+  expect(await colour()).toBe("Blue");
+  await call("click", { target: "Colour > Red" });
+  stage.desktop.change(() => stage.fixture.colour.children[2].with({ name: "Blue Green" }));
+  await refused(stage.client, "flow", { name: "paint" });
+  expect(await colour()).toBe("Red");
+});
