@@ -99,7 +99,8 @@ export const open: OpenAdapter<"windows" | "input" | "background" | "capture" | 
 ) => {
   const session = await openSession(context);
   const { gnome, lister } = session;
-  const { input, releaseAll } = createInput(session);
+  // Mutter lets go of what is held when the remote session ends.
+  const { input, releaseAll } = gnome ? { input: gnomeInput(gnome, session) } : createInput(session);
   const refused = async (): Promise<never> => session.refuse("clipboard");
   const noClipboard: Clipboard = {
     getText: refused,
@@ -111,7 +112,7 @@ export const open: OpenAdapter<"windows" | "input" | "background" | "capture" | 
   return {
     ports: {
       windows: createWindows(session),
-      input: gnome ? gnomeInput(gnome, session) : input,
+      input,
       background: createBackground(session),
       capture: gnome?.extension ? gnomeCapture(gnome.extension, lister) : createCapture(session),
       ...(gnome?.overlay && { overlay: gnome.overlay }),
@@ -123,6 +124,9 @@ export const open: OpenAdapter<"windows" | "input" | "background" | "capture" | 
         idleMs: async () => null,
       },
     },
-    close: () => releaseAll().then(session.close),
+    async close() {
+      await releaseAll?.();
+      await session.close();
+    },
   };
 };

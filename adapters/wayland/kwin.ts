@@ -7,7 +7,8 @@ import { firstValueFrom, Subject } from "rxjs";
 import type { Point } from "../../streams/model.js";
 import type { AdapterContext } from "../../streams/ports.js";
 import { quote } from "../../streams/text.js";
-import { DAEMON, hangUp, joinSessionBus, type Link } from "../atspi/bus.js";
+import { hangUp, joinSessionBus } from "../atspi/bus.js";
+import { call, ownerOf } from "./bus.js";
 import { answered, type Compositor, type Toplevel, unsupported } from "./compositor.js";
 import { KWIN_INTERFACE, KWIN_PATH, kwinScript } from "./kwin-script.js";
 
@@ -47,18 +48,10 @@ class Exchange {
   }
 }
 
-function call(bus: Link, member: string, ...body: string[]): Promise<unknown> {
-  const args = body.length > 0 && { signature: "s".repeat(body.length), body };
-  return answered(bus.invoke({ ...SCRIPTING, member, ...args }));
-}
-
 /** Gives undefined where KWin doesn't run. */
 export async function openKwin({ fail }: AdapterContext): Promise<Compositor | undefined> {
   const bus = await joinSessionBus(process.env);
-  if (!(await answered(bus.invoke({ ...DAEMON, member: "NameHasOwner", signature: "s", body: [KWIN] })))) {
-    hangUp(bus);
-    return undefined;
-  }
+  if (!(await ownerOf(bus, KWIN))) return void hangUp(bus);
   const script = new Exchange();
   const methods: InterfaceDescriptor["methods"] = {
     exchange: ["s", "s", ["answer"], ["request"]],
@@ -72,9 +65,9 @@ export async function openKwin({ fail }: AdapterContext): Promise<Compositor | u
   const folder = await mkdtemp(join(tmpdir(), "deskwatch-kwin-"));
   try {
     await writeFile(join(folder, "main.js"), kwinScript(service));
-    await call(bus, "unloadScript", plugin);
-    await call(bus, "loadScript", join(folder, "main.js"), plugin);
-    await call(bus, "start");
+    await call(bus, SCRIPTING, "unloadScript", "s", plugin);
+    await call(bus, SCRIPTING, "loadScript", "ss", join(folder, "main.js"), plugin);
+    await call(bus, SCRIPTING, "start");
     await script.ask("wait");
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -93,7 +86,7 @@ export async function openKwin({ fail }: AdapterContext): Promise<Compositor | u
     },
     async close() {
       clearInterval(renewing);
-      await call(bus, "unloadScript", plugin).finally(() => hangUp(bus));
+      await call(bus, SCRIPTING, "unloadScript", "s", plugin).finally(() => hangUp(bus));
     },
   };
 }

@@ -4,6 +4,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import type { CreateRaw } from "sharp";
 import { abortError, messageOf } from "../../streams/errors.js";
 import type { Rect } from "../../streams/model.js";
 import type { Bitmap } from "../../streams/ports.js";
@@ -34,12 +35,14 @@ export const SPECTACLE: Camera = {
   }),
 };
 
-/** The wanted part of a PNG, or of its file, with one pixel for each logical one. */
-export async function bitmapOf(png: string | Buffer, shows: Rect, wanted: Rect): Promise<Bitmap> {
+/** The wanted part of a PNG, of its file or of `raw` pixels, with one pixel for each logical one. */
+export async function bitmapOf(picture: string | Buffer, shows: Rect, wanted: Rect, raw?: CreateRaw): Promise<Bitmap> {
   const { default: sharp } = await import("sharp");
   sharp.cache(false);
   const part = { left: wanted.x - shows.x, top: wanted.y - shows.y, width: wanted.width, height: wanted.height };
-  const image = sharp(png).resize(shows.width, shows.height, { fit: "fill" }).extract(part);
+  const image = sharp(picture, raw && { raw })
+    .resize(shows.width, shows.height, { fit: "fill" })
+    .extract(part);
   return { rect: wanted, data: await image.removeAlpha().raw().toBuffer() };
 }
 

@@ -2,7 +2,8 @@
 import { messageOf } from "../../streams/errors.js";
 import type { Ability, AdapterContext, Clipboard, Monitor } from "../../streams/ports.js";
 import { locateProgram } from "../private-desktop/programs.js";
-import { open as openX11 } from "../x11/index.js";
+import { Connection } from "../x11/connection.js";
+import { adapterOn, type X11Adapter } from "../x11/index.js";
 import { DataControl } from "./clipboard.js";
 import { type Compositor, unsupported } from "./compositor.js";
 import { VirtualKeyboard, VirtualPointer } from "./devices.js";
@@ -28,7 +29,7 @@ export interface WaylandSession {
   /** GNOME has its own. */
   lock?: ScreenLock;
   /** The ports of Xwayland, where it runs. */
-  x11?: Awaited<ReturnType<typeof openX11>>["ports"];
+  x11?: X11Adapter["ports"];
   /** What it can't do, with the cause and what to do instead. */
   lacks: Partial<Record<Ability, string>>;
   /** Throws what `lacks` says. */
@@ -83,11 +84,12 @@ export async function openSession(context: AdapterContext): Promise<WaylandSessi
     opening?.catch((error) => void context.log.info(`Going on without ${what}`, { error: messageOf(error) }));
   const wire = await Wire.open(context);
   const framing = Frames.open(context);
+  const connecting = optional("Xwayland", DISPLAY ? Connection.open(context) : undefined);
   const [other, gnome, frames, x11] = await Promise.all([
     optional("the compositor's window list", SWAYSOCK ? openSway(SWAYSOCK, context) : openKwin(context)),
-    optional("GNOME's interfaces", openGnome(context)),
+    optional("GNOME's interfaces", openGnome(context, connecting)),
     optional("AT-SPI's windows", framing),
-    optional("Xwayland", DISPLAY ? openX11(context) : undefined),
+    connecting?.then((x) => x && adapterOn(x, context)),
   ]);
   const name = XDG_CURRENT_DESKTOP.split(":").at(-1) || "This compositor";
   const compositor = other ?? gnome?.extension?.compositor ?? (await (await framing).listen(name));

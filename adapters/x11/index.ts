@@ -1,6 +1,6 @@
 import { abortError, messageOf, toDeskError } from "../../streams/errors.js";
 import { Held } from "../../streams/held.js";
-import type { OpenAdapter } from "../../streams/ports.js";
+import type { AdapterContext, OpenAdapter } from "../../streams/ports.js";
 import { first, NEVER_ABORTED } from "../../streams/wait.js";
 import { ancestorsOf } from "../linux/processes.js";
 import { LiveList } from "../live-list.js";
@@ -37,10 +37,13 @@ async function change<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T
   return work().catch(fail);
 }
 
-export const open: OpenAdapter<
-  "windows" | "input" | "background" | "capture" | "clipboard" | "overlay" | "presence"
-> = async (context) => {
-  const x = await Connection.open(context);
+type Open = OpenAdapter<"windows" | "input" | "background" | "capture" | "clipboard" | "overlay" | "presence">;
+export type X11Adapter = Awaited<ReturnType<Open>>;
+
+export const open: Open = async (context) => adapterOn(await Connection.open(context), context);
+
+/** Closing it closes the connection too. */
+export function adapterOn(x: Connection, context: AdapterContext): X11Adapter {
   const tracker = new Tracker(x);
   const windows = new XWindows(x, tracker);
   const live = new LiveList(() => tracker.list(), tracker.changes$, context.log);
@@ -127,4 +130,4 @@ export const open: OpenAdapter<
       x.close();
     },
   };
-};
+}

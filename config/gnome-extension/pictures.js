@@ -1,41 +1,73 @@
-/** Pictures as PNG, each with the rectangle that it shows. Nothing flashes, and no file is written. */
+/**
+ * Pictures, each with the rectangle that it shows. Nothing flashes. A large one would pass the bus's limit for a message, so it
+ * goes into a file in the runtime folder, which only this user can read, and which the daemon removes at once.
+ */
+import Gdk from "gi://Gdk";
 import Gio from "gi://Gio";
+import GLib from "gi://GLib";
 import Shell from "gi://Shell";
 import { refusal, steady } from "./waiting.js";
 import { rectOf } from "./windows.js";
 
-/** `write` gets a stream and the callback of an asynchronous call, and `finish` that call's result. */
-async function pngBy(write, finish) {
-  const stream = Gio.MemoryOutputStream.new_resizable();
-  finish(await new Promise((resolve) => write(stream, (_, result) => resolve(result))));
-  stream.close(null);
-  return stream.steal_as_bytes();
+/** A file that the daemon has not fetched is removed after this long. */
+const KEPT_MS = 10_000;
+/** GJS doesn't count the memory of pixels, so it is told to collect after this many. They take 12 bytes each until then. */
+const UNCOLLECTED_PIXELS = 16_000_000;
+let uncollected = 0;
+
+/** This stands apart so that the timer keeps no picture alive. */
+const removeLater = (path) => GLib.timeout_add(GLib.PRIORITY_LOW, KEPT_MS, () => void GLib.unlink(path));
+
+/** Has `write` fill a stream, and gives the name of its file. */
+async function fileBy(write) {
+  const name = `deskwatch-picture-${GLib.uuid_string_random()}`;
+  const file = Gio.File.new_for_path(GLib.get_user_runtime_dir()).get_child(name);
+  const stream = file.create(Gio.FileCreateFlags.PRIVATE, null);
+  try {
+    await write(stream);
+    return name;
+  } finally {
+    removeLater(file.get_path());
+    stream.close(null);
+  }
 }
 
+function collectAfter(pixels) {
+  uncollected += pixels;
+  if (uncollected < UNCOLLECTED_PIXELS) return;
+  uncollected = 0;
+  GLib.idle_add(GLib.PRIORITY_DEFAULT, () => void imports.system.gc());
+}
+
+/** A PNG, which is the only form in which an extension gets the screen. */
 export async function pictureOfScreen(Main, labels, rect) {
   if (!(await steady(Main))) throw refusal("moving");
   // The overview and the switcher show windows away from their places, where those that are off limits can't be blanked.
   if (Main.modalCount > 0) throw refusal("overview");
   const [camera, { x, y, width, height }] = [new Shell.Screenshot(), rect];
-  // On Wayland the screen is painted within the call, so the person sees no label blink.
-  const png = await pngBy(
-    (stream, done) => labels.whileUnpictured(() => camera.screenshot_area(x, y, width, height, stream, done)),
-    (result) => camera.screenshot_area_finish(result),
-  );
-  return { png, rect };
+  const file = await fileBy(async (stream) => {
+    // On Wayland the screen is painted within the call, so the person sees no label blink.
+    const result = await new Promise((resolve) =>
+      labels.whileUnpictured(() => camera.screenshot_area(x, y, width, height, stream, (_, done) => resolve(done))),
+    );
+    camera.screenshot_area_finish(result);
+  });
+  return { file, rect };
 }
 
+/** Plain pixels, whose layout is in `raw`. */
 export async function pictureOfWindow(window) {
   const [frame, actor] = [window.get_frame_rect(), window.get_compositor_private()];
-  const texture = !window.minimized && actor.paint_to_content(null)?.get_texture();
-  if (!texture) throw refusal("undrawn");
-  const scale = texture.get_width() / actor.width;
-  const part = [frame.x - actor.x, frame.y - actor.y, frame.width, frame.height].map((each) =>
+  // Mutter's get_image doesn't check that there is a texture.
+  const image = !window.minimized && actor.get_texture()?.get_texture() && actor.get_image(null);
+  if (!image) throw refusal("undrawn");
+  collectAfter(image.getWidth() * image.getHeight());
+  const scale = image.getWidth() / actor.width;
+  const [x, y, width, height] = [frame.x - actor.x, frame.y - actor.y, frame.width, frame.height].map((each) =>
     Math.round(each * scale),
   );
-  const png = await pngBy(
-    (stream, done) => Shell.Screenshot.composite_to_stream(texture, ...part, scale, null, 0, 0, 1, stream, done),
-    (result) => Shell.Screenshot.composite_to_stream_finish(result),
-  );
-  return { png, rect: rectOf(frame) };
+  // GJS can't read a surface of Cairo's. The Shell has Gdk loaded, and this call of it needs no display.
+  const pixels = Gdk.pixbuf_get_from_surface(image, x, y, width, height).get_pixels();
+  const file = await fileBy((stream) => stream.write_all(pixels, null));
+  return { file, rect: rectOf(frame), raw: { width, height, channels: 4 } };
 }

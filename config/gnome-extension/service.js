@@ -13,11 +13,11 @@ import { Windows } from "./windows.js";
 const NAME = "org.deskwatch.Shell";
 const PATH = "/org/deskwatch/Shell";
 /** It goes up with each change that the daemon would notice. */
-const VERSION = 1;
+const VERSION = 2;
 const MAX_CLIENTS = 16;
 const INTERFACE = `<node><interface name="${NAME}">
   <method name="Join"><arg type="s" direction="in"/><arg type="u" direction="out"/></method>
-  <method name="Ask"><arg type="s" direction="in"/><arg type="s" direction="in"/><arg type="s" direction="out"/><arg type="ay" direction="out"/></method>
+  <method name="Ask"><arg type="s" direction="in"/><arg type="s" direction="in"/><arg type="s" direction="out"/></method>
   <signal name="Told"><arg type="s"/></signal>
 </interface></node>`;
 /** These tell nothing of what the screen shows and change no window, so they are served while it is locked. */
@@ -58,10 +58,7 @@ export class Service {
     } catch (error) {
       answer = { refusal: error.refusal ?? "failed", message: error.message };
     }
-    const png = answer.value?.png ?? new GLib.Bytes([]);
-    const told = JSON.stringify(answer, (key, value) => (key === "png" ? undefined : value));
-    const bytes = GLib.Variant.new_from_bytes(new GLib.VariantType("ay"), png, true);
-    invocation.return_value(GLib.Variant.new_tuple([GLib.Variant.new_string(told), bytes]));
+    invocation.return_value(new GLib.Variant("(s)", [JSON.stringify(answer)]));
   }
 
   deny(invocation) {

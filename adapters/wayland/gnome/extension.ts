@@ -6,11 +6,14 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Point } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
 import type { Link } from "../../atspi/bus.js";
+import { type Address, call, ownerOf, signalsOf } from "../bus.js";
 import { type Compositor, unsupported, windowClosed } from "../compositor.js";
-import { type Address, call, ownerOf, signalsOf } from "./bus.js";
 
 export const EXTENSION = "org.deskwatch.Shell";
-const VERSION = 1;
+const VERSION = 2;
+
+/** The extension leaves its token and its pictures there. */
+export const inRuntimeFolder = (name: string): string => join(process.env.XDG_RUNTIME_DIR ?? "", name);
 
 /** `mask` has the buttons and modifiers that are down, by X11's bits. */
 export type Pointer = Point & { mask: number };
@@ -48,28 +51,24 @@ export class Extension {
     const destination = await ownerOf(bus, EXTENSION);
     if (!destination) return undefined;
     const address = { destination, path: "/org/deskwatch/Shell", interface: EXTENSION };
-    const token = await readFile(join(process.env.XDG_RUNTIME_DIR ?? "", "deskwatch-shell.token"), "utf8");
+    const token = await readFile(inRuntimeFolder("deskwatch-shell.token"), "utf8");
     const told$ = await signalsOf(bus, destination, "Told");
     if ((await call<number>(bus, address, "Join", "s", token)) !== VERSION) return undefined;
     return new Extension(bus, address, told$.pipe(map(({ body }): News => JSON.parse(String(body?.[0])))));
   }
 
-  async askWithBytes<T>(name: string, argument: object): Promise<[T, Buffer]> {
-    const asking = call<[string, Buffer]>(this.bus, this.address, "Ask", "ss", name, JSON.stringify(argument));
-    const [text, bytes] = await asking.catch((error) => {
+  async ask<T = void>(name: string, argument: object = {}): Promise<T> {
+    const asking = call<string>(this.bus, this.address, "Ask", "ss", name, JSON.stringify(argument));
+    const text = await asking.catch((error) => {
       if (error instanceof DeskError) throw error;
       const message = "deskwatch's GNOME extension has been switched off. The person can switch it on in Extensions.";
       throw new DeskError("blocked", message, { cause: error });
     });
     const { value, refusal, message } = JSON.parse(text) as { value: T; refusal?: string; message: string };
-    if (refusal === undefined) return [value, bytes];
+    if (refusal === undefined) return value;
     throw (
       REFUSALS[refusal]?.() ?? unsupported(`GNOME Shell refused that: ${quote(message)}. Run \`deskwatch doctor\`.`)
     );
-  }
-
-  async ask<T = void>(name: string, argument: object = {}): Promise<T> {
-    return (await this.askWithBytes<T>(name, argument))[0];
   }
 
   get compositor(): Compositor {

@@ -4,9 +4,9 @@ import { DeskError, messageOf } from "../../../streams/errors.js";
 import type { AdapterContext, Overlay, Presence } from "../../../streams/ports.js";
 import { DAEMON, hangUp, joinSessionBus } from "../../atspi/bus.js";
 import { createPresence } from "../../presence.js";
-import { Connection } from "../../x11/connection.js";
+import type { Connection } from "../../x11/connection.js";
 import { getMap } from "../../x11/xkb-map.js";
-import { ownerOf, signalsOf } from "./bus.js";
+import { ownerOf, signalsOf } from "../bus.js";
 import { EXTENSION, Extension } from "./extension.js";
 import { GnomeKeyboard } from "./keyboard.js";
 import { lockOf, overlayOf, sensesOf } from "./person.js";
@@ -22,8 +22,11 @@ export interface Gnome {
   close(): Promise<void>;
 }
 
-/** Gives undefined where GNOME Shell doesn't run. */
-export async function openGnome(context: AdapterContext): Promise<Gnome | undefined> {
+/** Gives undefined where GNOME Shell doesn't run. `xwayland` stays the caller's to close. */
+export async function openGnome(
+  context: AdapterContext,
+  xwayland?: Promise<Connection | undefined>,
+): Promise<Gnome | undefined> {
   const bus = await joinSessionBus(process.env);
   const shell = await ownerOf(bus, "org.gnome.Shell");
   if (!shell) return void hangUp(bus);
@@ -33,11 +36,11 @@ export async function openGnome(context: AdapterContext): Promise<Gnome | undefi
     const message = "deskwatch's GNOME extension was switched on or off. Look, then try again.";
     context.fail(new DeskError("interrupted", message));
   });
-  const without = (what: string) => (error: unknown) =>
-    void context.log.info(`Going on without ${what}`, { error: messageOf(error) });
   const [extension, x, lock] = await Promise.all([
-    Extension.join(bus).catch(without("the Shell's extension")),
-    Connection.open(context).catch(without("a keymap")),
+    Extension.join(bus).catch(
+      (error) => void context.log.info("Going on without the Shell's extension", { error: messageOf(error) }),
+    ),
+    xwayland,
     lockOf(bus, shell),
   ]);
   const remote = await Remote.open(bus, shell, lock.isLocked);
@@ -50,7 +53,6 @@ export async function openGnome(context: AdapterContext): Promise<Gnome | undefi
     async close() {
       watching.unsubscribe();
       await remote.stop();
-      x?.close();
       hangUp(bus);
     },
   };

@@ -16,7 +16,7 @@ import {
 import type { Overlay, PersonInput } from "../../../streams/ports.js";
 import type { Link } from "../../atspi/bus.js";
 import type { Senses } from "../../presence.js";
-import { call, signalsOf } from "./bus.js";
+import { call, signalsOf } from "../bus.js";
 import type { Extension, News } from "./extension.js";
 import { buttonsIn, modifiersIn } from "./masks.js";
 import type { Remote } from "./remote.js";

@@ -5,8 +5,8 @@
 import { filter, type Observable, Subject } from "rxjs";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import type { Link } from "../../atspi/bus.js";
+import { type Address, call, property, signalsOf } from "../bus.js";
 import { unsupported } from "../compositor.js";
-import { type Address, call, property, signalsOf } from "./bus.js";
 import { locked } from "./extension.js";
 
 const NAME = "org.gnome.Mutter.RemoteDesktop";

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
-import { call as invoke } from "../../../../adapters/wayland/gnome/bus.js";
+import { call as invoke } from "../../../../adapters/wayland/bus.js";
 import { EXTENSION } from "../../../../adapters/wayland/gnome/extension.js";
 import { UUID } from "../../../../adapters/wayland/gnome/install.js";
 import { centre } from "../../../../streams/geometry.js";

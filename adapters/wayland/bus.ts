@@ -1,8 +1,8 @@
-/** Calls to GNOME Shell on the session bus, and its signals. */
+/** Calls to a compositor on the session bus, and its signals. */
 import type { Message } from "dbus-native";
 import { filter, fromEvent, type Observable } from "rxjs";
-import { DAEMON, type Link, match, PROPERTIES } from "../../atspi/bus.js";
-import { answered } from "../compositor.js";
+import { DAEMON, type Link, match, PROPERTIES } from "../atspi/bus.js";
+import { answered } from "./compositor.js";
 
 export interface Address {
   destination: string;
