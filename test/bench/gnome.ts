@@ -42,28 +42,32 @@ const costs = (quick: boolean) =>
       withOurs(plain, (onX11) =>
         withOurs(shell, async (onGnome) => {
           await Promise.all([open(plain, onX11), open(shell, onGnome)]);
-          const sample = async ({ call }: Ours, tool: string, args = {}) =>
-            median(await repeat(quick ? 5 : 30, () => timed(() => call(tool, { window: "Fixture", ...args }))));
-          const times = async (ours: Ours) => ({
-            click: await sample(ours, "click", { target: "Count", route: "foreground" }),
-            shot: await sample(ours, "shot"),
-          });
-          const [x11, gnome] = [await times(onX11), await times(onGnome)];
+          const inTurns = async (tool: string, args: Record<string, unknown>) => {
+            const turn = ({ call }: Ours) => repeat(10, () => timed(() => call(tool, args)));
+            const rounds = await repeat(quick ? 1 : 6, async () => [await turn(onX11), await turn(onGnome)]);
+            const [baseline, ours] = [0, 1].map((side) => median(rounds.flatMap((round) => round[side])));
+            return { ours, baseline };
+          };
+          const click = await inTurns("click", { window: "Fixture", target: "Count", route: "foreground" });
+          const shot = await inTurns("shot", { window: "Fixture" });
+          const screen = await inTurns("shot", { region: [0, 0, 1600, 1000] });
           await delay(quick ? 0 : WARM_UP_MS);
           const meters = [onX11, onGnome].map(({ pids }) => meter(() => pids));
           await delay(quick ? 5000 : 60_000);
-          return [x11, gnome].map((own, at) => ({ ...own, idle: meters[at]().msPerSecond }));
+          const [baseline, ours] = meters.map((used) => used().msPerSecond);
+          return { click, shot, screen, idle: { ours, baseline } };
         }),
       ),
     ),
   );
 
 const group: Group = async ({ quick }) => {
-  const [x11, gnome] = await costs(quick);
+  const { click, shot, screen, idle } = await costs(quick);
   const rows: Row[] = [
-    { name: "GNOME against X11: a real click", unit: "ms", ours: gnome.click, baseline: x11.click, target: within(2) },
-    { name: "… a shot of a window", unit: "ms", ours: gnome.shot, baseline: x11.shot, target: within(2) },
-    { name: "… idle CPU", unit: "ms/s", ours: gnome.idle, baseline: x11.idle, target: within(1) },
+    { name: "GNOME against X11: a real click", unit: "ms", ...click, target: within(2) },
+    { name: "… a shot of a window", unit: "ms", ...shot, target: within(2) },
+    { name: "… a shot of the screen", unit: "ms", ...screen, target: within(2) },
+    { name: "… idle CPU", unit: "ms/s", ...idle, target: within(1) },
   ];
   const runs = quick ? 2 : 20;
   for (const task of TASKS.filter(({ name }) => process.env.BENCH_TASKS?.split(",").includes(name) ?? true)) {

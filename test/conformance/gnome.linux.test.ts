@@ -8,6 +8,7 @@ describe("Headless GNOME Shell with GTK 3", () => {
   const stage = useWaylandStage(shell.start);
   let subject: Subject;
   beforeAll(async () => {
+    await shell.paintLess();
     subject = await stage.subject();
   });
   afterAll(() => shell.close());

@@ -94,6 +94,12 @@ export class GnomeShell {
     return text === "" ? undefined : JSON.parse(text);
   }
 
+  /** Without a GPU, painting the background and GTK's fades is much of a test's work. The background still takes clicks. */
+  async paintLess(): Promise<void> {
+    this.set("org.gnome.desktop.interface", "enable-animations", "false");
+    await this.run("Main.layoutManager._backgroundGroup.opacity = 0");
+  }
+
   /** A locked screen ends the devices too. */
   async plugIn(): Promise<void> {
     const path = await call<string>(this.bus, REMOTE, "CreateSession");

@@ -1,8 +1,9 @@
 /** What the person can do and stop on GNOME, and what their keyboard's layout changes. */
-import { writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
+import { hangUp, joinSessionBus } from "../../../../adapters/atspi/bus.js";
 import { call as invoke } from "../../../../adapters/wayland/bus.js";
 import { EXTENSION } from "../../../../adapters/wayland/gnome/extension.js";
 import { UUID } from "../../../../adapters/wayland/gnome/install.js";
@@ -21,6 +22,7 @@ const status = async () => (await ok(stage.client, "status")).data;
 const isAnythingDown = () => shell.run("(global.get_pointer()[2] & 0x70d) !== 0");
 const labels = () =>
   shell.run("Main.uiGroup.get_children().filter((each) => each.visible && each.text).map((each) => each.text)");
+const address = { destination: EXTENSION, path: "/org/deskwatch/Shell", interface: EXTENSION };
 let fixture: Fixture;
 
 beforeAll(async () => {
@@ -54,7 +56,6 @@ it("passes doctor", async () => {
 });
 
 it("serves no caller without the token", async () => {
-  const address = { destination: EXTENSION, path: "/org/deskwatch/Shell", interface: EXTENSION };
   await expect(invoke(shell.bus, address, "Join", "s", "")).rejects.toThrow("Only deskwatch's daemon");
   await expect(invoke(shell.bus, address, "Ask", "ss", "windows", "{}")).rejects.toThrow("Only deskwatch's daemon");
 });
@@ -154,18 +155,34 @@ it("asks the person on the desktop, and takes no shortcuts for a yes", async () 
   expect((await fixture.state()).count).toBe(1);
 });
 
-it("shows the badge, whose shortcut cancels the action", async () => {
+it("shows the badge, which is in no shot, and whose shortcut cancels the action", async () => {
+  const corner = async () =>
+    (await ok(stage.client, "shot", { region: [1500, 40, 100, 30], format: "png" })).image.data;
+  await expect.poll(labels).toEqual([]);
+  const bare = await corner();
   const failure = await duringDrag(async () => {
     expect(await labels()).toContainEqual(expect.stringContaining("deskwatch: drag"));
+    expect(await corner()).toEqual(bare);
     await shell.press("Control_L", "Super_L", "Escape");
   });
   expect(failure.code).toBe("cancelled");
 });
 
-it("holds no remote session while it is idle", async () => {
+it("holds no remote session while it is idle, and keeps a picture private and for a short while", async () => {
+  const folder = stage.env.XDG_RUNTIME_DIR;
+  const pictures = () => readdirSync(folder).filter((name) => name.startsWith("deskwatch-picture-"));
+  await call("shot");
+  expect(pictures()).toEqual([]);
+  // This caller never fetches its picture.
+  const bus = await joinSessionBus(stage.env);
+  onTestFinished(() => hangUp(bus));
+  await invoke(bus, address, "Join", "s", readFileSync(join(folder, "deskwatch-shell.token"), "utf8"));
+  await invoke(bus, address, "Ask", "ss", "screen", JSON.stringify({ x: 0, y: 0, width: 9, height: 9 }));
+  expect(pictures().map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600]);
   await call("move", { target: "Canvas" });
   expect(await shell.run("!!global.ours")).toBe(true);
   await expect.poll(() => shell.run("!!global.ours"), { timeout: 30_000 }).toBe(false);
+  await expect.poll(pictures).toEqual([]);
 });
 
 it("sends and pictures nothing while the screen is locked, and keeps its refs", async () => {
@@ -177,14 +194,15 @@ it("sends and pictures nothing while the screen is locked, and keeps its refs", 
   await shell.run("Main.screenShield.deactivate(false)");
   await expect.poll(() => shell.run("Main.screenShield.active")).toBe(false);
   await shell.plugIn();
-  // GNOME tells no program of a release behind the lock, so GTK takes the next click for the end of the drag.
+  // Mutter tells no program of a release behind the lock, by any mouse, so GTK takes the next click for the end of the drag.
   await shell.click(await placeOf("Canvas"));
   await call("click", { target: ref, route: "foreground", expect: "Counted 1" });
 });
 
 it("goes on with keys and the clipboard while its extension is off, and in full once it is on again", async () => {
   await call("click", { target: 'textbox "Name"', route: "foreground" });
-  await duringDrag(() => shell.run(`Main.extensionManager.disableExtension("${UUID}")`));
+  const failure = await duringDrag(() => shell.run(`Main.extensionManager.disableExtension("${UUID}")`));
+  expect(failure.message).toMatch(/extension.* switched (on or )?off/);
   await expect.poll(async () => (await status()).capabilities).toMatchObject({ geometry: false, keyboard: true });
   expect((await refused(stage.client, "shot", { window })).message).toContain("doctor --install-extension");
   await call("type", { target: 'textbox "Name"', text: "by keys", method: "unicode" });
@@ -196,7 +214,7 @@ it("goes on with keys and the clipboard while its extension is off, and in full 
 });
 
 it("stops real input when the person ends remote control in the top bar", async () => {
-  await duringDrag(() => shell.run("global.ours.stop()"));
+  expect((await duringDrag(() => shell.run("global.ours.stop()"))).message).toMatch(/The person .*Ask them/);
   const failure = await refused(stage.client, "press", { window, keys: "a" });
   expect(failure).toMatchObject({ code: "blocked", message: expect.stringContaining("top bar") });
 });

@@ -16,7 +16,7 @@ const PROGRAMS = [
 ] as const;
 
 describe.each([
-  { name: "200 %", monitors: ["2200x1800"], scales: [2], fractional: false, x: 140 },
+  { name: "200 %", monitors: ["2100x1560"], scales: [2], fractional: false, x: 140 },
   {
     name: "150 % on a second monitor",
     monitors: ["1100x800", "1800x1440"],
@@ -27,7 +27,10 @@ describe.each([
 ])("at $name", ({ monitors, scales, fractional, x }) => {
   const shell = new GnomeShell({ monitors, fractional });
   const stage = useWaylandStage(shell.start);
-  beforeAll(() => shell.scale(scales));
+  beforeAll(async () => {
+    await shell.paintLess();
+    await shell.scale(scales);
+  });
   afterAll(() => shell.close());
 
   it.each(PROGRAMS)("%s on %s", async (toolkit, server, env) => {
@@ -42,10 +45,11 @@ describe.each([
       for (const area of [{ window }, { window: undefined, screen: true }]) {
         const { text, image } = await call("shot", { ...area, format: "png", max_width: 4000 });
         const { region } = JSON.parse(text);
-        const isCanvas = async (left: number, top: number) => {
-          const part = { left: rect.x - region.x + left, top: rect.y - region.y + top, width: 1, height: 1 };
-          if (part.left >= region.width || part.top >= region.height) return false;
-          const [red, , blue] = await sharp(image.data).extract(part).raw().toBuffer();
+        const pixels = await sharp(image.data).removeAlpha().raw().toBuffer();
+        const isCanvas = (left: number, top: number) => {
+          const [column, row] = [rect.x - region.x + left, rect.y - region.y + top];
+          if (column >= region.width || row >= region.height) return false;
+          const [red, , blue] = pixels.subarray(3 * (row * region.width + column));
           return red < 0x40 && blue > 0xa0;
         };
         const corners = [
@@ -54,12 +58,7 @@ describe.each([
           [rect.width - 3, rect.height - 3],
           [rect.width + 3, rect.height + 3],
         ];
-        expect(await Promise.all(corners.map(([left, top]) => isCanvas(left, top)))).toEqual([
-          false,
-          true,
-          true,
-          false,
-        ]);
+        expect(corners.map(([left, top]) => isCanvas(left, top))).toEqual([false, true, true, false]);
       }
       await call("act", { target: 'combobox "Colour"', action: "select", value: "Blue", route: "foreground" });
       await expect.poll(fixture.state).toMatchObject({ count: 1, colour: "Blue" });
