@@ -7,7 +7,6 @@ import Gio from "gi://Gio";
 import GLib from "gi://GLib";
 import Shell from "gi://Shell";
 import { refusal, steady } from "./waiting.js";
-import { rectOf } from "./windows.js";
 
 /** A file that the daemon has not fetched is removed after this long. */
 const KEPT_MS = 10_000;
@@ -32,6 +31,14 @@ async function fileBy(write) {
   }
 }
 
+/** In whole pixels. Undefined if they don't overlap. */
+function commonPart(a, b) {
+  const [x, y] = [Math.ceil(Math.max(a.x, b.x)), Math.ceil(Math.max(a.y, b.y))];
+  const width = Math.floor(Math.min(a.x + a.width, b.x + b.width)) - x;
+  const height = Math.floor(Math.min(a.y + a.height, b.y + b.height)) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
 function collectAfter(pixels) {
   uncollected += pixels;
   if (uncollected < UNCOLLECTED_PIXELS) return;
@@ -45,6 +52,8 @@ export async function pictureOfScreen(Main, labels, rect) {
   // The overview and the switcher show windows away from their places, where those that are off limits can't be blanked.
   if (Main.modalCount > 0) throw refusal("overview");
   const [camera, { x, y, width, height }] = [new Shell.Screenshot(), rect];
+  // For a place that no monitor shows, the Shell would make a picture of a size that it has never set.
+  if (!Main.layoutManager.monitors.some((monitor) => commonPart(monitor, rect))) return { rect };
   const file = await fileBy(async (stream) => {
     // On Wayland the screen is painted within the call, so the person sees no label blink.
     const result = await new Promise((resolve) =>
@@ -62,12 +71,15 @@ export async function pictureOfWindow(window) {
   const image = !window.minimized && actor.get_texture()?.get_texture() && actor.get_image(null);
   if (!image) throw refusal("undrawn");
   collectAfter(image.getWidth() * image.getHeight());
-  const scale = image.getWidth() / actor.width;
-  const [x, y, width, height] = [frame.x - actor.x, frame.y - actor.y, frame.width, frame.height].map((each) =>
-    Math.round(each * scale),
-  );
+  // Gdk reads beyond the image if it is asked to, and a frame can reach beyond what has been drawn.
+  const rect = commonPart(frame, actor);
+  if (!rect) throw refusal("undrawn");
+  const [across, down] = [image.getWidth() / actor.width, image.getHeight() / actor.height];
+  const [x, y] = [Math.floor((rect.x - actor.x) * across), Math.floor((rect.y - actor.y) * down)];
+  const width = Math.min(Math.round(rect.width * across), image.getWidth() - x);
+  const height = Math.min(Math.round(rect.height * down), image.getHeight() - y);
   // GJS can't read a surface of Cairo's. The Shell has Gdk loaded, and this call of it needs no display.
   const pixels = Gdk.pixbuf_get_from_surface(image, x, y, width, height).get_pixels();
   const file = await fileBy((stream) => stream.write_all(pixels, null));
-  return { file, rect: rectOf(frame), raw: { width, height, channels: 4 } };
+  return { file, rect, raw: { width, height, channels: 4 } };
 }

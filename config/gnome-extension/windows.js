@@ -15,7 +15,7 @@ const SHELL = "shell";
 /** From GNOME 49 on, maximizing takes no direction. */
 const BOTH_WAYS = Meta.Window.prototype.get_maximized ? [Meta.MaximizeFlags.BOTH] : [];
 
-export const rectOf = ({ x, y, width, height }) => ({ x, y, width, height });
+const rectOf = ({ x, y, width, height }) => ({ x, y, width, height });
 const keyOf = (window) => `${window.get_id()}`;
 const isMaximized = (window) => window.maximized_horizontally && window.maximized_vertically;
 

@@ -1,5 +1,6 @@
 /** Pictures by the Shell's extension. A window's picture is its own, whatever covers it. */
 import { readFile, rm } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import type { CreateRaw } from "sharp";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, Capture } from "../../../streams/ports.js";
@@ -8,22 +9,44 @@ import { bitmapOf } from "../screenshot.js";
 import type { WindowLister } from "../window-list.js";
 import { type Extension, inRuntimeFolder } from "./extension.js";
 
+const MAX_BANDS = 4;
+/** A smaller band costs more to ask for than it saves. */
+const BAND_PIXELS = 250_000;
+/** This many rows are whole pixels at 125, 133, 150 and 175 %. */
+const ROWS = 12;
+
 interface Picture {
-  file: string;
+  /** Absent for a place that no monitor shows. */
+  file?: string;
   rect: Rect;
   /** Without this, the file is a PNG. */
   raw?: CreateRaw;
 }
 
+/** Packing the PNG is most of the time that the screen takes, and the Shell packs each one on a thread of its own. */
+function bandsOf(rect: Rect): Rect[] {
+  const count = Math.min(MAX_BANDS, availableParallelism(), Math.ceil((rect.width * rect.height) / BAND_PIXELS));
+  const rows = ROWS * Math.ceil(rect.height / count / ROWS);
+  return Array.from({ length: Math.ceil(rect.height / rows) }, (_, index) => ({
+    ...rect,
+    y: rect.y + index * rows,
+    height: Math.min(rows, rect.height - index * rows),
+  }));
+}
+
 export function gnomeCapture(extension: Extension, lister: WindowLister): Capture {
   const take = async (name: string, argument: object): Promise<Bitmap> => {
     const { file, rect, raw } = await extension.ask<Picture>(name, argument);
+    if (!file) return { rect, data: new Uint8Array(rect.width * rect.height * 3) };
     const path = inRuntimeFolder(file);
     const bytes = await readFile(path).finally(() => rm(path, { force: true }));
     return bitmapOf(bytes, rect, rect, raw);
   };
   return {
-    screen: (rect) => take("screen", rect),
+    async screen(rect) {
+      const bands = await Promise.all(bandsOf(rect).map((band) => take("screen", band)));
+      return { rect, data: Buffer.concat(bands.map(({ data }) => data)) };
+    },
     async window(id) {
       const { toplevel } = await lister.find(id);
       if (!toplevel) throw unsupported("GNOME has not shown that window yet. Try again.");

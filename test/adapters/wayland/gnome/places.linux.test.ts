@@ -66,4 +66,10 @@ describe.each([
       await fixture.stop();
     }
   });
+
+  if (monitors.length > 1)
+    it("pictures as black what lies below the shorter monitor", async () => {
+      const { image } = await ok(stage.client, "shot", { region: [100, 850, 40, 30], format: "png" });
+      expect(await sharp(image.data).raw().toBuffer()).toEqual(Buffer.alloc(40 * 30 * 3));
+    });
 });
