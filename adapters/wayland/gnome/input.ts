@@ -19,6 +19,7 @@ export function gnomeInput({ remote, extension, keyboard }: Gnome, { monitors, r
   const strokes = new OneAtATime();
   return {
     async state() {
+      await remote.flush();
       const [at] = await Promise.all([extension?.ask<Pointer>("pointer"), remote.guard()]);
       const { x, y, mask } = at ?? { ...centre(spanOf(await monitors())), mask: 0 };
       return { pointer: { x, y }, buttons: buttonsIn(mask), modifiers: modifiersIn(mask) };
@@ -28,6 +29,7 @@ export function gnomeInput({ remote, extension, keyboard }: Gnome, { monitors, r
     async move({ x, y }) {
       aiming();
       await remote.started();
+      await remote.flush();
       remote.sentAt = performance.now();
       await aiming().ask("move", { x: Math.round(x), y: Math.round(y) });
       // GNOME 43 tells no program of that jump, but it does of a motion that goes nowhere.

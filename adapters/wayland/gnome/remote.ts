@@ -15,6 +15,11 @@ const REMOTE = { destination: NAME, path: "/org/gnome/Mutter/RemoteDesktop", int
 const IDLE_MS = 10_000;
 /** After the person has stopped a session, no other begins for this long. */
 const REFUSED_MS = 60_000;
+/**
+ * A button's press waits this long to go out together with its release. Mutter stamps each as it gets to it, so a slow frame
+ * between them would make a click a long press, after which GTK closes the menu that it has opened.
+ */
+const PAIRING_MS = 30;
 
 export class Remote {
   /** The person has stopped the session. */
@@ -26,6 +31,7 @@ export class Remote {
   private stoppedAt = -Infinity;
   private readonly down = new Set<string>();
   private idling: NodeJS.Timeout | undefined;
+  private unsent: { session: Address; button: number; timer: NodeJS.Timeout } | undefined;
 
   static async open(bus: Link, shell: string, isLocked: () => Promise<boolean>): Promise<Remote> {
     return new Remote(bus, await signalsOf(bus, shell, "Closed"), isLocked);
@@ -61,9 +67,29 @@ export class Remote {
   async press(kind: string, code: number, down: boolean): Promise<void> {
     const name = `${kind} ${code}`;
     if (!down && !this.down.delete(name)) return;
-    // A press that is not answered in time may land all the same.
-    if (down) await this.started().then(() => this.down.add(name));
-    await this.send(kind, kind === "PointerButton" ? "ib" : "ub", code, down);
+    const isButton = kind === "PointerButton";
+    if (down) {
+      await this.flush();
+      const session = await this.started();
+      // A press that is not answered in time may land all the same.
+      this.down.add(name);
+      if (isButton) {
+        // If Mutter doesn't take it, the release fails too.
+        const timer = setTimeout(() => this.flush().catch(() => {}), PAIRING_MS);
+        this.unsent = { session, button: code, timer };
+        return;
+      }
+    }
+    await this.send(kind, isButton ? "ib" : "ub", code, down);
+  }
+
+  /** Sends the press that waits for its release, if there is one. */
+  async flush(): Promise<void> {
+    if (!this.unsent) return;
+    const { session, button, timer } = this.unsent;
+    clearTimeout(timer);
+    this.unsent = undefined;
+    await this.notify(session, "PointerButton", "ib", [button, true]);
   }
 
   /** Both go out together, so that a stall of ours makes no key repeat. */
@@ -74,12 +100,7 @@ export class Remote {
 
   async send(kind: string, signature: string, ...body: unknown[]): Promise<void> {
     const session = await this.started();
-    this.sentAt = performance.now();
-    await call(this.bus, session, `Notify${kind}`, signature, ...body).catch(async (cause) => {
-      await this.guard();
-      throw new DeskError("interrupted", `GNOME took no input (${messageOf(cause)}). Look, then try again.`, { cause });
-    });
-    this.sentAt = performance.now();
+    await Promise.all([this.flush(), this.notify(session, kind, signature, body)]);
   }
 
   async isOn(lock: "CapsLock" | "NumLock"): Promise<boolean> {
@@ -103,6 +124,15 @@ export class Remote {
     await session?.then((address) => call(this.bus, address, "Stop")).catch(() => {});
   }
 
+  private async notify(session: Address, kind: string, signature: string, body: unknown[]): Promise<void> {
+    this.sentAt = performance.now();
+    await call(this.bus, session, `Notify${kind}`, signature, ...body).catch(async (cause) => {
+      await this.guard();
+      throw new DeskError("interrupted", `GNOME took no input (${messageOf(cause)}). Look, then try again.`, { cause });
+    });
+    this.sentAt = performance.now();
+  }
+
   private async start(): Promise<Address> {
     await this.guard();
     try {
@@ -117,7 +147,8 @@ export class Remote {
 
   private forget(): void {
     clearTimeout(this.idling);
-    [this.session, this.path] = [undefined, undefined];
+    clearTimeout(this.unsent?.timer);
+    [this.session, this.path, this.unsent] = [undefined, undefined, undefined];
     this.down.clear();
   }
 }
