@@ -23,6 +23,7 @@ const WAKE_MS = 10_000;
 const LEAVES: readonly Role[] = ["textbox", "spinbutton", "slider", "scrollbar", "progressbar", "terminal"];
 /** In a page the same holds for these, once they have a name. */
 const PAGE_LEAVES: readonly Role[] = ["button", "checkbox", "radio", "switch", "text"];
+const TABLE_PARTS: readonly Role[] = ["table", "columnheader", "cell"];
 
 export interface Description {
   node: Node;
@@ -106,7 +107,7 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   if (isTick) node.needsPointer = true;
   // GTK 4 tells the focus only of its own kinds of field, and not of one that a program has put together.
   if (element.profile.rawChildren && node.editable && !has(basics.states, S.focusable)) node.hidesFocus = true;
-  if (role === "cell" && REORDERS_SILENTLY.test(tree.window.app)) node.mayKeepOldName = true;
+  if (TABLE_PARTS.includes(role) && REORDERS_SILENTLY.test(tree.window.app)) node.mayKeepOldName = true;
   if (loading) node.loading = true;
   if (
     (basics.role === R.documentText || basics.role === R.documentPresentation) &&

@@ -81,14 +81,15 @@ function passesClicksOn(children: readonly View[]): boolean {
 
 /** GTK makes a cell of each thing drawn in a cell. The first with a name speaks for the whole. */
 function withoutInnerCells(view: View): View {
-  let { name } = view;
+  let { name, ocr } = view;
   const children = view.children.flatMap((child) => {
     const isInner = child.role === "cell" && !child.actions.includes("toggle");
     if (!isInner || (name && child.name !== name && (child.name || child.value))) return child;
     name ||= child.name;
+    ocr ??= child.ocr;
     return child.children;
   });
-  return { ...view, name, children };
+  return { ...view, name, children, ...(ocr && { ocr }) };
 }
 
 /** Names it by the text in it, where its role is named so, and leaves out the children that only repeat its name. */

@@ -41,6 +41,8 @@ const PLAIN = [
   "editable",
   "multiline",
   "loading",
+  "lack",
+  "ocr",
   "mayLackPage",
 ] as const;
 
@@ -67,6 +69,8 @@ export class Tree {
   /** Their list of children is contradicted by a later read. */
   readonly suspects = new Set<NodeId>();
   readonly loading = new Set<NodeId>();
+  /** The nodes that say what they `lack`. */
+  readonly lacking = new Set<NodeId>();
   /** The children of these nodes lie past MAX_DEPTH, and are not read. */
   readonly tooDeep = new Set<NodeId>();
   private readonly entries = new Map<NodeId, Entry>();
@@ -181,6 +185,8 @@ export class Tree {
     this.read += Number(!!node) - Number(!!old);
     if (node?.loading) this.loading.add(entry.id);
     else this.loading.delete(entry.id);
+    if (node?.lack) this.lacking.add(entry.id);
+    else this.lacking.delete(entry.id);
     if (entry.depth >= MAX_DEPTH && node?.children.length) this.tooDeep.add(entry.id);
     else this.tooDeep.delete(entry.id);
     this.invalidate(entry);

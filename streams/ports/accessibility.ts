@@ -67,8 +67,10 @@ export interface Node {
   needsPointer?: true;
   /** It is a field that never says that it has the focus. */
   hidesFocus?: true;
-  /** It is a cell that may keep its name when its row is given to another item. */
+  /** It is a table, or a header or cell of one, whose cells may keep their names when its rows are given to other items. */
   mayKeepOldName?: true;
+  /** What is not known of its content, and the cure. */
+  lack?: string;
   /** The program takes this field's text only when the focus moves on within the window. */
   commitsOnLeave?: true;
   /** Its `invoke` stands for a double click, and its `select` for a single one. */
@@ -85,7 +87,7 @@ export interface Node {
   loading?: true;
   /** Its value is a number or date as it was entered. The application draws it in a format that it doesn't tell. */
   unformatted?: true;
-  /** A line that OCR read from the window's pixels. It may be text that the person typed. */
+  /** A line, or the name of a cell, that OCR read from the window's pixels. It may be text that the person typed. */
   ocr?: true;
 }
 

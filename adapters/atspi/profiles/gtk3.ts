@@ -1,7 +1,11 @@
 import { ATK } from "./atk.js";
 import type { Profile } from "./profile.js";
 
-/** Thunar 4.18 reports a new order of its rows so that GTK ignores it. Each cell then keeps the name that it had. */
+/**
+ * A tree view's cell takes its name when it is first asked for, and again only when the model tells of a change in its
+ * row. These programs report a new order of their rows as that of the first row's children, which GTK ignores. No signal
+ * follows, no call renews a name, and nothing on the bus tells such a view from a sound one. So they are listed here.
+ */
 export const REORDERS_SILENTLY = /^thunar$/i;
 
 /** LibreOffice has this profile too, when it runs on GTK 3. */

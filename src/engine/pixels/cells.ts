@@ -1,10 +1,12 @@
 /** The pixels of a sheet's cells: a quick look at their letters' shapes, and a picture of many for OCR. */
 import type { Rect } from "../../../streams/model.js";
-import type { Bitmap } from "../../../streams/ports.js";
+import type { Bitmap, Ocr } from "../../../streams/ports.js";
+import type { OcrSettings } from "./reading.js";
 
 /** A cell is read this far inside its edges, which leaves out the grid's lines. */
 const INSET_PX = 1;
 const MARGIN_PX = 8;
+const EDGE_PX = 2;
 /** A pixel is ink if its brightness differs from the ground's by this part of the most that any does. */
 const INK = 0.55;
 
@@ -47,6 +49,11 @@ export function cellPicture(window: Bitmap, { x, y, ...size }: Rect, isShaded = 
   return { width, height, ink: ink.map((level) => (level * 255) / strongest) };
 }
 
+/** Whether its text reaches the right edge, and so has been cut off there. */
+export function runsOffRight({ width, ink }: CellPicture): boolean {
+  return ink.some((level, at) => at % width >= width - EDGE_PX && level > 255 * INK);
+}
+
 /** One letter for each run of inked columns: `t` for a tall one, such as a digit, and `s` for a point or a dash. */
 export function shapesIn({ width, height, ink }: CellPicture): string {
   const runs: { top: number; bottom: number }[] = [];
@@ -65,7 +72,7 @@ export function shapesIn({ width, height, ink }: CellPicture): string {
 }
 
 /** The cells one below the other, dark on white and well apart. `pitch` is the height that each takes. */
-export function stacked(cells: CellPicture[]): { bitmap: Bitmap; pitch: number } {
+function stacked(cells: CellPicture[]): { bitmap: Bitmap; pitch: number } {
   const width = Math.max(...cells.map((cell) => cell.width)) + 2 * MARGIN_PX;
   const pitch = Math.max(...cells.map((cell) => cell.height)) + 2 * MARGIN_PX;
   const data = new Uint8Array(width * pitch * cells.length * 3).fill(255);
@@ -77,4 +84,23 @@ export function stacked(cells: CellPicture[]): { bitmap: Bitmap; pitch: number }
     }
   }
   return { bitmap: { rect: { x: 0, y: 0, width, height: pitch * cells.length }, data }, pitch };
+}
+
+/** What OCR reads in each of the cells. Unless it `isWhole`, the time ran out before some of them. */
+export async function textsOf(
+  ocr: Ocr,
+  cells: CellPicture[],
+  reading: OcrSettings & { ms: number },
+  signal: AbortSignal,
+): Promise<{ texts: string[]; isWhole: boolean }> {
+  const { bitmap, pitch } = stacked(cells);
+  const { lines, unread } = await ocr.read(bitmap, { ...reading, skip: [] }, signal);
+  const texts = cells.map((_, at) =>
+    lines
+      .filter(({ rect }) => Math.floor((rect.y + rect.height / 2) / pitch) === at)
+      .sort((one, other) => one.rect.x - other.rect.x)
+      .map((line) => line.text)
+      .join(" "),
+  );
+  return { texts, isWhole: unread === 0 };
 }

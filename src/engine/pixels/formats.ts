@@ -11,7 +11,7 @@ import type { Rect } from "../../../streams/model.js";
 import type { NodeId } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
 import { agrees } from "../render/agree.js";
-import { type CellPicture, cellPicture, shapesIn, stacked } from "./cells.js";
+import { type CellPicture, cellPicture, shapesIn, textsOf } from "./cells.js";
 import { readingFor } from "./reading.js";
 
 const MAX_CELLS = 1000;
@@ -34,7 +34,6 @@ async function read(
   mirror: Mirror,
   cells: View[],
   shown: Map<NodeId, string>,
-  ms: number,
 ): Promise<void> {
   const ids = cells.map(({ id }) => id);
   const [window, places] = await Promise.all([
@@ -51,26 +50,19 @@ async function read(
     else doubtful.push({ id, value, picture });
   }
   if (doubtful.length === 0) return;
-  const { bitmap, pitch } = stacked(doubtful.map(({ picture }) => picture));
-  const { lines } = await core.ocr.read(bitmap, { ...readingFor(core, session.settings()), skip: [], ms }, signal);
+  const pictures = doubtful.map(({ picture }) => picture);
+  const reading = { ...readingFor(core, session.settings()), ms: READING_MS };
+  const { texts } = await textsOf(core.ocr, pictures, reading, signal);
   for (const [at, { id, value }] of doubtful.entries()) {
-    const words = lines
-      .filter(({ rect }) => Math.floor((rect.y + rect.height / 2) / pitch) === at)
-      .sort((one, other) => one.rect.x - other.rect.x);
-    const text = words.map((line) => line.text).join(" ");
+    const text = texts[at] ?? "";
     if (value === undefined ? text !== "" : agrees(value, text)) shown.set(id, text);
   }
 }
 
 /** What these elements show. One that can't be seen, or whose reading is not its value, is left out. */
-export async function readFormats(
-  call: LookingCall,
-  mirror: Mirror,
-  cells: View[],
-  ms = READING_MS,
-): Promise<Map<NodeId, string>> {
+export async function readFormats(call: LookingCall, mirror: Mirror, cells: View[]): Promise<Map<NodeId, string>> {
   const shown = new Map<NodeId, string>();
-  await read(call, mirror, cells.slice(0, MAX_CELLS), shown, ms).catch((error) => {
+  await read(call, mirror, cells.slice(0, MAX_CELLS), shown).catch((error) => {
     if (
       call.signal.aborted ||
       !hasCode(error, "covered", "unsupported", "stale", "busy", "unresponsive", "interrupted")

@@ -50,6 +50,9 @@ export async function changesAsShown(call: LookingCall, mirror: Mirror, changes:
 export const FORMATS_BY_OCR =
   "ocr: the numbers' formats were read from the pixels. Their digits agree with the cells' values";
 
+export const NAMES_BY_OCR =
+  "ocr: the program tells old names for some rows. Theirs were read from the pixels, and may be misread";
+
 export function unformattedNote(count: number): string | false {
   return (
     count > 0 &&

@@ -115,8 +115,10 @@ export function gapOf(mirror: Mirror): string | undefined {
       return `the window is larger than one scan may read, in max_nodes or in ${SCAN_MS / 1000} s. Raise max_nodes in the config, or use shot`;
     case "deep":
       return `its tree is deeper than ${MAX_DEPTH} levels, and what lies below is not read. Use shot, or map with ocr`;
-    default:
-      return undefined;
+    default: {
+      const [id] = mirror.tree?.lacking ?? [];
+      return id && mirror.tree?.node(id)?.lack;
+    }
   }
 }
 

@@ -211,7 +211,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
     window: described,
     total: page.total,
     incomplete:
-      gap !== undefined ||
+      gapOf(mirror) !== undefined ||
       unread.length > 0 ||
       findings?.unsearched !== undefined ||
       (isBlind(mirror) && !call.desktop.sources.byWindow.has(described.id)),

@@ -86,7 +86,7 @@ export class Prose {
   private async own(view: View): Promise<string> {
     const { text, cutAt } = await wholeText(this.call, { mirror: this.mirror, view: asShown(view, this.shown) });
     if (cutAt) this.gaps.add(`only the first ${cutAt} characters of ${elementLabel(view)} can be read`);
-    if (view.ocr) this.ocrChars += text.length + 1;
+    if (view.ocr && view.role !== "cell") this.ocrChars += text.length + 1;
     this.chars += text.length;
     return text;
   }

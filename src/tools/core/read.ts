@@ -7,7 +7,7 @@ import type { Call } from "../../engine/call/call.js";
 import { cellsNamed, cellsOf } from "../../engine/query/address.js";
 import { COLLECTIONS } from "../../engine/query/rows.js";
 import { blindSpotOf } from "../../engine/query/search.js";
-import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
+import { FORMATS_BY_OCR, NAMES_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
 import { resolveTarget } from "../../engine/query/target.js";
 import { MAX_TEXT_CHARS, refuseSecret } from "../../engine/query/text.js";
 import { elementLabel, windowLabel } from "../../engine/render/lines.js";
@@ -81,6 +81,7 @@ async function readText(args: z.output<typeof input>, call: Call): Promise<StepR
   ].filter(Boolean);
   const problem = problemOf(mirror);
   const ocrFrom = Math.max(0, all.length + 1 - prose.ocrChars);
+  const hasDrawnNames = below.some(({ role, ocr }) => ocr && role === "cell");
   const lines = [
     `${label}, characters ${start} to ${end} of ${prose.goesOn ? "more than " : ""}${all.length}${more ? `: pass offset ${end} for more` : ""}`,
     quote(text, text.length),
@@ -90,6 +91,7 @@ async function readText(args: z.output<typeof input>, call: Call): Promise<StepR
     ocrFrom < end &&
       `ocr: ${ocrFrom > start ? `from character ${ocrFrom} on, ` : ""}OCR read this from the pixels, and may have misread it`,
     shown.values.size > 0 && FORMATS_BY_OCR,
+    hasDrawnNames && NAMES_BY_OCR,
     unformattedNote(shown.unread.size),
     ...gaps.map((gap) => `incomplete: ${gap}`),
     problem && `stale: ${problem.message}`,
@@ -100,7 +102,7 @@ async function readText(args: z.output<typeof input>, call: Call): Promise<StepR
       text,
       total_chars: all.length,
       ...(more && { next_offset: end }),
-      ...((ocrFrom < end || shown.values.size > 0) && { ocr: true }),
+      ...((ocrFrom < end || shown.values.size > 0 || hasDrawnNames) && { ocr: true }),
       ...(gaps.length > 0 && { incomplete: true }),
     },
   };

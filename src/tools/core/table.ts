@@ -8,7 +8,7 @@ import type { Call } from "../../engine/call/call.js";
 import { OPAQUE } from "../../engine/pixels/blind.js";
 import { readCells } from "../../engine/query/address.js";
 import { COLLECTIONS, gridOf } from "../../engine/query/rows.js";
-import { FORMATS_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
+import { FORMATS_BY_OCR, NAMES_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
 import { factsText, plural } from "../../engine/render/lines.js";
 import { type Found, hugeBelow, problemOf } from "../../engine/windows/look.js";
 import type { StepResult } from "./define.js";
@@ -151,7 +151,9 @@ export async function readTable(call: Call, found: Found, label: string, page: P
   const inView = mirrored(found, page);
   const { total, sheet, columns, hiddenColumns, ...table } = numbered ?? tableOf(inView, page.offset);
   const covered = fitting(table.rows, page);
-  const given = covered.filter(({ hidden }) => page.include_hidden || !hidden);
+  const lack = mirror.tree?.node(view.id)?.lack;
+  const isUnknown = ({ cells }: Row): boolean => !!lack && cells.every((text) => text === "");
+  const given = covered.filter((row) => (page.include_hidden || !row.hidden) && !isUnknown(row));
   const isGiven = (column: number): boolean => page.include_hidden || !hiddenColumns.has(column);
   const { row: top = 0, column: left = 0 } = page.area?.first ?? {};
   const hasFormats = sheet && page.cells === "shown" && view.children.some(({ unformatted }) => unformatted);
@@ -186,7 +188,9 @@ export async function readTable(call: Call, found: Found, label: string, page: P
   const range =
     covered.length > 0 ? `rows ${top + page.offset + 1} to ${top + end} of ${whole}` : `no rows here; it has ${whole}`;
   const huge = view.rows === undefined ? hugeBelow(view)[0] : view;
+  const hasDrawnNames = !numbered && view.children.some(({ ocr }) => ocr);
   const gaps = [
+    lack,
     page.cells === "formulas" &&
       rows.flat().some(isCutFormula) &&
       `a formula that ends in ${CUT} is cut. It is read whole while its window is in front and no cell is being edited`,
@@ -201,6 +205,7 @@ export async function readTable(call: Call, found: Found, label: string, page: P
     hiddenParts.length > 0 &&
       `hidden${page.include_hidden ? "" : ", and left out without include_hidden"}: ${hiddenParts.join(", and ")}`,
     formats?.ocr && FORMATS_BY_OCR,
+    hasDrawnNames && NAMES_BY_OCR,
     unformattedNote(formats?.unread ?? 0),
     ...gaps.map((gap) => `incomplete: ${gap}`),
     problem && `stale: ${problem.message}`,
@@ -216,7 +221,7 @@ export async function readTable(call: Call, found: Found, label: string, page: P
       ...(more && { next_offset: end }),
       ...(hiddenRows.length > 0 && { row_numbers: given.map(({ number }) => number), hidden_rows: hiddenRows }),
       ...(hiddenTitles.length > 0 && { hidden_columns: hiddenTitles }),
-      ...(formats?.ocr && { ocr: true }),
+      ...((formats?.ocr || hasDrawnNames) && { ocr: true }),
       ...(gaps.length > 0 && { incomplete: true }),
     },
   };
