@@ -211,6 +211,14 @@ export async function allText(element: Accessible): Promise<string> {
   return element.textUpTo((await lengthOf(element)) ?? 0);
 }
 
+/**
+ * Whether a mark in its parent's text stands for it. Chromium also lists the text between the marks as children. Bold
+ * text has the same role, but no name.
+ */
+export function isEmbedded({ profile }: Accessible, basics: Basics | undefined): boolean {
+  return !!basics && (basics.role !== R.static || basics.name === "" || !!profile.lacksTextElements);
+}
+
 /** A field's text. In a rich editor that includes the text of its paragraphs and links. */
 async function readText(
   element: Accessible,
@@ -223,8 +231,7 @@ async function readText(
   for (const child of tails.length > 0 ? await element.children() : []) {
     if (tails.length === 0 || text.length >= max || left.parts-- <= 0) break;
     const [basics, count = 0] = await Promise.all([child.basics(), lengthOf(child)]);
-    // Chromium also lists the text between the marks as children. Bold text has the same role, but no name.
-    if (!basics || (basics.role === R.static && basics.name !== "" && !element.profile.lacksTextElements)) continue;
+    if (!basics || !isEmbedded(child, basics)) continue;
     const secret = isSecret(roleOf(basics.role, basics.states), basics, basics.name);
     const block = PROSE.includes(basics.role) && basics.role !== R.static && text !== "" && !text.endsWith("\n");
     text += (block ? "\n" : "") + (secret ? "" : await readText(child, count, max - text.length, left)) + tails.shift();

@@ -1,15 +1,9 @@
 /** Changes the focus, a field's text or a range's number. Each gives false if the element can't, having changed nothing. */
-import { setTimeout as delay } from "node:timers/promises";
 import { DeskError } from "../../streams/errors.js";
 import { quote } from "../../streams/text.js";
 import type { Accessible, Basics } from "./accessible.js";
-import { allText, lengthOf } from "./content.js";
+import { lengthOf } from "./content.js";
 import { has, isEditable, S } from "./vocabulary.js";
-
-const MAX_PARTS = 2000;
-/** A browser is given so many looks, so far apart, to tell of a new selection. */
-const MAX_LOOKS = 20;
-const LOOK_GAP_MS = 25;
 
 async function takes(field: Accessible, { states }: Basics, text: string): Promise<boolean> {
   if (text.includes("\0")) {
@@ -68,40 +62,6 @@ export async function insertText(field: Accessible, basics: Basics, text: string
   if (!(await field.request("EditableText", "InsertText", "isi", start, text, units))) return end > start;
   await placeCaret(field, length - end);
   return true;
-}
-
-/** A rich editor keeps its text in paragraphs and links, so the phrase is looked for in those too. */
-export async function selectText(
-  field: Accessible,
-  phrase: string,
-  onlyCaret: boolean,
-  left = { parts: MAX_PARTS },
-): Promise<boolean> {
-  const text = await allText(field);
-  const at = text.indexOf(phrase);
-  if (at < 0) {
-    for (const part of await field.children())
-      if (left.parts-- > 0 && (await selectText(part, phrase, onlyCaret, left))) return true;
-    return false;
-  }
-  const count = (part: string): number => (field.profile.countsUtf16 ? part.length : [...part].length);
-  const end = count(text.slice(0, at + phrase.length));
-  const start = onlyCaret ? end : end - count(phrase);
-  const ends = [start, end];
-  const selections = (await field.call<number>("Text", "GetNSelections")) ?? 0;
-  if (onlyCaret || (selections === 0 && field.profile.addsToSelection))
-    await field.request("Text", "SetCaretOffset", "i", start);
-  if (!onlyCaret && selections > 0) await field.request("Text", "SetSelection", "iii", 0, ...ends);
-  else if (!onlyCaret) await field.request("Text", "AddSelection", "ii", ...ends);
-  // GTK 4 answers that it failed when it has not.
-  let now = await selectionOf(field);
-  for (
-    let looks = 0;
-    field.profile.tellsSelectionLate && looks < MAX_LOOKS && (now.start !== start || now.end !== ends[1]);
-    looks++
-  )
-    now = await delay(LOOK_GAP_MS).then(() => selectionOf(field));
-  return field.profile.misreportsSelection || (now.start === ends[0] && now.end === ends[1]);
 }
 
 export async function setNumber(range: Accessible, text: string): Promise<boolean> {

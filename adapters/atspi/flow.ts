@@ -8,9 +8,9 @@ import { OneAtATime } from "../../streams/one-at-a-time.js";
 import type { Grid, NodeId } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
 import { allText } from "./content.js";
-import { selectText } from "./editing.js";
 import type { Signal } from "./listener.js";
 import { type Pager, pagerOf } from "./pager.js";
+import { selectText } from "./phrase.js";
 import { EMBEDDED } from "./spans.js";
 import { R } from "./vocabulary.js";
 

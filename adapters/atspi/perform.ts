@@ -4,8 +4,9 @@ import type { Role } from "../../streams/model.js";
 import type { Operation } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { dropDownOf, isDropDownList } from "./drop-down.js";
-import { focus, insertText, selectText, setNumber, setText } from "./editing.js";
+import { focus, insertText, setNumber, setText } from "./editing.js";
 import type { Flow } from "./flow.js";
+import { selectText } from "./phrase.js";
 import { scrollIntoView, scrollToMiddle, scrollToRow } from "./scroll.js";
 import { has, isDisabled, R, ROWS, roleOf, S } from "./vocabulary.js";
 

@@ -104,6 +104,27 @@ describe("a selection", () => {
   });
 });
 
+describe("caret_after in an editor", () => {
+  const start =
+    "<p>🙂 Dear <b>Ann</b>, see <a href=#>the plan</a> today</p><ul><li>first point</li></ul><p>Bye now</p>";
+  const words = "🙂 Dear Ann, see the plan today first point Bye now";
+
+  it("puts the caret behind a phrase in any of its parts, and behind one that runs through several", async () => {
+    await page.show(`<div contenteditable role=textbox aria-multiline=true aria-label=Text id=text>${start}</div>`);
+    const beforeCaret = `(({ focusNode, focusOffset, isCollapsed }, range = new Range()) => {
+      range.setStart(text, 0), range.setEnd(focusNode, focusOffset); return isCollapsed && String(range) })(getSelection())`;
+    for (const value of ["Dear", "An", "see", "the pl", "Dear Ann", "Ann, see the", "plan today", "first", "Bye now"]) {
+      await call("act", { target: 'textbox "Text"', action: "caret_after", value });
+      await expect.poll(() => page.value(beforeCaret), { message: value }).toMatch(new RegExp(`${value}$`));
+    }
+    await call("act", { target: 'textbox "Text"', action: "select_text", value: "see the plan" });
+    await expect.poll(() => page.value("String(getSelection())")).toBe("see the plan");
+    await call("act", { target: 'textbox "Text"', action: "caret_after", value: "first" });
+    await call("type", { text: " good" });
+    expect(await page.value("text.innerText.replace(/\\s+/g, ' ').trim()")).toBe(words.replace("first", "first good"));
+  });
+});
+
 describe("line breaks and tabs", () => {
   const chat = (box: string, sends: string) => `${box}<script>var sent = []; draft.onkeydown = (event) => {
     if (event.key === "Enter" && ${sends}) sent.push(draft.value ?? draft.innerText), event.preventDefault() }</script>`;

@@ -15,7 +15,7 @@ import type { Plan } from "../pipeline/plan.js";
 import { paragraphsOf } from "../query/paragraphs.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
-import { selectInSentence } from "./sentence.js";
+import { selectInEditor, selectInSentence } from "./sentence.js";
 
 const SEARCHED_CHARS = 4_000_000;
 
@@ -67,8 +67,11 @@ export async function planSelectText(
   if (!whole && (whole === null || phrase === undefined))
     throw new DeskError("unsupported", `${label} has no text to select. Pick a textbox or a text.`);
   const text = phrase === undefined ? whole : spelling(whole, phrase, label);
-  const select = (delivery: Delivery, part: string, byKeys = false): Promise<void> =>
-    isSentence ? selectInSentence(delivery, field, part, byKeys) : operate(delivery, field, { kind, text: part });
+  const select = (delivery: Delivery, part: string, byKeys = false): Promise<void> => {
+    if (isSentence) return selectInSentence(delivery, field, part, byKeys);
+    const mayExtend = byKeys && kind === "select_text" && view.editable && inPage(field);
+    return mayExtend ? selectInEditor(delivery, field, part) : operate(delivery, field, { kind, text: part });
+  };
   const what = phrase === undefined ? "all" : quote(text);
   return {
     summary: () => `${kind === "select_text" ? "selected" : "put the caret after"} ${what} in ${label}`,

@@ -1,4 +1,4 @@
-/** Selecting a stretch of a page's text that is no field. */
+/** Selecting a stretch of a page's text, which may run through several elements. */
 
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { NodeId } from "../../../streams/ports.js";
@@ -13,6 +13,8 @@ import { elementsOf, type Found } from "../windows/look.js";
 
 const SEARCHED_CHARS = 200_000;
 const KEYS_PER_GUARD = 100;
+/** In these scripts the arrow keys go the other way. */
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 
 /** A field that kept the focus would go on saying so, and take no keys. The page's copy needs the focus too. */
 async function focusPage(delivery: Delivery, { mirror, view }: Found): Promise<void> {
@@ -68,9 +70,23 @@ export async function selectInSentence(delivery: Delivery, found: Found, text: s
     const message = `That part of ${elementLabel(found.view)} can't be selected so. Pass another phrase, or use drag.`;
     throw new DeskError("unsupported", message, { delivered: "no" });
   }
-  const rest = [...new Intl.Segmenter().segment(text.slice(head.length))];
-  for (const sent of rest.keys()) {
-    if (sent % KEYS_PER_GUARD === 0) await guardStillInFront(delivery, ({ id }) => id === found.mirror.window.id);
-    await tap(delivery, { modifiers: ["Shift"], key: "Right" });
+  await extend(delivery, found, text.slice(head.length), "Right");
+}
+
+/** In a rich editor, a phrase that runs into or out of a link is selected with Shift, from its end. */
+export async function selectInEditor(delivery: Delivery, found: Found, text: string): Promise<void> {
+  try {
+    await operate(delivery, found, { kind: "select_text", text });
+  } catch (error) {
+    if (!hasCode(error, "unsupported") || RIGHT_TO_LEFT.test(text)) throw error;
+    await operate(delivery, found, { kind: "caret_after", text });
+    await extend(delivery, found, text, "Left");
+  }
+}
+
+async function extend(delivery: Delivery, { mirror }: Found, over: string, key: "Left" | "Right"): Promise<void> {
+  for (const sent of [...new Intl.Segmenter().segment(over)].keys()) {
+    if (sent % KEYS_PER_GUARD === 0) await guardStillInFront(delivery, ({ id }) => id === mirror.window.id);
+    await tap(delivery, { modifiers: ["Shift"], key });
   }
 }

@@ -1,0 +1,76 @@
+/** Selects a phrase, or puts the caret behind it. Each gives false if the element can't. */
+import { setTimeout as delay } from "node:timers/promises";
+import type { Accessible } from "./accessible.js";
+import { allText, isEmbedded } from "./content.js";
+import { selectionOf } from "./editing.js";
+import { EMBEDDED } from "./spans.js";
+
+const MAX_PARTS = 2000;
+/** A browser is given so many looks, so far apart, to tell of a new selection. */
+const MAX_LOOKS = 20;
+const LOOK_GAP_MS = 25;
+
+/** A stretch of one element's own text. */
+interface Run {
+  element: Accessible;
+  /** What stands before it in that element. */
+  before: string;
+  text: string;
+}
+
+/** A rich editor keeps its text in paragraphs and links, and has a mark in the place of each. One without text keeps its mark. */
+async function runsOf(element: Accessible, left: { parts: number }): Promise<Run[]> {
+  const [head = "", ...tails] = (await allText(element)).split(EMBEDDED);
+  const runs = [{ element, before: "", text: head }];
+  let before = head;
+  for (const child of tails.length > 0 ? await element.children() : []) {
+    if (tails.length === 0 || left.parts-- <= 0) break;
+    if (!isEmbedded(child, await child.basics())) continue;
+    const inner = await runsOf(child, left);
+    runs.push(...(inner.some(({ text }) => text) ? inner : [{ element, before, text: EMBEDDED }]));
+    const text = tails.shift() ?? "";
+    runs.push({ element, before: before + EMBEDDED, text });
+    before += EMBEDDED + text;
+  }
+  return runs;
+}
+
+/** The element in which the phrase ends, and its text up to there. `isWhole` if the phrase also begins in that run. */
+function endOf(runs: Run[], phrase: string): { element: Accessible; upTo: string; isWhole: boolean } | undefined {
+  // Two paragraphs follow each other without a mark, and so may seem to spell a phrase that stands whole further on.
+  const whole = runs.find(({ text }) => text.includes(phrase));
+  const among = whole ? [whole] : runs;
+  const all = among.map(({ text }) => text).join("");
+  if (!all.includes(phrase)) return undefined;
+  let end = all.indexOf(phrase) + phrase.length;
+  for (const { element, before, text } of among) {
+    if (end <= text.length) return { element, upTo: before + text.slice(0, end), isWhole: !!whole };
+    end -= text.length;
+  }
+  return undefined;
+}
+
+/** A phrase that runs through several elements can't be selected, but the caret can be put behind it. */
+export async function selectText(field: Accessible, phrase: string, onlyCaret: boolean): Promise<boolean> {
+  const place = endOf(await runsOf(field, { parts: MAX_PARTS }), phrase);
+  if (!place || !(place.isWhole || onlyCaret)) return false;
+  const count = (part: string): number => (field.profile.countsUtf16 ? part.length : [...part].length);
+  const end = count(place.upTo);
+  return selectRange(place.element, onlyCaret ? end : end - count(phrase), end);
+}
+
+async function selectRange(element: Accessible, start: number, end: number): Promise<boolean> {
+  const { addsToSelection, tellsSelectionLate, misreportsSelection } = element.profile;
+  const selections = (await element.call<number>("Text", "GetNSelections")) ?? 0;
+  if (start === end || (selections === 0 && addsToSelection))
+    await element.request("Text", "SetCaretOffset", "i", start);
+  if (start < end && selections > 0) await element.request("Text", "SetSelection", "iii", 0, start, end);
+  else if (start < end) await element.request("Text", "AddSelection", "ii", start, end);
+  // GTK 4 answers that it failed when it has not.
+  const isSo = (): Promise<boolean> => selectionOf(element).then((now) => now.start === start && now.end === end);
+  for (let looks = tellsSelectionLate ? MAX_LOOKS : 0; looks > 0; looks--) {
+    if (await isSo()) return true;
+    await delay(LOOK_GAP_MS);
+  }
+  return misreportsSelection || isSo();
+}
