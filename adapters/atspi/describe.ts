@@ -115,6 +115,7 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
   ) {
     if (!tree.flows.has(id)) tree.flows.set(id, new Flow(tree.root));
     Object.assign(node, { flows: true, scrollsToRead: true });
+    if (basics.role === R.documentPresentation) node.slides = true;
   }
   const dropDown = isShown && listing.children.length === 3 && (await dropDownOf(element, basics));
   const children = dropDown ? await asCombo(node, dropDown) : listing.children;

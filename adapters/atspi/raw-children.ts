@@ -94,7 +94,11 @@ async function withoutSpares(list: Accessible, rows: Accessible[]): Promise<List
   // No count of rows is given, but the scroll bar spans them all.
   const height = layout && (await (await barAround(list))?.get<number>("Value", "MaximumValue"));
   const count = layout && height ? Math.round(height / layout.pitch) * layout.across : 0;
-  return { children: shown.map(({ row }) => row), rows: Math.max(rows.length, count), more: { scrollsToRead: true } };
+  return {
+    children: shown.map(({ row }) => row),
+    rows: Math.max(rows.length, count),
+    more: { scrollsToRead: true, scrollsBack: true },
+  };
 }
 
 export async function barAround(list: Accessible): Promise<Accessible | undefined> {

@@ -54,8 +54,11 @@ export interface Node {
   flows?: true;
   /** It is a drop-down that draws its choice, and doesn't tell it. */
   drawsValue?: true;
-  /** `grid` may scroll it, so a search, which must change nothing, doesn't ask. */
+  /** It is a presentation, whose pages are turned by selecting its slides. */
+  slides?: true;
+  /** `grid` may scroll it. A search must leave all as it was, so it asks only if that `flows` or `scrollsBack`. */
   scrollsToRead?: true;
+  scrollsBack?: true;
   /** UI Automation's AutomationId, or a classic control's id. */
   automationId?: string;
   /** Not displayed, nor reachable by scrolling: a hidden widget, a closed menu's item, another tab's page. */

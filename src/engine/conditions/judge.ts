@@ -7,6 +7,7 @@ import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
 import { blindSpotOf, type Findings, type Hunt, search } from "../query/search.js";
 import type { Sighting, Sought } from "../query/sought.js";
+import { turnedIn } from "../query/turned.js";
 import { windowLabel } from "../render/lines.js";
 import { HINTS_ONLY, hugeBelow, scopeOf, until } from "../windows/look.js";
 import { asksForWords, type Condition, isOfWindow, isOverTime, soughtOf } from "./condition.js";
@@ -163,8 +164,12 @@ export class Judge {
   private gapOf(call: LookingCall, mirror: Mirror): string | undefined {
     // A popup often has no tree of its own, since its items are in its owner's.
     if (mirror.window.kind === "popup") return undefined;
-    const mayBeFar = this.condition.state === "absent" && asksForWords(this.condition) && hugeBelow(mirror.view)[0];
-    return blindSpotOf(call, mirror) ?? (mayBeFar ? "of its long list only the rows in view are watched" : undefined);
+    const blindSpot = blindSpotOf(call, mirror);
+    if (blindSpot || this.condition.state !== "absent") return blindSpot;
+    const [turned] = turnedIn(mirror, mirror.view, this.sought);
+    if (turned?.view.flows) return "of its document only the part in view is watched";
+    const mayBeFar = turned ?? (asksForWords(this.condition) && hugeBelow(mirror.view)[0]);
+    return mayBeFar ? "of its long list only the rows in view are watched" : undefined;
   }
 
   /** Turns what was seen round, where the condition is its absence. */

@@ -10,20 +10,22 @@ import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { runsSpelling } from "./phrase.js";
-import { type Candidate, containing, matching, partsOf, type Selector } from "./selector.js";
+import { type Candidate, containing, linksOf, matching, partsOf, type Selector } from "./selector.js";
 import { isWayToWrite, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
 
 /** A page takes about half a second, which is how late a wait may then notice what comes into view. */
 export const ITEMS_PER_PAGE = 400;
-const PAGE = { rows: 100, sheetRows: 30 };
+const PAGE = { rows: 100, sheetRows: 30, scrolledRows: 1000 };
 /** A search stops at this many matches out of view, which is as many as a mirror keeps. */
-const MAX_MATCHES = 100;
+export const MAX_MATCHES = 100;
 
 export interface FarSearch {
   call: LookingCall;
   sought: Sought;
   /** The search ends at its first match. */
   any: boolean;
+  /** A list that has to be scrolled for its rows, and is scrolled back, may be. */
+  mayScroll?: boolean;
   /** It is asked before each page of rows, and ends the search by answering false. */
   goesOn(): Promise<boolean>;
 }
@@ -35,13 +37,10 @@ export interface FarResult {
   unsearched?: string;
 }
 
-const NOTHING: FarResult = { kept: false, rows: [] };
+export const NOTHING: FarResult = { kept: false, rows: [] };
 
 /** What its selector gives is searched for words. */
-const looksInside = ({ text, says }: Sought): boolean => text !== undefined || !!says;
-
-const linksOf = (selector: Selector): Selector[] =>
-  selector.chain ? [...linksOf(selector.chain.container), selector.chain.inner] : [selector];
+export const looksInside = ({ text, says }: Sought): boolean => text !== undefined || !!says;
 
 /** It means a list's or a tree's item by its own name, and nothing inside one. */
 function asksForItem(sought: Sought): boolean {
@@ -88,27 +87,32 @@ async function searchItems({ call, sought, any, goesOn }: FarSearch, container: 
   return { kept: matches > 0, rows: [], unsearched };
 }
 
-/** Rows that are made on demand are all made alike, so a role that none in view has is in none. */
-function mayHold({ view }: Found, { selector, loosely }: Sought): boolean {
-  const roles = new Set<Role | undefined>([undefined, ...(view.children.length > 0 ? [] : ROW_ROLES)]);
-  walk(view, ({ role }) => roles.add(role));
+/** The roles of what it may mean. Undefined stands for any. */
+export function rolesMeant({ selector, loosely }: Sought): (Role | undefined)[] {
   const readings = selector ? (linksOf(selector).at(-1) as Selector).readings : [];
   // A bare role, such as `dialog`, is not looked for as a word in every row.
   const meant = readings[0]?.role && readings[0].name === undefined && !loosely ? readings.slice(0, 1) : readings;
-  return !selector || meant.some(({ role }) => roles.has(role));
+  return selector ? meant.map(({ role }) => role) : [undefined];
+}
+
+/** Rows that are made on demand are all made alike, so a role that none in view has is in none. */
+function mayHold({ view }: Found, sought: Sought): boolean {
+  const roles = new Set<Role | undefined>([undefined, ...(view.children.length > 0 ? [] : ROW_ROLES)]);
+  walk(view, ({ role }) => roles.add(role));
+  return rolesMeant(sought).some((role) => roles.has(role));
 }
 
 /** Whether a row's texts match. Undefined where they can't tell, since they have no roles and no states. */
 function rowMatches(
   cells: Candidate[],
   { selector, text, is, ...rest }: Sought,
-  isAround: boolean,
+  isInside: boolean,
 ): boolean | undefined {
   const says = (among: Candidate[], phrase: string): boolean =>
     containing(among, phrase).length > 0 || runsSpelling(among, phrase).length > 0;
   if (text !== undefined && !says(cells, text)) return false;
   if (rest.says && !cells.some(({ view }) => rest.says?.(view))) return false;
-  if (!selector || isAround) return is ? undefined : true;
+  if (!selector || isInside) return is ? undefined : true;
   const phrase = phraseOf({ selector, ...rest });
   if (phrase && says(cells, phrase)) return true;
   const last = linksOf(selector).at(-1) as Selector;
@@ -144,19 +148,31 @@ function cellAsked(selector: Selector | undefined): Position | undefined {
   return positionOf(reading?.name ?? "");
 }
 
-async function searchRows({ call, sought, goesOn }: FarSearch, container: Found): Promise<FarResult> {
+/** Whether the selector gives the container, or something around it. */
+export function isAround({ mirror, view }: Found, selector: Selector): boolean {
+  const path = (mirror.view && pathTo(mirror.view, view.ref)) ?? [];
+  const around = path.map((each) => ({ view: each }));
+  return matching(around, selector).length > 0;
+}
+
+/** A text may be asked of the container itself, or of something around it. */
+export const asksInside = (container: Found, sought: Sought): boolean =>
+  !!sought.selector && looksInside(sought) && isAround(container, sought.selector);
+
+export const mayBeInRows = (container: Found, sought: Sought): boolean =>
+  asksInside(container, sought) || (sought.selector?.ref === undefined && mayHold(container, sought));
+
+async function searchRows({ call, sought, goesOn, mayScroll }: FarSearch, container: Found): Promise<FarResult> {
   const { mirror, view } = container;
   const { selector } = sought;
-  // A text may be asked of the table itself, or of something around it.
-  const around = ((mirror.view && pathTo(mirror.view, view.ref)) ?? []).map((each) => ({ view: each }));
-  const isAround = !!selector && looksInside(sought) && matching(around, selector).length > 0;
-  if (!isAround && (selector?.ref !== undefined || !mayHold(container, sought))) return NOTHING;
-  const mayAsk = !mirror.tree?.node(view.id)?.scrollsToRead;
+  const isInside = asksInside(container, sought);
+  if (!mayBeInRows(container, sought)) return NOTHING;
+  const mayAsk = mayScroll || !mirror.tree?.node(view.id)?.scrollsToRead;
   const inView = new Set<string>();
   walk(view, ({ name }) => inView.add(name));
   let unsearched: string | undefined;
   const { accessibility } = call.desktop.backend;
-  const cell = view.sheet && !isAround ? cellAsked(selector) : undefined;
+  const cell = view.sheet && !isInside ? cellAsked(selector) : undefined;
   const rowsFrom = async (from: number, count: number): Promise<Grid | null> => {
     if (cell) return accessibility.cells(mirror.window.id, view.id, { first: cell, last: cell }, "value", call.signal);
     return mayAsk && (await goesOn()) ? accessibility.grid(mirror.window.id, view.id, from, count, call.signal) : null;
@@ -170,7 +186,7 @@ async function searchRows({ call, sought, goesOn }: FarSearch, container: Found)
       const number = from + at + 1;
       const cells = cellsOf(view, grid, at, number, cell?.column);
       const unseen = cells.filter(({ view: cell }) => (cell.value ?? cell.name) !== "" && !inView.has(cell.name));
-      const matches = cells.length > 0 && rowMatches(cells, sought, isAround);
+      const matches = cells.length > 0 && rowMatches(cells, sought, isInside);
       if (matches) {
         const texts = cells.map(({ view: cell }) => cut(cell.value ?? cell.name, QUOTE_CHARS));
         return {
@@ -188,7 +204,7 @@ async function searchRows({ call, sought, goesOn }: FarSearch, container: Found)
     }
     from += grid.rows.length;
     total = grid.total;
-    count = grid.sheet ? PAGE.sheetRows : PAGE.rows;
+    count = grid.sheet ? PAGE.sheetRows : mayScroll ? PAGE.scrolledRows : PAGE.rows;
   }
   return { ...NOTHING, unsearched };
 }

@@ -2,6 +2,7 @@
 import type { DesktopCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
+import { MAX_TEXT_CHARS } from "./text.js";
 
 /** A page takes some 50 ms, since the application has to show it. */
 const READING_MS = 40_000;
@@ -15,10 +16,11 @@ export interface Paragraph {
   page?: number;
 }
 
-/** `gap` says what is missing, and the cure. */
+/** `gap` says what is missing, and the cure. `goesOn` is asked between two calls, and may end the reading sooner. */
 export async function paragraphsOf(
   { core, desktop, signal }: DesktopCall,
   { mirror, view }: Found,
+  goesOn?: () => Promise<boolean>,
 ): Promise<{ paragraphs: Paragraph[]; gap?: string }> {
   const paragraphs: Paragraph[] = [];
   const label = elementLabel(view);
@@ -37,7 +39,10 @@ export async function paragraphsOf(
       };
     for (const [text = "", level, page] of grid.rows)
       paragraphs.push({ text, level: Number(level) || undefined, page: Number(page) || undefined });
+    if (paragraphs.reduce((sum, { text }) => sum + text.length + 1, 0) > MAX_TEXT_CHARS)
+      return { paragraphs, gap: `only the first ${MAX_TEXT_CHARS} characters of ${label} can be read` };
     if (paragraphs.length >= grid.total) return { paragraphs };
+    if (goesOn && !(await goesOn())) break;
   }
   return { paragraphs, gap: `there was time for ${paragraphs.length} paragraphs of ${label}. Call again for more` };
 }

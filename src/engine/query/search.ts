@@ -24,12 +24,14 @@ import {
   until,
 } from "../windows/look.js";
 import { searchFar } from "./far.js";
+import { asksForParagraph } from "./far-text.js";
 import { addLooks } from "./looks.js";
 import { quotePhrase } from "./quotation.js";
 import { partsOf } from "./selector.js";
 import { shownValues } from "./shown.js";
 import { mayShow, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
 import { isPartlyMirrored, wholeText } from "./text.js";
+import { isTurned, searchTurned, turnedIn } from "./turned.js";
 
 /** The most that one pass over the rows out of view may take. The first is made also where that outlasts a time-out. */
 export const FAR_MS = 15_000;
@@ -87,7 +89,9 @@ function candidatesIn(mirror: Mirror, sought: Sought): Found[] {
 }
 
 function hugeIn(mirror: Mirror, sought: Sought): Found[] {
-  return hugeBelow(topOf(mirror, sought)).map((view) => ({ mirror, view }));
+  return hugeBelow(topOf(mirror, sought))
+    .map((view) => ({ mirror, view }))
+    .filter((each) => !isTurned(each));
 }
 
 const looksAtValues = ({ selector, loosely, text, says }: Sought): boolean =>
@@ -104,6 +108,8 @@ class Search {
   private farAt: number;
   /** How long the last pass over the rows out of view took, once there has been one. */
   private farMs: number | undefined;
+  /** Documents and lists have been scrolled for this search. */
+  private hasTurned = false;
   /** What the look under way could not search. */
   private gaps: string[] = [];
   /** Of the last look that left nothing out for want of time. */
@@ -143,6 +149,15 @@ class Search {
       this.farMs = call.core.clock.now() - now;
       this.farAt = call.core.clock.now();
     }
+    const turned = found.length > 0 || this.hunt.nearOnly ? [] : sound.flatMap((mirror) => this.turnedIn(mirror));
+    if (turned.length > 0) {
+      if (!mustGoFar && !this.isTurningDue(call, turned)) {
+        // The search then ends with a look that goes there.
+        this.last = undefined;
+        return undefined;
+      }
+      found = await this.turn(call, turned);
+    }
     // A popup often has no tree of its own, since its items are in its owner's.
     for (const mirror of found.length > 0 ? [] : mirrors.filter(({ window }) => window.kind !== "popup"))
       this.note(mirror, blindSpotOf(call, mirror));
@@ -155,6 +170,41 @@ class Search {
     const { farAt, farMs, started, deadline } = this;
     if (farMs === undefined) return now >= farAt;
     return now >= farAt + Math.max(farMs, FAR_DELAY_MS) * slackOf(now, started, deadline) && now + farMs <= deadline;
+  }
+
+  /**
+   * Scrolling is left for the end, since most of what is awaited comes into view. It is done once before that where
+   * nothing else can end the wait.
+   */
+  private isTurningDue({ core }: LookingCall, turned: Found[]): boolean {
+    if (this.hasTurned) return false;
+    const isMeant = (each: Found): boolean =>
+      !!each.view.flows && each.view.children.length > 0 && asksForParagraph(each, this.hunt.sought);
+    return this.hunt.wants === "gone" || (core.clock.now() >= this.started + FAR_DELAY_MS && turned.some(isMeant));
+  }
+
+  private turnedIn(mirror: Mirror): Found[] {
+    return turnedIn(mirror, topOf(mirror, this.hunt.sought), this.hunt.sought);
+  }
+
+  /** What passes through the view meanwhile is gone again afterwards, so the mirror is not asked. */
+  private async turn(call: LookingCall, turned: Found[]): Promise<Sighting[]> {
+    const { sought, wants } = this.hunt;
+    const end = this.endOfPass(call);
+    const goesOn = async (): Promise<boolean> => call.core.clock.now() < end;
+    this.hasTurned = true;
+    for (const container of turned) {
+      const search = searchTurned({ call, sought, any: wants !== "all", goesOn }, container);
+      const result = await this.orGap(call, container.mirror, search);
+      await container.mirror.refresh(HINTS_ONLY, call.signal);
+      if (result?.rows.length) return result.rows;
+      this.note(container.mirror, result?.unsearched);
+    }
+    return [];
+  }
+
+  private endOfPass({ core }: LookingCall): number {
+    return Math.min(core.clock.now() + FAR_MS, Math.max(this.started + LATEST_MS, this.deadline));
   }
 
   private note({ window }: Mirror, gap: string | undefined): void {
@@ -245,7 +295,7 @@ class Search {
   private async far(call: LookingCall, mirrors: Mirror[]): Promise<Sighting[]> {
     const { sought, wants } = this.hunt;
     const { clock } = call.core;
-    const end = Math.min(clock.now() + FAR_MS, Math.max(this.started + LATEST_MS, this.deadline));
+    const end = this.endOfPass(call);
     const inView = (mirror: Mirror): Promise<Sighting[]> =>
       sightings(call, mirror, candidatesIn(mirror, sought), sought);
     const cameIntoView = async (): Promise<Sighting[] | undefined> =>

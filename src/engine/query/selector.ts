@@ -294,6 +294,10 @@ export function matching<T extends Candidate>(candidates: readonly T[], text: st
   return chain && found.length === 0 ? matching(within(candidates, chain.container), chain.inner) : found;
 }
 
+/** The links of a chain, the outermost first. */
+export const linksOf = (selector: Selector): Selector[] =>
+  selector.chain ? [...linksOf(selector.chain.container), selector.chain.inner] : [selector];
+
 /** The selector, and each that it is made of. */
 export function partsOf(selector: Selector | undefined): Selector[] {
   if (!selector) return [];

@@ -27,7 +27,7 @@ import { lookAgain } from "../../engine/query/unchanged.js";
 import { changeLines } from "../../engine/render/events.js";
 import { elementLabel, elementLine, factsText, plural, windowLine } from "../../engine/render/lines.js";
 import { ocrNotes } from "../../engine/render/ocr.js";
-import { gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
+import { elementsOf, gapOf, hugeBelow, lookingAt, ON_READ, problemOf } from "../../engine/windows/look.js";
 import { namedOrActive, popupsOf, workIn } from "../../engine/windows/naming.js";
 import { change, element, lang, phrase, targetArgument, window, windowArgument, withOcr } from "../kit/shapes.js";
 import { defineTool, type Reply } from "../kit/tool.js";
@@ -123,6 +123,7 @@ function queryNotes(mirror: Mirror, page: MapPage, { found, unsearched }: Findin
     ];
   const [huge] = hugeBelow(mirror.view);
   const [first] = found;
+  const document = elementsOf([mirror]).find(({ view }) => view.flows)?.view;
   return [
     ...found.map(
       ({ view, excerpt }) => !!excerpt && `in ${view.ref}${view.facts?.page ? factsText(view) : ""}: ${excerpt}`,
@@ -131,6 +132,7 @@ function queryNotes(mirror: Mirror, page: MapPage, { found, unsearched }: Findin
     !!huge &&
       (!first?.far || first.inRow !== undefined) &&
       `more may match among the rows out of view of ${elementLabel(huge)}`,
+    !!document && !first?.far && `more may match in the part out of view of ${elementLabel(document)}`,
   ];
 }
 

@@ -30,6 +30,19 @@ describe("Writer", () => {
     await waitFor(stage.client, { window: file.window, target: 'heading "Chapter 1"' });
   });
 
+  it("finds what is out of view, and calls absent only what is nowhere in it", async () => {
+    const { window } = file;
+    const look = async (args: object) => (await call("wait_for", { window, timeout_s: 0, ...args })).data;
+    expect(await look({ target: 'heading "Chapter 7"' })).toMatchObject({ matched: true });
+    expect((await look({ matches: "Section 8\\.1\\d" })).match).toMatch(/^Section 8.10: /);
+    expect((await look({ text: "Section 7.3", state: "absent" })).matched).toBe(false);
+    expect((await look({ text: "Section 9.3", state: "absent" })).matched).toBe(true);
+    expect(await look({ target: 'link "Home"', state: "absent" })).toMatchObject({ matched: false, incomplete: true });
+    expect((await call("map", { window, query: "Section 6.2" })).text).toContain('out of view, paragraph "Section 6.2');
+    const pressed = await call("press", { window, keys: "Shift", expect: 'heading "Chapter 5"' });
+    expect(pressed.text).toContain("is there, out of view");
+  });
+
   it("replaces a phrase out of view and adds after another, and keeps what is typed out of the events", async () => {
     const since = await cursorNow(stage.client);
     await inDocument("act", { action: "select_text", value: "Section 7.3" });
@@ -71,7 +84,10 @@ it("reads all the slides of a presentation, and changes one that is not shown", 
     "One\nred\nTwo\ngreen\nThree\nblue",
     expect.stringContaining("0 page 1; 8 page 2; 18 page 3"),
   ]);
+  expect((await call("map", { window, query: "green" })).text).toContain('on page 2, paragraph "green"');
   await call("act", { ...document, action: "select_text", value: "blue" });
+  const whileEdited = await call("wait_for", { window, text: "green", state: "absent", timeout_s: 0 });
+  expect(whileEdited.data).toMatchObject({ matched: false, incomplete: true });
   await call("steps", {
     steps: [
       { tool: "type", text: "black" },

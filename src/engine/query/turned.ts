@@ -1,0 +1,27 @@
+/** The documents and lists whose far parts can only be searched by scrolling there and back, which the person sees. */
+
+import type { Mirror } from "../../../streams/mirror/mirror.js";
+import { type View, walk } from "../../../streams/mirror/view.js";
+import type { Found } from "../windows/look.js";
+import { type FarResult, type FarSearch, mayBeInRows, searchFar } from "./far.js";
+import { mayBeInText, searchText } from "./far-text.js";
+import type { Sought } from "./sought.js";
+
+export const isTurned = ({ mirror, view }: Found): boolean =>
+  !!view.flows || (view.rows !== undefined && !!mirror.tree?.node(view.id)?.scrollsBack);
+
+/** Those in or below `top` that may hold what is sought. */
+export function turnedIn(mirror: Mirror, top: View | undefined, sought: Sought): Found[] {
+  const found: Found[] = [];
+  const consider = (view: View): void => {
+    const each = { mirror, view };
+    if (isTurned(each) && (view.flows ? mayBeInText : mayBeInRows)(each, sought)) found.push(each);
+  };
+  if (top) consider(top);
+  if (top) walk(top, consider);
+  return found;
+}
+
+export function searchTurned(search: FarSearch, container: Found): Promise<FarResult> {
+  return container.view.flows ? searchText(search, container) : searchFar({ ...search, mayScroll: true }, container);
+}
