@@ -6,7 +6,7 @@ import { range } from "./range.js";
 import { refine } from "./raw-children.js";
 import { SHEET_COLUMNS, type SheetMemory, usedCells } from "./sheet.js";
 import { usedEnd } from "./sheet-rows.js";
-import { withSpans } from "./spans.js";
+import { Span, withSpans } from "./spans.js";
 import { COLLECTIONS, has, R, S } from "./vocabulary.js";
 
 /** A table that makes its cells on demand is read whole up to this many. */
@@ -56,10 +56,11 @@ export async function listChildren(container: Container): Promise<Listing> {
 /** Implements `Accessibility.children`. Asked one by one, a browser answers others in between. */
 export async function childrenBetween(
   element: Accessible,
-  { states }: Basics,
+  { role, states }: Basics,
   from: number,
   to: number,
 ): Promise<Accessible[] | null> {
+  if (role === R.page) return range(from, to).map((at) => new Span(element, at, at + 1));
   if (has(states, S.managesDescendants) || element.profile.recyclesRows) return null;
   return present(range(from, Math.min(to, await element.childCount())).map((index) => element.child(index)));
 }

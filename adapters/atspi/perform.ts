@@ -6,7 +6,7 @@ import type { Accessible, Basics } from "./accessible.js";
 import { dropDownOf, isDropDownList } from "./drop-down.js";
 import { focus, insertText, setNumber, setText } from "./editing.js";
 import type { Flow } from "./flow.js";
-import { selectText } from "./phrase.js";
+import { selectOnPage, selectText } from "./phrase.js";
 import { scrollIntoView, scrollToMiddle, scrollToRow } from "./scroll.js";
 import { has, isDisabled, R, ROWS, roleOf, S } from "./vocabulary.js";
 
@@ -71,6 +71,7 @@ async function attempt(target: Target, operation: Operation): Promise<boolean> {
       return insertText(element, basics, operation.text);
     case "select_text":
     case "caret_after":
+      if (basics.role === R.page) return operation.kind === "select_text" && selectOnPage(element, operation.text);
       return target.flow
         ? target.flow.select(element, operation.text, operation.kind === "caret_after")
         : selectText(element, operation.text, operation.kind === "caret_after");

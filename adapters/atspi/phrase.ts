@@ -9,6 +9,8 @@ const MAX_PARTS = 2000;
 /** A browser is given so many looks, so far apart, to tell of a new selection. */
 const MAX_LOOKS = 20;
 const LOOK_GAP_MS = 25;
+/** Into view, and then to its top edge, so that the lines that follow show too. */
+const SCROLLS = [6, 2];
 
 /** A stretch of one element's own text. */
 interface Run {
@@ -57,6 +59,20 @@ export async function selectText(field: Accessible, phrase: string, onlyCaret: b
   const count = (part: string): number => (field.profile.countsUtf16 ? part.length : [...part].length);
   const end = count(place.upTo);
   return selectRange(place.element, onlyCaret ? end : end - count(phrase), end);
+}
+
+/** A viewer may select more than it is asked for, and tells so. That is undone, and the phrase is left in view. */
+export async function selectOnPage(page: Accessible, phrase: string): Promise<boolean> {
+  const text = await allText(page);
+  if (!text.includes(phrase)) return false;
+  const start = [...text.slice(0, text.indexOf(phrase))].length;
+  const end = start + [...phrase].length;
+  // Evince takes no range that reaches the end of its page.
+  const last = Math.min(end, [...text].length - 1);
+  for (const how of SCROLLS) await page.request("Text", "ScrollSubstringTo", "iiu", start, last, how);
+  if (await selectRange(page, start, end)) return true;
+  await page.request("Text", "RemoveSelection", "i", 0);
+  return false;
 }
 
 async function selectRange(element: Accessible, start: number, end: number): Promise<boolean> {

@@ -237,7 +237,7 @@ export interface Accessibility {
   cells(window: string, id: NodeId, area: Area, text: CellText, signal: AbortSignal): Promise<Grid | null>;
   /**
    * A huge container's children from `from`, in view or not, for `read` to take until they are released. Null if it
-   * makes them on demand, so that only `grid` tells of them.
+   * makes them on demand, so that only `grid` tells of them. Of a viewer's page they are its characters, for `locate`.
    */
   children(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<NodeId[] | null>;
   /** Null where `text` is, and for a field that holds `maxChars` or more. */

@@ -2,7 +2,7 @@
 
 import { DeskError } from "../../../streams/errors.js";
 import { isWithheld } from "../../../streams/mirror/view.js";
-import { asPattern, quote } from "../../../streams/text.js";
+import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { inPage } from "../input/aim.js";
 import { hasFocus, takeFocus } from "../input/focus.js";
@@ -16,26 +16,13 @@ import { paragraphsOf } from "../query/paragraphs.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { selectInEditor, selectInSentence } from "./sentence.js";
+import { spelling } from "./spelling.js";
+import { hasPages, planSelectInViewer } from "./viewer.js";
 
 const SEARCHED_CHARS = 4_000_000;
 
-/** The phrase as the text spells it: exactly, else in another case and with other white space. */
-function spelling(text: string, phrase: string, label: string): string {
-  const escaped = asPattern(phrase);
-  const matches =
-    text.match(new RegExp(escaped, "gu")) ?? text.match(new RegExp(escaped.replace(/\s+/g, "\\s+"), "giu"));
-  if (matches?.length === 1) return matches[0];
-  const data = { candidates: [] };
-  if (!matches) throw new DeskError("not_found", `${label} does not hold that phrase. Read it first.`, { data });
-  throw new DeskError("ambiguous", `${label} holds that phrase ${matches.length} times. Pass a longer one.`, { data });
-}
-
 async function searched(call: LookingCall, found: Found): Promise<string | null> {
   const { mirror, view } = found;
-  if ([view, ...view.children].some(({ facts }) => facts?.page)) {
-    const message = `This viewer selects other text than it is asked for. Use its Find, or map with query to learn the page.`;
-    throw new DeskError("unsupported", message, { delivered: "no" });
-  }
   if (!view.flows)
     return call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
   const { paragraphs, gap } = await paragraphsOf(call, found);
@@ -59,8 +46,9 @@ export async function planSelectText(
     throw new DeskError("blocked", `${label} may hold a password, so it is not searched. Use type with clear.`);
   }
   const isSentence = inPage(field) && view.value === undefined && !view.editable && view.name !== "";
-  if (isSentence && kind === "caret_after")
+  if ((isSentence || hasPages(view)) && kind === "caret_after")
     throw new DeskError("unsupported", `${label} takes no typing, so it has no caret. Pick a textbox.`);
+  if (hasPages(view)) return planSelectInViewer(call, field, phrase);
   // Only keys select an editor's paragraphs together.
   const isAllByKeys = phrase === undefined && (view.flows || (view.editable && inPage(field)));
   const whole = isSentence ? view.name : view.flows && isAllByKeys ? label : await searched(call, field);

@@ -97,7 +97,7 @@ it("reads all the slides of a presentation, and changes one that is not shown", 
   await expect.poll(() => inOneLine(withoutTags(readFileSync(path, "utf8")))).toContain("Two green Three black");
 });
 
-it("reads a PDF file by its pages, and tells the page of a phrase", async () => {
+it("reads a PDF file by its pages, tells the page of a phrase, and selects it", async () => {
   const { dir, env } = stage.desktop;
   writeFileSync(join(dir, "manual.fodt"), report(4));
   const args = [...officeArguments(join(dir, "converter")), "--headless", "--convert-to", "pdf", "manual.fodt"];
@@ -112,4 +112,11 @@ it("reads a PDF file by its pages, and tells the page of a phrase", async () => 
   expect((await call("map", { window, query: "Section 4.2:", include_offscreen: true })).text).toContain(
     `(page ${page})`,
   );
+  // Asked for the second, the viewer would select the line above it too.
+  for (const value of ["Chapter 1", "Section 4.2: The survey"]) {
+    const { data } = await call("act", { window, target: "document", action: "select_text", value });
+    expect(data.verification).toBe("verified");
+    await call("press", { window, keys: "Ctrl+C" });
+    await expect.poll(async () => (await call("clipboard", { action: "get" })).data.text).toBe(value);
+  }
 });

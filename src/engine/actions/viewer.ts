@@ -1,0 +1,121 @@
+/**
+ * Selecting a phrase in a PDF viewer. Asked to, Evince selects from corner to corner of the letters, which often lie in
+ * the lines above and below. Then the pointer is dragged from the middle of the first to that of the last.
+ */
+import { DeskError, hasCode } from "../../../streams/errors.js";
+import { contains } from "../../../streams/geometry.js";
+import { pathTo, type View } from "../../../streams/mirror/view.js";
+import type { Point } from "../../../streams/model.js";
+import type { NodeId } from "../../../streams/ports.js";
+import { quote } from "../../../streams/text.js";
+import type { LookingCall } from "../call/call.js";
+import { aim, areaInView } from "../input/aim.js";
+import { takeFocus } from "../input/focus.js";
+import { tap } from "../input/keys.js";
+import { reach } from "../input/mouse.js";
+import { operate } from "../input/operate.js";
+import { straightLegs } from "../input/path.js";
+import type { Delivery } from "../pipeline/delivery.js";
+import type { Plan } from "../pipeline/plan.js";
+import { MAX_TEXT_CHARS, ownText } from "../query/text.js";
+import { elementLabel } from "../render/lines.js";
+import { type Found, until } from "../windows/look.js";
+import { hold } from "./drag.js";
+import { spelling } from "./spelling.js";
+
+const DWELL_MS = 60;
+const DRAG_MS = 200;
+/** A press that moves less than the toolkit's threshold is a click, which would follow a link. */
+const DETOUR_PX = 24;
+const DRAWING_MS = 3000;
+
+const isPage = ({ facts }: View): boolean => !!facts?.page;
+
+/** It is a viewer's document, or a page of one. */
+export const hasPages = (view: View): boolean => isPage(view) || view.children.some(isPage);
+
+async function pageWith(call: LookingCall, { mirror, view }: Found, phrase: string) {
+  const pages = (isPage(view) ? [view] : view.children.filter(isPage)).map((page) => ({ mirror, view: page }));
+  const texts: string[] = [];
+  for (const page of pages) texts.push(await ownText(call, page));
+  try {
+    // The mark between two pages is no white space, so no phrase runs from one to the next.
+    const text = spelling(texts.join("\0"), phrase, elementLabel(view));
+    const at = texts.findIndex((each) => each.includes(text));
+    const start = [...(texts[at] ?? "").slice(0, texts[at]?.indexOf(text))].length;
+    return { page: pages[at] as Found, text, start };
+  } catch (error) {
+    if (!hasCode(error, "not_found") || !texts.includes("")) throw error;
+    const message = `The pages of ${elementLabel(view)} that give text don't hold that phrase. The others are pictures, or are still being loaded.`;
+    throw new DeskError("incomplete", message);
+  }
+}
+
+/** Just inside the left edge of the first letter, and the right edge of the last. */
+async function endsOf(call: LookingCall, page: Found, start: number, text: string): Promise<[Point, Point]> {
+  const { accessibility } = call.desktop.backend;
+  const { mirror, view } = page;
+  const letters: NodeId[] = [];
+  for (const at of [start, start + [...text].length - 1])
+    letters.push(...((await accessibility.children(mirror.window.id, view.id, at, 1, call.signal)) ?? []));
+  const [first, last] = await accessibility.locate(mirror.window, letters, call.signal);
+  await accessibility.release(mirror.window.id, letters, call.signal);
+  const document = (mirror.view && pathTo(mirror.view, view.ref)?.at(-2)) ?? view;
+  const area = await areaInView(call, { mirror, view: document });
+  const ends = [first, last].flatMap((place, isLast) =>
+    place ? { x: place.rect.x + isLast * (place.rect.width - 1), y: place.rect.y + (place.rect.height >> 1) } : [],
+  );
+  if (ends.length === 2 && area && ends.every((end) => contains(area, end))) return ends as [Point, Point];
+  throw new DeskError("covered", "That phrase does not fit into the view. Zoom out, or pass a shorter one.");
+}
+
+async function dragOver(delivery: Delivery, page: Found, start: number, text: string): Promise<void> {
+  const [from, to] = await endsOf(delivery, page, start, text);
+  const spotAt = (point: Point) => ({ point, window: page.mirror.window, label: "the phrase", named: true });
+  await aim(delivery, spotAt(to));
+  await reach(delivery, spotAt(from));
+  const legs = straightLegs([from, { x: from.x + DETOUR_PX, y: from.y }, to], DRAG_MS);
+  const rest = () => delivery.desktop.backend.windows.ping(page.mirror.window.id, delivery.signal).then(() => {});
+  const way = { path: legs.flat(), legs: legs.map((leg) => leg.length), rest, ms: DRAG_MS };
+  await hold(delivery, { ...way, button: "left", pickupMs: DWELL_MS, dropMs: DWELL_MS });
+}
+
+/** Without a phrase, all of the document. */
+export async function planSelectInViewer(call: LookingCall, found: Found, phrase?: string): Promise<Partial<Plan>> {
+  const label = elementLabel(found.view);
+  if (phrase === undefined) {
+    if (isPage(found.view)) throw new DeskError("invalid", `Pass a phrase of ${label}, or the document as target.`);
+    return {
+      summary: () => `selected all in ${label}`,
+      foreground: (delivery) =>
+        takeFocus(delivery, found).then(() => tap(delivery, { modifiers: ["Control"], key: "a" })),
+    };
+  }
+  const { page, text, start } = await pageWith(call, found, phrase.trim());
+  const ask = (delivery: Delivery): Promise<void> => operate(delivery, page, { kind: "select_text", text });
+  let selected = "";
+  const isSelected = async (): Promise<true | undefined> => {
+    const { mirror, view } = page;
+    const field = await call.desktop.backend.accessibility.field(
+      mirror.window.id,
+      view.id,
+      MAX_TEXT_CHARS,
+      call.signal,
+    );
+    selected = typeof field?.selected === "object" ? field.text.slice(field.selected.start, field.selected.end) : "";
+    return selected === text || undefined;
+  };
+  return {
+    summary: () => `selected ${quote(text)} on page ${page.view.facts?.page} of ${label}`,
+    pattern: ask,
+    // Asking also brings the phrase into view, and ends the old selection, which a press would pick up.
+    foreground: (delivery) =>
+      ask(delivery).catch((error) =>
+        hasCode(error, "unsupported") ? dragOver(delivery, page, start, text) : Promise.reject(error),
+      ),
+    async verify() {
+      if (await until(call, DRAWING_MS, isSelected)) return "verified";
+      throw new DeskError("unverified", `The viewer has selected ${quote(selected)}. Zoom in, and call again.`);
+    },
+  };
+}
