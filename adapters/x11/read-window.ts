@@ -59,7 +59,7 @@ function grow(rect: Rect, [left = 0, right = 0, top = 0, bottom = 0]: number[], 
 }
 
 export async function readWindow(x: Connection, window: number, top: number): Promise<XWindow> {
-  const [attributes, size, origin, title, pid, names, [owner], states, types, frame, shadow] = await Promise.all([
+  const [attributes, size, origin, title, pid, names, [owner], states, types, frame, shadow, role] = await Promise.all([
     x.ask("GetWindowAttributes", window),
     x.ask("GetGeometry", window),
     x.ask("TranslateCoordinates", window, x.root, 0, 0),
@@ -71,6 +71,7 @@ export async function readWindow(x: Connection, window: number, top: number): Pr
     x.words(window, "_NET_WM_WINDOW_TYPE"),
     x.words(window, "_NET_FRAME_EXTENTS"),
     x.words(window, "_GTK_FRAME_EXTENTS"),
+    x.property(window, "WM_WINDOW_ROLE"),
   ]);
   const is = (type: WindowType): boolean => types.includes(x.atoms[`_NET_WM_WINDOW_TYPE_${type}`]);
   const has = (state: AtomName): boolean => states.includes(x.atoms[state]);
@@ -101,6 +102,7 @@ export async function readWindow(x: Connection, window: number, top: number): Pr
       ...(is("NOTIFICATION") && className !== "" && { notification: true }),
       // Java gives a splash screen no type, and numbers it for a title.
       ...((is("SPLASH") || /^win\d+$/.test(title)) && { splash: true }),
+      ...(role.data.toString() === "GtkFileChooserDialog" && { choosesFile: true }),
       modal: has("_NET_WM_STATE_MODAL"),
       minimized: has("_NET_WM_STATE_HIDDEN"),
       maximized: has("_NET_WM_STATE_MAXIMIZED_HORZ") && has("_NET_WM_STATE_MAXIMIZED_VERT"),

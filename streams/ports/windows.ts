@@ -27,6 +27,8 @@ export interface WindowInfo {
   away?: true;
   /** It is a splash screen, or looks like one. */
   splash?: true;
+  /** Its toolkit marks it as an open or save dialog. Not every one does. */
+  choosesFile?: true;
   /** It shows a desktop notification. */
   notification?: true;
   /**

@@ -37,7 +37,7 @@ export function checkPath(path: string): void {
   throw new DeskError("invalid", `value must be a path of up to ${MAX_PATH_CHARS} characters, on one line.`);
 }
 
-/** Chromium on Linux keeps GTK's dialog from accessibility. */
+/** Chromium and Electron on Linux keep GTK's dialog from accessibility. */
 function isUnseenFileDialog(call: LookingCall, { gap, window }: Mirror, isExpected: boolean): boolean {
   const owner = call.desktop.watcher.mirrors.find(window.owner ?? "");
   const showsPage = !!owner && !isWindowsDialog(owner) && elementsOf([owner]).some(inPage);
@@ -46,7 +46,10 @@ function isUnseenFileDialog(call: LookingCall, { gap, window }: Mirror, isExpect
 
 async function findDialog(call: LookingCall, name: string | undefined, isExpected: boolean): Promise<Mirror> {
   const { watcher } = call.desktop;
+  // Without a page behind it and a telling title, only the wait tells a dialog that has no tree from one whose tree is late.
+  let treeless: Mirror | undefined;
   const look = async (): Promise<Mirror | undefined> => {
+    treeless = undefined;
     const list = await watcher.relist(call.signal);
     const own = name === undefined ? workingWindow(call) : windowNamed(call, name);
     const active = watcher.window(list.active);
@@ -56,10 +59,11 @@ async function findDialog(call: LookingCall, name: string | undefined, isExpecte
       const mirror = watcher.mirrors.use(window);
       await mirror.ready(HINTS_ONLY, call.signal);
       if (isFileDialog(mirror) || isUnseenFileDialog(call, mirror, isExpected)) return mirror;
+      if (window.choosesFile && mirror.gap === "absent") treeless ??= mirror;
     }
     return undefined;
   };
-  const dialog = await until(call, DIALOG_WAIT_MS, look, HINTS_ONLY);
+  const dialog = (await until(call, DIALOG_WAIT_MS, look, HINTS_ONLY)) ?? treeless;
   if (dialog) return dialog;
   const message = `No file dialog opened within ${DIALOG_WAIT_MS / 1000} s. Pass what opens one as target; in one that is not recognised, use type with submit.`;
   throw new DeskError("not_found", message, { data: { candidates: [] } });
@@ -98,6 +102,11 @@ async function enterUnseen(delivery: Delivery, window: WindowInfo, path: string)
     modifiers: ["Alt"],
     key: /^save/i.test(window.title) ? "s" : /upload/i.test(window.title) ? "u" : "o",
   });
+  if (/^(save|open)|upload/i.test(window.title)) return;
+  // Electron's may have any title, such as the address of a download. One that stays may be a save dialog.
+  const hasLeft = async (): Promise<true | undefined> =>
+    (await delivery.desktop.watcher.relist(delivery.signal)).active !== window.id || undefined;
+  if (!(await until(delivery, ANSWER_WAIT_MS, hasLeft, HINTS_ONLY))) await press({ modifiers: ["Alt"], key: "s" });
 }
 
 async function enter(delivery: Delivery, mirror: Mirror, path: string): Promise<void> {

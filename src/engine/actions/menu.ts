@@ -25,8 +25,8 @@ import { shownIn } from "./surroundings.js";
 const MAX_LEVELS = 8;
 const CANDIDATES = 60;
 
-/** A mnemonic in brackets, as in "ファイル(F)", and a shortcut after a tab or a run of spaces. */
-const DRESSING = /\(&?[A-Z0-9]\)|(\t|(?<! ) {2,})\S.*$|[&_](?=\S)/gs;
+/** A mnemonic in brackets, as in "ファイル(F)", and a shortcut: after a tab or a run of spaces, or in Electron one space. */
+const DRESSING = /\(&?[A-Z0-9]\)|(\t|(?<! ) {2,})\S.*$| (Ctrl|Alt|Shift|Super)\+\S+$|[&_](?=\S)/gs;
 const plain = (name: string): string => fold(name.trim().replace(DRESSING, ""));
 
 export function parseMenuPath(value: string): string[] {
