@@ -60,7 +60,7 @@ export const archive: Job = {
       click("scan-4200.txt"),
       press("F2"),
     );
-    // After a new name, Thunar's rows have their old names until its view is made anew.
+    // After a new name, Thunar's rows out of view are unknown until its view is made anew.
     await steps(
       call,
       type("contract.txt", "textbox", { clear: true, submit: true }),
