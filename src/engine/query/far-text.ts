@@ -34,8 +34,9 @@ export const mayBeInText = (document: Found, sought: Sought): boolean =>
 /** Showing another slide ends the editing of a text and the selection of a shape, and the next keys would miss them. */
 function isEditingSlide({ mirror, view }: Found): boolean {
   let isEditing = false;
-  walk(view, ({ states }) => {
-    isEditing ||= states.includes("focused") || states.includes("selected");
+  // Shapes that have just been shown all say that they have the focus.
+  walk(view, ({ states, editable }) => {
+    isEditing ||= (editable && states.includes("focused")) || states.includes("selected");
   });
   return isEditing && !!mirror.tree?.node(view.id)?.slides;
 }
