@@ -28,7 +28,7 @@ import { withTreeSources } from "../engine/desktops/tree-sources.js";
 import { TypedSecrets } from "../engine/desktops/typed-secrets.js";
 import { Flows } from "../engine/flows/flows.js";
 import { createMimoHub } from "../engine/mimo/hub.js";
-import { withDrawnNames } from "../engine/pixels/drawn-names.js";
+import { withDrawnNames } from "../engine/pixels/old-names.js";
 import { type OcrSettings, readingFor } from "../engine/pixels/reading.js";
 import { Rules } from "../engine/rules/rules.js";
 import { Claims } from "../engine/scheduler/claims.js";

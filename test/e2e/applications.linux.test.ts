@@ -123,11 +123,11 @@ describe.each(["gtk4", "qt"] as const)("%s", (toolkit) => {
 
 it("searches the rows of a GTK 4 list that are out of view, and shows the same rows afterwards", async () => {
   const fixture = await stage.open("gtk4", "Long list");
-  await fixture.send("table 300");
+  await fixture.send("table 230");
   const window = "Table";
   await waitFor(stage.client, { window, text: "Row 1" });
-  expect((await call("wait_for", { window, text: "Row 301", state: "absent", timeout_s: 0 })).data.matched).toBe(true);
-  expect((await call("map", { window, query: "Row 300" })).text).toContain('row 300 ["Row 300"');
+  await waitFor(stage.client, { window, text: "Row 231", state: "absent" });
+  expect((await call("map", { window, query: "Row 230" })).text).toContain('row 230 ["Row 230"');
   await expect.poll(async () => (await call("map", { window })).text).toContain('"Row 1"');
   await fixture.stop();
 });

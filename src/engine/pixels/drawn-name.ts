@@ -5,7 +5,7 @@ import { quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
 import type { Found } from "../windows/look.js";
-import { DRAWING_MS } from "./drawn-names.js";
+import { DRAWING_MS } from "./old-names.js";
 
 export async function guardDrawnName({ core, desktop, signal }: LookingCall, { mirror, view }: Found): Promise<void> {
   if (view.role !== "cell" || !view.states.includes("offscreen")) return;

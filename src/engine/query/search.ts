@@ -24,14 +24,13 @@ import {
   until,
 } from "../windows/look.js";
 import { searchFar } from "./far.js";
-import { asksForParagraph } from "./far-text.js";
 import { addLooks } from "./looks.js";
 import { quotePhrase } from "./quotation.js";
 import { partsOf } from "./selector.js";
 import { shownValues } from "./shown.js";
 import { mayShow, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
 import { isPartlyMirrored, wholeText } from "./text.js";
-import { isTurned, searchTurned, turnedIn } from "./turned.js";
+import { isTurned, meansDocument, searchTurned, turnedIn } from "./turned.js";
 
 /** The most that one pass over the rows out of view may take. The first is made also where that outlasts a time-out. */
 export const FAR_MS = 15_000;
@@ -149,9 +148,13 @@ class Search {
       this.farMs = call.core.clock.now() - now;
       this.farAt = call.core.clock.now();
     }
-    const turned = found.length > 0 || this.hunt.nearOnly ? [] : sound.flatMap((mirror) => this.turnedIn(mirror));
+    const { sought, wants, nearOnly } = this.hunt;
+    const turned =
+      found.length > 0 || nearOnly ? [] : sound.flatMap((each) => turnedIn(each, topOf(each, sought), sought));
     if (turned.length > 0) {
-      if (!mustGoFar && !this.isTurningDue(call, turned)) {
+      // Most of what is awaited comes into view, so scrolling is left for the end, unless little else can end the wait.
+      const isMeant = call.core.clock.now() >= this.started + FAR_DELAY_MS && meansDocument(turned, sought);
+      if (!mustGoFar && (this.hasTurned || !(wants === "gone" || isMeant))) {
         // The search then ends with a look that goes there.
         this.last = undefined;
         return undefined;
@@ -170,21 +173,6 @@ class Search {
     const { farAt, farMs, started, deadline } = this;
     if (farMs === undefined) return now >= farAt;
     return now >= farAt + Math.max(farMs, FAR_DELAY_MS) * slackOf(now, started, deadline) && now + farMs <= deadline;
-  }
-
-  /**
-   * Scrolling is left for the end, since most of what is awaited comes into view. It is done once before that where
-   * nothing else can end the wait.
-   */
-  private isTurningDue({ core }: LookingCall, turned: Found[]): boolean {
-    if (this.hasTurned) return false;
-    const isMeant = (each: Found): boolean =>
-      !!each.view.flows && each.view.children.length > 0 && asksForParagraph(each, this.hunt.sought);
-    return this.hunt.wants === "gone" || (core.clock.now() >= this.started + FAR_DELAY_MS && turned.some(isMeant));
-  }
-
-  private turnedIn(mirror: Mirror): Found[] {
-    return turnedIn(mirror, topOf(mirror, this.hunt.sought), this.hunt.sought);
   }
 
   /** What passes through the view meanwhile is gone again afterwards, so the mirror is not asked. */

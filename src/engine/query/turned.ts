@@ -4,7 +4,7 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { type View, walk } from "../../../streams/mirror/view.js";
 import type { Found } from "../windows/look.js";
 import { type FarResult, type FarSearch, mayBeInRows, searchFar } from "./far.js";
-import { mayBeInText, searchText } from "./far-text.js";
+import { asksForParagraph, mayBeInText, searchText } from "./far-text.js";
 import type { Sought } from "./sought.js";
 
 export const isTurned = ({ mirror, view }: Found): boolean =>
@@ -20,6 +20,11 @@ export function turnedIn(mirror: Mirror, top: View | undefined, sought: Sought):
   if (top) consider(top);
   if (top) walk(top, consider);
   return found;
+}
+
+/** One of them is a document that has been loaded, and what is sought can hardly be anywhere else. */
+export function meansDocument(turned: Found[], sought: Sought): boolean {
+  return turned.some((each) => each.view.flows && each.view.children.length > 0 && asksForParagraph(each, sought));
 }
 
 export function searchTurned(search: FarSearch, container: Found): Promise<FarResult> {

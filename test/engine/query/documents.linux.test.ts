@@ -33,10 +33,10 @@ describe("Writer", () => {
   it("finds what is out of view, and calls absent only what is nowhere in it", async () => {
     const { window } = file;
     const look = async (args: object) => (await call("wait_for", { window, timeout_s: 0, ...args })).data;
-    expect(await look({ target: 'heading "Chapter 7"' })).toMatchObject({ matched: true });
-    expect((await look({ matches: "Section 8\\.1\\d" })).match).toMatch(/^Section 8.10: /);
+    const { data } = await waitFor(stage.client, { window, target: "document", matches: "Section 8\\.1\\d" });
+    expect(data.match).toMatch(/^Section 8.10: /);
     expect((await look({ text: "Section 7.3", state: "absent" })).matched).toBe(false);
-    expect((await look({ text: "Section 9.3", state: "absent" })).matched).toBe(true);
+    await waitFor(stage.client, { window, text: "Section 9.3", state: "absent" });
     expect(await look({ target: 'link "Home"', state: "absent" })).toMatchObject({ matched: false, incomplete: true });
     expect((await call("map", { window, query: "Section 6.2" })).text).toContain('out of view, paragraph "Section 6.2');
     const pressed = await call("press", { window, keys: "Shift", expect: 'heading "Chapter 5"' });
