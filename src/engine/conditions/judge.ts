@@ -2,13 +2,14 @@
 import { hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { Share } from "../../../streams/mirror/share.js";
+import { type View, walk } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
 import { blindSpotOf, type Findings, type Hunt, search } from "../query/search.js";
 import type { Sighting, Sought } from "../query/sought.js";
 import { turnedIn } from "../query/turned.js";
-import { windowLabel } from "../render/lines.js";
+import { elementLabel, windowLabel } from "../render/lines.js";
 import { HINTS_ONLY, hugeBelow, scopeOf, until } from "../windows/look.js";
 import { asksForWords, type Condition, isOfWindow, isOverTime, soughtOf } from "./condition.js";
 import { Stillness } from "./stillness.js";
@@ -41,6 +42,8 @@ export interface Verdict {
   unsure?: WindowInfo[];
   /** A miss is by what OCR read. */
   ocr?: boolean;
+  /** Names a long list or a document that was watched only where it is in view. */
+  inViewOnly?: string;
 }
 
 const hitOf = (sighting: Sighting): Hit => ({ window: sighting.mirror.window, sighting });
@@ -48,6 +51,19 @@ const hitOf = (sighting: Sighting): Hit => ({ window: sighting.mirror.window, si
 function tooMany(windows: WindowInfo[]): string | undefined {
   if (windows.length <= MAX_WINDOWS) return undefined;
   return `all but ${MAX_WINDOWS} of ${windows.length} windows: pass the id of one`;
+}
+
+/** The first list or document, from these elements down, of which a mirror holds only the part in view. */
+function partlyWatched(tops: (View | undefined)[]): string | undefined {
+  let first: View | undefined;
+  const consider = (view: View): void => {
+    if (view.rows !== undefined || view.flows) first ??= view;
+  };
+  for (const top of tops.filter((each) => !!each)) {
+    consider(top);
+    walk(top, consider);
+  }
+  return first && elementLabel(first);
 }
 
 /** It remembers what `changed` and `quiet_s` compare with, so each wait and each rule has its own. */
@@ -140,7 +156,8 @@ export class Judge {
     };
     const verdict = isOverTime(this.condition) ? await this.overTime(call, mirrors, seen) : this.verdictOf(seen);
     this.share.charge(Math.min(core.clock.now() - started, LOOKS.burstMs * 2));
-    return verdict;
+    const tops = isOverTime(this.condition) ? this.stillness.subjects : mirrors;
+    return { ...verdict, inViewOnly: partlyWatched(tops.map(({ view }) => view)) };
   }
 
   private amongWindows(scene: Scene): Verdict {

@@ -52,12 +52,12 @@ export async function expecting(job: Job, expect: string | Condition, timeout_s:
     async check(plan) {
       // The time before the action is no part of a quiet after it.
       judge.disturb();
-      const { hits, unsearched } = await judge.wait(job, scene, timeout_s * 1000, HINTS_ONLY);
+      const { hits, unsearched, inViewOnly } = await judge.wait(job, scene, timeout_s * 1000, HINTS_ONLY);
       const [hit] = hits;
       if (!hit) {
         const miss = unsearched
           ? `was not seen within ${timeout_s} s in what could be searched of ${unsearched}`
-          : `did not ${isPlain ? "appear" : "hold"} within ${timeout_s} s`;
+          : `did not ${isPlain ? "appear" : "hold"} within ${timeout_s} s${inViewOnly ? ` in the part in view of ${inViewOnly}` : ""}`;
         throw new DeskError(
           "unverified",
           `${plan.summary()}, but ${label} ${miss}. See what did change before you repeat it.`,

@@ -124,7 +124,8 @@ class Lookout {
       const verdict = await this.judge.look(this.sceneOf(windows, isCheck), this.freshnessOf(windows));
       this.refuseLostRef();
       const blind = lost[0]?.why ?? verdict.unsearched;
-      const watches = windows.map(windowLabel).join(", ") || `no window named ${quote(when.window ?? "")} yet`;
+      const labels = windows.map(windowLabel).join(", ") || `no window named ${quote(when.window ?? "")} yet`;
+      const watches = verdict.inViewOnly ? `${labels}, but of ${verdict.inViewOnly} only the part in view` : labels;
       const look = this.lookOf(
         verdict,
         lost.map(({ window }) => window),

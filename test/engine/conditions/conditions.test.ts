@@ -97,6 +97,15 @@ describe("changed and quiet_s", () => {
     expect((await wait({ target: "textbox Notes", changed: true })).matched).toBe(true);
   });
 
+  it("say so where a list has rows that they can't see", async () => {
+    stage.desktop.change(() => void stage.fixture.items.with({ told: { rows: 5000 } }));
+    const { text, data } = await stage.client.call("wait_for", { window: "Fixture", quiet_s: 1 });
+    expect(text).toMatch(/of e\d+ list "Items" only the part in view/);
+    expect(data).toMatchObject({ matched: true, incomplete: true });
+    expect(await wait({ target: "list Items", changed: true })).toMatchObject({ matched: false, incomplete: true });
+    expect((await wait({ target: '"Ready"', quiet_s: 1 })).incomplete).toBeUndefined();
+  });
+
   it("find no quiet in what is missing, or hangs", async () => {
     expect((await wait({ target: "button Nothing", quiet_s: 1 })).matched).toBe(false);
     await stage.fixture.send("hang 60000");

@@ -36,6 +36,11 @@ describe("a rule fires", () => {
     expect(await listed()).toMatchObject([{ fired: 2, last_fired: events()[1].at, holds: true }]);
   });
 
+  it("for the rows in view of a long list, and says so when it is added", async () => {
+    await change(() => stage.fixture.items.with({ told: { rows: 5000 } }));
+    expect((await add(FAILS)).watches).toMatch(/but of e\d+ list "Items" only the part in view/);
+  });
+
   it("for what holds already only with at_once", async () => {
     await say("FAILED");
     expect(await add(FAILS)).toMatchObject({ holds: true });
