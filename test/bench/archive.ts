@@ -1,4 +1,10 @@
-/** What an archive costs: reading a long one, and writing a turn. */
+/**
+ * What an archive costs: reading a long one, and writing a turn.
+ *
+ * - Writing: the median of 31 clicks on a checkbox with an archive, each less the click before it without one, against
+ *   a PNG of the whole screen at full size.
+ * - Reading: the median of 101 calls. The first `recall` is timed on 5 new sessions of each size.
+ */
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Group, median, type Row, repeat, timed, within } from "./rig/rows.js";
@@ -57,6 +63,7 @@ async function reading({ product }: Ours, dataDir: string, record, samples: numb
     ours: sizes[1][name],
     baseline: sizes[0][name],
     target: within(10),
+    minor: name.includes("`history`"),
   }));
 }
 

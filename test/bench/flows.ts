@@ -1,8 +1,20 @@
-/** Flows: saved and recorded ones run again, after changes, and as a batch. BENCH_FLOWS picks parts and BENCH_TASKS tasks. */
+/**
+ * Flows: saved and recorded ones run again, after changes, and as a batch. BENCH_TASKS picks tasks, and BENCH_FLOWS
+ * these parts:
+ *
+ * - `saved` and `recorded`: a task is done once and saved, or played by xdotool and recorded. It is then run 20 times,
+ *   each with one call and other inputs.
+ * - `changed`: each of the form's five controls is renamed, removed, doubled in place and in another form, and meets
+ *   two kinds of dialog. The server says what arrived.
+ * - `batch`: the same command is run until none of 200 rows is left. The daemon is killed after a third of them and
+ *   after two thirds.
+ * - `timed`: the medians of 5 runs, each begun a second after its set-up. No time passes between the single calls.
+ * - `film`, only when it is asked for alone, makes the README's animation.
+ */
 import { film } from "./flows/film.js";
 import { CHANGES, runChanged, runRows } from "./flows/form.js";
 import { replay } from "./flows/replays.js";
-import { type Group, median, NONE, type Row, timesLess } from "./rig/rows.js";
+import { type Group, median, NONE, type Row, timesLess, wrongRuns } from "./rig/rows.js";
 import { form, longPage } from "./tasks/browser.js";
 import { editor, letter, settings } from "./tasks/mousepad.js";
 import { calculator, dialog, list } from "./tasks/small.js";
@@ -18,14 +30,17 @@ const AT_ONCE = 3;
 
 const isChosen = (variable: string, name: string) => process.env[variable]?.split(",").includes(name) ?? true;
 
-async function inLanes(works: (() => Promise<Row[]>)[]): Promise<Row[]> {
-  const rows: Row[][] = [];
-  const waiting = [...works.entries()];
+type Work = () => Promise<Row[]>;
+
+/** Does all the works, and gives a function that tells the rows of some of them. */
+async function inLanes(works: Work[]): Promise<(some: Work[]) => Row[]> {
+  const rows = new Map<Work, Row[]>();
+  const waiting = [...works];
   const lane = async () => {
-    for (let next = waiting.shift(); next; next = waiting.shift()) rows[next[0]] = await next[1]();
+    for (let work = waiting.shift(); work; work = waiting.shift()) rows.set(work, await work());
   };
   await Promise.all(Array.from({ length: AT_ONCE }, lane));
-  return rows.flat();
+  return (some) => some.flatMap((work) => rows.get(work) ?? []);
 }
 
 const group: Group = async ({ quick }) => {
@@ -38,14 +53,7 @@ const group: Group = async ({ quick }) => {
       console.error(`${task.name} could not be shown:`, error);
       return { wrong: runs };
     });
-    return [
-      {
-        name: `Wrong runs of ${runs}, ${byHand ? "recorded" : "saved"}: ${task.name}`,
-        unit: "",
-        ours: wrong,
-        target: NONE,
-      },
-    ];
+    return [{ name: task.name, unit: "", ours: wrong }];
   };
   const changed = async (): Promise<Row[]> => {
     const outcomes = Object.values(await runChanged(Object.keys(CHANGES)));
@@ -72,11 +80,15 @@ const group: Group = async ({ quick }) => {
       { name: "… marked as doubtful", unit: "", ours: doubtful },
     ];
   };
-  const counted = await inLanes([
-    ...Object.entries({ batch, changed }).flatMap(([part, work]) => (isChosen("BENCH_FLOWS", part) ? work : [])),
-    ...chosen("saved", SAVED).map((task) => replays(task, false)),
-    ...chosen("recorded", RECORDED).map((task) => replays(task, true)),
-  ]);
+  const onForm = Object.entries({ batch, changed }).flatMap(([part, work]) => (isChosen("BENCH_FLOWS", part) ? work : []));
+  const saved = chosen("saved", SAVED).map((task) => replays(task, false));
+  const recorded = chosen("recorded", RECORDED).map((task) => replays(task, true));
+  const rowsOf = await inLanes([...onForm, ...saved, ...recorded]);
+  const counted = [
+    ...rowsOf(onForm),
+    ...wrongRuns("saved flows", runs, rowsOf(saved)),
+    ...wrongRuns("recorded flows", runs, rowsOf(recorded)),
+  ];
   const timed: Row[] = [];
   for (const task of chosen("timed", TIMED)) {
     const { flowMs, singlesMs } = await replay(task, { runs: quick ? 2 : 5, singles: quick ? 2 : 5 });

@@ -1,4 +1,11 @@
-/** Screenshots, and the memory that is in use straight after them and after maps of the page. */
+/**
+ * Screenshots, and the memory that is in use straight after them and after maps of the page.
+ *
+ * - Memory is PSS, in which Node's own binary is shared with the benchmark and the relay. It is read after 3 scans and
+ *   50 maps, and twice after 15 shots, since the daemon collects their buffers half a second after the last.
+ * - A shot is the whole screen as a JPEG at full size, and the figure is the median of 15. The baseline grabs and
+ *   encodes, and sends nothing.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { startBaseline } from "./rig/baseline.js";
 import { pssMegabytes } from "./rig/processes.js";
@@ -30,12 +37,13 @@ const group: Group = ({ quick }) =>
       return [
         mapped,
         shot,
-        rested,
+        { ...rested, minor: true },
         {
           name: "Shot of 1080p against GDK within one process",
           unit: "ms",
           ours: median(shots),
           baseline: median(grabs),
+          minor: true,
         },
       ];
     }),

@@ -1,4 +1,8 @@
-/** Twenty fields, by their refs, in one `steps`, against a call for each. */
+/**
+ * Twenty fields, by their refs, in one `steps`, against a call for each.
+ *
+ * The figures are the medians of 3 pairs.
+ */
 import { openInChromium } from "../support/fixture.js";
 import { servePage } from "./rig/pages.js";
 import { type Group, median, type Row, repeat, timed, timesLess } from "./rig/rows.js";

@@ -1,10 +1,16 @@
-/** The tasks on GNOME's Wayland session, and a click, a shot and idling there against X11. BENCH_TASKS picks tasks. */
+/**
+ * The tasks on GNOME's Wayland session, and a click, a shot and idling there against X11. BENCH_TASKS picks tasks.
+ *
+ * The costs are those of the GTK 3 fixture on a headless GNOME Shell, which draws without a GPU, and on Xvfb: the
+ * medians of 60 calls each, and the CPU time of the daemon and its helpers over 60 s after the warm-up. In the tasks
+ * each program runs on Wayland.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import type { PrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { startFixture } from "../support/fixture.js";
 import { GnomeShell } from "../support/gnome.js";
 import { meter } from "./rig/processes.js";
-import { type Group, median, NONE, type Row, repeat, timed, within } from "./rig/rows.js";
+import { type Group, median, type Row, repeat, timed, within, wrongRuns } from "./rig/rows.js";
 import { type Ours, WARM_UP_MS, withDesktop, withOurs } from "./rig/scene.js";
 import { form, longPage } from "./tasks/browser.js";
 import { editor, letter, settings } from "./tasks/mousepad.js";
@@ -70,15 +76,15 @@ const group: Group = async ({ quick }) => {
     { name: "… idle CPU", unit: "ms/s", ...idle, target: within(1) },
   ];
   const runs = quick ? 2 : 20;
+  const tasks: Row[] = [];
   for (const task of TASKS.filter(({ name }) => process.env.BENCH_TASKS?.split(",").includes(name) ?? true)) {
     const outcomes = await runTask(task, { ours: runs, peers: 0 }, withGnome).catch((error) => {
       console.error(`${task.name} could not be set up:`, error);
       return [];
     });
-    const ours = runs - outcomes.filter(({ right }) => right).length;
-    rows.push({ name: `Wrong runs of ${runs} on GNOME: ${task.name}`, unit: "", ours, target: NONE });
+    tasks.push({ name: task.name, unit: "", ours: runs - outcomes.filter(({ right }) => right).length });
   }
-  return rows;
+  return [...rows, ...wrongRuns("tasks on GNOME", runs, tasks)];
 };
 
 export default group;

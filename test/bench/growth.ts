@@ -1,4 +1,10 @@
-/** Ten times the usual size must cost no more than ten times the time and the memory, under a cap on memory. */
+/**
+ * Ten times the usual size must cost no more than ten times the time and the memory, under a cap on memory.
+ *
+ * Each figure is the median of 3 new daemons' first answers, with 512 MiB for each process. A daemon queries a page's
+ * last button, searches a text in Mousepad, maps a page of nested groups, or maps each window of a GTK 3 program. Past
+ * 4 million characters and 400 levels the answer must name the limit.
+ */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { PrivateDesktop } from "../../adapters/private-desktop/index.js";

@@ -1,4 +1,8 @@
-/** Real hosts, each with a stand-in for its model: what works from the entry that `deskwatch install` writes. */
+/**
+ * Real hosts, each with a stand-in for its model: what works from the entry that `deskwatch install` writes.
+ *
+ * The hosts take about 1 GB in the test cache. `--quick` tries only a first run and the schemas.
+ */
 import { firstRun, fromScripts, longestWait, longResult, usersSettings } from "./hosts/calls.js";
 import { claudeCode, codex, HOSTS, type HostProgram, installed } from "./hosts/programs.js";
 import { schemas } from "./hosts/schemas.js";

@@ -1,4 +1,8 @@
-/** With no client, nothing may wake the daemon or its helpers. */
+/**
+ * With no client, nothing may wake the daemon or its helpers.
+ *
+ * A wake-up is a voluntary context switch of any of their threads. Counting starts 200 s after the last client left.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { meter } from "./rig/processes.js";
 import { type Group, NONE } from "./rig/rows.js";

@@ -1,4 +1,12 @@
-/** What watching costs while nothing changes. Only CPU time is counted, so the scenes can run side by side. */
+/**
+ * What watching costs while nothing changes. Only CPU time is counted, so the scenes can run side by side.
+ *
+ * - Ours is the daemon, the helpers and the relay over 60 s after the warm-up, with the window mirrored and a client
+ *   subscribed. A figure of 0 means that no thread ran in that minute.
+ * - Polling counts the poller, the accessibility bus, and the application less what it uses at rest.
+ * - The browser's CPU is that of all its processes, with nothing taken off for us: in the same 60 s, and during 15 s of
+ *   a `wait_for`.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { startBaseline } from "./rig/baseline.js";
 import { groupOf, meter } from "./rig/processes.js";
@@ -64,6 +72,7 @@ const group: Group = ({ quick }) =>
           baseline: poller[at].all,
           target: timesLess(50),
           goal: timesLess(100),
+          minor: app === first.app,
         })),
         { ...browser, name: "The browser's CPU, watched against polled", ours: ours[1].idle, goal: timesLess(100) },
         { ...browser, name: "The browser's CPU, waited on against polled", ours: ours[1].waiting, goal: timesLess(4) },

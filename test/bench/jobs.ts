@@ -1,4 +1,10 @@
-/** Twenty jobs in programs that we did not write: how often they come out right, and what the largest takes. */
+/**
+ * Twenty jobs in programs that we did not write: how often they come out right, and what the largest takes.
+ *
+ * A job begins with `launch` on a new desktop, with a new daemon and the program's first start. It is checked in the
+ * files that it leaves, or by what a server on loopback received. Each runs 10 times, and nothing is tried again. The
+ * files in jobs/ have their wordings. BENCH_JOBS=sales,reply runs only those, and BENCH_RUNS sets how often.
+ */
 import { JOBS } from "./jobs/all.js";
 import { sales } from "./jobs/office.js";
 import { type Outcome, runJob } from "./jobs/run.js";

@@ -1,4 +1,9 @@
-/** The first map of a huge sheet and of a long document, against that of a small one. */
+/**
+ * The first map of a huge sheet and of a long document, against that of a small one.
+ *
+ * LibreOffice has come to rest before anything is timed, and each size gets the median of 5 new daemons. The key that
+ * follows the map is Down, and its time includes settling.
+ */
 import { flatOds, row } from "../support/calc.js";
 import { openInOffice, report } from "../support/office.js";
 import { groupOf } from "./rig/processes.js";
@@ -42,7 +47,7 @@ const group: Group = async ({ quick }) => {
     const [baseline = 0, smallKey] = await measure(name, small, target, quick ? 2 : 5);
     const [ours = 0, key = 0] = await measure(name, large, target, quick ? 2 : 5);
     rows.push({ name: `First map of ${title}`, unit: "ms", ours, baseline, target: within(2) });
-    rows.push({ name: "… a key's answer after it", unit: "ms", ours: key, baseline: smallKey });
+    rows.push({ name: "… a key's answer after it", unit: "ms", ours: key, baseline: smallKey, minor: true });
   }
   return rows;
 };

@@ -1,4 +1,14 @@
-/** From a change in the application to the moment at which a watcher knows of it. */
+/**
+ * From a change in the application to the moment at which a watcher knows of it.
+ *
+ * A change is a slider's value or a button's name, and they come 400 ms apart. The clock starts at the request for it.
+ *
+ * - The subscriber, 40 changes: the clock stops at the first notice of `deskwatch://events` that was sent once the
+ *   journal held the change.
+ * - The bare listener is pyatspi's, reads nothing, and hears the same changes. Its first event counts.
+ * - A rule, 40 more changes, on a daemon that follows nothing else: the clock stops at the client's channel message.
+ * - The poller gets 20 more.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Event } from "../../streams/model.js";
@@ -91,8 +101,8 @@ const group: Group = ({ quick }) =>
       baseline: percentile(samples, 0.95),
     });
     return [
-      { ...row("the poller", poller), target: timesLess(20), goal: timesLess(50) },
-      { ...row("a bare listener", bare), goal: within(2, 10) },
+      { ...row("the poller", poller), target: timesLess(20), goal: timesLess(50), minor: scene.app.label !== "page" },
+      { ...row("a bare listener", bare), goal: within(2, 10), minor: true },
       {
         ...row("the poller", poller),
         name: `Change to a rule's message against the poller, p95, ${scene.app.label}`,

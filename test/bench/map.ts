@@ -1,4 +1,17 @@
-/** How long a whole map takes, and how much shorter an action's answer is. */
+/**
+ * How long a whole map takes, and how much shorter an action's answer is.
+ *
+ * - Watched map: the median of 100 calls in a row, against the median walk.
+ * - After 10 s of quiet: the median of three calls, and after 60 s one call. Each includes the scan that looks for
+ *   changes which raise no event.
+ * - First map, new daemon: its mirror is empty, and most of its code has never run. The median of 9, or of 3 on the
+ *   page, taken in turns with the walks.
+ * - First map, after another window's: the same, once the daemon has mapped the GTK 3 fixture.
+ * - Action with its diff: the answer to a click that changes a checkbox or a label.
+ *
+ * A first map has no cheaper way in Chromium. Its bulk cache holds none of the page, and `Collection.GetTree` would
+ * save about 30 ms but can't be bounded, so it would freeze a huge page.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { startFixture } from "../support/fixture.js";
 import { startBaseline } from "./rig/baseline.js";
@@ -57,6 +70,7 @@ const group: Group = ({ quick }) =>
           ...time("Watched map", warm),
           target: timesLess(isPage ? 100 : 30),
           goal: isPage ? timesLess(300) : undefined,
+          minor: !isPage,
         },
         ...paused.map(([seconds, samples]) => ({
           ...time(`Map after ${seconds} s of quiet`, samples),
@@ -70,6 +84,7 @@ const group: Group = ({ quick }) =>
           ours: answer.length,
           baseline: whole.length,
           target: timesLess(10),
+          minor: !isPage,
         },
       ];
     });

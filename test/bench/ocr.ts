@@ -1,4 +1,12 @@
-/** OCR's word errors on real windows, against their own accessibility text. */
+/**
+ * OCR's word errors on real windows, against their own accessibility text.
+ *
+ * The windows are four GTK programs in Adwaita light and dark, and the fixture in each toolkit, at the default font
+ * size. Each word of a label, button, tab, item or cell in view must be read exactly, case included, within that
+ * element's rectangle. Names that are not drawn, as of icons, don't count, and nor does stray text.
+ *
+ * The times are those of one call to a daemon that has no OCR helper yet, and of one more.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { UNDRAWN, wordAccuracy } from "../support/accuracy.js";
 import { startFixture, TOOLKITS } from "../support/fixture.js";
@@ -45,7 +53,7 @@ const group: Group = () =>
       return [
         ...errors,
         { name: "OCR of the widget factory, helper's start included", unit: "ms", ours: times[0].first },
-        { name: "… again, unchanged", unit: "ms", ours: times[0].again },
+        { name: "… again, unchanged", unit: "ms", ours: times[0].again, minor: true },
       ];
     }),
   );

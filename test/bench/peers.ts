@@ -1,4 +1,21 @@
-/** Maps, screenshots and the list of tools, beside other MCP servers. */
+/**
+ * Maps, screenshots and the list of tools, beside other MCP servers.
+ *
+ * The long page has 500 paragraphs, each with a labelled field, a button, a link and a checkbox.
+ *
+ * - Watched map: the median of 100 whole maps, the browser's own controls included, against 11 of `browser_snapshot`.
+ *   Each text must name all 2,000 controls.
+ * - First map: a new server's first read of an awake window; the median of 3 on the long page, and of 5 on the widget
+ *   factory. xa11y's `tree` stops at about 2,000 nodes, which is half the page. cua-driver's `get_window_state` takes
+ *   no picture, and has no time limit in its way.
+ * - Shot: the widget factory's whole screen; the medians of 15 pairs, or of 5 with computer-use-mcp.
+ * - `tools/list`: the length of the answer as JSON.
+ *
+ * By a profile, the CPU time of our shot is 5 ms in the X server, 18 in the helper (8 of them in the kernel, 3 to pack
+ * the pixels) and 16 in the daemon (6 to encode). The helper's collection, 10 more, runs beside the daemon. Shared
+ * memory (MIT-SHM) would spare the first socket, but in a trial on another machine still took 1.3 to 1.5 times
+ * cua-driver's time.
+ */
 import sharp from "sharp";
 import type { PrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { openInChromium } from "../support/fixture.js";
@@ -87,6 +104,7 @@ function shots(desktop: PrivateDesktop, count: number): Promise<Row[]> {
           ours: median(pairs.map((pair) => pair.ours)),
           baseline: median(pairs.map((pair) => pair.theirs)),
           goal: LESS,
+          minor: width !== SCREEN_WIDTH,
         };
       };
       rows.push((await withPeer(name, desktop, sample)) ?? (await sample()));
@@ -106,6 +124,7 @@ async function toolLists(desktop: PrivateDesktop): Promise<Row[]> {
     ours,
     baseline: (await withPeer(PEER_NAMES[at] as PeerName, desktop, sizeOf)) ?? UNMEASURED,
     target: at === 0 ? under(20_000) : undefined,
+    minor: !["xa11y", "computer-use-mcp"].includes(PEER_NAMES[at]),
   }));
 }
 
@@ -151,7 +170,7 @@ const group: Group = async ({ quick }) => {
   const paged = await withDesktop((desktop) => onPage(desktop, quick));
   return withScene(factory, async ({ desktop, app }) => [
     ...paged,
-    ...(await firstMaps(desktop, { ...app, mark: "checkbutton" }, quick ? 1 : 5)),
+    ...(await firstMaps(desktop, { ...app, mark: "checkbutton" }, quick ? 1 : 5)).map((row) => ({ ...row, minor: true })),
     ...(await shots(desktop, quick ? 3 : 15)),
     ...(await toolLists(desktop)),
   ]);

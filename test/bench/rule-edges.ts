@@ -1,4 +1,9 @@
-/** Whether each of 1,000 edges fires once, amid a flood and with the helpers killed now and then. */
+/**
+ * Whether each of 1,000 edges fires once, amid a flood and with the helpers killed now and then.
+ *
+ * Fifty of the person's rules watch one window, each with a program that notes its firings. Each condition holds and
+ * ceases 20 times. Another watched window makes 1,000 changes a second, and a helper is killed every 12 s.
+ */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";

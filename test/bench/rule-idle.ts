@@ -1,4 +1,9 @@
-/** What 50 rules on 5 windows cost while nothing changes. */
+/**
+ * What 50 rules on 5 windows cost while nothing changes.
+ *
+ * Each of five GTK 3 fixtures has ten conditions of all kinds, against a poller for each fixture. CPU time is counted
+ * for 240 s after the warm-up. The memory is PSS, less that of a daemon as old without rules.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { startFixture } from "../support/fixture.js";
 import { startBaseline } from "./rig/baseline.js";

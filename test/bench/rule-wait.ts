@@ -1,4 +1,8 @@
-/** How many calls it takes to learn of something that happens after ten minutes. */
+/**
+ * How many calls it takes to learn of something that happens after ten minutes.
+ *
+ * One rule watches the GTK 3 fixture, and beside it `wait_for` is called for 55 s again and again.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { startFixture } from "../support/fixture.js";
 import { atMost, type Group } from "./rig/rows.js";
@@ -22,7 +26,7 @@ const group: Group = async ({ quick }) =>
           while ((await call("wait_for", { ...WHEN, timeout_s: 55 })).startsWith("not matched")) calls.polling++;
           await Promise.all([failure, heard.next("fired")]);
           const name = "Calls to learn of something after 10 minutes: a rule against `wait_for`";
-          return [{ name, unit: "call", ours: calls.rule, baseline: calls.polling, target: atMost(1) }];
+          return [{ name, unit: "calls", ours: calls.rule, baseline: calls.polling, target: atMost(1) }];
         }),
       );
 

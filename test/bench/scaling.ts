@@ -1,4 +1,9 @@
-/** Work must follow the size of the change, not of the window. */
+/**
+ * Work must follow the size of the change, not of the window.
+ *
+ * It counts the CPU time of the daemon, the helpers and the relay: the median of 15 renames on each page. The buttons
+ * stand in nameless groups of 100.
+ */
 import { setTimeout as delay } from "node:timers/promises";
 import { meter } from "./rig/processes.js";
 import { type Group, median, repeat, within } from "./rig/rows.js";

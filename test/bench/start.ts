@@ -1,4 +1,10 @@
-/** How long a host waits for `deskwatch serve` while the daemon runs. */
+/**
+ * How long a host waits for `deskwatch serve` while the daemon runs.
+ *
+ * The clock runs from the spawn to the end of the MCP handshake, against a `node` that prints one character: the
+ * medians of 21 pairs. Both run without NODE_EXTRA_CA_CERTS, which would add the same time to each and flatter the
+ * ratio.
+ */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";

@@ -1,4 +1,8 @@
-/** A huge table must cost no more than its visible rows. */
+/**
+ * A huge table must cost no more than its visible rows.
+ *
+ * The table is the GTK 3 fixture's. Each size gets the median of 3 new daemons.
+ */
 import { startFixture } from "../support/fixture.js";
 import { groupOf } from "./rig/processes.js";
 import { type Group, median, repeat, timed, within } from "./rig/rows.js";

@@ -1,6 +1,20 @@
-/** Ten tasks on real applications: how often they come out right, and the calls and characters that they take. */
+/**
+ * Ten tasks on real applications: how often they come out right, and the calls and characters that they take.
+ *
+ * A task begins with its application open and focused, and is checked without deskwatch: in a file, a server or the
+ * program's own output. deskwatch does each 20 times, each on a new connection, and nothing is tried again. Two scripts
+ * take turns at that, `knowing` and `newcomer` (tasks/task.ts). Mousepad and zenity start afresh for each run; the
+ * others stay open, and so stay mirrored.
+ *
+ * xa11y does the calculator, the editor, the form and the dialog, and Playwright the two tasks in a browser, 3 times
+ * each, by the shortest way found for a caller that knows the application. 500 ms pass between their calls, so that is
+ * how often xa11y polls for the dialog. Playwright's loading of the page isn't counted.
+ *
+ * Calls, and the characters of their results, are medians of the runs that came out right. BENCH_TASKS="editor,long
+ * list" runs only those tasks.
+ */
 import { installed, type PeerName } from "./rig/peers.js";
-import { atMost, type Group, median, NONE, type Row, timesLess, UNMEASURED } from "./rig/rows.js";
+import { atMost, type Group, median, type Row, type Target, timesLess, UNMEASURED, wrongRuns } from "./rig/rows.js";
 import { form, longPage } from "./tasks/browser.js";
 import { editor, letter, settings } from "./tasks/mousepad.js";
 import { type Caller, type Outcome, runTask } from "./tasks/run.js";
@@ -38,30 +52,28 @@ const group: Group = async ({ quick }) => {
     ours: cost(tasks, "knowing", unit),
     baseline: cost(tasks, peer as Caller, unit),
   });
-  const title = ({ name }: Task) => `Task: ${name}`;
-  const three = "Calculator, editor and form";
-  return [
-    ...[...BASIC, dialog].flatMap((task) => [
-      { ...against("xa11y", title(task), [task], "calls"), target: atMost(1) },
-      against("xa11y", "…", [task], "characters"),
-    ]),
-    { ...against("xa11y", three, BASIC, "characters"), target: timesLess(2) },
-    { name: `${three}, never seen before`, unit: "calls", ours: cost(BASIC, "newcomer", "calls"), target: atMost(7) },
-    ...[form, longPage].flatMap((task) => [
-      against("Playwright", title(task), [task], "calls"),
-      against("Playwright", "…", [task], "characters"),
-    ]),
+  /** The calls and the characters of some tasks together, against a peer's. */
+  const both = (peer: PeerName, name: string, tasks: Task[], targets: { calls?: Target; characters?: Target } = {}): Row[] => [
+    { ...against(peer, name, tasks, "calls"), target: targets.calls },
+    { ...against(peer, name, tasks, "characters"), name: "… the answers", target: targets.characters },
+  ];
+  const details: Row[] = [
+    ...[...BASIC, dialog].flatMap((task) => both("xa11y", `Task: ${task.name}`, [task], { calls: atMost(1) })),
+    ...[form, longPage].flatMap((task) => both("Playwright", `Task: ${task.name}`, [task])),
     { name: "The six further tasks", unit: "calls", ours: cost(FURTHER, "knowing", "calls") },
     { name: "… never seen before", unit: "calls", ours: cost(FURTHER, "newcomer", "calls") },
-    ...[...BASIC, dialog, ...FURTHER].map((task) => ({
-      name: `Wrong runs of ${runs.ours}: ${task.name}`,
-      unit: "",
-      ours:
-        outcomes.get(task)?.filter(({ caller, right }) => /knowing|newcomer/.test(caller) && !right).length ??
-        UNMEASURED,
-      target: NONE,
-    })),
-  ].map((row) => ({ ...row, name: row.name.replace(/^…, .*/, "… its answers") }));
+  ];
+  const wrong = [...BASIC, dialog, ...FURTHER].map((task) => ({
+    name: task.name,
+    ours: outcomes.get(task)?.filter(({ caller, right }) => /knowing|newcomer/.test(caller) && !right).length ?? UNMEASURED,
+  }));
+  return [
+    ...both("xa11y", "Calculator, editor and form", BASIC, { characters: timesLess(2) }),
+    { name: "… never seen before", unit: "calls", ours: cost(BASIC, "newcomer", "calls"), target: atMost(7) },
+    ...both("Playwright", "Form and long page", [form, longPage]),
+    ...details.map((row) => ({ ...row, minor: true })),
+    ...wrongRuns("tasks", runs.ours, wrong),
+  ];
 };
 
 export default group;

@@ -1,4 +1,9 @@
-/** Counts the calls that the mirror makes across processes through UI Automation, on the test COM server. */
+/**
+ * Counts the calls that the mirror makes across processes through UI Automation, on the test COM server.
+ *
+ * It runs under Wine. The server counts pings and each call that would reach the application, but not the adding of
+ * handlers. The window has 20 groups of 99 buttons or labels.
+ */
 import { asyncScheduler, filter, firstValueFrom, timeout } from "rxjs";
 import { PROPERTY } from "../../adapters/uia/com/ids.js";
 import { Mirror } from "../../streams/mirror/mirror.js";
@@ -92,7 +97,7 @@ const group: Group = async () => {
   const target = atMost(MOST_CALLS);
   return [
     { name: `UIA calls for one changed label among ${window}`, unit: "", ours: change, target },
-    { name: `UIA calls for the first scan of ${window}`, unit: "", ours: scan },
+    { name: `UIA calls for the first scan of ${window}`, unit: "", ours: scan, minor: true },
   ];
 };
 

@@ -5,7 +5,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus, loadavg, totalmem } from "node:os";
 import { Command } from "commander";
-import { cellsOf, type Group, HEADINGS, markdown, type Row } from "./rows.js";
+import { type Group, isRecorded, markdown, type Row } from "./rows.js";
 
 const DOC = new URL("../../../docs/benchmark.md", import.meta.url);
 const FIGURES = /(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)/s;
@@ -57,8 +57,8 @@ export async function main(args: string[]): Promise<number> {
     if (!alongside) await runs.at(-1);
   }
   const rows = (await Promise.all(runs)).flat();
-  const figures = `${heading}\n\n${markdown([HEADINGS, ...rows.map(cellsOf)])}\n`;
-  console.log(`\n${figures}`);
+  const figures = `${heading}\n\n${markdown(rows.filter(isRecorded), { padded: false })}\n`;
+  console.log(`\n${heading}\n\n${markdown(rows, { padded: true })}\n`);
   if (failed.length > 0)
     console.log(`Could not be measured: ${failed.join(", ")}.${write ? " Nothing was written." : ""}`);
   else if (write)
