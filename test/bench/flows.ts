@@ -80,7 +80,9 @@ const group: Group = async ({ quick }) => {
       { name: "… marked as doubtful", unit: "", ours: doubtful },
     ];
   };
-  const onForm = Object.entries({ batch, changed }).flatMap(([part, work]) => (isChosen("BENCH_FLOWS", part) ? work : []));
+  const onForm = Object.entries({ batch, changed }).flatMap(([part, work]) =>
+    isChosen("BENCH_FLOWS", part) ? work : [],
+  );
   const saved = chosen("saved", SAVED).map((task) => replays(task, false));
   const recorded = chosen("recorded", RECORDED).map((task) => replays(task, true));
   const rowsOf = await inLanes([...onForm, ...saved, ...recorded]);

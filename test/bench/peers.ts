@@ -170,7 +170,10 @@ const group: Group = async ({ quick }) => {
   const paged = await withDesktop((desktop) => onPage(desktop, quick));
   return withScene(factory, async ({ desktop, app }) => [
     ...paged,
-    ...(await firstMaps(desktop, { ...app, mark: "checkbutton" }, quick ? 1 : 5)).map((row) => ({ ...row, minor: true })),
+    ...(await firstMaps(desktop, { ...app, mark: "checkbutton" }, quick ? 1 : 5)).map((row) => ({
+      ...row,
+      minor: true,
+    })),
     ...(await shots(desktop, quick ? 3 : 15)),
     ...(await toolLists(desktop)),
   ]);

@@ -53,7 +53,12 @@ const group: Group = async ({ quick }) => {
     baseline: cost(tasks, peer as Caller, unit),
   });
   /** The calls and the characters of some tasks together, against a peer's. */
-  const both = (peer: PeerName, name: string, tasks: Task[], targets: { calls?: Target; characters?: Target } = {}): Row[] => [
+  const both = (
+    peer: PeerName,
+    name: string,
+    tasks: Task[],
+    targets: { calls?: Target; characters?: Target } = {},
+  ): Row[] => [
     { ...against(peer, name, tasks, "calls"), target: targets.calls },
     { ...against(peer, name, tasks, "characters"), name: "… the answers", target: targets.characters },
   ];
@@ -65,7 +70,8 @@ const group: Group = async ({ quick }) => {
   ];
   const wrong = [...BASIC, dialog, ...FURTHER].map((task) => ({
     name: task.name,
-    ours: outcomes.get(task)?.filter(({ caller, right }) => /knowing|newcomer/.test(caller) && !right).length ?? UNMEASURED,
+    ours:
+      outcomes.get(task)?.filter(({ caller, right }) => /knowing|newcomer/.test(caller) && !right).length ?? UNMEASURED,
   }));
   return [
     ...both("xa11y", "Calculator, editor and form", BASIC, { characters: timesLess(2) }),
