@@ -12,7 +12,7 @@ import { cut } from "../../../streams/text.js";
 import { blankBom } from "../../base/config/text.js";
 import { isRecord } from "../../base/values/coerce.js";
 import { messagesIn, summarise } from "../../engine/mimo/messages.js";
-import { anySessionId, clamped, defineMimoTool, findMimo, reply, unknownSession } from "./common.js";
+import { anySessionId, clamped, defineMimoTool, findMimo, mimoFor, reply, unknownSession } from "./common.js";
 
 const DEFAULT_MESSAGES = 40;
 const DEFAULT_CHARS = 12_000;
@@ -107,6 +107,7 @@ export const getPreferences = defineMimoTool({
   input: z.object({}),
   effect: "reads",
   async run(_, call) {
+    mimoFor(call);
     const running = await findMimo(call).catch(() => undefined);
     const places = running ? [running.file] : placesFor(call.session.settings().mimo_descriptor);
     const paths = places.map((place) => join(dirname(place), "preferences.json"));

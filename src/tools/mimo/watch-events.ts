@@ -7,7 +7,7 @@ import { Turn } from "../../../streams/mimo/turn.js";
 import type { Call } from "../../engine/call/call.js";
 import type { ToolCall } from "../kit/call.js";
 import type { Reply } from "../kit/tool.js";
-import { clamped, defineMimoTool, dir, findMimo, reply, sessionId, shortText, unknownSession } from "./common.js";
+import { clamped, defineMimoTool, dir, findMimo, mimoFor, reply, sessionId, shortText, unknownSession } from "./common.js";
 import { gather, includePings, seemsUnknown, watchFields } from "./watching.js";
 
 /** Hosts give up on a call after 60 s. */
@@ -41,6 +41,7 @@ function toSignals({ events }: JournalPage): MimoEvent[] {
 async function run(args: z.output<typeof input>, call: ToolCall): Promise<Reply> {
   const { mimo } = call.core;
   const { session_id, since } = args;
+  mimoFor(call);
   // A MiMo that has gone may still have left events to give.
   let absence: unknown;
   const descriptor = await findMimo(call).catch((error) => {

@@ -49,7 +49,7 @@ function connect(server, followSeconds = 0) {
       expect(result.event_count + result.conflated_events + result.dropped_events).toBe(result.emitted_count);
     return result;
   };
-  return { watch, core, counters, progress, recorded };
+  return { watch, core, session, counters, progress, recorded };
 }
 
 /** Watches the stand-in while `play` writes to the stream. */
@@ -65,7 +65,7 @@ const types = ({ events }) => events.map(({ type }) => type).join(" ");
 
 describe("a watch", () => {
   it("gives a turn in the original's shape, and records it thinned", async () => {
-    const { result, mimo, core } = await watchWhile(async (stream, mimo) => {
+    const { result, mimo, core, session } = await watchWhile(async (stream, mimo) => {
       await mimo.playTurn({ answer: "It works", stepMs: 0 });
       stream.end(`: ping\n\n${frame("closed")}`);
     });
@@ -97,7 +97,7 @@ describe("a watch", () => {
       reader_error: null,
       desktop_api: { port: mimo.port, pid: process.pid },
     });
-    const { events } = JSON.parse(await resource.read({ core }));
+    const { events } = JSON.parse(await resource.read({ core, session }));
     expect(events.filter(({ event }) => event === "busy")).toHaveLength(1);
     expect(events.slice(-4)).toMatchObject([
       { data: { text: "It works" } },
@@ -252,6 +252,19 @@ describe("between two calls", () => {
     expect(types(result)).toBe("ui closed");
     expect(result.reader_error).toContain("MiMo is not running");
     expect(await watch({ since: result.cursor })).toMatchObject({ ok: false, code: "not_found" });
+  });
+
+  it("a connection that keeps away from MiMo gets nothing of its past, nor its preferences", async () => {
+    const { watch, core, session } = connect(await startMimo());
+    const since = core.journal.cursor;
+    await watch({ max_events: 2 });
+    const settings = session.settings();
+    session.settings = () => ({ ...settings, ignore: ["MiMo"] });
+    const call = { core, session, signal: NEVER_ABORTED };
+    const preferences = mimoToolset.tools.find(({ name }) => name === "mimo_get_preferences");
+    expect.soft(await watch({ since })).toMatchObject({ ok: false, code: "blocked" });
+    await expect.soft(resource.read(call)).rejects.toMatchObject({ code: "blocked" });
+    await expect.soft(preferences.run({}, call)).rejects.toMatchObject({ code: "blocked" });
   });
 
   it("a cursor of an earlier daemon says so, and a made-up one is refused", async () => {
