@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { centre } from "../../../streams/geometry.js";
 import { MemoryFixture } from "../../support/memory/fixture.js";
 import { useMemoryStage } from "../../support/memory/stage.js";
@@ -140,6 +140,15 @@ it("holds nothing from a window that was not named, nor what an agent does meanw
   const result = await stop();
   expect([(await other.state()).name, /private|Diary/.test(JSON.stringify(result))]).toEqual(["private", false]);
   expect(result.steps).toMatchObject([{ target: 'button "Count"' }]);
+});
+
+it("tells a stop that comes before its badge shows to come again", async () => {
+  const early = vi.spyOn(stage.desktop.labels, "set");
+  early.mockImplementationOnce(() => stage.core.flows.recording.finish().catch((error) => error));
+  await begin();
+  expect(await early.mock.results[0].value).toMatchObject({ code: "busy" });
+  await click(stage.fixture.count);
+  expect((await stop()).steps).toHaveLength(1);
 });
 
 it("needs the person's agreement", async () => {

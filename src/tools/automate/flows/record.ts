@@ -64,12 +64,14 @@ export async function record(asked: ToolCall, saving: Saving, names: string[]): 
     await overlay.hide(LABEL.name, NEVER_ABORTED).catch(() => {});
   };
   let stopped: Promise<void> | undefined;
-  let recorder: Recorder;
+  let recorder: Recorder | undefined;
   const finish = async (inputs: Record<string, string> = {}): Promise<Saved> => {
+    if (!recorder) throw new DeskError("busy", "The recording is still being set up. Stop it again in a moment.");
+    const { trail } = recorder;
     stopped ??= recorder.stop().finally(() => overlay.hide(LABEL.name, NEVER_ABORTED).catch(() => {}));
     await stopped;
     const save = (given: Record<string, string>, notes?: string[]): Saved =>
-      saveTrail(call, recorder.trail, { ...saving, inputs: given }, notes);
+      saveTrail(call, trail, { ...saving, inputs: given }, notes);
     try {
       return save({ ...saving.inputs, ...inputs });
     } catch (error) {
@@ -88,7 +90,7 @@ export async function record(asked: ToolCall, saving: Saving, names: string[]): 
     const text = `deskwatch: recording ${quote(saving.name, 40)}. To end it: deskwatch flow stop`;
     await overlay.show(LABEL.name, { text, colour: LABEL.colour, unpictured: true }, asked.signal);
     recorder = new Recorder(call, coverage(call, names, named));
-    held.add(() => recorder.close());
+    held.add(() => recorder?.close());
     await recorder.start();
   } catch (error) {
     await end();
