@@ -10,7 +10,7 @@ import { note, print } from "../base/output.js";
 import { parseJson } from "../base/values/json.js";
 import { UsageError } from "../protocol/knock.js";
 import { parseRuleFile, ruleFileText } from "../tools/automate/files.js";
-import { filesIn, storedName } from "../tools/automate/names.js";
+import { filesIn, occupant, storedName } from "../tools/automate/names.js";
 import { type ConditionFlags, whenOf } from "./condition-flags.js";
 import { certainHome } from "./daemon-commands.js";
 import { connect, show } from "./tool-commands.js";
@@ -45,7 +45,7 @@ export async function add(name: string, program: string[], flags: AddFlags): Pro
   if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a rule's name: ${error.issues[0]?.message}.`);
   const home = certainHome();
   const folder = rulesFolder(home);
-  const known = filesIn(folder).get(name);
+  const known = occupant(folder, name);
   if (known && !flags.force) throw new DeskError("invalid", `${known} exists. Pass --force to replace it.`);
   const file = known ?? join(folder, `${name}.json`);
   const run = program.length > 0 ? { run: program, cwd: process.cwd() } : {};

@@ -1,6 +1,6 @@
 /** `deskwatch flow run --rows`: one run for each row of a CSV file. */
 import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { relative } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { DeskError, hasCode, messageOf } from "../../../streams/errors.js";
 import { safeJson } from "../../../streams/text.js";
@@ -111,7 +111,7 @@ class Batch {
     this.inputs = this.table.rows.map((row) => inputsOf(flow, row, flags));
     this.keys = keysOf(this.inputs);
     this.out = flags.out ?? `${flags.rows.replace(/\.(csv|tsv|txt)$/i, "")}.${name}.results.csv`;
-    if (resolve(this.out) === resolve(flags.rows))
+    if (relative(this.out, flags.rows) === "")
       throw new UsageError("invalid", "--out would replace the rows. Name another file.");
   }
 

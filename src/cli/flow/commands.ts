@@ -5,10 +5,10 @@ import { quote } from "../../../streams/text.js";
 import { flowsFolder } from "../../base/home.js";
 import { note, print } from "../../base/output.js";
 import { UsageError } from "../../protocol/knock.js";
-import { exists, readFlow, readFlowFile, writeFlow } from "../../tools/automate/flows/files.js";
+import { readFlow, readFlowFile, writeFlow } from "../../tools/automate/flows/files.js";
 import { valuesOf } from "../../tools/automate/flows/run.js";
 import { stepLines } from "../../tools/automate/flows/save.js";
-import { storedName } from "../../tools/automate/names.js";
+import { occupant, storedName } from "../../tools/automate/names.js";
 import { certainHome } from "../daemon-commands.js";
 import { connect, show } from "../tool-commands.js";
 import { type BatchFlags, RUN_S, runRows } from "./batch.js";
@@ -49,7 +49,7 @@ export async function save(name: string, file: string, { force }: { force?: bool
   const { error } = storedName.safeParse(name);
   if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a flow's name: ${error.issues[0]?.message}.`);
   const folder = flowsFolder(certainHome());
-  if (exists(folder, name) && !force)
+  if (occupant(folder, name) && !force)
     throw new DeskError("invalid", `There is a flow ${quote(name)}. Pass --force to replace it.`);
   await print(`wrote ${writeFlow(folder, name, readFlowFile(file))}`);
 }

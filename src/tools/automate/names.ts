@@ -19,3 +19,9 @@ export function filesIn(folder: string): Map<string, string> {
   const files = names.filter((name) => /^[^.~#].*\.json$/is.test(name));
   return new Map(files.map((file) => [nameOf(file), join(folder, file)]));
 }
+
+/** The file that storing under this name would replace. Windows takes `Build.json` for `build.json`. */
+export function occupant(folder: string, name: string): string | undefined {
+  const file = join(folder, `${name}.json`);
+  return filesIn(folder).get(name) ?? (existsSync(file) ? file : undefined);
+}

@@ -1,5 +1,5 @@
 /** Reading and writing the files of flows. */
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../../../adapters/read-text.js";
 import { DeskError } from "../../../../streams/errors.js";
@@ -10,7 +10,7 @@ import { writeWhole } from "../../../base/files.js";
 import { plainSchema, type Schema } from "../../../base/values/json-schema.js";
 import type { Flow } from "../../../engine/flows/step.js";
 import { stepTools } from "../../core/index.js";
-import { filesIn } from "../names.js";
+import { filesIn, occupant } from "../names.js";
 import { controls, flowFields, flowFile } from "./definition.js";
 
 const FILE_BYTES = 2 ** 20;
@@ -18,7 +18,7 @@ const FILE_BYTES = 2 ** 20;
 export const MAX_LISTED = 200;
 
 /** Throws `invalid`, with the line and the cause. */
-export function parseFlow(text: string, file: string): Flow {
+function parseFlow(text: string, file: string): Flow {
   if (text.trim() === "") throw new DeskError("invalid", `${file} is empty. Write a flow into it, or remove it.`);
   const { version: _, ...flow } = parseChecked(text, file, flowFile, "field");
   return flow;
@@ -51,14 +51,11 @@ export function flowText({ description, inputs, steps }: Flow): string {
 }
 
 /** A flow that is replaced or removed stays in its folder under this name, until the next one of its name is. */
-export function setAside(folder: string, name: string): string {
+export function setAside(folder: string, name: string, file = fileOf(folder, name)): string {
   const kept = join(folder, `${name}.json.old`);
-  renameSync(fileOf(folder, name), kept);
+  renameSync(file, kept);
   return kept;
 }
-
-export const exists = (folder: string, name: string): boolean =>
-  existsSync(join(folder, `${name}.json`)) || filesIn(folder).has(name);
 
 /** Gives the file. Throws `invalid` for a flow that could not be read again. */
 export function writeFlow(folder: string, name: string, flow: Flow): string {
@@ -67,7 +64,8 @@ export function writeFlow(folder: string, name: string, flow: Flow): string {
     throw new DeskError("invalid", `A flow takes ${FILE_BYTES} bytes at most. Split it up.`);
   parseFlow(text, file);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (filesIn(folder).has(name)) setAside(folder, name);
+  const replaced = occupant(folder, name);
+  if (replaced) setAside(folder, name, replaced);
   writeWhole(file, text);
   return file;
 }

@@ -9,7 +9,8 @@ import { flowOf, type Tidied } from "../../../engine/flows/tidy.js";
 import type { Trail } from "../../../engine/flows/trail.js";
 import { plural } from "../../../engine/render/lines.js";
 import type { ToolCall } from "../../kit/call.js";
-import { exists, setAside, writeFlow } from "./files.js";
+import { occupant } from "../names.js";
+import { setAside, writeFlow } from "./files.js";
 
 const STEP_CHARS = 300;
 
@@ -34,7 +35,7 @@ export function guardWriting(
 ): void {
   const why = whyNoWriting(call);
   if (why) throw new DeskError("blocked", why);
-  const isThere = exists(call.core.flows.folder, name);
+  const isThere = occupant(call.core.flows.folder, name) !== undefined;
   if (isThere && !replace)
     throw new DeskError("invalid", `There is a flow ${quote(name)} already. Pick another name, or pass replace.`);
   const settings = call.session.settings();
