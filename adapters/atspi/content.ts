@@ -114,6 +114,11 @@ function isSecret(role: Role, basics: Basics, name = ""): boolean {
   return basics.role === R.password || ((isField(role, basics) || role === "spinbutton") && soundsSecret(name));
 }
 
+/** Whether an element inside a rich editor is a field that is never read. */
+export function isSecretPart(basics: Basics): boolean {
+  return isSecret(roleOf(basics.role, basics.states), basics, basics.name);
+}
+
 async function nameOf(element: Accessible, role: Role, basics: Basics): Promise<Content> {
   // Gecko calls a label by all that is in it, the value of its field too.
   const name = role === "group" && basics.role === R.label ? "" : ownName(element, role, basics.name);
@@ -232,7 +237,7 @@ async function readText(
     if (tails.length === 0 || text.length >= max || left.parts-- <= 0) break;
     const [basics, count = 0] = await Promise.all([child.basics(), lengthOf(child)]);
     if (!basics || !isEmbedded(child, basics)) continue;
-    const secret = isSecret(roleOf(basics.role, basics.states), basics, basics.name);
+    const secret = isSecretPart(basics);
     const block = PROSE.includes(basics.role) && basics.role !== R.static && text !== "" && !text.endsWith("\n");
     text += (block ? "\n" : "") + (secret ? "" : await readText(child, count, max - text.length, left)) + tails.shift();
   }

@@ -1,16 +1,17 @@
 /** Selects a phrase, or puts the caret behind it. Each gives false if the element can't. */
 import { setTimeout as delay } from "node:timers/promises";
 import type { Accessible } from "./accessible.js";
-import { allText, isEmbedded } from "./content.js";
+import { allText, isEmbedded, isSecretPart } from "./content.js";
 import { selectionOf } from "./editing.js";
 import { EMBEDDED } from "./spans.js";
+import { SCROLL } from "./vocabulary.js";
 
 const MAX_PARTS = 2000;
 /** A browser is given so many looks, so far apart, to tell of a new selection. */
 const MAX_LOOKS = 20;
 const LOOK_GAP_MS = 25;
-/** Into view, and then to its top edge, so that the lines that follow show too. */
-const SCROLLS = [6, 2];
+/** A phrase is scrolled into view, and then to the top edge, so that the lines that follow show too. */
+const SCROLLS = [SCROLL.anywhere, SCROLL.topEdge];
 
 /** A stretch of one element's own text. */
 interface Run {
@@ -20,15 +21,19 @@ interface Run {
   text: string;
 }
 
-/** A rich editor keeps its text in paragraphs and links, and has a mark in the place of each. One without text keeps its mark. */
+/**
+ * A rich editor keeps its text in paragraphs and links, and has a mark in the place of each. One without text keeps its
+ * mark, and so does a password field.
+ */
 async function runsOf(element: Accessible, left: { parts: number }): Promise<Run[]> {
   const [head = "", ...tails] = (await allText(element)).split(EMBEDDED);
   const runs = [{ element, before: "", text: head }];
   let before = head;
   for (const child of tails.length > 0 ? await element.children() : []) {
     if (tails.length === 0 || left.parts-- <= 0) break;
-    if (!isEmbedded(child, await child.basics())) continue;
-    const inner = await runsOf(child, left);
+    const basics = await child.basics();
+    if (!basics || !isEmbedded(child, basics)) continue;
+    const inner = isSecretPart(basics) ? [] : await runsOf(child, left);
     runs.push(...(inner.some(({ text }) => text) ? inner : [{ element, before, text: EMBEDDED }]));
     const text = tails.shift() ?? "";
     runs.push({ element, before: before + EMBEDDED, text });

@@ -3,9 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { intersect } from "../../streams/geometry.js";
 import type { Rect } from "../../streams/model.js";
 import { type Accessible, SCREEN_COORDS } from "./accessible.js";
-import { R } from "./vocabulary.js";
+import { R, SCROLL } from "./vocabulary.js";
 
-const SCROLL_ANYWHERE = 6;
 /** A scroll area has its content, its bars and little else. */
 const MAX_PARTS = 5;
 const MAX_PAGES = 500;
@@ -14,7 +13,7 @@ const FRAME_MS = 16;
 const MAX_FRAMES = 30;
 
 export async function scrollIntoView(element: Accessible): Promise<boolean> {
-  if (await element.request("Component", "ScrollTo", "u", SCROLL_ANYWHERE)) return true;
+  if (await element.request("Component", "ScrollTo", "u", SCROLL.anywhere)) return true;
   let shown = false;
   for await (const ancestor of element.lineage()) {
     const [bar, view] = await Promise.all([verticalBar(ancestor), ancestor.extents()]);

@@ -65,6 +65,9 @@ export const S = {
 /** The granularity with which `GetStringAtOffset` gives a line. */
 export const BY_LINE = 3;
 
+/** Where `ScrollTo` and `ScrollSubstringTo` put their subject. */
+export const SCROLL = { topEdge: 2, anywhere: 6 } as const;
+
 export const RELATION = { labelFor: 1, labelledBy: 2, embeds: 13, errorMessage: 21 } as const;
 
 export const MENUS: readonly Role[] = ["menubar", "menu", "menuitem"];
