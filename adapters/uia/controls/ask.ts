@@ -2,6 +2,7 @@ import { DeskError } from "../../../streams/errors.js";
 import { asksForText, CONTROL_TEXT_CHARS, type Question } from "../../../streams/ports/controls.js";
 import { soundsSecret } from "../../../streams/text.js";
 import { itemText } from "../classic/boxes.js";
+import { captionFor } from "../classic/captions.js";
 import { C } from "../classic/declarations.js";
 import { MAX_SELECTION_END, selectionOf } from "../classic/field.js";
 import type { Control } from "../classic/item.js";
@@ -20,19 +21,22 @@ export function isField(hwnd: number): boolean {
   return kind ? kind === "edit" || kind === "combo" : /edit|text|pass|combo/.test(classOf(hwnd));
 }
 
+/** A field without a label goes by the cue banner or the tooltip of its edit control, as it does in a map. */
+async function isNamedAsSecret(turn: Turn, labelled: number, edit: number | undefined): Promise<boolean> {
+  return soundsSecret((await labelOf(turn, labelled)) || (edit ? await captionFor(turn, edit) : ""));
+}
+
 /** Windows itself gives a masked field's text to whoever asks. */
 export async function isSecret(turn: Turn, hwnd: number): Promise<boolean> {
   const kind = kindOf(hwnd);
   if (kind === "combo") {
-    return (
-      soundsSecret(await labelOf(turn, hwnd)) ||
-      childrenOf(hwnd).some((child) => kindOf(child) === "edit" && styleOf(child) & C.ES_PASSWORD)
-    );
+    const edits = childrenOf(hwnd).filter((child) => kindOf(child) === "edit");
+    return edits.some((edit) => styleOf(edit) & C.ES_PASSWORD) || isNamedAsSecret(turn, hwnd, edits[0]);
   }
   if (!isField(hwnd)) return false;
   const labelled = kindOf(parentOf(hwnd)) === "combo" ? parentOf(hwnd) : hwnd;
   if (styleOf(hwnd) & C.ES_PASSWORD || /pass/.test(classOf(hwnd))) return true;
-  if (soundsSecret(await labelOf(turn, labelled))) return true;
+  if (await isNamedAsSecret(turn, labelled, hwnd)) return true;
   return (await send(turn, hwnd, C.EM_GETPASSWORDCHAR)) !== 0;
 }
 

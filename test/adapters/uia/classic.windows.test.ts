@@ -291,6 +291,12 @@ describe("controls without names, through the tools", () => {
     ]);
   });
 
+  it("keep a text from the compatible tools where only a cue banner calls it secret", async () => {
+    const { id } = await findWindow(desktop, "Icons");
+    const texts = (await trees.ports.controls.list(id, { texts: "all" }, signal)).map(({ text }) => text);
+    expect([texts.includes("oslo"), texts.includes("sk-private")]).toEqual([true, false]);
+  });
+
   it("are clicked", async () => {
     const targets = ["~Share", "~trash", "Show more", "Open", "~Cut", "~Bold", "Views", 'columnheader "Size"'];
     for (const target of targets) await call("click", { target });

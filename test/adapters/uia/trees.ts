@@ -4,7 +4,7 @@ import type { Accessibility, Hint, HintBatch, Ports } from "../../../streams/por
 import type { WindowsRig } from "../../support/windows.js";
 import { type Bridge, openAdapter } from "../../support/wine/bridge.js";
 
-export interface Trees extends Bridge<Pick<Ports, "accessibility">> {
+export interface Trees extends Bridge<Pick<Ports, "accessibility" | "controls">> {
   port: Accessibility;
   /** Not yet taken by a View. */
   hints: Hint[];
