@@ -13,7 +13,7 @@ import { BUTTONS } from "../../adapters/wayland/devices.js";
 import { installExtension } from "../../adapters/wayland/gnome/install.js";
 import { keysymNamed, keysymOfCharacter } from "../../adapters/x11/keysyms.js";
 import type { Point } from "../../streams/model.js";
-import type { Env } from "./wayland.js";
+import { type Env, NO_X } from "./wayland.js";
 
 const PROGRAM = process.env.DESKWATCH_TEST_GNOME ?? "gnome-shell";
 const at = (destination: string, path = `/${destination.replaceAll(".", "/")}`, name = destination) => ({
@@ -25,7 +25,6 @@ const SHELL = at("org.gnome.Shell");
 const REMOTE = at("org.gnome.Mutter.RemoteDesktop");
 const DISPLAYS = at("org.gnome.Mutter.DisplayConfig");
 const START_MS = 120_000;
-const NO_X = { DISPLAY: undefined, XAUTHORITY: undefined, GDK_BACKEND: undefined, QT_QPA_PLATFORM: undefined };
 const MANAGER = "org.gnome.DisplayManager";
 
 interface Options {

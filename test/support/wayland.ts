@@ -14,7 +14,7 @@ export type Env = Record<string, string | undefined>;
 export type Starter = (desktop: PrivateDesktop, dir: string) => Promise<Env>;
 
 const NOBODY = 65534;
-const NO_X = { DISPLAY: undefined, XAUTHORITY: undefined, GDK_BACKEND: undefined, QT_QPA_PLATFORM: undefined };
+export const NO_X = { DISPLAY: undefined, XAUTHORITY: undefined, GDK_BACKEND: undefined, QT_QPA_PLATFORM: undefined };
 const SIZE = { width: 1600, height: 1000 };
 
 /** A command for the compositor to run once it is up, which writes down the environment that it gives its programs. */

@@ -1,12 +1,8 @@
 /** The hosts: where each comes from, and how it is made to ask the stand-in, with no account and no telemetry. */
-import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { CACHE } from "../../support/wine/layout.mjs";
+import { installPackage } from "../rig/install.js";
 import { chat, type Dialect, gemini, messages, responses } from "./dialects.js";
 
-const INSTALL_MS = 300_000;
 /** The hosts refuse to start without a key. The stand-in never reads it. */
 const NO_KEY = "stand-in";
 
@@ -124,13 +120,5 @@ export const HOSTS = [claudeCode, codex, geminiCli, openCode];
 
 /** Gives the program's path, after installing it into the test cache if it is not there. */
 export async function installed({ spec, program }: HostProgram): Promise<string> {
-  const folder = join(CACHE, "hosts", spec.replace(/^@.*\//, ""));
-  const path = join(folder, "node_modules", program);
-  if (existsSync(join(folder, "installed"))) return path;
-  console.error(`Installing ${spec} into ${folder}`);
-  mkdirSync(folder, { recursive: true });
-  const args = ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder, spec];
-  await promisify(execFile)("npm", args, { cwd: folder, timeout: INSTALL_MS });
-  writeFileSync(join(folder, "installed"), "");
-  return path;
+  return join(await installPackage("hosts", spec), "node_modules", program);
 }

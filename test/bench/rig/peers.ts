@@ -1,16 +1,13 @@
 /** Other MCP servers, to compare with. They are installed into the test cache, and see only a private desktop. */
-import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { PrivateDesktop } from "../../../adapters/private-desktop/index.js";
-import { CACHE } from "../../support/wine/layout.mjs";
+import { installPackage } from "./install.js";
 
-const INSTALL_MS = 300_000;
 const CALL_MS = 180_000;
 const NO_TELEMETRY = { DO_NOT_TRACK: "1", CUA_TELEMETRY_ENABLED: "0", CUA_DRIVER_RS_TELEMETRY_ENABLED: "0" };
 
@@ -59,26 +56,11 @@ export interface Peer {
 
 const folders = new Map<PeerName, Promise<string | undefined>>();
 
-async function install(name: PeerName): Promise<string | undefined> {
-  const { spec } = PEERS[name];
-  const folder = join(CACHE, "peers", spec.replace(/^@.*\//, ""));
-  const mark = join(folder, "installed");
-  if (existsSync(mark)) return folder;
-  console.error(`Installing ${spec} into ${folder}`);
-  mkdirSync(folder, { recursive: true });
-  const args = ["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder, spec];
-  try {
-    await promisify(execFile)("npm", args, {
-      cwd: folder,
-      env: { ...process.env, ...NO_TELEMETRY },
-      timeout: INSTALL_MS,
-    });
-  } catch (error) {
-    console.error(`${name} is not measured, since it could not be installed: ${(error as Error).message}`);
+function install(name: PeerName): Promise<string | undefined> {
+  return installPackage("peers", PEERS[name].spec).catch((error: Error) => {
+    console.error(`${name} is not measured, since it could not be installed: ${error.message}`);
     return undefined;
-  }
-  writeFileSync(mark, "");
-  return folder;
+  });
 }
 
 /** Undefined if it can't be installed. */
