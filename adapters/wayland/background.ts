@@ -1,7 +1,7 @@
 /** Wayland has no messages to a window, but Xwayland's windows take X11's. */
 
-import { DeskError } from "../../streams/errors.js";
 import type { Background, Pointing } from "../../streams/ports/background.js";
+import { unsupported } from "./compositor.js";
 import type { WaylandSession } from "./session.js";
 
 function inX<Input extends Pointing>(input: Input, density: number): Input {
@@ -13,7 +13,7 @@ export function createBackground({ lister, x11 }: WaylandSession): Background {
   const find = async (window: string): Promise<[Background, number]> => {
     const entry = x11 && (await lister.find(window));
     if (x11 && entry?.isX) return [x11.background, entry.info.density ?? 1];
-    throw new DeskError("unsupported", "A Wayland window takes no background input.", { delivered: "no" });
+    throw unsupported("A Wayland window takes no background input.");
   };
   const of = async (window: string): Promise<Background> => (await find(window))[0];
   return {

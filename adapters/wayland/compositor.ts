@@ -63,3 +63,7 @@ export function unsupported(message: string): DeskError {
 export function windowClosed(): DeskError {
   return new DeskError("stale", "That window has closed. Call windows to see what is open.", { delivered: "no" });
 }
+
+export function locked(): DeskError {
+  return new DeskError("blocked", "The screen is locked. The person must unlock it.", { delivered: "no" });
+}

@@ -1,9 +1,9 @@
 /** Whether the screen is locked, outside GNOME. Wayland itself tells no program of that. */
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import type { Message } from "dbus-native";
-import { DeskError } from "../../streams/errors.js";
 import { APP_DEADLINE_MS } from "../../streams/ports.js";
 import { hangUp, joinSessionBus, type Link, NO_AUTO_START, PROPERTIES } from "../atspi/bus.js";
+import { locked } from "./compositor.js";
 
 const SYSTEM_BUS = "unix:path=/run/dbus/system_bus_socket";
 const SAVER: Message = {
@@ -65,8 +65,7 @@ export async function openLock(): Promise<ScreenLock> {
     async guard() {
       const answers = Promise.all([says(session, SAVER), says(system, LOGIND)]);
       const hasLocker = readdirSync("/proc").some((pid) => /^\d+$/.test(pid) && locksThisDisplay(pid));
-      if (!hasLocker && !(await answers).includes(true)) return;
-      throw new DeskError("blocked", "The screen is locked. The person must unlock it.", { delivered: "no" });
+      if (hasLocker || (await answers).includes(true)) throw locked();
     },
     close() {
       for (const bus of [session, system]) if (bus) hangUp(bus);

@@ -7,7 +7,7 @@ import type { Point } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
 import type { Link } from "../../atspi/bus.js";
 import { type Address, call, ownerOf, signalsOf } from "../bus.js";
-import { type Compositor, unsupported, windowClosed } from "../compositor.js";
+import { type Compositor, locked, unsupported, windowClosed } from "../compositor.js";
 
 export const EXTENSION = "org.deskwatch.Shell";
 const VERSION = 2;
@@ -19,8 +19,6 @@ export const inRuntimeFolder = (name: string): string => join(process.env.XDG_RU
 export type Pointer = Point & { mask: number };
 export type News = { kind: "windows" | "stop" } | ({ kind: "input"; before: number } & Pointer);
 
-export const locked = (): DeskError =>
-  new DeskError("blocked", "The screen is locked. The person must unlock it.", { delivered: "no" });
 export const noKeys = (): DeskError =>
   unsupported(
     "The keyboard's layout lacks a character of the text, and this window takes none from GNOME's input method. Use method \"clipboard\".",

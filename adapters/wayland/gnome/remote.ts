@@ -6,8 +6,7 @@ import { filter, type Observable, Subject } from "rxjs";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import type { Link } from "../../atspi/bus.js";
 import { type Address, call, property, signalsOf } from "../bus.js";
-import { unsupported } from "../compositor.js";
-import { locked } from "./extension.js";
+import { locked, unsupported } from "../compositor.js";
 
 const NAME = "org.gnome.Mutter.RemoteDesktop";
 const REMOTE = { destination: NAME, path: "/org/gnome/Mutter/RemoteDesktop", interface: NAME };
