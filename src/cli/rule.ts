@@ -10,7 +10,8 @@ import { note, print } from "../base/output.js";
 import { parseJson } from "../base/values/json.js";
 import { UsageError } from "../protocol/knock.js";
 import { parseRuleFile, ruleFileText } from "../tools/automate/files.js";
-import { filesIn, occupant, storedName } from "../tools/automate/names.js";
+import { filesIn, occupant } from "../tools/automate/names.js";
+import { checkName } from "./stored-name.js";
 import { type ConditionFlags, whenOf } from "./condition-flags.js";
 import { certainHome } from "./daemon-commands.js";
 import { connect, show } from "./tool-commands.js";
@@ -41,8 +42,7 @@ export async function list({ json, name }: { json?: boolean; name?: string }): P
 }
 
 export async function add(name: string, program: string[], flags: AddFlags): Promise<void> {
-  const { error } = storedName.safeParse(name);
-  if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a rule's name: ${error.issues[0]?.message}.`);
+  checkName(name, "rule");
   const home = certainHome();
   const folder = rulesFolder(home);
   const known = occupant(folder, name);

@@ -26,6 +26,7 @@ export const LEVELS = ["none", "see", "ask", "use"] as const;
 export type Level = (typeof LEVELS)[number];
 export type Apps = Record<string, Level>;
 
+export const mimoSessionId = z.string().regex(/^[A-Za-z0-9_.-]{1,256}$/);
 const seconds = z.int().min(1).max(86_400);
 const names = z.array(z.string().min(1));
 
@@ -96,7 +97,7 @@ export const settingsSchema = z.strictObject({
     .default(600)
     .describe("Seconds for which a MiMo session is followed after a call that watched it. 0: not at all."),
   mimo_sessions: z
-    .array(z.string().regex(/^[A-Za-z0-9_.-]{1,256}$/))
+    .array(mimoSessionId)
     .max(16)
     .default([])
     .describe("MiMo sessions that are followed for as long as the daemon runs."),

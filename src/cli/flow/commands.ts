@@ -8,7 +8,8 @@ import { UsageError } from "../../protocol/knock.js";
 import { readFlow, readFlowFile, writeFlow } from "../../tools/automate/flows/files.js";
 import { valuesOf } from "../../tools/automate/flows/run.js";
 import { stepLines } from "../../tools/automate/flows/save.js";
-import { occupant, storedName } from "../../tools/automate/names.js";
+import { occupant } from "../../tools/automate/names.js";
+import { checkName } from "../stored-name.js";
 import { certainHome } from "../daemon-commands.js";
 import { connect, show } from "../tool-commands.js";
 import { type BatchFlags, RUN_S, runRows } from "./batch.js";
@@ -46,8 +47,7 @@ export async function record(name: string, { window, input: inputs, description,
 }
 
 export async function save(name: string, file: string, { force }: { force?: boolean }): Promise<void> {
-  const { error } = storedName.safeParse(name);
-  if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a flow's name: ${error.issues[0]?.message}.`);
+  checkName(name, "flow");
   const folder = flowsFolder(certainHome());
   if (occupant(folder, name) && !force)
     throw new DeskError("invalid", `There is a flow ${quote(name)}. Pass --force to replace it.`);

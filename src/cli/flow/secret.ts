@@ -8,7 +8,7 @@ import { quote } from "../../../streams/text.js";
 import { locate } from "../../base/home.js";
 import { print } from "../../base/output.js";
 import { UsageError } from "../../protocol/knock.js";
-import { storedName } from "../../tools/automate/names.js";
+import { checkName } from "../stored-name.js";
 
 /** An entry of Credential Manager holds 1,280 characters, the secret's tie included. */
 const MAX_CHARS = 1000;
@@ -38,8 +38,7 @@ function siteOf(given: string): string {
 }
 
 export async function set(name: string, flags: { app: string; site?: string }): Promise<void> {
-  const { error } = storedName.safeParse(name);
-  if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a name: ${error.issues[0]?.message}.`);
+  checkName(name, "secret");
   const app = flags.app.trim();
   if (!/[\p{L}\p{N}]/u.test(app)) throw new UsageError("invalid", "--app must name an application, as `windows` does.");
   const site = flags.site === undefined ? undefined : siteOf(flags.site);

@@ -1,4 +1,6 @@
 /** What a rule is, as an agent passes it and as the person's file has it. */
+import { mimoSessionId } from "../../base/config/settings.js";
+import { DAY_S } from "../kit/tool.js";
 import { z } from "zod";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import { finderOf, soughtOf } from "../../engine/conditions/condition.js";
@@ -11,7 +13,6 @@ import { phrase } from "../kit/shapes.js";
 import { inputValues } from "./flows/definition.js";
 import { storedName } from "./names.js";
 
-export const DAY_S = 86_400;
 const MAX_ARGUMENTS = 100;
 
 const EVENTS: Record<string, string[] | undefined> = {
@@ -25,9 +26,7 @@ const whenFields = z.strictObject({
   ...conditionFields,
   kind: z.enum(RULE_KINDS).optional().describe("Fire on such events instead. window, text and matches filter them."),
   event: phrase.optional().describe("With kind: opened, closed, away, or MiMo's idle (a turn's end) or permission."),
-  session: z
-    .string()
-    .regex(/^[A-Za-z0-9_.-]{1,256}$/)
+  session: mimoSessionId
     .optional()
     .describe("With kind mimo: the session's id."),
 });

@@ -30,14 +30,13 @@ import {
 import { desktopFor, on, relistAll, withWindow } from "../../engine/windows/routing.js";
 import { conditionFields } from "../kit/conditions.js";
 import { element, lang, window, withOcr } from "../kit/shapes.js";
-import { CALL_S, type Reply } from "../kit/tool.js";
+import { DAY_S, CALL_S, type Reply } from "../kit/tool.js";
 import { defineLook, type StepResult } from "./define.js";
 import { mapWhole } from "./map.js";
 
 /** A look that is under way when the time is up may take this much longer. */
 const GRACE_MS = 3000;
 
-const TASK_S = 86_400;
 const PAST_A_CALL = `at most ${CALL_S}, unless the host runs the call as an MCP task. For a longer wait, use the rule tool or \`deskwatch wait\``;
 
 const timeout = z.number().min(0);
@@ -48,7 +47,7 @@ const input = z.object({
   lang,
 });
 const taskInput = input.extend({
-  timeout_s: timeout.max(TASK_S).default(10).describe(`Default 10. Past ${CALL_S} it must run as a task.`),
+  timeout_s: timeout.max(DAY_S).default(10).describe(`Default 10. Past ${CALL_S} it must run as a task.`),
 });
 type Arguments = z.output<typeof input>;
 
@@ -118,13 +117,13 @@ function sceneOf(args: Arguments, selector: Selector | undefined, asked: Call): 
   };
 }
 
-/** The element that matched and those that hold the text, or none where it is a window that matched. */
 function mirrorsMeant(call: LookingCall, name: string | undefined): Mirror[] {
   const { mirrors } = call.desktop.watcher;
   const windows = name === undefined ? [workingWindow(call)] : windowsNamed(call, name);
   return windows.flatMap((window) => (window && mirrors.find(window.id)) || []);
 }
 
+/** The element that matched and those that hold the text, or none where it is a window that matched. */
 async function viewsOf(call: Call, { mirror, view, pieces = [] }: Sighting): Promise<View[]> {
   if (view.id === mirror.view?.id) return [];
   const views = [view, ...pieces.filter(({ id }) => id !== view.id)];

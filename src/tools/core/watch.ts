@@ -12,7 +12,7 @@ import { clockText, momentText, timedLines } from "../../engine/render/news.js";
 import { mirroring } from "../../engine/windows/look.js";
 import { relistAll } from "../../engine/windows/routing.js";
 import { event, flashed, phrase } from "../kit/shapes.js";
-import { defineTool, type Reply } from "../kit/tool.js";
+import { CALL_S, defineTool, type Reply } from "../kit/tool.js";
 
 const input = z.object({
   since: phrase.optional().describe("A cursor, or a duration: 90s, 5m."),
@@ -20,7 +20,7 @@ const input = z.object({
   window: phrase.optional().describe("Only such windows."),
   target: phrase.optional().describe("Only in this ref or selector."),
   net: z.boolean().optional().describe("false: every event."),
-  timeout_s: z.number().min(0).max(55).default(0).describe("Wait for news. Default 0."),
+  timeout_s: z.number().min(0).max(CALL_S).default(0).describe("Wait for news. Default 0."),
   max_events: z.int().min(1).max(1000).default(100).describe("Default 100."),
 });
 type Arguments = z.output<typeof input>;

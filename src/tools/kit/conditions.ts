@@ -1,4 +1,5 @@
 /** The fields of a condition, as `wait_for`, `expect` and rules take them. */
+import { DAY_S } from "./tool.js";
 import { z } from "zod";
 import { isRecord } from "../../base/values/coerce.js";
 import { parseJson } from "../../base/values/json.js";
@@ -6,7 +7,6 @@ import { CONDITION_STATES, type Condition } from "../../engine/conditions/condit
 import { parseArguments } from "./arguments.js";
 import { phrase, targetArgument, windowArgument } from "./shapes.js";
 
-const DAY_S = 86_400;
 
 export const conditionFields = {
   target: targetArgument.optional(),

@@ -5,6 +5,8 @@ import type { ToolCall, ToolCore } from "./call.js";
 
 /** Many hosts give up on a call after a minute, so none waits longer than this. */
 export const CALL_S = 55;
+/** No task, condition or agent's rule lasts longer than a day. */
+export const DAY_S = 86_400;
 
 export interface Image {
   data: Buffer;

@@ -1,5 +1,6 @@
 /** What all `mimo_*` tools share: how they find MiMo, take arguments and answer. */
 
+import { mimoSessionId } from "../../base/config/settings.js";
 import { z } from "zod";
 import { type Descriptor, placesFor, readDescriptor } from "../../../adapters/mimo/descriptor.js";
 import type { Answer } from "../../../adapters/mimo/http.js";
@@ -42,9 +43,7 @@ export const shortText = z.string().refine((text) => text.length <= PATH_CHARS, 
 
 const SESSION = "The MiMo session, such as ses_abc123. mimo_list_sessions lists them.";
 export const anySessionId = shortText.min(1).describe(SESSION);
-export const sessionId = z
-  .string()
-  .regex(/^[A-Za-z0-9_.-]{1,256}$/)
+export const sessionId = mimoSessionId
   .describe(SESSION);
 export const dir = shortText.optional().describe("The session's project folder.");
 

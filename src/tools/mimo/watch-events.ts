@@ -6,12 +6,10 @@ import { isEvent, type MimoEvent, type MimoSignal } from "../../../streams/mimo/
 import { Turn } from "../../../streams/mimo/turn.js";
 import type { Call } from "../../engine/call/call.js";
 import type { ToolCall } from "../kit/call.js";
-import type { Reply } from "../kit/tool.js";
+import { CALL_S, type Reply } from "../kit/tool.js";
 import { clamped, defineMimoTool, dir, findMimo, mimoFor, reply, sessionId, shortText, unknownSession } from "./common.js";
 import { gather, includePings, seemsUnknown, watchFields } from "./watching.js";
 
-/** Hosts give up on a call after 60 s. */
-const MAX_SECONDS = 55;
 const LOOK_UP_MS = 3000;
 
 const input = z.object({
@@ -73,7 +71,7 @@ async function run(args: z.output<typeof input>, call: ToolCall): Promise<Reply>
     // A call that goes on from a cursor has heard what is replayed. One that doesn't has missed nothing.
     filter((signal) => (page ? !("replayed" in signal) : !isEvent(signal, "gap"))),
   );
-  const watch = { ...args, descriptor, seconds: Math.min(args.timeout_seconds, MAX_SECONDS) };
+  const watch = { ...args, descriptor, seconds: Math.min(args.timeout_seconds, CALL_S) };
   // A request of the past has been answered if anything but `busy` came after it.
   const last = past.findLast(({ type }) => type !== "busy");
   const isNew = (event: MimoEvent): boolean => (event.agoMs === undefined ? !event.replayed : event === last);

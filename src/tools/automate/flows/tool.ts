@@ -6,7 +6,7 @@ import { needConnection } from "../../../engine/call/session.js";
 import { type Trail, trailOf } from "../../../engine/flows/trail.js";
 import type { ToolCall } from "../../kit/call.js";
 import { phrase } from "../../kit/shapes.js";
-import { defineTool, type Reply } from "../../kit/tool.js";
+import { DAY_S, defineTool, type Reply } from "../../kit/tool.js";
 import { storedName } from "../names.js";
 import { inputName, inputValues } from "./definition.js";
 import { flowText } from "./files.js";
@@ -15,9 +15,8 @@ import { runFlow } from "./run.js";
 import { guardWriting, remove, type Saved, type Saving, saveTrail, store } from "./save.js";
 
 /** A step that is begun just before this may wait for its target, and still end within a host's minute. */
-const CALL_S = 35;
+const PLAIN_CALL_S = 35;
 const TASK_S = 3600;
-const DAY_S = 86_400;
 
 const timeout = z.number().min(1).max(DAY_S);
 const input = z.object({
@@ -45,7 +44,7 @@ const input = z.object({
     .optional()
     .describe("For save: these steps, in place of what you did. {{name}} stands for an input."),
   replace: z.boolean().optional().describe("Replace a flow of that name."),
-  timeout_s: timeout.default(CALL_S).describe(`For run: it begins no step after this long. Default ${CALL_S}.`),
+  timeout_s: timeout.default(PLAIN_CALL_S).describe(`For run: it begins no step after this long. Default ${PLAIN_CALL_S}.`),
 });
 type Arguments = z.output<typeof input>;
 
@@ -156,7 +155,7 @@ export const flow = defineTool({
     input: input.extend({
       timeout_s: timeout.default(TASK_S).describe(`For run: it begins no step after this long. Default ${TASK_S}.`),
     }),
-    seconds: ({ action = "run", name, timeout_s }) => (action === "run" && name !== undefined ? timeout_s + CALL_S : 0),
+    seconds: ({ action = "run", name, timeout_s }) => (action === "run" && name !== undefined ? timeout_s + PLAIN_CALL_S : 0),
   },
   output: z.looseObject({
     name: z.string().optional(),
