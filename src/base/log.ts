@@ -5,7 +5,7 @@ import winston from "winston";
 import type { Log } from "../../streams/ports.js";
 import { cut, safeJson } from "../../streams/text.js";
 
-export type Level = keyof Log;
+export type LogLevel = keyof Log;
 
 const FILE_BYTES = 2 * 2 ** 20;
 const FILES = 3;
@@ -14,7 +14,7 @@ const LINE_CHARS = 4000;
 const WAITING_LINES = 1000;
 
 export interface Logger extends Log {
-  setLevel(level: Level): void;
+  setLevel(level: LogLevel): void;
   /** Resolves when the file has every line. */
   close(): Promise<void>;
 }
@@ -30,7 +30,7 @@ function withErrors(_name: string, value: unknown): unknown {
 }
 
 /** One entry is one line, whatever text it holds. */
-function format(level: Level, message: string, fields: object | undefined): string {
+function format(level: LogLevel, message: string, fields: object | undefined): string {
   const details = fields ? ` ${safeJson(JSON.parse(JSON.stringify(fields, withErrors)))}` : "";
   const words = message.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
   return cut(`${new Date().toISOString()} ${level} ${words}${details}`, LINE_CHARS);
@@ -45,7 +45,7 @@ export function rotatingLog(filename: string, maxsize: number, eol?: string): Ro
 }
 
 /** Logs to a rotating file and to stderr. Stdout belongs to MCP. */
-export function createLogger(file: string, level: Level): Logger {
+export function createLogger(file: string, level: LogLevel): Logger {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const { file: rotating, logger } = rotatingLog(file, FILE_BYTES);
   logger.level = level;
@@ -57,7 +57,7 @@ export function createLogger(file: string, level: Level): Logger {
 
   let waiting = 0;
   let dropped = 0;
-  const write = (entryLevel: Level, message: string, fields?: object): void => {
+  const write = (entryLevel: LogLevel, message: string, fields?: object): void => {
     const line = format(entryLevel, message, fields);
     waiting++;
     logger.log({ level: entryLevel, message: line });
@@ -69,7 +69,7 @@ export function createLogger(file: string, level: Level): Logger {
     write("error", "The disk was too slow for the log", { dropped: lines });
   });
   const at =
-    (entryLevel: Level) =>
+    (entryLevel: LogLevel) =>
     (message: string, fields?: object): void => {
       if (!logger.writable || !logger.isLevelEnabled(entryLevel)) return;
       if (waiting < WAITING_LINES) write(entryLevel, message, fields);

@@ -6,7 +6,7 @@ import { type HelloAnswer, type McpHello, RULE, STOPPING, say, turnAway } from "
 import { chooseToolsets } from "../tools/toolsets.js";
 import { bindAtHello } from "./archives.js";
 import type { DaemonCore } from "./core.js";
-import type { Connection } from "./mcp/connection.js";
+import type { Client } from "./mcp/connection.js";
 import { serveSocket } from "./mcp/socket.js";
 
 export const MAX_CLIENTS = 128;
@@ -55,7 +55,7 @@ export class Clients {
     const restore = hello.rules?.length ? (await import("../tools/automate/start.js")).restoreAgentRules : undefined;
     // The daemon may have begun to stop while that was loaded.
     if (this.dismissed) return turnAway(socket, { kind: "leaving" });
-    const newClient = (resumes?: string): Omit<Connection, "drained"> => {
+    const newClient = (resumes?: string): Client => {
       const session = core.openSession({
         pid: hello.pid,
         agent: hello.options.agent,

@@ -11,7 +11,7 @@ import { NEVER_ABORTED } from "../../streams/wait.js";
 import { Config } from "../base/config/file.js";
 import type { Settings } from "../base/config/settings.js";
 import { flowsFolder, type Home, rulesFolder } from "../base/home.js";
-import { createLogger, type Level, type Logger } from "../base/log.js";
+import { createLogger, type LogLevel, type Logger } from "../base/log.js";
 import { VERSION } from "../base/package.js";
 import { openDoor } from "../protocol/door.js";
 import {
@@ -41,7 +41,7 @@ export interface DaemonOptions {
   /** It exits when it has had no clients and no rules for a while, and makes way for a newer one. */
   onDemand: boolean;
   /** It takes the place of the level in the config file. */
-  logLevel?: Level;
+  logLevel?: LogLevel;
   /** The token of the process that started it. */
   starter?: string;
   /** UAC has raised it above the user's other programs. */

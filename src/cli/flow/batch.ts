@@ -161,8 +161,10 @@ class Batch {
       progress.clear();
       ledger.close();
       const problem = writeResults();
-      if (problem) note(problem);
-      if (problem) process.exitCode = 1;
+      if (problem) {
+        note(problem);
+        process.exitCode = 1;
+      }
     }
     await this.sumUp(outcomes());
   }
@@ -190,7 +192,10 @@ class Batch {
       ledger.write(key, outcome);
       // The connection's next run goes on in the same window, whatever its title is by then.
       if (outcome.status === "done") window = undefined;
-      if (performance.now() - writtenAt > RESULTS_MS) [writtenAt] = [performance.now(), writeResults()];
+      if (performance.now() - writtenAt > RESULTS_MS) {
+        writtenAt = performance.now();
+        writeResults();
+      }
       stops = outcome.status === "done" ? 0 : stops + 1;
       if (stops === 0) continue;
       progress.clear();

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { type Server, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
 import type { Meter } from "../../../streams/counters.js";
 import type { Id } from "../../protocol/jsonrpc.js";
-import type { Connection } from "../mcp/connection.js";
+import type { Client } from "../mcp/connection.js";
 import { createServer } from "../mcp/server.js";
 import { Subscriptions } from "../mcp/subscriptions.js";
 import { type Exchange, errorResponse, whenEnded } from "./exchange.js";
@@ -11,8 +11,6 @@ import { type Exchange, errorResponse, whenEnded } from "./exchange.js";
 export const MAX_SESSIONS = 64;
 /** How long a session lasts without an open request. Most clients leave without ending theirs. */
 export const SESSION_IDLE_MS = 30 * 60_000;
-
-type Client = Omit<Connection, "drained">;
 
 class HttpSession {
   readonly id = randomUUID();

@@ -6,7 +6,7 @@ import { isLegacyRequest } from "@modelcontextprotocol/server";
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 import { type HttpOptions, MCP_PATH } from "../../protocol/http-options.js";
-import type { Connection } from "../mcp/connection.js";
+import type { Client } from "../mcp/connection.js";
 import { type Exchange, errorResponse, receive, send } from "./exchange.js";
 import { createGate } from "./gate.js";
 import { LegacySessions } from "./legacy.js";
@@ -34,7 +34,7 @@ export interface Listener {
 }
 
 /** `newClient` gives a session of its own each time. */
-export async function listen(options: HttpOptions, newClient: () => Omit<Connection, "drained">): Promise<Listener> {
+export async function listen(options: HttpOptions, newClient: () => Client): Promise<Listener> {
   const { host, port } = options;
   const server = createServer(ARRIVAL);
   server.maxConnections = MAX_SOCKETS;

@@ -1,13 +1,13 @@
 /** MCP 2026-07-28, in which every request stands alone, and closing its response cancels it. */
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { forOneRequest } from "../../engine/call/session.js";
-import type { Connection } from "../mcp/connection.js";
+import type { Client } from "../mcp/connection.js";
 import { createServer } from "../mcp/server.js";
 import { Subscriptions } from "../mcp/subscriptions.js";
 import { type Exchange, whenEnded } from "./exchange.js";
 
 /** Each request has a handler of its own, so that a `subscriptions/listen` is fed only as fast as its client reads. */
-export async function serveModern(exchange: Exchange, client: Omit<Connection, "drained">): Promise<Response> {
+export async function serveModern(exchange: Exchange, client: Client): Promise<Response> {
   const connection = { ...client, session: forOneRequest(client.session), drained: exchange.drained };
   const subscriptions = new Subscriptions(connection, async (uri) => handler.notify.resourceUpdated(uri));
   const handler = createMcpHandler(() => createServer(connection, subscriptions, "modern"), { legacy: "reject" });

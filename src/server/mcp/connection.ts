@@ -13,3 +13,6 @@ export interface Connection {
   /** Resolves when the client has taken what was sent to it. */
   drained(): Promise<void>;
 }
+
+/** A connection before a transport has taken it up. */
+export type Client = Omit<Connection, "drained">;

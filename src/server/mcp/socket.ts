@@ -18,7 +18,7 @@ import {
   type Message,
   readMessages,
 } from "../../protocol/jsonrpc.js";
-import type { Connection } from "./connection.js";
+import type { Client, Connection } from "./connection.js";
 import { createServer } from "./server.js";
 import { Subscriptions } from "./subscriptions.js";
 import { sendChannelMessages } from "./waking.js";
@@ -94,7 +94,7 @@ class SocketTransport implements Transport {
 }
 
 /** Serves a client until its socket closes, which cancels its calls. Its first message picks the protocol's era. */
-export function serveSocket(socket: Duplex, client: Omit<Connection, "drained">): void {
+export function serveSocket(socket: Duplex, client: Client): void {
   let server: Server | undefined;
   const connection: Connection = { ...client, drained: () => transport.drained() };
   const subscriptions = new Subscriptions(connection, async (uri) => server?.sendResourceUpdated({ uri }));

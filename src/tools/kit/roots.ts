@@ -1,4 +1,5 @@
 /** The folders that a client's registration has named. */
+import { parseJson } from "../../base/values/json.js";
 import { realpath } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { DeskError } from "../../../streams/errors.js";
@@ -9,12 +10,7 @@ export const ROOTS_EXAMPLE = 'a JSON array of folders, such as ["C:\\\\Work"] or
 /** Those of MCP_FILE_ROOTS, if that is set. */
 export function namedRoots({ fileRoots, cwd }: Session): string[] | undefined {
   if (!fileRoots?.trim()) return undefined;
-  let roots: unknown;
-  try {
-    roots = JSON.parse(fileRoots.trim());
-  } catch {
-    // Refused below, like any other value that is no list.
-  }
+  const roots = parseJson(fileRoots.trim());
   if (Array.isArray(roots) && roots.every((root) => typeof root === "string" && root !== "")) {
     return roots.map((root) => resolve(cwd, root));
   }

@@ -184,9 +184,10 @@ class FlowRun {
   private async nextChange(signal: AbortSignal): Promise<void> {
     const { clock, desktops } = this.call.core;
     const changes = desktops.all.flatMap(({ watcher }) => [watcher.lists$.pipe(skip(1)), watcher.mirrors.commits$]);
-    await Promise.all(
-      [RETRY_MS.least, RETRY_MS.usual].map((ms, at) => first(merge(timer(ms, clock), ...(at ? changes : [])), signal)),
-    );
+    await Promise.all([
+      first(timer(RETRY_MS.least, clock), signal),
+      first(merge(timer(RETRY_MS.usual, clock), ...changes), signal),
+    ]);
   }
 
   private noteDone(turn: Turn, result: StepResult): void {
