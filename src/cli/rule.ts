@@ -11,9 +11,9 @@ import { parseJson } from "../base/values/json.js";
 import { UsageError } from "../protocol/knock.js";
 import { parseRuleFile, ruleFileText } from "../tools/automate/files.js";
 import { filesIn, occupant } from "../tools/automate/names.js";
-import { checkName } from "./stored-name.js";
 import { type ConditionFlags, whenOf } from "./condition-flags.js";
 import { certainHome } from "./daemon-commands.js";
+import { checkName } from "./stored-name.js";
 import { connect, show } from "./tool-commands.js";
 
 export interface AddFlags extends ConditionFlags {

@@ -11,7 +11,7 @@ import { NEVER_ABORTED } from "../../streams/wait.js";
 import { Config } from "../base/config/file.js";
 import type { Settings } from "../base/config/settings.js";
 import { flowsFolder, type Home, rulesFolder } from "../base/home.js";
-import { createLogger, type LogLevel, type Logger } from "../base/log.js";
+import { createLogger, type Logger, type LogLevel } from "../base/log.js";
 import { VERSION } from "../base/package.js";
 import { openDoor } from "../protocol/door.js";
 import {

@@ -9,8 +9,8 @@ import { readFlow, readFlowFile, writeFlow } from "../../tools/automate/flows/fi
 import { valuesOf } from "../../tools/automate/flows/run.js";
 import { stepLines } from "../../tools/automate/flows/save.js";
 import { occupant } from "../../tools/automate/names.js";
-import { checkName } from "../stored-name.js";
 import { certainHome } from "../daemon-commands.js";
+import { checkName } from "../stored-name.js";
 import { connect, show } from "../tool-commands.js";
 import { type BatchFlags, RUN_S, runRows } from "./batch.js";
 import { ProgressLine } from "./progress.js";

@@ -1,8 +1,8 @@
 /** What a rule is, as an agent passes it and as the person's file has it. */
-import { mimoSessionId } from "../../base/config/settings.js";
-import { DAY_S } from "../kit/tool.js";
+
 import { z } from "zod";
 import { DeskError, messageOf } from "../../../streams/errors.js";
+import { mimoSessionId } from "../../base/config/settings.js";
 import { finderOf, soughtOf } from "../../engine/conditions/condition.js";
 import { namesUsedIn } from "../../engine/flows/template.js";
 import { RULE_KINDS, type When } from "../../engine/rules/source.js";
@@ -10,6 +10,7 @@ import { stepTools } from "../core/index.js";
 import { checkSteps, stepList } from "../core/steps.js";
 import { conditionFields } from "../kit/conditions.js";
 import { phrase } from "../kit/shapes.js";
+import { DAY_S } from "../kit/tool.js";
 import { inputValues } from "./flows/definition.js";
 import { storedName } from "./names.js";
 
@@ -26,9 +27,7 @@ const whenFields = z.strictObject({
   ...conditionFields,
   kind: z.enum(RULE_KINDS).optional().describe("Fire on such events instead. window, text and matches filter them."),
   event: phrase.optional().describe("With kind: opened, closed, away, or MiMo's idle (a turn's end) or permission."),
-  session: mimoSessionId
-    .optional()
-    .describe("With kind mimo: the session's id."),
+  session: mimoSessionId.optional().describe("With kind mimo: the session's id."),
 });
 
 function checkWhen(when: When): void {

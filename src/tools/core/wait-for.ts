@@ -30,7 +30,7 @@ import {
 import { desktopFor, on, relistAll, withWindow } from "../../engine/windows/routing.js";
 import { conditionFields } from "../kit/conditions.js";
 import { element, lang, window, withOcr } from "../kit/shapes.js";
-import { DAY_S, CALL_S, type Reply } from "../kit/tool.js";
+import { CALL_S, DAY_S, type Reply } from "../kit/tool.js";
 import { defineLook, type StepResult } from "./define.js";
 import { mapWhole } from "./map.js";
 

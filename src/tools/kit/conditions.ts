@@ -1,12 +1,12 @@
 /** The fields of a condition, as `wait_for`, `expect` and rules take them. */
-import { DAY_S } from "./tool.js";
+
 import { z } from "zod";
 import { isRecord } from "../../base/values/coerce.js";
 import { parseJson } from "../../base/values/json.js";
 import { CONDITION_STATES, type Condition } from "../../engine/conditions/condition.js";
 import { parseArguments } from "./arguments.js";
 import { phrase, targetArgument, windowArgument } from "./shapes.js";
-
+import { DAY_S } from "./tool.js";
 
 export const conditionFields = {
   target: targetArgument.optional(),

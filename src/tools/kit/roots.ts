@@ -1,8 +1,9 @@
 /** The folders that a client's registration has named. */
-import { parseJson } from "../../base/values/json.js";
+
 import { realpath } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { DeskError } from "../../../streams/errors.js";
+import { parseJson } from "../../base/values/json.js";
 import type { Session } from "../../engine/call/session.js";
 
 export const ROOTS_EXAMPLE = 'a JSON array of folders, such as ["C:\\\\Work"] or ["/srv/work"]';

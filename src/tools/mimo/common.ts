@@ -1,12 +1,12 @@
 /** What all `mimo_*` tools share: how they find MiMo, take arguments and answer. */
 
-import { mimoSessionId } from "../../base/config/settings.js";
 import { z } from "zod";
 import { type Descriptor, placesFor, readDescriptor } from "../../../adapters/mimo/descriptor.js";
 import type { Answer } from "../../../adapters/mimo/http.js";
 import { DeskError, toDeskError, unsent } from "../../../streams/errors.js";
 import { quote, safeJson } from "../../../streams/text.js";
 import { first } from "../../../streams/wait.js";
+import { mimoSessionId } from "../../base/config/settings.js";
 import type { Call } from "../../engine/call/call.js";
 import { type Application, mimoOf } from "../../engine/desktops/levels.js";
 import { refuseIgnored } from "../../engine/windows/naming.js";
@@ -43,8 +43,7 @@ export const shortText = z.string().refine((text) => text.length <= PATH_CHARS, 
 
 const SESSION = "The MiMo session, such as ses_abc123. mimo_list_sessions lists them.";
 export const anySessionId = shortText.min(1).describe(SESSION);
-export const sessionId = mimoSessionId
-  .describe(SESSION);
+export const sessionId = mimoSessionId.describe(SESSION);
 export const dir = shortText.optional().describe("The session's project folder.");
 
 export function unknownSession(id: string, answer: Answer): DeskError {

@@ -7,7 +7,17 @@ import { Turn } from "../../../streams/mimo/turn.js";
 import type { Call } from "../../engine/call/call.js";
 import type { ToolCall } from "../kit/call.js";
 import { CALL_S, type Reply } from "../kit/tool.js";
-import { clamped, defineMimoTool, dir, findMimo, mimoFor, reply, sessionId, shortText, unknownSession } from "./common.js";
+import {
+  clamped,
+  defineMimoTool,
+  dir,
+  findMimo,
+  mimoFor,
+  reply,
+  sessionId,
+  shortText,
+  unknownSession,
+} from "./common.js";
 import { gather, includePings, seemsUnknown, watchFields } from "./watching.js";
 
 const LOOK_UP_MS = 3000;

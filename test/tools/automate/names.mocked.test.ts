@@ -13,6 +13,7 @@ vi.mock("node:fs", async (original) => {
 it("keeps a flow that is replaced under a name in another case", () => {
   const folder = mkdtempSync(join(tmpdir(), "flows-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const target of ["First", "Second"]) writeFlow(folder, "Build", { inputs: {}, steps: [{ tool: "click", target }] });
+  for (const target of ["First", "Second"])
+    writeFlow(folder, "Build", { inputs: {}, steps: [{ tool: "click", target }] });
   expect(readFileSync(join(folder, "Build.json.old"), "utf8")).toContain("First");
 });

@@ -44,7 +44,9 @@ const input = z.object({
     .optional()
     .describe("For save: these steps, in place of what you did. {{name}} stands for an input."),
   replace: z.boolean().optional().describe("Replace a flow of that name."),
-  timeout_s: timeout.default(PLAIN_CALL_S).describe(`For run: it begins no step after this long. Default ${PLAIN_CALL_S}.`),
+  timeout_s: timeout
+    .default(PLAIN_CALL_S)
+    .describe(`For run: it begins no step after this long. Default ${PLAIN_CALL_S}.`),
 });
 type Arguments = z.output<typeof input>;
 
@@ -155,7 +157,8 @@ export const flow = defineTool({
     input: input.extend({
       timeout_s: timeout.default(TASK_S).describe(`For run: it begins no step after this long. Default ${TASK_S}.`),
     }),
-    seconds: ({ action = "run", name, timeout_s }) => (action === "run" && name !== undefined ? timeout_s + PLAIN_CALL_S : 0),
+    seconds: ({ action = "run", name, timeout_s }) =>
+      action === "run" && name !== undefined ? timeout_s + PLAIN_CALL_S : 0,
   },
   output: z.looseObject({
     name: z.string().optional(),
