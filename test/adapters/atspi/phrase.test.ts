@@ -6,7 +6,7 @@ import { including, R, S } from "../../../adapters/atspi/vocabulary.js";
 /** An editable element that takes any selection. */
 const field = (name: string, text: string, children: unknown[] = []) => ({
   profile: { misreportsSelection: true },
-  basics: async () => ({ role: R.entry, name, states: including([0, 0], S.editable) }),
+  basics: async () => ({ role: R.text, name, states: including([0, 0], S.editable) }),
   children: async () => children,
   get: async () => text.length,
   textUpTo: async () => text,
