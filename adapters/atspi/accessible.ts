@@ -38,7 +38,7 @@ export interface Basics {
 }
 
 /** What an outline has already told of an element, so that it needn't be asked. */
-export interface Facts {
+export interface Outlined {
   role: number;
   states: StateSet;
   name: string;
@@ -64,7 +64,7 @@ export class Accessible {
     readonly app: Application,
     readonly id: NodeId,
     private readonly path: string,
-    private readonly facts?: Facts,
+    private readonly facts?: Outlined,
   ) {}
 
   get profile(): Profile {

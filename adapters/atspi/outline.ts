@@ -1,7 +1,7 @@
 /** GTK 3 tells most of what a scan asks in one call, which saves three calls in four. */
 import { hasCode } from "../../streams/errors.js";
 import type { NodeId } from "../../streams/ports.js";
-import type { Accessible, Facts, Reference } from "./accessible.js";
+import type { Accessible, Outlined, Reference } from "./accessible.js";
 import type { Application } from "./application.js";
 import { ROOT_PATH } from "./bus.js";
 import type { StateSet } from "./vocabulary.js";
@@ -29,7 +29,7 @@ type Item = [
 ];
 
 /** It may lack any element, and always lacks cells that are made on demand. */
-export type Outline = Map<NodeId, Facts>;
+export type Outline = Map<NodeId, Outlined>;
 
 /** Undefined where asking each element is the better way. A browser's tree may be too large for one call. */
 export async function outlineOf({ app }: Accessible): Promise<Outline | undefined> {
