@@ -13,7 +13,8 @@ import { BUTTONS } from "../../adapters/wayland/devices.js";
 import { installExtension } from "../../adapters/wayland/gnome/install.js";
 import { keysymNamed, keysymOfCharacter } from "../../adapters/x11/keysyms.js";
 import type { Point } from "../../streams/model.js";
-import { type Env, NO_X } from "./wayland.js";
+import { NO_X } from "./no-x.js";
+import type { Env } from "./wayland.js";
 
 const PROGRAM = process.env.DESKWATCH_TEST_GNOME ?? "gnome-shell";
 const at = (destination: string, path = `/${destination.replaceAll(".", "/")}`, name = destination) => ({

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, vi } from "vitest";
 import { type PrivateDesktop, startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import type { Subject } from "../conformance/suite.js";
 import { type Fixture, startFixture, type Toolkit } from "./fixture.js";
+import { NO_X } from "./no-x.js";
 import { type Connection, type Product, startProduct } from "./product.js";
 import { ok, waitFor } from "./results.js";
 
@@ -14,7 +15,6 @@ export type Env = Record<string, string | undefined>;
 export type Starter = (desktop: PrivateDesktop, dir: string) => Promise<Env>;
 
 const NOBODY = 65534;
-export const NO_X = { DISPLAY: undefined, XAUTHORITY: undefined, GDK_BACKEND: undefined, QT_QPA_PLATFORM: undefined };
 const SIZE = { width: 1600, height: 1000 };
 
 /** A command for the compositor to run once it is up, which writes down the environment that it gives its programs. */

@@ -1,4 +1,7 @@
-/** Other MCP servers, to compare with. They are installed into the test cache, and see only a private desktop. */
+/**
+ * Other MCP servers, to compare with. None is a dependency: they are installed into the test cache without their
+ * scripts, run with telemetry off, and see only a private desktop. One that can't be installed is "not measured".
+ */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
