@@ -10,9 +10,10 @@ import { note, print } from "../base/output.js";
 import { parseJson } from "../base/values/json.js";
 import { UsageError } from "../protocol/knock.js";
 import { parseRuleFile, ruleFileText } from "../tools/automate/files.js";
-import { filesIn, storedName } from "../tools/automate/names.js";
+import { filesIn, occupant } from "../tools/automate/names.js";
 import { type ConditionFlags, whenOf } from "./condition-flags.js";
 import { certainHome } from "./daemon-commands.js";
+import { checkName } from "./stored-name.js";
 import { connect, show } from "./tool-commands.js";
 
 export interface AddFlags extends ConditionFlags {
@@ -41,11 +42,10 @@ export async function list({ json, name }: { json?: boolean; name?: string }): P
 }
 
 export async function add(name: string, program: string[], flags: AddFlags): Promise<void> {
-  const { error } = storedName.safeParse(name);
-  if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a rule's name: ${error.issues[0]?.message}.`);
+  checkName(name, "rule");
   const home = certainHome();
   const folder = rulesFolder(home);
-  const known = filesIn(folder).get(name);
+  const known = occupant(folder, name);
   if (known && !flags.force) throw new DeskError("invalid", `${known} exists. Pass --force to replace it.`);
   const file = known ?? join(folder, `${name}.json`);
   const run = program.length > 0 ? { run: program, cwd: process.cwd() } : {};

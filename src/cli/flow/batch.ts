@@ -1,6 +1,6 @@
 /** `deskwatch flow run --rows`: one run for each row of a CSV file. */
 import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { relative } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { DeskError, hasCode, messageOf } from "../../../streams/errors.js";
 import { safeJson } from "../../../streams/text.js";
@@ -111,7 +111,7 @@ class Batch {
     this.inputs = this.table.rows.map((row) => inputsOf(flow, row, flags));
     this.keys = keysOf(this.inputs);
     this.out = flags.out ?? `${flags.rows.replace(/\.(csv|tsv|txt)$/i, "")}.${name}.results.csv`;
-    if (resolve(this.out) === resolve(flags.rows))
+    if (relative(this.out, flags.rows) === "")
       throw new UsageError("invalid", "--out would replace the rows. Name another file.");
   }
 
@@ -161,8 +161,10 @@ class Batch {
       progress.clear();
       ledger.close();
       const problem = writeResults();
-      if (problem) note(problem);
-      if (problem) process.exitCode = 1;
+      if (problem) {
+        note(problem);
+        process.exitCode = 1;
+      }
     }
     await this.sumUp(outcomes());
   }
@@ -190,7 +192,10 @@ class Batch {
       ledger.write(key, outcome);
       // The connection's next run goes on in the same window, whatever its title is by then.
       if (outcome.status === "done") window = undefined;
-      if (performance.now() - writtenAt > RESULTS_MS) [writtenAt] = [performance.now(), writeResults()];
+      if (performance.now() - writtenAt > RESULTS_MS) {
+        writtenAt = performance.now();
+        writeResults();
+      }
       stops = outcome.status === "done" ? 0 : stops + 1;
       if (stops === 0) continue;
       progress.clear();

@@ -5,11 +5,12 @@ import { quote } from "../../../streams/text.js";
 import { flowsFolder } from "../../base/home.js";
 import { note, print } from "../../base/output.js";
 import { UsageError } from "../../protocol/knock.js";
-import { exists, readFlow, readFlowFile, writeFlow } from "../../tools/automate/flows/files.js";
+import { readFlow, readFlowFile, writeFlow } from "../../tools/automate/flows/files.js";
 import { valuesOf } from "../../tools/automate/flows/run.js";
 import { stepLines } from "../../tools/automate/flows/save.js";
-import { storedName } from "../../tools/automate/names.js";
+import { occupant } from "../../tools/automate/names.js";
 import { certainHome } from "../daemon-commands.js";
+import { checkName } from "../stored-name.js";
 import { connect, show } from "../tool-commands.js";
 import { type BatchFlags, RUN_S, runRows } from "./batch.js";
 import { ProgressLine } from "./progress.js";
@@ -46,10 +47,9 @@ export async function record(name: string, { window, input: inputs, description,
 }
 
 export async function save(name: string, file: string, { force }: { force?: boolean }): Promise<void> {
-  const { error } = storedName.safeParse(name);
-  if (error) throw new UsageError("invalid", `${quote(name, 64)} can't be a flow's name: ${error.issues[0]?.message}.`);
+  checkName(name, "flow");
   const folder = flowsFolder(certainHome());
-  if (exists(folder, name) && !force)
+  if (occupant(folder, name) && !force)
     throw new DeskError("invalid", `There is a flow ${quote(name)}. Pass --force to replace it.`);
   await print(`wrote ${writeFlow(folder, name, readFlowFile(file))}`);
 }
