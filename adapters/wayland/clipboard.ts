@@ -83,7 +83,8 @@ export class DataControl implements Clipboard {
     if (!whole && !mayLose) return false;
     const loan = { kept, whole, fetches$: new ReplaySubject<void>(1), replaced: false };
     await this.own(
-      asContent(text),
+      // The hint keeps the text out of clipboard histories.
+      asContent(text).set(SECRET, Buffer.from("secret")),
       () => loan.fetches$.next(),
       () => Object.assign(loan, { replaced: true }),
     );

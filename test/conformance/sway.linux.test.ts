@@ -1,6 +1,9 @@
 import { once } from "node:events";
-import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { hangUp, joinSessionBus } from "../../adapters/atspi/bus.js";
+import { DataControl } from "../../adapters/wayland/clipboard.js";
+import { Wire } from "../../adapters/wayland/wire.js";
+import { NEVER_ABORTED } from "../../streams/wait.js";
 import { elementNamed, ok, refused } from "../support/results.js";
 import { useWaylandStage } from "../support/wayland.js";
 import { conformance, type Subject } from "./suite.js";
@@ -33,6 +36,19 @@ describe("Headless sway with GTK 3", () => {
     expect((await fixture.state()).name).toBe(text);
     await ok(client, "press", { window, keys: "ctrl+a ñ" });
     await expect.poll(fixture.state).toMatchObject({ name: "ñ" });
+  });
+
+  it("marks a text that is lent for a paste as no matter for clipboard histories", async () => {
+    for (const name of ["XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"]) vi.stubEnv(name, stage.env[name]);
+    const wires = [await Wire.open({ log() {}, fail() {} }), await Wire.open({ log() {}, fail() {} })];
+    vi.unstubAllEnvs();
+    onTestFinished(() => void wires.map((wire) => wire.close()));
+    const [ours, history] = wires.map(DataControl.open);
+    await ours.setText("copied");
+    await ours.lend("typed", false);
+    expect(await history.getText(NEVER_ABORTED)).toBeNull();
+    await ours.restore(0);
+    expect(await history.getText(NEVER_ABORTED)).toBe("copied");
   });
 
   /** What a shot of the screen and one of the fixture come to: `ok`, or the refusal's code. */

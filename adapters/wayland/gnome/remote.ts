@@ -120,7 +120,11 @@ export class Remote {
   async stop(): Promise<void> {
     const { session } = this;
     this.forget();
-    await session?.then((address) => call(this.bus, address, "Stop")).catch(() => {});
+    const address = await session?.catch(() => undefined);
+    if (!address) return;
+    // A session that was still starting has noted its path since, and its end would pass for the person's stop.
+    if (this.path === address.path) this.path = undefined;
+    await call(this.bus, address, "Stop").catch(() => {});
   }
 
   private async notify(session: Address, kind: string, signature: string, body: unknown[]): Promise<void> {
