@@ -23,7 +23,7 @@ import { Reader } from "./reader.js";
 /** The examples that take a long set-up, and the tests that have it. */
 const ELSEWHERE: [RegExp, string][] = [
   [/^np[mx](\.cmd)? /, "test/package/package.linux.test.ts"],
-  [/^deskwatch service install$/, "test/service/service.windows.test.ts"],
+  [/^deskwatch service install$/, "test/service/service.linux.test.ts"],
   [/^(run|winWaitActive|send|winClose) /, "test/tools/compat/autoit/toolset.windows.test.ts"],
 ];
 
@@ -83,7 +83,8 @@ page("README.md", async (reader) => {
 });
 
 page("docs/install.md", async (reader) => {
-  expect(await reader.run("install")).toMatch(/codex|claude-code|host/);
+  mkdirSync(inHome(".codex"));
+  expect(await reader.run("install")).toContain(inHome(".codex"));
   await reader.run("install codex");
   expect([fileInHome(".codex/config.toml"), fileInHome(".agents/skills/deskwatch/SKILL.md")]).toEqual([
     expect.stringContaining("[mcp_servers.deskwatch]"),
@@ -183,7 +184,8 @@ page("docs/pixels.md", async (reader) => {
 });
 
 page("docs/rules.md", async (reader) => {
-  const ruleNamed = async (name: string) => (await call("rule", { action: "list", name })).data.rules[0];
+  const ruleNamed = async (name: string) =>
+    (await call("rule", { action: "list" })).data.rules.find((rule) => rule.name === name);
   await openTerminal("make");
   const agent = await stage.product.connect({ structured: false });
   await reader.call("rule {", agent);
@@ -208,6 +210,23 @@ page("docs/rules.md", async (reader) => {
   await visit("Update available");
   reader.save("rules/nag.json");
   await expect.poll(() => site.posted).toEqual(["later"]);
+
+  await visit("Team chat");
+  reader.save("rules/mention.json");
+  await expect.poll(() => ruleNamed("mention")).toMatchObject({ state: "watching" });
+  await call("click", { target: "Receive" });
+  await expect.poll(() => ruleNamed("mention")).toMatchObject({ fired: 1 });
+
+  const mimo = await startMimo();
+  writeFileSync(inHome("config.json"), JSON.stringify({ mimo_descriptor: mimo.descriptor }));
+  onTestFinished(() => rmSync(inHome("config.json")));
+  await stage.product.cli(["status"]);
+  reader.save("rules/review.json", (text) =>
+    text.replace("ses_abc123", mimo.session).replace("claude", inHome("host")),
+  );
+  await streamOf(mimo);
+  await mimo.playTurn({ answer: "All tests pass", stepMs: 1 });
+  await expect.poll(() => fileInHome("host.event")).toContain("All tests pass");
 });
 
 page("docs/flows.md", async (reader) => {
@@ -327,7 +346,7 @@ page("docs/desktops.md", async (reader) => {
 });
 
 page("docs/cli.md", async (reader) => {
-  const { output } = reader.start("watch");
+  const { output } = reader.start("deskwatch watch");
   await expect.poll(() => output.stderr).toContain("watching");
   endLater("mousepad");
   for (const command of ["launch", "type", "steps"]) await reader.run(command);

@@ -64,10 +64,10 @@ export class Reader {
   }
 
   /** Writes the file that starts with this path as a comment, for the rest of the test. */
-  save(path: string): void {
+  save(path: string, edit: Edit = String): void {
     const file = join(this.stage.product.home, path);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, this.take(`// ${path}`).text);
+    writeFileSync(file, edit(this.take(`// ${path}`).text));
     onTestFinished(() => rmSync(file));
   }
 }
