@@ -29,16 +29,19 @@ export class Reader {
     this.left = examplesIn(textOf(path));
   }
 
-  take(part: string): Example {
+  take(part: string, edit: Edit = String): Example {
     const at = this.left.findIndex(({ text }) => text.includes(part));
     if (at < 0) throw new Error(`The page has no further example with ${part}`);
-    return this.left.splice(at, 1)[0];
+    const [example] = this.left.splice(at, 1);
+    // Else a changed example would start a real host, or go to a real address.
+    if (edit !== String) expect(edit(example.text), "The test's edit no longer fits").not.toBe(example.text);
+    return { ...example, text: edit(example.text) };
   }
 
   /** The call must succeed, and its answer must have each line that the page shows. */
   async call(part: string, client: Connection = this.stage.client, edit: Edit = String): Promise<string> {
-    const { text, shown } = this.take(part);
-    const answer = (await ok(client, ...partsOf(edit(text)))).text;
+    const { text, shown } = this.take(part, edit);
+    const answer = (await ok(client, ...partsOf(text))).text;
     for (const line of shown) expect(lasting(answer), answer).toContain(lasting(line));
     return answer;
   }
@@ -48,7 +51,7 @@ export class Reader {
     const { home, server } = this.stage.product;
     const unset = Object.fromEntries(HOSTS_FOLDERS.map((name) => [name, undefined]));
     const { env } = server([], { ...unset, HOME: home, ...variables });
-    const script = `node=$1 cli=$2; deskwatch() { exec "$node" "$cli" "$@"; }; ${edit(this.take(part).text)}`;
+    const script = `node=$1 cli=$2; deskwatch() { exec "$node" "$cli" "$@"; }; ${this.take(part, edit).text}`;
     const child = spawn("sh", ["-c", script, "sh", process.execPath, CLI], { env, cwd: home });
     onTestFinished(() => void child.kill());
     return { child, ...follow(child) };
@@ -67,7 +70,7 @@ export class Reader {
   save(path: string, edit: Edit = String): void {
     const file = join(this.stage.product.home, path);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, edit(this.take(`// ${path}`).text));
+    writeFileSync(file, this.take(`// ${path}`, edit).text);
     onTestFinished(() => rmSync(file));
   }
 }
