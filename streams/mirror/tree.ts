@@ -34,6 +34,7 @@ const PLAIN = [
   "url",
   "inline",
   "value",
+  "drawsText",
   "length",
   "textLimit",
   "rows",

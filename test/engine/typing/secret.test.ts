@@ -50,6 +50,12 @@ it("goes into no other field, also none that only its label calls a password", a
   expect(await stage.fixture.state()).toMatchObject({ name: "", notes: "", keys: [] });
 });
 
+it("does not go into a password field that has been told to show its text since it was read", async () => {
+  await ok(stage.client, "map", { window: "Fixture" });
+  stage.desktop.change(() => stage.fixture.password.with({ told: { drawsText: true } }));
+  expect(await refused(stage.client, "type", INTO)).toMatchObject({ code: "blocked", delivered: "no" });
+});
+
 it("goes into no other application, and never by the clipboard", async () => {
   const other = new MemoryFixture(stage.desktop, "Other", "other");
   expect((await refused(stage.client, "type", { ...INTO, window: "Other" })).message).toMatch(/tied to "Fixture"/);
