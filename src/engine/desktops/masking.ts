@@ -1,7 +1,7 @@
 /** Masks one-time codes and typed secrets at the ports, below every toolset. */
 import { holdsNotifications, maskCodes } from "../../../streams/codes.js";
 import { DeskError } from "../../../streams/errors.js";
-import type { Accessibility, Backend, Capture, Clipboard, Node } from "../../../streams/ports.js";
+import type { Accessibility, Backend, Capture, Clipboard, Grid, Node } from "../../../streams/ports.js";
 import type { Watcher } from "../../../streams/watcher.js";
 import type { Settings } from "../../base/config/settings.js";
 import { isIgnoredNotification } from "./levels.js";
@@ -31,6 +31,8 @@ export function withMasking(
   };
   const safe = (id: string, text: string): string =>
     secrets.mask(masks(id) ? maskCodes(text) : text, watcher().window(id)?.pid);
+  const safeGrid = (id: string, grid: Grid | null): Grid | null =>
+    grid && { ...grid, rows: grid.rows.map((row) => row.map((cell) => safe(id, cell))) };
   const accessibility: Accessibility = {
     ...trees,
     async read(window, ...rest) {
@@ -50,10 +52,8 @@ export function withMasking(
       const text = await trees.text(window, ...rest);
       return text && safe(window, text);
     },
-    async grid(window, ...rest) {
-      const grid = await trees.grid(window, ...rest);
-      return grid && { ...grid, rows: grid.rows.map((row) => row.map((cell) => safe(window, cell))) };
-    },
+    grid: async (window, ...rest) => safeGrid(window, await trees.grid(window, ...rest)),
+    cells: async (window, ...rest) => safeGrid(window, await trees.cells(window, ...rest)),
   };
   const scene = (signal: AbortSignal): Scene => ({ backend, watcher: watcher(), settings: settings(), signal });
   const capture: Capture = {
