@@ -1,12 +1,11 @@
 /** What an action did to a window's pixels, where its tree can't tell. */
 
 import { compare } from "../../../adapters/image/bitmap.js";
-import { hasCode } from "../../../streams/errors.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { DesktopCall } from "../call/call.js";
-import { captureClient } from "../pixels/reading.js";
+import { captureClient, ifVisible } from "../pixels/reading.js";
 import { HINTS_ONLY } from "../windows/look.js";
 import type { Plan } from "./plan.js";
 
@@ -29,13 +28,7 @@ export async function watchPixels(
   const { core, desktop, signal } = call;
   const take = async (): Promise<Bitmap | undefined> => {
     const window = desktop.watcher.window(id);
-    try {
-      return window && (await captureClient(desktop, window, signal));
-    } catch (error) {
-      if (signal.aborted || !hasCode(error, "blocked", "covered", "unsupported", "stale", "unresponsive", "busy"))
-        throw error;
-      return undefined;
-    }
+    return window && ifVisible(captureClient(desktop, window, signal), signal);
   };
   let before = await take();
   const { foreground } = plan;

@@ -3,7 +3,6 @@
  * read from the pixels, and taken only where its digits are the value's. A drop-down that tells no value is read so too.
  */
 
-import { hasCode } from "../../../streams/errors.js";
 import { intersect, sameRect } from "../../../streams/geometry.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
 import type { View } from "../../../streams/mirror/view.js";
@@ -12,7 +11,7 @@ import type { NodeId } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
 import { agrees } from "../render/agree.js";
 import { type CellPicture, cellPicture, shapesIn, textsOf } from "./cells.js";
-import { readingFor } from "./reading.js";
+import { ifVisible, readingFor } from "./reading.js";
 
 const MAX_CELLS = 1000;
 /** Readings are kept, so the next call goes on where this ended. */
@@ -62,12 +61,6 @@ async function read(
 /** What these elements show. One that can't be seen, or whose reading is not its value, is left out. */
 export async function readFormats(call: LookingCall, mirror: Mirror, cells: View[]): Promise<Map<NodeId, string>> {
   const shown = new Map<NodeId, string>();
-  await read(call, mirror, cells.slice(0, MAX_CELLS), shown).catch((error) => {
-    if (
-      call.signal.aborted ||
-      !hasCode(error, "covered", "unsupported", "stale", "busy", "unresponsive", "interrupted")
-    )
-      throw error;
-  });
+  await ifVisible(read(call, mirror, cells.slice(0, MAX_CELLS), shown), call.signal);
   return shown;
 }

@@ -1,7 +1,6 @@
 /** Stands before the accessibility port, and gives the cells that `mayKeepOldName` the names that they show. */
 import { createHash } from "node:crypto";
 import type { SchedulerLike } from "rxjs";
-import { hasCode } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
 import type { Accessibility, Backend, Node, NodeId, Ocr, ReadResult } from "../../../streams/ports.js";
@@ -10,7 +9,7 @@ import { sleep } from "../../../streams/wait.js";
 import type { Watcher } from "../../../streams/watcher.js";
 import { type CellPicture, cellPicture, runsOffRight, textsOf } from "./cells.js";
 import { DrawnTable, type Look, type Row, type Verdict } from "./drawn-table.js";
-import type { OcrSettings } from "./reading.js";
+import { ifVisible, type OcrSettings } from "./reading.js";
 
 const READING_MS = 12_000;
 const MAX_READINGS = 2000;
@@ -115,7 +114,7 @@ class DrawnNames {
     const { gone = [] } = witnesses.length > 0 ? await this.readShallow(witnesses, signal) : {};
     if (witnesses.every((each) => gone.includes(each))) table.verdict = { witnesses: [] };
     const judge = (all: Row[]): Promise<Verdict> =>
-      table.judge(all, (cells) => this.look(id, cells, signal), {
+      table.judge(all, (cells) => ifVisible(this.look(id, cells, signal), signal), {
         more: this.told.get(id)?.rows !== undefined,
         anyScript: this.context.reading().lang !== "eng",
       });
@@ -138,23 +137,18 @@ class DrawnNames {
   }
 
   private async look(table: NodeId, cells: Node[], signal: AbortSignal): ReturnType<Look> {
-    try {
-      const pictures = await this.pictures(table, cells, signal);
-      const unread = new Map([...pictures.values()].map((picture) => [hashOf(picture), picture]));
-      for (const hash of unread.keys()) if (this.readings.has(hash)) unread.delete(hash);
-      if (unread.size > 0) {
-        const reading = { ...this.context.reading(), ms: READING_MS };
-        const { texts, isWhole } = await textsOf(this.context.ocr, [...unread.values()], reading, signal);
-        if (!isWhole) return undefined;
-        for (const [at, hash] of [...unread.keys()].entries()) this.readings.set(hash, texts[at] ?? "");
-      }
-      const textOf = (picture: CellPicture): string =>
-        (this.readings.get(hashOf(picture)) ?? "") + (runsOffRight(picture) ? "…" : "");
-      return new Map([...pictures].map(([id, picture]) => [id, textOf(picture)]));
-    } catch (error) {
-      if (signal.aborted || !hasCode(error, "covered", "unsupported", "busy", "interrupted")) throw error;
-      return undefined;
+    const pictures = await this.pictures(table, cells, signal);
+    const unread = new Map([...pictures.values()].map((picture) => [hashOf(picture), picture]));
+    for (const hash of unread.keys()) if (this.readings.has(hash)) unread.delete(hash);
+    if (unread.size > 0) {
+      const reading = { ...this.context.reading(), ms: READING_MS };
+      const { texts, isWhole } = await textsOf(this.context.ocr, [...unread.values()], reading, signal);
+      if (!isWhole) return undefined;
+      for (const [at, hash] of [...unread.keys()].entries()) this.readings.set(hash, texts[at] ?? "");
     }
+    const textOf = (picture: CellPicture): string =>
+      (this.readings.get(hashOf(picture)) ?? "") + (runsOffRight(picture) ? "…" : "");
+    return new Map([...pictures].map(([id, picture]) => [id, textOf(picture)]));
   }
 
   /** Of the cells that show in their full height, and from their left edge on. */

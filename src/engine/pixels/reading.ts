@@ -1,7 +1,7 @@
 /** Reading text from pixels, for the `ocr` tool and for a window's tree. */
 import { join } from "node:path";
 import { blank, crop } from "../../../adapters/image/bitmap.js";
-import { DeskError } from "../../../streams/errors.js";
+import { DeskError, hasCode } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
 import type { Rect } from "../../../streams/model.js";
 import type { Bitmap, Ocr, OcrPage, WindowInfo } from "../../../streams/ports.js";
@@ -18,6 +18,26 @@ export async function captureClient({ backend }: Desktop, window: WindowInfo, si
   if (window.minimized) throw new DeskError("covered", "The window is minimized, so it has no pixels. Focus it first.");
   const whole = await backend.capture.window(window.id, signal);
   return crop(whole, intersect(whole.rect, window.client) ?? whole.rect);
+}
+
+/** For pixels that only add to what the tree tells. Gives undefined where they can't be had or read now. */
+export async function ifVisible<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    const isUnseen = hasCode(
+      error,
+      "blocked",
+      "covered",
+      "unsupported",
+      "stale",
+      "busy",
+      "unresponsive",
+      "interrupted",
+    );
+    if (signal.aborted || !isUnseen) throw error;
+    return undefined;
+  }
 }
 
 export interface OcrSettings {
