@@ -5,10 +5,10 @@ import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
-import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Plan, Verification } from "../pipeline/plan.js";
+import type { Sending } from "../pipeline/toolkits.js";
 import { type Cells, readCells } from "../query/address.js";
 import { plural } from "../render/lines.js";
 import { keyPen, refuseKeys } from "../typing/pens.js";
@@ -19,12 +19,18 @@ import { awaited, OUTCOME_WAIT_MS } from "./widget.js";
 /** So many cells that differ from what was typed are named. */
 const MAX_NAMED = 3;
 
-/** A cell that is read back: what was typed for it, and what it held before and holds now. */
+/** A cell that is read back: what it held before, and what it holds now. */
 interface Entry {
   address: string;
-  typed: string;
   was: string;
   now: string;
+}
+
+const isUnchanged = ({ was, now }: Entry): boolean => was === now;
+
+function listed(entries: Entry[]): string {
+  const named = entries.slice(0, MAX_NAMED).map(({ address, now }) => `${address} holds ${quote(now, 60)}`);
+  return named.join(", ") + (entries.length > MAX_NAMED ? `, and ${entries.length - MAX_NAMED} more differ` : "");
 }
 
 /** A sheet writes a formula in its own case and spacing, and a number in its own way. */
@@ -59,78 +65,116 @@ function blockAt(area: Area, values: string[][]): Area {
   throw new DeskError("invalid", message);
 }
 
-export async function planFill(action: Action, cells: Cells, args: Typing, named: boolean): Promise<Plan> {
-  const { sheet, area } = cells;
-  const { window, tree } = sheet.mirror;
-  const given = args.text.replace(/\r\n?/g, "\n");
-  const text = given.replace(/\n$/, "");
-  const values = text.split("\n").map((line) => line.split("\t"));
-  const isBlock = /[\n\t]/.test(text);
-  const fillsAll = !isBlock && !isOneCell(area);
-  const empties = text === "" && !!args.clear;
-  const commits = isBlock || fillsAll || empties || !!args.submit || !!args.clear || given !== text;
-  const block = blockAt(area, values);
-  refuseKeys({ text });
-  const read = (): Promise<string[][]> => entriesOf(action, { sheet, area: block });
-  const before = await read();
-  // Of a range that is filled with one value, the last cell is read too.
-  const readLast = async (): Promise<string> =>
-    (await readCells(action, { sheet, area: { first: area.last, last: area.last } }, "entry")).rows[0]?.[0] ?? "";
+/** One text on its way into a sheet's cells. */
+class Filling {
+  private readonly text: string;
+  /** The text's lines, split at their tabs. */
+  private readonly values: string[][];
+  /** The cells that the values are typed into. */
+  private readonly block: Area;
+  private readonly empties: boolean;
+  private readonly commits: boolean;
+  /** The one value goes into every cell of a range. */
+  readonly fillsAll: boolean;
+  private before: string[][] = [];
+  private remark: string;
 
-  const fill = async (delivery: Delivery): Promise<void> => {
+  constructor(
+    private readonly call: LookingCall,
+    private readonly cells: Cells,
+    { text, clear = false, submit = false }: Typing,
+  ) {
+    const given = text.replace(/\r\n?/g, "\n");
+    this.text = given.replace(/\n$/, "");
+    this.values = this.text.split("\n").map((line) => line.split("\t"));
+    const isBlock = /[\n\t]/.test(this.text);
+    this.empties = this.text === "" && clear;
+    this.fillsAll = !isBlock && !isOneCell(cells.area) && (this.text !== "" || clear);
+    this.commits = isBlock || this.fillsAll || submit || clear || given !== this.text;
+    this.remark = this.commits ? "" : ", which is still being edited: Enter commits it";
+    this.block = blockAt(cells.area, this.values);
+    refuseKeys({ text: this.text });
+  }
+
+  get summary(): string {
+    const where = areaName(this.fillsAll ? this.cells.area : this.block);
+    const what = this.fillsAll ? "one value" : plural(this.values.flat().filter(Boolean).length, "value");
+    return (this.empties ? `emptied ${where}` : `typed ${what} into ${where}`) + this.remark;
+  }
+
+  /** Notes what the cells hold before the typing. Throws `invalid` if some of them are hidden. */
+  async prepare(): Promise<void> {
+    this.before = await this.read();
+  }
+
+  async send(delivery: Delivery): Promise<void> {
+    const { cells, text, fillsAll } = this;
+    const { sheet, area } = cells;
     const start = fillsAll ? cells : { sheet, area: { first: area.first, last: area.first } };
     const cell = cellInView(start);
     if (cell && !sheet.view.children.some(({ states }) => states.includes("selected") && !states.includes("focused")))
       await takeFocus(delivery, cell);
     else await goTo(delivery, start);
-    if (empties) return tap(delivery, { modifiers: [], key: "Delete" });
-    await keyPen(delivery, window).write({ text, inSheet: true });
-    const fillsWith = tree?.node(sheet.view.id)?.sheet?.fillsWith ?? "Control";
-    if (commits) await tap(delivery, { modifiers: fillsAll ? [fillsWith] : [], key: "Enter" });
-  };
-  const differing = async (): Promise<Entry[]> => {
-    const now = await read();
-    return values.flatMap((row, down) =>
-      row.flatMap((typed, across) => {
-        const address = addressOf({ row: area.first.row + down, column: area.first.column + across });
-        const entry = { address, typed, was: before[down]?.[across] ?? "", now: now[down]?.[across] ?? "" };
-        return (typed === "" && !empties) || isSame(typed, entry.now) ? [] : entry;
-      }),
-    );
-  };
-  let remark = commits ? "" : ", which is still being edited: Enter commits it";
-  const listed = (entries: Entry[]): string =>
-    entries
-      .slice(0, MAX_NAMED)
-      .map(({ address, now }) => `${address} holds ${quote(now, 60)}`)
-      .join(", ") + (entries.length > MAX_NAMED ? `, and ${entries.length - MAX_NAMED} more differ` : "");
-  const verify = async (): Promise<Verification> => {
-    if (!commits) return "not_performed";
-    const isLeft = ({ was, now }: Entry): boolean => was === now;
-    const others = await awaited(action, differing, (all) => !all.some(isLeft), OUTCOME_WAIT_MS);
-    const last = fillsAll ? await readLast() : undefined;
-    const isLastLeft =
-      last !== undefined && !(text.startsWith("=") ? last.startsWith("=") : last === (await read())[0]?.[0]);
-    const left = [
-      ...others.filter(isLeft),
-      ...(isLastLeft ? [{ address: addressOf(area.last), typed: text, was: last, now: last }] : []),
-    ];
+    if (this.empties) return tap(delivery, { modifiers: [], key: "Delete" });
+    // For an empty text a pen presses Backspace, which would empty the cell.
+    if (text !== "") await keyPen(delivery, sheet.mirror.window).write({ text, inSheet: true });
+    const fillsWith = sheet.mirror.tree?.node(sheet.view.id)?.sheet?.fillsWith ?? "Control";
+    if (this.commits) await tap(delivery, { modifiers: fillsAll ? [fillsWith] : [], key: "Enter" });
+  }
+
+  async verify(): Promise<Verification> {
+    if (!this.commits) return "not_performed";
+    const haveChanged = (all: Entry[]): boolean => !all.some(isUnchanged);
+    const others = await awaited(this.call, () => this.differing(), haveChanged, OUTCOME_WAIT_MS);
+    const left = [...others.filter(isUnchanged), ...(this.fillsAll ? await this.lastIfUnfilled() : [])];
     if (left.length > 0) {
       const message = `Not all cells have changed: ${listed(left)}. A dialog may have opened, or the sheet may be protected, or write the value so.`;
       throw new DeskError("unverified", message);
     }
-    if (others.length > 0) remark = `; the sheet has written it otherwise: ${listed(others)}`;
+    if (others.length > 0) this.remark = `; the sheet has written it otherwise: ${listed(others)}`;
     return others.length > 0 ? "not_performed" : "verified";
-  };
-  const where = areaName(fillsAll ? area : block);
-  const what = fillsAll ? "one value" : plural(values.flat().filter(Boolean).length, "value");
+  }
+
+  private read(): Promise<string[][]> {
+    return entriesOf(this.call, { ...this.cells, area: this.block });
+  }
+
+  /** The cells that don't hold what was typed for them. */
+  private async differing(): Promise<Entry[]> {
+    const { first } = this.block;
+    const now = await this.read();
+    return this.values.flatMap((row, down) =>
+      row.flatMap((typed, across) => {
+        const address = addressOf({ row: first.row + down, column: first.column + across });
+        const entry = { address, was: this.before[down]?.[across] ?? "", now: now[down]?.[across] ?? "" };
+        return (typed === "" && !this.empties) || isSame(typed, entry.now) ? [] : entry;
+      }),
+    );
+  }
+
+  /** Of a range that is filled with one value, the last cell is read too. */
+  private async lastIfUnfilled(): Promise<Entry[]> {
+    const { last } = this.cells.area;
+    const { rows } = await readCells(this.call, { ...this.cells, area: { first: last, last } }, "entry");
+    const now = rows[0]?.[0] ?? "";
+    const isFilled = this.text.startsWith("=") ? now.startsWith("=") : now === (await this.read())[0]?.[0];
+    return isFilled ? [] : [{ address: addressOf(last), was: now, now }];
+  }
+}
+
+export async function planFill(call: LookingCall, cells: Cells, args: Typing, named: boolean): Promise<Plan> {
+  const { mirror, view: sheet } = cells.sheet;
+  const filling = new Filling(call, cells, args);
+  await filling.prepare();
+  const cell = cellInView(cells);
+  const sendings: Sending[] = filling.fillsAll || !cell ? ["key", "chord"] : ["key"];
   return {
     verb: "type",
-    summary: () => (empties ? `emptied ${where}` : `typed ${what} into ${where}`) + remark,
-    window,
+    summary: () => filling.summary,
+    window: mirror.window,
     named,
-    element: cellInView(cells)?.view ?? sheet.view,
-    ...byInput(window, fillsAll || !cellInView(cells) ? ["key", "chord"] : ["key"], fill),
-    verify,
+    element: cell?.view ?? sheet,
+    ...byInput(mirror.window, sendings, (delivery) => filling.send(delivery)),
+    verify: () => filling.verify(),
   };
 }

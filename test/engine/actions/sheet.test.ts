@@ -1,0 +1,40 @@
+/** A spreadsheet of one cell, on the desktop in memory. */
+import { beforeEach, expect, it } from "vitest";
+import { DeskError } from "../../../streams/errors.js";
+import { useMemoryStage } from "../../support/memory/stage.js";
+import { Widget } from "../../support/memory/widget.js";
+import { ok } from "../../support/results.js";
+import { useScene } from "./scene.js";
+
+const stage = useMemoryStage();
+const { keys, place, show } = useScene(stage);
+const window = "Fixture";
+let cell: Widget;
+
+beforeEach(() => {
+  cell = new Widget("cell", "A1", place(0)).with({ value: "4529.07", focusable: true });
+  show(new Widget("table", "Sheet", place(0)).with({ children: [cell], told: { sheet: { fillsWith: "Alt" } } }));
+  stage.backend.accessibility.cells = async () => ({ headers: [], rows: [[cell.value]], total: 1, sheet: true });
+});
+
+it.each([
+  [{ text: "", submit: true }, ["Enter"]],
+  [{ text: "\n" }, ["Enter"]],
+  [{ text: "", clear: true }, ["Delete"]],
+])("empties a cell only if it is told to clear it: %o", async (args, pressed) => {
+  await stage.client.call("type", { window, target: "A1", ...args });
+  expect(keys).toEqual(pressed);
+});
+
+it("gives a number as it was entered while no picture may be taken", async () => {
+  cell.told = { unformatted: true };
+  stage.backend.capture.window = () => Promise.reject(new DeskError("blocked", "A notification is up."));
+  expect((await ok(stage.client, "map", { window })).text).toMatch(/4529\.07.*given as entered/s);
+});
+
+it("hides a typed secret in cells that are read by their address", async () => {
+  stage.desktop.secrets.set("bank", { value: "correct horse", app: window });
+  await ok(stage.client, "type", { window, target: "textbox password", secret: "bank" });
+  stage.desktop.change(() => cell.with({ value: "correct horse" }));
+  expect((await ok(stage.client, "read", { window, target: "A1:A2" })).text).toContain("[secret]");
+});
