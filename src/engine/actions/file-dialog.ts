@@ -8,12 +8,11 @@ import { quote } from "../../../streams/text.js";
 import { inTime, sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
 import { inPage, type SpotArguments } from "../input/aim.js";
-import { takeFocus } from "../input/focus.js";
+import { guardNext, takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";
-import { guardStillInFront } from "../pipeline/guards.js";
 import { whyNoForeground } from "../pipeline/permission.js";
 import type { Deliver, Plan, Verification } from "../pipeline/plan.js";
 import { settleAfter } from "../pipeline/settling.js";
@@ -83,21 +82,30 @@ async function revealField(delivery: Delivery, mirror: Mirror): Promise<Found> {
   });
 }
 
-/** Nothing can be read back. A paste gives the dialog no chance to complete a part of the path. */
-async function enterUnseen(delivery: Delivery, window: WindowInfo, path: string): Promise<void> {
+/**
+ * Nothing can be read back. A paste gives the dialog no chance to complete a part of the path. `remark` gets a clause for
+ * the answer, where the paste went amiss.
+ */
+async function enterUnseen(
+  delivery: Delivery,
+  window: WindowInfo,
+  path: string,
+  remark: (clause: string) => void,
+): Promise<void> {
   const press = async (chord: Chord): Promise<void> => {
-    await guardStillInFront(delivery, ({ id }) => id === window.id);
+    await guardNext(delivery, window);
     await tap(delivery, chord);
     await sleep(DIGEST_MS, delivery.core.clock, delivery.signal);
   };
   await press({ modifiers: ["Control"], key: "l" });
   const cure = "Ask the person to copy something else, or replace it with the clipboard tool.";
   const instead: Pen = { write: () => Promise.reject(wouldLoseClipboard(cure)) };
-  await pastePen(delivery, { instead, remark() {} }).write({ text: path, over: true });
+  await guardNext(delivery, window);
+  await pastePen(delivery, { instead, remark }).write({ text: path, over: true });
   await sleep(DIGEST_MS, delivery.core.clock, delivery.signal);
   // It may have completed the name to that of another file.
   await press({ modifiers: [], key: "Delete" });
-  // Enter would cancel, so that a page can't have a file sent by a key that is held down.
+  // In this dialog Enter cancels, lest a page get a file from a key that is held down. So its button is pressed by its letter.
   await press({
     modifiers: ["Alt"],
     key: /^save/i.test(window.title) ? "s" : /upload/i.test(window.title) ? "u" : "o",
@@ -122,7 +130,7 @@ async function enter(delivery: Delivery, mirror: Mirror, path: string): Promise<
   await (typing.pattern ? typing.pattern(delivery).catch(byKeys) : byKeys());
   await sleep(DIGEST_MS, clock, delivery.signal);
   await takeFocus(delivery, field);
-  await guardStillInFront(delivery, ({ id }) => id === window.id);
+  await guardNext(delivery, window);
   const read = async (): Promise<string> =>
     (await backend.accessibility.text(window.id, typing.element?.id as string, 2 * MAX_PATH_CHARS, delivery.signal)) ??
     path;
@@ -134,7 +142,7 @@ async function enter(delivery: Delivery, mirror: Mirror, path: string): Promise<
       `${windowLabel(window)} changed the path, so it was not confirmed. Read its field.`,
     );
   }
-  await guardStillInFront(delivery, ({ id }) => id === window.id);
+  await guardNext(delivery, window);
   await tap(delivery, { modifiers: [], key: "Enter" });
 }
 
@@ -161,6 +169,7 @@ export async function planChooseFile(
   const isUnseen = mirror.gap === "absent";
   const before = new Set(watcher.list.windows.map(({ id }) => id));
   let question: WindowInfo | undefined;
+  const remarks: string[] = [];
   const outcome = async (): Promise<Verification | undefined> => {
     const { windows } = await watcher.relist(action.signal);
     if (!watcher.window(window.id)) return "verified";
@@ -171,12 +180,14 @@ export async function planChooseFile(
   return {
     verb: "choose_file",
     isPress: true,
-    summary: () =>
-      `chose ${quote(path)} in ${windowLabel(window)}${question ? `, which asks back in window ${question.id}: answer that` : ""}`,
+    summary() {
+      const asksBack = question ? `, which asks back in window ${question.id}: answer that` : "";
+      return [`chose ${quote(path)} in ${windowLabel(window)}${asksBack}`, ...remarks].join("; ");
+    },
     window,
     named: name !== undefined,
     ...byInput(window, ["key", "chord"], (delivery) =>
-      isUnseen ? enterUnseen(delivery, window, path) : enter(delivery, mirror, path),
+      isUnseen ? enterUnseen(delivery, window, path, (clause) => remarks.push(clause)) : enter(delivery, mirror, path),
     ),
     async verify() {
       const verification = await until(action, ANSWER_WAIT_MS, outcome, HINTS_ONLY);
