@@ -134,6 +134,9 @@ export function isWithheld({ role, value, length }: View): boolean {
   return role !== "terminal" && value === undefined && !!length;
 }
 
+/** A password field, or a field whose text is withheld because it can't be told from one. */
+export const isSecret = (view: View): boolean => view.states.includes("password") || isWithheld(view);
+
 /** The same, with the length of an editable value in place of the value, and without an error or a terminal's output, which may quote it. */
 export function withheld<T extends { value?: string; length?: number; facts?: Facts } & Partial<Written>>(item: T): T {
   const { value, facts, output: _, output_cut: __, ...rest } = item;

@@ -1,7 +1,7 @@
 /** Selecting text: in a field, so that what is typed next replaces it, or in a page, so that it can be copied. */
 
 import { DeskError } from "../../../streams/errors.js";
-import { isWithheld } from "../../../streams/mirror/view.js";
+import { isSecret } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { inPage } from "../input/aim.js";
@@ -13,18 +13,17 @@ import { giveWay } from "../pipeline/giving-way.js";
 import { whyNoForeground } from "../pipeline/permission.js";
 import type { Plan } from "../pipeline/plan.js";
 import { paragraphsOf } from "../query/paragraphs.js";
+import { MAX_TEXT_CHARS } from "../query/text.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
 import { selectInEditor, selectInSentence } from "./sentence.js";
 import { spelling } from "./spelling.js";
 import { hasPages, planSelectInViewer } from "./viewer.js";
 
-const SEARCHED_CHARS = 4_000_000;
-
 async function searched(call: LookingCall, found: Found): Promise<string | null> {
   const { mirror, view } = found;
   if (!view.flows)
-    return call.desktop.backend.accessibility.text(mirror.window.id, view.id, SEARCHED_CHARS, call.signal);
+    return call.desktop.backend.accessibility.text(mirror.window.id, view.id, MAX_TEXT_CHARS, call.signal);
   const { paragraphs, gap } = await paragraphsOf(call, found);
   if (gap) throw new DeskError("incomplete", `The phrase may stand anywhere, and ${gap}.`);
   return paragraphs.map(({ text }) => text).join("\n");
@@ -42,7 +41,7 @@ export async function planSelectText(
   const { view } = field;
   const label = elementLabel(view);
   // Whether a phrase is found would tell what the field holds.
-  if (view.states.includes("password") || isWithheld(view)) {
+  if (isSecret(view)) {
     throw new DeskError("blocked", `${label} may hold a password, so it is not searched. Use type with clear.`);
   }
   const isSentence = inPage(field) && view.value === undefined && !view.editable && view.name !== "";

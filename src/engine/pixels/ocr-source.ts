@@ -7,7 +7,7 @@ import { compare } from "../../../adapters/image/bitmap.js";
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import type { View } from "../../../streams/mirror/view.js";
+import { isSecret, type View } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
 import type { Ocr } from "../../../streams/ports.js";
@@ -29,7 +29,7 @@ import type { LookingCall } from "../call/call.js";
 import type { Desktop } from "../desktops/desktops.js";
 import type { TreeSource } from "../desktops/tree-sources.js";
 import type { OcrGaps } from "../render/ocr.js";
-import { isSecret, rectsWhere } from "../windows/secrets.js";
+import { rectsWhere } from "../windows/secrets.js";
 import { OPAQUE } from "./blind.js";
 import { captureClient, type OcrSettings, readingFor, readPixels } from "./reading.js";
 

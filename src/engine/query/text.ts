@@ -1,5 +1,5 @@
 import { DeskError } from "../../../streams/errors.js";
-import { isWithheld, type View } from "../../../streams/mirror/view.js";
+import { isSecret, isWithheld, type View } from "../../../streams/mirror/view.js";
 import { NODE_TEXT_CHARS } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
@@ -10,7 +10,6 @@ export const MAX_TEXT_CHARS = 4_000_000;
 
 const mirroredText = ({ editable, value, name }: View): string =>
   editable || value !== undefined ? (value ?? "") : name;
-const isSecret = (view: View): boolean => view.states.includes("password") || isWithheld(view);
 
 /** Whether it has text to read of which the mirror holds only the start, or as of a terminal nothing. */
 export function isPartlyMirrored(view: View): boolean {

@@ -1,5 +1,5 @@
 /** Makes a step of a run of keys. Their text is kept only where the window has shown that it got them, and in the open. */
-import { focusIn, isWithheld, pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { focusIn, isSecret, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { everythingIn, type Sighted } from "../flows/marks.js";
 import { aimedAt, atFocus, noteIn, type Setting, withoutText } from "../flows/noting.js";
 import type { Noted } from "../flows/trail.js";
@@ -18,8 +18,6 @@ export interface Typed {
   /** The person has put the caret in place with the pointer. */
   followsClick: boolean;
 }
-
-const isSecret = (view: View): boolean => view.states.includes("password") || isWithheld(view);
 
 function wordingIn(root: View): string {
   const parts: string[] = [];

@@ -1,6 +1,6 @@
 /** Where a window may be showing a password, so that a picture or OCR can leave that out. */
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import type { View } from "../../../streams/mirror/view.js";
+import { isSecret, type View } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
@@ -23,11 +23,6 @@ export async function rectsWhere(
   const ids = shown.flatMap(({ view }) => (pick(view) ? [view.id] : [])).slice(0, MAX_LOCATED);
   const places = ids.length > 0 ? await sources.accessibility.locate(mirror.window, ids, signal) : [];
   return places.flatMap((place) => (place ? [place.rect] : []));
-}
-
-/** A password field, or a field whose text is withheld because it can't be told from one. */
-export function isSecret({ role, states, value, length }: View): boolean {
-  return states.includes("password") || (role !== "terminal" && value === undefined && !!length);
 }
 
 const showsSecret = (view: View): boolean => isSecret(view) || `${view.name} ${view.value}`.includes(MASK);
