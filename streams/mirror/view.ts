@@ -95,6 +95,11 @@ export function pathTo(root: View, ref: string): View[] | null {
   return null;
 }
 
+/** The element below `root` that has this ref. */
+export function findView(root: View | undefined, ref: string): View | undefined {
+  return root && pathTo(root, ref)?.at(-1);
+}
+
 /** Each element that says that it has the focus, and has none inside it that does, with its ancestors below `root`. */
 export function focusPaths(root: View): View[][] {
   return root.children

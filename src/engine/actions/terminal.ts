@@ -1,5 +1,5 @@
 /** Waiting for the command that was entered into a terminal, so that the answer has all its output. */
-import { pathTo } from "../../../streams/mirror/view.js";
+import { findView } from "../../../streams/mirror/view.js";
 import { lastLine, type Output } from "../../../streams/output.js";
 import type { LookingCall } from "../call/call.js";
 import { type Found, HINTS_ONLY, until } from "../windows/look.js";
@@ -27,7 +27,7 @@ export function promptAgain(
   const isOver = async (): Promise<true | undefined> => {
     await mirror.refresh(HINTS_ONLY, call.signal);
     await mirror.reread(view.id, call.signal);
-    const now = mirror.view && pathTo(mirror.view, view.ref)?.at(-1)?.output;
+    const now = findView(mirror.view, view.ref)?.output;
     if (!now || !call.desktop.watcher.window(mirror.window.id)) return true;
     const line = lastLine(now.text);
     const isEcho =

@@ -2,7 +2,7 @@
 
 import { DeskError } from "../../../streams/errors.js";
 import type { Freshness } from "../../../streams/mirror/mirror.js";
-import { pathTo, type View } from "../../../streams/mirror/view.js";
+import { findView, type View } from "../../../streams/mirror/view.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
 import type { Plan, Verification } from "../pipeline/plan.js";
 import { elementLabel, elementLine } from "../render/lines.js";
@@ -25,7 +25,7 @@ export const ALREADY: Working = {
 /** The element as it is now, with its pieces. Undefined once it has gone. */
 export async function latest(call: DesktopCall, { mirror, view }: Found): Promise<View | undefined> {
   await mirror.reread(view.id, call.signal, view.facts?.format ? true : undefined);
-  return (mirror.view && pathTo(mirror.view, view.ref)?.at(-1)) ?? undefined;
+  return findView(mirror.view, view.ref);
 }
 
 /**

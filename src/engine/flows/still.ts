@@ -1,6 +1,6 @@
 /** One program's windows at one moment, and what two such moments tell of the step between them. */
 import { diff } from "../../../streams/mirror/diff.js";
-import { isStatic, pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { findView, isStatic, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
@@ -23,7 +23,7 @@ export function stillOf(watcher: Watcher, belongs: (window: WindowInfo) => boole
 }
 
 export function viewIn({ views }: Still, ref: string): View | undefined {
-  return [...views.values()].map((root) => pathTo(root, ref)?.at(-1)).find(Boolean);
+  return [...views.values()].map((root) => findView(root, ref)).find(Boolean);
 }
 
 /** The clearest sign that a step has worked. */

@@ -1,7 +1,7 @@
 /** Reading a field back, and finding the fields to which it may pass the keys on. */
 
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { focusIn, pathTo, type View, walk, wordingOf } from "../../../streams/mirror/view.js";
+import { findView, focusIn, pathTo, type View, walk, wordingOf } from "../../../streams/mirror/view.js";
 import type { Role } from "../../../streams/model.js";
 import type { FieldText, WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
@@ -91,7 +91,7 @@ export function noteEdit({ mirror, view }: Found): void {
 /** Whether the focus is still in the field that was last typed into. Many programs take a field's text only as it leaves. */
 export function isBeingEdited(mirror: Mirror): boolean {
   const ref = edited.get(mirror);
-  return !!(ref && mirror.view && pathTo(mirror.view, ref)?.at(-1)?.holdsFocus);
+  return !!(ref && findView(mirror.view, ref)?.holdsFocus);
 }
 
 /** Whether the program takes the field's text only when the focus moves on. */
@@ -100,7 +100,7 @@ export const commitsOnLeave = ({ mirror, view }: Found): boolean => !!mirror.tre
 /** Whether the field that was last typed into may hold a text that the program has not taken. */
 export function hasUncommittedEdit(mirror: Mirror): boolean {
   const ref = edited.get(mirror);
-  const view = ref && mirror.view && pathTo(mirror.view, ref)?.at(-1);
+  const view = ref && findView(mirror.view, ref);
   return !!view && commitsOnLeave({ mirror, view });
 }
 

@@ -4,7 +4,7 @@ import { blockedAmong, DESKTOP_CHORDS } from "../../../streams/chords.js";
 import { DeskError, hasCode, unsent } from "../../../streams/errors.js";
 import { spanOf } from "../../../streams/geometry.js";
 import { modifierOf } from "../../../streams/keys.js";
-import { pathTo, type View } from "../../../streams/mirror/view.js";
+import { findView, type View } from "../../../streams/mirror/view.js";
 import type { Point } from "../../../streams/model.js";
 import type { InputState, Key, Monitor, WindowInfo } from "../../../streams/ports.js";
 import { frontOf } from "../../../streams/windows.js";
@@ -117,7 +117,7 @@ export async function guardHost(call: LookingCall, window: WindowInfo, named: bo
 async function guardUnchanged({ desktop, signal }: LookingCall, window: WindowInfo, element: View): Promise<void> {
   const mirror = desktop.watcher.mirrors.find(window.id);
   await mirror?.reread(element.id, signal);
-  if (element.isPiece || (mirror?.view && pathTo(mirror.view, element.ref)?.at(-1)?.name === element.name)) return;
+  if (element.isPiece || findView(mirror?.view, element.ref)?.name === element.name) return;
   throw new DeskError("stale", `The person has agreed, but ${elementLabel(element)} changed meanwhile. Look again.`);
 }
 

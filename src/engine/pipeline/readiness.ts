@@ -1,7 +1,7 @@
 /** Waiting for an element that takes no input yet. */
 
 import { DeskError } from "../../../streams/errors.js";
-import { inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
+import { findView, inDocument, type View } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
@@ -27,7 +27,7 @@ export async function awaitReady(call: LookingCall, window: WindowInfo, element:
   const mirror = watcher.mirrors.find(window.id);
   const isEnabled = async (): Promise<true | undefined> => {
     await mirror?.reread(element.id, call.signal);
-    const now = mirror?.view && pathTo(mirror.view, element.ref)?.at(-1);
+    const now = findView(mirror?.view, element.ref);
     return (now && !now.states.includes("disabled")) || undefined;
   };
   if (element.states.includes("disabled") && !(await until(call, ENABLED_WAIT_MS, isEnabled, HINTS_ONLY))) {

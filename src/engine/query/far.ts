@@ -1,7 +1,7 @@
 /** Searching the rows of a huge container that are out of view, of which the mirror has only the count. */
 
 import type { Page } from "../../../streams/mirror/beyond.js";
-import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { findView, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { Grid } from "../../../streams/ports.js";
 import { columnName, type Position, positionOf } from "../../../streams/sheet.js";
@@ -64,7 +64,7 @@ async function searchItems({ call, sought, any, goesOn }: FarSearch, container: 
   const searchPage = async ({ tree, items, cut }: Page): Promise<true> => {
     const candidates: Candidate[] = [];
     const root = tree.view() as View;
-    const top = (sought.under && pathTo(root, sought.under.ref)?.at(-1)) ?? root;
+    const top = (sought.under && findView(root, sought.under.ref)) ?? root;
     const own = { tree };
     walk(top, (each) => candidates.push({ view: each, mirror: own }));
     const isNested = candidates.some((each) => each.view.rows !== undefined && !mirror.tree?.has(each.view.id));

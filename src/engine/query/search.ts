@@ -6,7 +6,7 @@
 import { abortError, hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { Share } from "../../../streams/mirror/share.js";
-import { pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { findView, type View, walk } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
 import { sleep } from "../../../streams/wait.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
@@ -77,7 +77,7 @@ export function blindSpotOf({ desktop }: DesktopCall, mirror: Mirror): string | 
 }
 
 function topOf({ view }: Mirror, { under }: Sought): View | undefined {
-  return view && under ? pathTo(view, under.ref)?.at(-1) : view;
+  return under ? findView(view, under.ref) : view;
 }
 
 function candidatesIn(mirror: Mirror, sought: Sought): Found[] {

@@ -1,6 +1,6 @@
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
-import { isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
+import { findView, isActionable, pathTo, type View } from "../../../streams/mirror/view.js";
 import { ROW_ROLES } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
 import type { DesktopCall, LookingCall } from "../call/call.js";
@@ -19,7 +19,7 @@ const CANDIDATES = 8;
 
 export function findRef(call: LookingCall, ref: string): Found | undefined {
   for (const mirror of call.desktop.watcher.mirrors.all) {
-    const view = mirror.view && pathTo(mirror.view, ref)?.at(-1);
+    const view = findView(mirror.view, ref);
     if (view) return refuseIgnored(call, mirror.window) && { mirror, view };
   }
   return undefined;
@@ -75,7 +75,7 @@ export async function confirm(call: DesktopCall, { mirror, view }: Found): Promi
   if (!mirror.problem) await mirror.reread(view.id, call.signal);
   const problem = problemOf(mirror);
   if (problem) throw problem;
-  const now = mirror.view && pathTo(mirror.view, view.ref)?.at(-1);
+  const now = findView(mirror.view, view.ref);
   if (!now) throw new DeskError("stale", `${elementLabel(view)} left its window. Call map for a current ref.`);
   const piece = view.isPiece && now.pieces?.find(({ id }) => id === view.id);
   return { mirror, view: piece ? { ...piece, ref: now.ref, isPiece: true } : now };

@@ -1,5 +1,5 @@
 /** Makes a step of a run of keys. Their text is kept only where the window has shown that it got them, and in the open. */
-import { focusIn, isSecret, pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { findView, focusIn, isSecret, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { everythingIn, type Sighted } from "../flows/marks.js";
 import { aimedAt, atFocus, noteIn, type Setting, withoutText } from "../flows/noting.js";
 import type { Noted } from "../flows/trail.js";
@@ -82,7 +82,7 @@ export function stepsOfTyping(typed: Typed, later: View[], echoes: boolean): Not
     roots.flatMap((root) => [focusIn(root) ?? []].flat().map((view) => [view.ref, root] as const)).reverse(),
   );
   const candidates = [...focused].reverse().map(([ref, root]) => {
-    const views = roots.flatMap((each) => pathTo(each, ref)?.at(-1) ?? []);
+    const views = roots.flatMap((each) => findView(each, ref) ?? []);
     const known = pathTo(content.root, ref) ? content.root : root;
     const field = { mirror: content.mirror, root: known, view: views[0] as View };
     const values = views.map(({ value }) => value ?? "");

@@ -1,6 +1,6 @@
 /** One text in one field: seeing that it has arrived, and putting the old text back where it has not. */
 import { DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
-import { focusIn, isWithheld, pathTo, type View } from "../../../streams/mirror/view.js";
+import { findView, focusIn, isWithheld, type View } from "../../../streams/mirror/view.js";
 import type { FieldText } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
 import { boxesAmong, fieldsAfter, readField } from "../input/field.js";
@@ -156,7 +156,7 @@ export class ReadBack {
     const { mirror, view } = this.field;
     await mirror.refresh(HINTS_ONLY, this.action.signal);
     const focused = mirror.view && focusIn(mirror.view);
-    const isNew = !!focused && !(this.earlier && pathTo(this.earlier, focused.ref));
+    const isNew = !!focused && !findView(this.earlier, focused.ref);
     if (!focused?.editable || !isNew || focused.role !== view.role || focused.name !== view.name) return null;
     this.field = { mirror, view: focused };
     return this.read(this.field);
@@ -215,7 +215,7 @@ export class ReadBack {
     const { mirror, view } = this.field;
     await mirror.refresh(HINTS_ONLY, this.action.signal);
     const focused = mirror.view && focusIn(mirror.view);
-    const was = focused && this.earlier && pathTo(this.earlier, focused.ref)?.at(-1);
+    const was = focused && findView(this.earlier, focused.ref);
     if (!was?.editable || was.ref === view.ref) return [];
     const at = this.followers.findIndex((each) => each.view.ref === was.ref);
     return at < 0 ? [{ mirror, view: was }] : this.followers.slice(0, at + 1);
