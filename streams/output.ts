@@ -1,4 +1,5 @@
 /** Text that grows at its end and scrolls away at its start, as a terminal's or a log's does. */
+import { sharedStart } from "./text.js";
 
 /** A mirror holds so much of a terminal's latest text, and a change tells no more than that. */
 export const OUTPUT_CHARS = 8000;
@@ -17,12 +18,6 @@ export interface Written {
   output_cut?: true;
 }
 
-function sharedLength(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
-}
-
 /** Where the line begins that holds this offset. */
 const lineStart = (text: string, at: number): number => (at > 0 ? text.lastIndexOf("\n", at - 1) + 1 : 0);
 
@@ -33,12 +28,12 @@ export const lastLine = (text: string): string => text.slice(lineStart(text, tex
  * Its last lines may have been rewritten meanwhile. Undefined if the two have too little in common to tell.
  */
 export function scrolledBy(before: string, now: string): number | undefined {
-  if (!before.includes("\n") && sharedLength(before, now) > 0) return 0;
+  if (!before.includes("\n") && sharedStart(before, now) > 0) return 0;
   const first = now.slice(0, now.indexOf("\n") + 1);
   let best = { at: 0, shared: 0 };
   for (let at = first ? before.indexOf(first) : -1; at >= 0; at = before.indexOf(first, at + 1)) {
     if (before.length - at <= best.shared) break;
-    const shared = sharedLength(before.slice(at), now);
+    const shared = sharedStart(before.slice(at), now);
     if (shared > best.shared) best = { at, shared };
   }
   const { at, shared } = best;
@@ -58,7 +53,7 @@ export function writtenSince(before: Output, now: Output): Written | undefined {
   const start = Math.max(before.from, now.from);
   const [old, text] = [before.text.slice(start - before.from), now.text.slice(start - now.from)];
   if (old === text) return undefined;
-  const differs = start + lineStart(text, sharedLength(old, text));
+  const differs = start + lineStart(text, sharedStart(old, text));
   return between(now, old === "" && start > before.from ? before.from : differs, now.text.length);
 }
 

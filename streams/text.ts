@@ -51,3 +51,17 @@ export function soundsSecret(label: string): boolean {
 
 /** The source of a regular expression that matches just this text. */
 export const asPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+/** How many UTF-16 units the two have in common at their start. */
+export function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** The same at their end. */
+export function sharedEnd(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[a.length - 1 - length] === b[b.length - 1 - length]) length++;
+  return length;
+}

@@ -10,7 +10,7 @@ import { completedSince } from "./output.js";
 /** An element that keeps changing (a progress bar, a clock) is reported this often at most. */
 const FLOOD_MS = 250;
 /** A longer diff is split over several events. */
-export const CHANGES_PER_EVENT = 500;
+const CHANGES_PER_EVENT = 500;
 /** Focused fields remembered per window. Past that, all its fields are treated as typed in. */
 const MAX_TOUCHED = 1000;
 

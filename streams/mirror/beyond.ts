@@ -5,7 +5,7 @@ import { Descent, Reader, type ReaderContext } from "./reader.js";
 import type { Tree } from "./tree.js";
 
 /** Stands for the ref of an element that the mirror doesn't hold. */
-export const NO_REF = "";
+const NO_REF = "";
 
 export interface Page {
   /** The window with nothing in it but the way down to the container, and these of its children. */

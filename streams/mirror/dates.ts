@@ -72,7 +72,7 @@ function numberIn(unit: Unit, parts: DateParts): number | undefined {
 }
 
 /** The format of these parts, and their value in it. A part that is not filled in shows as in the format. */
-export function writtenOut(parts: DateParts): { format: string; value: string } {
+function writtenOut(parts: DateParts): { format: string; value: string } {
   const places = Object.entries(PLACES).filter(([unit]) => parts[unit as Unit]);
   const filled = places.map(([unit, place]) =>
     place.replace(

@@ -8,6 +8,7 @@ import type { Delivery } from "../pipeline/delivery.js";
 import { giveWay } from "../pipeline/giving-way.js";
 import { guardStillInFront } from "../pipeline/guards.js";
 import { whyNoForeground } from "../pipeline/permission.js";
+import { pageAround } from "../query/page.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found } from "../windows/look.js";
 
@@ -17,9 +18,9 @@ const KEYS_PER_GUARD = 100;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 
 /** A field that kept the focus would go on saying so, and take no keys. The page's copy needs the focus too. */
-async function focusPage(delivery: Delivery, { mirror, view }: Found): Promise<void> {
-  const id = mirror.tree?.ancestors(view.id).find(({ role }) => role === "document")?.id;
-  const page = elementsOf([mirror]).find((each) => each.view.id === id);
+async function focusPage(delivery: Delivery, found: Found): Promise<void> {
+  const id = pageAround(found)?.id;
+  const page = elementsOf([found.mirror]).find((each) => each.view.id === id);
   if (!page || page.view.states.includes("focused") || whyNoForeground(delivery)) return;
   await giveWay(delivery);
   await askFocus(delivery, page);

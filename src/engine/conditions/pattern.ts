@@ -3,7 +3,7 @@ import { RE2JS } from "re2js";
 import { DeskError, messageOf } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
 
-export const MAX_PATTERN_CHARS = 500;
+const MAX_PATTERN_CHARS = 500;
 /** The size is RE2's count of instructions, which a repetition such as `{500}` multiplies. */
 const MAX_SIZE = 1000;
 /** A line whose length times the pattern's size is past this could hold the daemon up for more than half a second. */

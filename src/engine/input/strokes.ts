@@ -7,9 +7,8 @@ import { sleep } from "../../../streams/wait.js";
 import type { Call } from "../call/call.js";
 import { ELSEWHERE } from "../desktops/levels.js";
 import type { Delivery } from "../pipeline/delivery.js";
-import { guardDesktop, guardHandsOff, guardHost } from "../pipeline/guards.js";
+import { focusMoved, guardDesktop, guardHandsOff, guardHost } from "../pipeline/guards.js";
 import { guardUse } from "../pipeline/permission.js";
-import { labelFor } from "../windows/naming.js";
 
 export type Stroke =
   { text: string } | { key: Key; modifiers: Modifier[]; only?: "down" | "up" } | { lock: LockKey; on: boolean };
@@ -72,10 +71,7 @@ async function followFocus(
   guardHandsOff(state);
   const now = watcher.window(active);
   if (now?.id === window?.id) return now;
-  if ("text" in before && !/[\n\t]$/.test(before.text)) {
-    const where = now ? `to ${labelFor(call, now)}` : "away";
-    throw new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);
-  }
+  if ("text" in before && !/[\n\t]$/.test(before.text)) throw focusMoved(call, now);
   await guardUse(call, now ?? ELSEWHERE);
   if (now) await guardHost(call, now, false);
   return now;

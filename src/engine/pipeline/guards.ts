@@ -205,8 +205,12 @@ export async function guardStillInFront(delivery: Delivery, isRight: (active: Wi
   guardHandsOff(state);
   const window = watcher.window(frontOf(list));
   if (window && isRight(window)) return;
-  const where = window ? `to ${labelFor(delivery, window)}` : "away";
-  throw new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);
+  throw focusMoved(delivery, window);
+}
+
+export function focusMoved(call: LookingCall, to: WindowInfo | undefined): DeskError {
+  const where = to ? `to ${labelFor(call, to)}` : "away";
+  return new DeskError("interrupted", `The focus moved ${where}, so the rest was not sent. Look before you go on.`);
 }
 
 /** For what acts without a turn in the queue: starting an isolated desktop, or sending MiMo a turn. */

@@ -40,7 +40,7 @@ export interface FarResult {
 export const NOTHING: FarResult = { kept: false, rows: [] };
 
 /** What its selector gives is searched for words. */
-export const looksInside = ({ text, says }: Sought): boolean => text !== undefined || !!says;
+const looksInside = ({ text, says }: Sought): boolean => text !== undefined || !!says;
 
 /** It means a list's or a tree's item by its own name, and nothing inside one. */
 function asksForItem(sought: Sought): boolean {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../streams/digest/slots.js";
 import type { View } from "../../../streams/mirror/view.js";
 import { isActionable } from "../../../streams/mirror/view.js";
 import type { Candidate } from "./selector.js";
@@ -23,14 +24,7 @@ export function overview(rows: readonly OverviewRow[], limit: number): OverviewR
   const wanted = new Set(rows);
   const holderOf = ({ parent }: OverviewRow): OverviewRow | undefined =>
     !parent || wanted.has(parent) ? parent : holderOf(parent);
-  const children = new Map<OverviewRow | undefined, OverviewRow[]>();
-  for (const row of rows) {
-    const holder = holderOf(row);
-    children
-      .set(holder, children.get(holder) ?? [])
-      .get(holder)
-      ?.push(row);
-  }
+  const children = groupBy(rows, holderOf);
 
   const shown = new Set<OverviewRow>();
   for (let level: (OverviewRow | undefined)[] = [undefined]; level.length > 0; ) {

@@ -1,5 +1,7 @@
 /** Makes a step of a run of keys. Their text is kept only where the window has shown that it got them, and in the open. */
+
 import { findView, focusIn, isSecret, pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { sharedEnd, sharedStart } from "../../../streams/text.js";
 import { everythingIn, type Sighted } from "../flows/marks.js";
 import { aimedAt, atFocus, noteIn, type Setting, withoutText } from "../flows/noting.js";
 import type { Noted } from "../flows/trail.js";
@@ -33,9 +35,8 @@ function isEchoed(text: string, before: string, later: string[]): boolean {
 
 /** What was taken out of a text and what was put in, with what stands before that. */
 function editOf(before: string, after: string): { head: string; removed: string; added: string; atEnd: boolean } {
-  let [start, end] = [0, 0];
-  while (start < before.length && before[start] === after[start]) start++;
-  while (end < Math.min(before.length, after.length) - start && before.at(-1 - end) === after.at(-1 - end)) end++;
+  let start = sharedStart(before, after);
+  let end = sharedEnd(before.slice(start), after.slice(start));
   // Whole words are found again, where a few letters may be anywhere.
   if (start + end < before.length) {
     while (start > 0 && /\S/.test(before[start - 1] as string)) start--;

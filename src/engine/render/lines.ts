@@ -67,7 +67,7 @@ export function elementLabel(element: Described): string {
   return nameText(element) + ocrMark(element);
 }
 
-export function valueText({ value, length }: Described): string {
+function valueText({ value, length }: Described): string {
   return (value ? ` =${quote(value)}` : "") + (length ? ` (${plural(length, "character")})` : "");
 }
 

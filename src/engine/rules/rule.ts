@@ -28,9 +28,9 @@ import type { Keeping, RuleCall, Sight, When } from "./source.js";
 
 /** A rule that would fire more often than this, or whose actions fail so many times in a row, is held. */
 export const FIRINGS_PER_MINUTE = 30;
-export const FAILURES_IN_A_ROW = 3;
+const FAILURES_IN_A_ROW = 3;
 /** So many firings wait for the actions of an earlier one. */
-export const WAITING_FIRINGS = 8;
+const WAITING_FIRINGS = 8;
 /** A page that loads or a helper that restarts is blind for a moment, which is counted and not told. */
 const BLIND_MS = 5000;
 /** The activity events that are the person's doing, also while a rule's actions run. */

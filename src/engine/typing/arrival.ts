@@ -1,5 +1,7 @@
 /** Whether typed text has arrived, judged by what its field held before and holds now. */
+
 import type { FieldText } from "../../../streams/ports.js";
+import { sharedEnd, sharedStart } from "../../../streams/text.js";
 import { loosely, saysTheSame } from "./masks.js";
 
 /**
@@ -45,18 +47,6 @@ export function isWithin(part: string, whole: string): boolean {
     if (at === 0) return false;
   }
   return true;
-}
-
-function sharedStart(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
-}
-
-function sharedEnd(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[a.length - 1 - length] === b[b.length - 1 - length]) length++;
-  return length;
 }
 
 /** Whether `held` is the old text with `typed` in place of its selection, once `reduce` has been applied to each. */
