@@ -1,9 +1,10 @@
 /** Going to an address in a browser, or to a folder in a file manager, through the field that Ctrl+L opens in all of them. */
 import { DeskError } from "../../../streams/errors.js";
+import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { focusIn, inDocument, pathTo, type View } from "../../../streams/mirror/view.js";
 import { quote } from "../../../streams/text.js";
+import type { LookingCall } from "../call/call.js";
 import { tap } from "../input/keys.js";
-import type { Action } from "../pipeline/action.js";
 import { byInput } from "../pipeline/background.js";
 import type { Delivery } from "../pipeline/delivery.js";
 import type { Plan } from "../pipeline/plan.js";
@@ -30,10 +31,13 @@ export function checkAddress(address: string): void {
     throw new DeskError("blocked", "That is a script, which would run in the page. Pass an address.");
 }
 
-export async function planNavigate(action: Action, address: string, name: string | undefined): Promise<Plan> {
-  const window = namedOrWorking(action, name);
-  const mirror = action.desktop.watcher.mirrors.use(window);
-  await mirror.ready(ON_READ, action.signal);
+/** In an editor the same keys align a paragraph, select a line or clear the screen. */
+function isEditor({ flows, role, multiline, editable, children }: View): boolean {
+  return !!flows || role === "terminal" || (multiline && editable) || children.some(({ sheet }) => sheet);
+}
+
+/** Presses Ctrl+L, and gives the field that then has the focus. */
+async function openAddressField(delivery: Delivery, mirror: Mirror, freshness: Freshness): Promise<Found> {
   const isAddressField = (view: View | undefined): view is View =>
     !!view?.editable &&
     !view.multiline &&
@@ -41,75 +45,52 @@ export async function planNavigate(action: Action, address: string, name: string
     view.role !== "terminal" &&
     !inDocument(pathTo(mirror.view as View, view.ref) ?? []);
   const focused = async (): Promise<View | undefined> => {
-    // GTK 4 tells nothing of the field that it swaps in.
-    await mirror.refresh(before ? HINTS_ONLY : RESCAN, action.signal);
-    return (mirror.view && focusIn(mirror.view)) || undefined;
+    await mirror.refresh(freshness, delivery.signal);
+    return mirror.view && focusIn(mirror.view);
   };
+  await tap(delivery, { modifiers: ["Control"], key: "l" });
+  const view = await awaited(delivery, focused, isAddressField, FIELD_MS);
+  if (isAddressField(view)) return { mirror, view };
+  const message = `Ctrl+L gave no address field the focus in ${windowLabel(mirror.window)}. Look at it.`;
+  throw new DeskError("unverified", message);
+}
+
+async function enterAddress(delivery: Delivery, field: Found, address: string): Promise<void> {
+  await typeKeys(delivery, field, address, true);
+  const hasArrived = (now: View | undefined): boolean => !!now?.value?.startsWith(address);
+  await awaited(delivery, () => latest(delivery, field), hasArrived, OUTCOME_WAIT_MS);
+  // The field may have completed it to another address.
+  await pressKey(delivery, field, "Delete");
+  await pressKey(delivery, field, "Enter");
+}
+
+/** Waits for another page than `before` to load, and gives the clause that says what became of that. */
+async function awaitPage(call: LookingCall, mirror: Mirror, before: ReturnType<typeof pageIn>): Promise<string> {
+  const within = (ms: number, holds: () => boolean): Promise<true | undefined> =>
+    until(call, ms, () => mirror.refresh(HINTS_ONLY, call.signal).then(() => holds() || undefined), HINTS_ONLY);
+  const isLoading = (): boolean => !pageIn(mirror) || !!mirror.tree?.node(pageIn(mirror)?.view.id ?? "")?.loading;
+  const isNew = (): boolean => pageIn(mirror)?.view.id !== before?.view.id || pageIn(mirror)?.url !== before?.url;
+  const hasBegun = await within(BEGINNING_MS, () => isNew() || isLoading());
+  if (hasBegun && !(await within(LOADING_MS, () => !isLoading()))) return ", which is still loading";
+  return `, which ${hasBegun && isNew() ? "has loaded" : "still shows"} ${quote(pageIn(mirror)?.url ?? "")}`;
+}
+
+export async function planNavigate(call: LookingCall, address: string, name: string | undefined): Promise<Plan> {
+  const window = namedOrWorking(call, name);
+  const mirror = call.desktop.watcher.mirrors.use(window);
+  await mirror.ready(ON_READ, call.signal);
   const before = pageIn(mirror);
   const parts = outsidePages(mirror.view);
-  const documents = parts.filter(({ role }) => role === "document");
-  // In an editor the same keys align a paragraph, select a line or clear the screen.
-  const isEditor = (view: View): boolean =>
-    !!view.flows ||
-    view.role === "terminal" ||
-    (view.multiline && view.editable) ||
-    view.children.some(({ sheet }) => sheet);
-  if (!before && parts.some(isEditor))
-    throw new DeskError(
-      "unsupported",
-      `${windowLabel(window)} is no browser or file manager. Use launch, or pass window.`,
-    );
-
+  if (!before && parts.some(isEditor)) {
+    const message = `${windowLabel(window)} is no browser or file manager. Use launch, or pass window.`;
+    throw new DeskError("unsupported", message);
+  }
   let arrival = "";
-  const awaitPage = async (delivery: Delivery): Promise<void> => {
-    const look = (holds: () => boolean) => async (): Promise<true | undefined> => {
-      await mirror.refresh(HINTS_ONLY, delivery.signal);
-      return holds() || undefined;
-    };
-    const isLoading = (): boolean => !pageIn(mirror) || !!mirror.tree?.node(pageIn(mirror)?.view.id ?? "")?.loading;
-    const isNew = (): boolean => pageIn(mirror)?.view.id !== before?.view.id || pageIn(mirror)?.url !== before?.url;
-    const hasBegun = await until(
-      delivery,
-      BEGINNING_MS,
-      look(() => isNew() || isLoading()),
-      HINTS_ONLY,
-    );
-    const hasLoaded =
-      hasBegun &&
-      (await until(
-        delivery,
-        LOADING_MS,
-        look(() => !isLoading()),
-        HINTS_ONLY,
-      ));
-    const now = quote(pageIn(mirror)?.url ?? "");
-    arrival =
-      hasLoaded && isNew()
-        ? `, which has loaded ${now}`
-        : hasBegun && !hasLoaded
-          ? ", which is still loading"
-          : `, which still shows ${now}`;
-  };
-  const enter = async (delivery: Delivery): Promise<void> => {
-    await tap(delivery, { modifiers: ["Control"], key: "l" });
-    const view = await awaited(delivery, focused, isAddressField, FIELD_MS);
-    if (!isAddressField(view))
-      throw new DeskError(
-        "unverified",
-        `Ctrl+L gave no address field the focus in ${windowLabel(window)}. Look at it.`,
-      );
-    const field: Found = { mirror, view };
-    await typeKeys(delivery, field, address, true);
-    await awaited(
-      delivery,
-      () => latest(delivery, field),
-      (now) => !!now?.value?.startsWith(address),
-      OUTCOME_WAIT_MS,
-    );
-    // The field may have completed it to another address.
-    await pressKey(delivery, field, "Delete");
-    await pressKey(delivery, field, "Enter");
-    if (documents.length > 0) await awaitPage(delivery);
+  const go = async (delivery: Delivery): Promise<void> => {
+    // A file manager in GTK 4 tells nothing of the field that it swaps in.
+    const field = await openAddressField(delivery, mirror, before ? HINTS_ONLY : RESCAN);
+    await enterAddress(delivery, field, address);
+    if (parts.some(({ role }) => role === "document")) arrival = await awaitPage(delivery, mirror, before);
   };
   return {
     verb: "navigate",
@@ -117,6 +98,6 @@ export async function planNavigate(action: Action, address: string, name: string
     window,
     named: name !== undefined,
     isPress: true,
-    ...byInput(window, ["key", "chord"], enter),
+    ...byInput(window, ["key", "chord"], go),
   };
 }
