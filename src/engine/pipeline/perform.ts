@@ -2,6 +2,7 @@ import { hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { Condition } from "../conditions/condition.js";
 import { hidesEffect } from "../pixels/blind.js";
+import { guardDrawnName } from "../pixels/drawn-name.js";
 import { uncompared } from "../query/unchanged.js";
 import { HINTS_ONLY } from "../windows/look.js";
 import { Action } from "./action.js";
@@ -17,7 +18,7 @@ import { catchUp, settleAfter } from "./settling.js";
 const REPEAT_SIGN_MS = 2000;
 
 export interface ActionOptions {
-  route?: "auto" | "pattern" | "background" | "foreground";
+  route?: Route | "auto";
   expect?: string | Condition;
   timeout_s?: number;
 }
@@ -63,8 +64,7 @@ async function send(action: Action, planner: Planner, options: ActionOptions, ma
   await plan.invariant?.();
   const { window, element } = plan;
   const holder = window && watcher.mirrors.find(window.id);
-  if (holder && element && holder.tree?.node(element.id)?.mayKeepOldName)
-    await (await import("../pixels/drawn-name.js")).guardDrawnName(action, { mirror: holder, view: element });
+  if (holder && element) await guardDrawnName(action, { mirror: holder, view: element });
   if (window) {
     job.workIn(window);
     // The diff needs a before. A window that hangs can still be moved or closed.
@@ -89,10 +89,48 @@ async function send(action: Action, planner: Planner, options: ActionOptions, ma
     return send(action, planner, options, false);
   }
   deed.route = route;
+  // Only now is it known which program was launched.
   if (plan.verb === "launch") deed.app = job.window?.app;
   action.tell(undefined);
   watcher.restless.provoke();
   return { plan, route, expectation, earlier, seePixels };
+}
+
+/** How the desktop has reacted to an action, as far as its plan can tell. */
+interface Reaction extends Pick<Outcome, "settled" | "settleMs"> {
+  verified: Verification;
+  /** Nothing has changed, and no later step or `expect` will tell more. */
+  isSilent: boolean;
+  /** Clauses on the fields of earlier steps that have changed since. */
+  lapses: (string | undefined)[];
+}
+
+/**
+ * Waits for the desktop to fall quiet, and has the plan check its outcome. Two kinds of action skip that wait if there is
+ * proof instead: typing that more typing follows, and a flow's step, whose `expect` or own check must come true.
+ */
+async function awaitReaction(action: Action, { plan, expectation }: Sent): Promise<Reaction> {
+  const { job, isLast } = action;
+  const { clock } = job.core;
+  const deliveredAt = clock.now();
+  const inFlow = !!job.session.flow;
+  const answersAlone = isLast && !expectation;
+  const hurries = job.typesOn && !expectation && !!plan.verifyLater;
+  const hasProof = expectation ? !expectation.heldBefore : !plan.isPress && !!plan.verify && !isLast;
+  const seeksProof = hurries || (inFlow && hasProof);
+  const settle = (): Promise<boolean> =>
+    inFlow && expectation
+      ? settleAfter(action, true, REPEAT_SIGN_MS)
+      : settleAfter(action, !!plan.isPress && answersAlone);
+  let settled = await (seeksProof ? catchUp(action).then(() => true) : settle());
+  const settleMs = clock.now() - deliveredAt;
+  const isSilent = !action.hasShownEffect && answersAlone;
+  const verified = (await plan.verify?.()) ?? "not_performed";
+  if (seeksProof && !expectation && verified === "not_performed") settled = await settle();
+  job.hurried = job.hurried.filter((each) => each.element?.ref !== plan.element?.ref);
+  if (hurries) job.hurried.push(plan);
+  const lapses = hurries ? [] : await Promise.all(job.hurried.splice(0).map((each) => each.verifyLater?.()));
+  return { settled, settleMs, verified, isSilent, lapses };
 }
 
 /** Takes one action through the pipeline. `isLast`: no further step follows in the job. */
@@ -103,30 +141,11 @@ export async function perform(
   isLast = true,
 ): Promise<Outcome> {
   const { watcher } = job.desktop;
-  const { clock } = job.core;
   const action = new Action(job, isLast);
-  const { plan, route, expectation, earlier, seePixels } = await send(action, planner, options);
-  const { window, element } = plan;
-
-  const deliveredAt = clock.now();
-  const answersAlone = isLast && !expectation;
-  // A flow, and typing that more typing follows, go on as there is proof: an `expect` that comes true, or the action's own check.
-  const hurries = job.typesOn && !expectation && !!plan.verifyLater;
-  const seeksProof =
-    hurries ||
-    (!!job.session.flow && (expectation ? !expectation.heldBefore : !plan.isPress && !!plan.verify && !isLast));
-  const settle = (): Promise<boolean> =>
-    job.session.flow && expectation
-      ? settleAfter(action, true, REPEAT_SIGN_MS)
-      : settleAfter(action, !!plan.isPress && answersAlone);
-  let settled = await (seeksProof ? catchUp(action).then(() => true) : settle());
-  const settleMs = clock.now() - deliveredAt;
-  const isSilent = !action.hasShownEffect && answersAlone;
-  const verified = (await plan.verify?.()) ?? "not_performed";
-  if (seeksProof && !expectation && verified === "not_performed") settled = await settle();
-  job.hurried = job.hurried.filter((each) => each.element?.ref !== element?.ref);
-  if (hurries) job.hurried.push(plan);
-  const lapses = hurries ? [] : await Promise.all(job.hurried.splice(0).map((each) => each.verifyLater?.()));
+  const sent = await send(action, planner, options);
+  const { plan, route, expectation, earlier, seePixels } = sent;
+  const { window } = plan;
+  const { settled, settleMs, verified, isSilent, lapses } = await awaitReaction(action, sent);
   const { verification = verified, remark = "" } = (await expectation?.check(plan)) ?? {};
   // Reply and New Window open the window that the work goes on in.
   const front = watcher.window(watcher.list.active);
