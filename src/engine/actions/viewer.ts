@@ -1,6 +1,6 @@
 /**
- * Selecting a phrase in a PDF viewer. Asked to, Evince selects from corner to corner of the letters, which often lie in
- * the lines above and below. Then the pointer is dragged from the middle of the first to that of the last.
+ * Selecting a phrase in a PDF viewer. Evince's own operation selects from one corner of the letters to the other, and
+ * those corners often lie in the lines above and below. Where it is refused for that, the pointer is dragged over the phrase.
  */
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { contains } from "../../../streams/geometry.js";
@@ -8,8 +8,9 @@ import { pathTo, type View } from "../../../streams/mirror/view.js";
 import type { Point } from "../../../streams/model.js";
 import type { NodeId } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
+import { NEVER_ABORTED } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
-import { aim, areaInView } from "../input/aim.js";
+import { aim, areaInView, type Spot } from "../input/aim.js";
 import { takeFocus } from "../input/focus.js";
 import { tap } from "../input/keys.js";
 import { reach } from "../input/mouse.js";
@@ -27,14 +28,23 @@ const DWELL_MS = 60;
 const DRAG_MS = 200;
 /** A press that moves less than the toolkit's threshold is a click, which would follow a link. */
 const DETOUR_PX = 24;
-const DRAWING_MS = 3000;
+/** The viewer tells of its new selection within this time. */
+const SELECTION_MS = 3000;
 
 const isPage = ({ facts }: View): boolean => !!facts?.page;
 
 /** It is a viewer's document, or a page of one. */
 export const hasPages = (view: View): boolean => isPage(view) || view.children.some(isPage);
 
-async function pageWith(call: LookingCall, { mirror, view }: Found, phrase: string) {
+/** A phrase as its page spells it. */
+interface Passage {
+  page: Found;
+  text: string;
+  /** How many characters of the page come before it. */
+  start: number;
+}
+
+async function findPassage(call: LookingCall, { mirror, view }: Found, phrase: string): Promise<Passage> {
   const pages = (isPage(view) ? [view] : view.children.filter(isPage)).map((page) => ({ mirror, view: page }));
   const texts: string[] = [];
   for (const page of pages) texts.push(await ownText(call, page));
@@ -52,14 +62,15 @@ async function pageWith(call: LookingCall, { mirror, view }: Found, phrase: stri
 }
 
 /** Just inside the left edge of the first letter, and the right edge of the last. */
-async function endsOf(call: LookingCall, page: Found, start: number, text: string): Promise<[Point, Point]> {
+async function endsOf(call: LookingCall, { page, text, start }: Passage): Promise<[Point, Point]> {
   const { accessibility } = call.desktop.backend;
   const { mirror, view } = page;
   const letters: NodeId[] = [];
   for (const at of [start, start + [...text].length - 1])
     letters.push(...((await accessibility.children(mirror.window.id, view.id, at, 1, call.signal)) ?? []));
-  const [first, last] = await accessibility.locate(mirror.window, letters, call.signal);
-  await accessibility.release(mirror.window.id, letters, call.signal);
+  const [first, last] = await accessibility
+    .locate(mirror.window, letters, call.signal)
+    .finally(() => accessibility.release(mirror.window.id, letters, NEVER_ABORTED));
   const document = (mirror.view && pathTo(mirror.view, view.ref)?.at(-2)) ?? view;
   const area = await areaInView(call, { mirror, view: document });
   const ends = [first, last].flatMap((place, isLast) =>
@@ -69,13 +80,14 @@ async function endsOf(call: LookingCall, page: Found, start: number, text: strin
   throw new DeskError("covered", "That phrase does not fit into the view. Zoom out, or pass a shorter one.");
 }
 
-async function dragOver(delivery: Delivery, page: Found, start: number, text: string): Promise<void> {
-  const [from, to] = await endsOf(delivery, page, start, text);
-  const spotAt = (point: Point) => ({ point, window: page.mirror.window, label: "the phrase", named: true });
+async function dragOver(delivery: Delivery, passage: Passage): Promise<void> {
+  const { window } = passage.page.mirror;
+  const [from, to] = await endsOf(delivery, passage);
+  const spotAt = (point: Point): Spot => ({ point, window, label: "the phrase", named: true });
   await aim(delivery, spotAt(to));
   await reach(delivery, spotAt(from));
   const legs = straightLegs([from, { x: from.x + DETOUR_PX, y: from.y }, to], DRAG_MS);
-  const rest = () => delivery.desktop.backend.windows.ping(page.mirror.window.id, delivery.signal).then(() => {});
+  const rest = (): Promise<void> => delivery.desktop.backend.windows.ping(window.id, delivery.signal);
   const way = { path: legs.flat(), legs: legs.map((leg) => leg.length), rest, ms: DRAG_MS };
   await hold(delivery, { ...way, button: "left", pickupMs: DWELL_MS, dropMs: DWELL_MS });
 }
@@ -91,7 +103,8 @@ export async function planSelectInViewer(call: LookingCall, found: Found, phrase
         takeFocus(delivery, found).then(() => tap(delivery, { modifiers: ["Control"], key: "a" })),
     };
   }
-  const { page, text, start } = await pageWith(call, found, phrase.trim());
+  const passage = await findPassage(call, found, phrase.trim());
+  const { page, text } = passage;
   const ask = (delivery: Delivery): Promise<void> => operate(delivery, page, { kind: "select_text", text });
   let selected = "";
   const isSelected = async (): Promise<true | undefined> => {
@@ -111,10 +124,10 @@ export async function planSelectInViewer(call: LookingCall, found: Found, phrase
     // Asking also brings the phrase into view, and ends the old selection, which a press would pick up.
     foreground: (delivery) =>
       ask(delivery).catch((error) =>
-        hasCode(error, "unsupported") ? dragOver(delivery, page, start, text) : Promise.reject(error),
+        hasCode(error, "unsupported") ? dragOver(delivery, passage) : Promise.reject(error),
       ),
     async verify() {
-      if (await until(call, DRAWING_MS, isSelected)) return "verified";
+      if (await until(call, SELECTION_MS, isSelected)) return "verified";
       throw new DeskError("unverified", `The viewer has selected ${quote(selected)}. Zoom in, and call again.`);
     },
   };

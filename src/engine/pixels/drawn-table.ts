@@ -24,6 +24,7 @@ export type Look = (cells: Node[]) => Promise<Map<NodeId, string> | undefined>;
 
 interface Sighting {
   row: Row;
+  /** The name that the row tells, and what OCR has read in its place. */
   own: string;
   reading: string;
   /** The known name that the reading stands for. */
@@ -33,7 +34,9 @@ interface Sighting {
 export interface Verdict {
   /** By the id of its first cell, the texts of each row that was seen. Undefined while the table is believed. */
   shown?: Map<NodeId, string[]>;
+  /** What is not known of the table, and the cure. */
   lack?: string;
+  /** Some cells that were caught with an old name. Once all of them have gone, the table has been made anew. */
   witnesses: NodeId[];
 }
 

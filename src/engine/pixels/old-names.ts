@@ -34,6 +34,7 @@ class DrawnNames {
   /** By the hash of a cell's picture. */
   private readonly readings = new Recent<string, string>(MAX_READINGS);
   private readonly turns = new OneAtATime();
+  /** What each cell shows that tells another name. */
   private names = new Map<NodeId, string>();
   /** The nodes that read otherwise now than the mirror has them. */
   private readonly owed = new Set<NodeId>();
@@ -44,6 +45,7 @@ class DrawnNames {
     private readonly context: Context,
   ) {}
 
+  /** Whether the pixels have shown that the table tells old names. */
   isBelied(table: NodeId): boolean {
     return !!this.tables.get(table)?.verdict.shown;
   }
@@ -56,6 +58,7 @@ class DrawnNames {
     for (const id of ids) for (const each of [this.told, this.tables]) each.delete(id);
   }
 
+  /** Gives the nodes that were read with the names that they show, and adds those that the mirror is owed. */
   async correct(result: ReadResult, signal: AbortSignal): Promise<ReadResult> {
     this.note(result);
     await this.check(signal);
@@ -136,6 +139,7 @@ class DrawnNames {
     return this.backend.accessibility.read(this.window, ids, { ...WHOLE_TABLE, deep: false }, signal);
   }
 
+  /** What OCR reads in these cells. A picture that has been read before is not read again. */
   private async look(table: NodeId, cells: Node[], signal: AbortSignal): ReturnType<Look> {
     const pictures = await this.pictures(table, cells, signal);
     const unread = new Map([...pictures.values()].map((picture) => [hashOf(picture), picture]));

@@ -41,6 +41,7 @@ function isEditingSlide({ mirror, view }: Found): boolean {
   return isEditing && !!mirror.tree?.node(view.id)?.slides;
 }
 
+/** An element for a paragraph that has none, so that a selector can be tried on it. */
 const standIn = (document: View, { text, level }: Paragraph): View => ({
   ...document,
   ...{ role: level ? "heading" : "paragraph", name: "", value: text, facts: level ? { level } : undefined },
