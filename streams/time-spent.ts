@@ -19,7 +19,7 @@ export interface Standing {
   person?: Whereabouts;
 }
 
-export class Tally {
+export class TimeTally {
   private readonly apps = new Map<string, number>();
   private readonly rest = { away_ms: 0, locked_ms: 0, unknown_ms: 0 };
   private until: number;

@@ -36,14 +36,14 @@ export interface Flash {
 }
 
 /** A flash, with what it takes to tell whether a reader knows of it. */
-export interface Sighting {
+export interface TracedFlash {
   flash: Flash;
   /** The event in which it went. */
   end: Event;
   elements: Change[];
 }
 
-function sighting(start: Event & { window: Window }, end: Event, elements: Change[], texts: string[]): Sighting {
+function traced(start: Event & { window: Window }, end: Event, elements: Change[], texts: string[]): TracedFlash {
   const { seq, at, window } = start;
   const text = cut([...new Set(texts)].join(" "), MAX_CHARS);
   return { flash: { kind: "flash", seq, at, ms: Date.parse(end.at) - Date.parse(at), text, window }, end, elements };
@@ -88,7 +88,7 @@ function wordsOf(steps: Step[]): string[] {
   return steps.flatMap((step) => (isPart(step) && step.change.name) || []);
 }
 
-function elementFlashes(slots: Map<string, Slot>): Sighting[] {
+function elementFlashes(slots: Map<string, Slot>): TracedFlash[] {
   const pairs = [...new Set(slots.values())].flatMap((slot) => [...excursions(slot)]);
   const together = groupBy(pairs, ([shown, gone]) => `${shown.event.seq} ${gone.event.seq}`);
   return [...together.values()].flatMap((group) => {
@@ -97,11 +97,11 @@ function elementFlashes(slots: Map<string, Slot>): Sighting[] {
     const words = wordsOf(steps);
     if (words.length === 0 || gone.event.changes.filter(({ op }) => op === "removed").length > MAX_LEAVING) return [];
     const elements = steps.map(({ change }) => change);
-    return sighting(shown.event, gone.event, elements, words);
+    return traced(shown.event, gone.event, elements, words);
   });
 }
 
-function windowFlashes(events: readonly Event[]): Sighting[] {
+function windowFlashes(events: readonly Event[]): TracedFlash[] {
   const open = new Map<string, { start: Event & { window: Window }; content?: UiEvent }>();
   return events.flatMap((event) => {
     if (event.kind !== "ui" && event.kind !== "window") return [];
@@ -114,7 +114,7 @@ function windowFlashes(events: readonly Event[]): Sighting[] {
       open.delete(id);
       const elements = (known.content?.changes ?? []).filter(({ role, name }) => name && WORDS.has(role));
       const texts = elements.slice(0, MAX_TEXTS).map(({ name }) => name);
-      const seen = sighting({ ...known.start, window: event.window }, event, [], texts);
+      const seen = traced({ ...known.start, window: event.window }, event, [], texts);
       return { ...seen, flash: { ...seen.flash, whole: true as const } };
     }
     return [];
@@ -122,9 +122,9 @@ function windowFlashes(events: readonly Event[]): Sighting[] {
 }
 
 /** In the order of their appearance. What a live region has said is left to its announcement. */
-export function flashesIn(events: readonly Event[], slots: Map<string, Slot>): Sighting[] {
+export function flashesIn(events: readonly Event[], slots: Map<string, Slot>): TracedFlash[] {
   const spoken = events.flatMap((event) => (event.kind === "announcement" ? [event] : []));
-  const wasSpoken = ({ flash, end, elements }: Sighting): boolean =>
+  const wasSpoken = ({ flash, end, elements }: TracedFlash): boolean =>
     spoken.some(
       ({ text, at, window }) =>
         window?.id === flash.window.id &&

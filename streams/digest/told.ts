@@ -2,7 +2,7 @@
 import type { Event, EventBody } from "../model.js";
 import { Recent } from "../recent.js";
 import { cut } from "../text.js";
-import type { Flash, Sighting } from "./flashes.js";
+import type { Flash, TracedFlash } from "./flashes.js";
 
 /** Past these bounds the oldest is forgotten, and may be told again. */
 const MAX_STRETCHES = 500;
@@ -44,7 +44,7 @@ export class Told {
   }
 
   /** Whether an answer has had it since it appeared. */
-  knows({ flash, elements }: Sighting): boolean {
+  knows({ flash, elements }: TracedFlash): boolean {
     const has = (word: string): boolean => this.has(word, flash.seq);
     if (flash.whole) return has(flash.window.id);
     const names = elements.map(({ name }) => name).filter((name) => name !== "" && flash.text.includes(name));

@@ -2,14 +2,14 @@
 import type { Event } from "../model.js";
 import { followSlots } from "./slots.js";
 
-export interface Part {
+export interface Subtree {
   window: string;
   /** The element, and all that is known to be inside it. */
   refs: ReadonlySet<string>;
 }
 
 /** Gives what is left of an event, if anything. `events` must reach to the present, since removals tell what was inside. */
-export function narrowing(events: readonly Event[], { window, refs }: Part): (event: Event) => Event | undefined {
+export function narrowing(events: readonly Event[], { window, refs }: Subtree): (event: Event) => Event | undefined {
   const own = events.filter((event) => event.kind === "ui" && event.window.id === window);
   const slots = followSlots(own);
   const placeOf = (ref: string): unknown => slots.get(ref) ?? ref;

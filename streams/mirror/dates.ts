@@ -34,7 +34,7 @@ const isHalf = (view: View): boolean => (view.facts?.min ?? 1) === 1 && maxOf(vi
 const minOf = (view: View | undefined): number => view?.facts?.min ?? 1;
 
 /** Undefined unless these are the parts of a date, of a time or of both, and nothing else. */
-export function partsOf(views: readonly View[]): DateParts | undefined {
+export function datePartsOf(views: readonly View[]): DateParts | undefined {
   const [minute, second] = views.filter((view) => maxOf(view) === 59);
   const half = minute && views.find(isHalf);
   const hour = minute && views.slice(0, views.indexOf(minute)).findLast((view) => view !== half);
@@ -91,7 +91,7 @@ function writtenOut(parts: DateParts): { format: string; value: string } {
 export function asDateField(children: readonly View[]): Partial<View> | undefined {
   if (!children.some(({ role }) => role === "spinbutton")) return undefined;
   const pieces = children.filter(({ role }) => role === "spinbutton" || role === "textbox");
-  const parts = pieces.length > 1 && partsOf(pieces);
+  const parts = pieces.length > 1 && datePartsOf(pieces);
   if (!parts) return undefined;
   const { format, value } = writtenOut(parts);
   const others = children.filter(

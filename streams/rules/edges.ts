@@ -11,10 +11,10 @@ export interface Instance {
   /** How many instances it stands for, as a terminal does for its matching lines. */
   times: number;
   /** For a text that may scroll, where a match can come as another leaves. `of` names the text. */
-  trail?: Trail & { of: string };
+  trail?: TextEnd & { of: string };
 }
 
-export interface Trail {
+export interface TextEnd {
   /** The text's end. */
   tail: string;
   /** Where in that its last matching line begins. */
@@ -44,7 +44,7 @@ function tallyOf({ instances, unsure }: Look<Instance>, before: Tally): Tally {
 }
 
 /** Whether its text has scrolled, and its last match is among the lines that have come since. */
-function hasScrolledIn({ trail }: Instance, earlier: ReadonlyMap<string, Trail>): boolean {
+function hasScrolledIn({ trail }: Instance, earlier: ReadonlyMap<string, TextEnd>): boolean {
   const was = trail && earlier.get(trail.of);
   if (!trail || !was || trail.matchAt < 0 || was.tail === trail.tail) return false;
   const by = scrolledBy(was.tail, trail.tail);
@@ -56,8 +56,8 @@ function hasScrolledIn({ trail }: Instance, earlier: ReadonlyMap<string, Trail>)
 const lastLineAt = (text: string): number => text.trimEnd().lastIndexOf("\n") + 1;
 
 /** A screen that is drawn anew, as by `watch`, has its match where it was, and some line unchanged. */
-function isRedrawn(was: Trail, now: Trail): boolean {
-  const rowOf = ({ tail, matchAt }: Trail): number => tail.slice(0, matchAt).split("\n").length - 1;
+function isRedrawn(was: TextEnd, now: TextEnd): boolean {
+  const rowOf = ({ tail, matchAt }: TextEnd): number => tail.slice(0, matchAt).split("\n").length - 1;
   const old = was.tail.split("\n");
   const stayed = now.tail.split("\n").some((line, row) => line !== "" && line === old[row]);
   return rowOf(was) === rowOf(now) && stayed;
@@ -75,7 +75,7 @@ export function edges<T extends Instance>(
     defer(() => {
       let last = start;
       let known = new Set<string>();
-      let trails = new Map<string, Trail>();
+      let trails = new Map<string, TextEnd>();
       const next = (look: Look<T>): Edge<T>[] => {
         const [before, earlier] = [last, known];
         const tally = tallyOf(look, before ?? {});

@@ -1,6 +1,6 @@
 import { map } from "rxjs";
 import { expect, it } from "vitest";
-import { Tally } from "../../streams/time-spent.js";
+import { TimeTally } from "../../streams/time-spent.js";
 import { leavingEvents } from "../../streams/windows.js";
 import { marbles } from "../support/marbles.js";
 
@@ -12,7 +12,7 @@ const LISTS = Object.fromEntries([
 
 it("tells of the window that loses the focus to an ignored one, whose time then counts for nobody", () => {
   marbles(({ hot, expectObservable, clock, flush }) => {
-    const tally = new Tally(0, { window: windows[1] });
+    const tally = new TimeTally(0, { window: windows[1] });
     const left = hot("e-m-nv-v-e-", LISTS).pipe(
       leavingEvents(({ app }) => app === "vault"),
       map((event) => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { map, tap } from "rxjs";
 import { expect, it } from "vitest";
-import { standingBefore, Tally } from "../../streams/time-spent.js";
+import { standingBefore, TimeTally } from "../../streams/time-spent.js";
 import { marbles, SEEDED } from "../support/marbles.js";
 
 const [editor, mail] = ["editor", "mail"].map((app) => ({ id: app, app }));
@@ -18,7 +18,7 @@ const stamped = (body, time: number) => ({ ...body, at: new Date(time).toISOStri
 
 it("leaves out the time away, locked and without a window, and isolated desktops", () => {
   marbles(({ hot, expectObservable, clock, flush }) => {
-    const tally = new Tally(2, {});
+    const tally = new TimeTally(2, {});
     const inEditor = hot("e---m-a--l---pe-i-x--", BODIES).pipe(
       tap((body) => tally.add(stamped(body, clock.now()))),
       map(() => `${tally.at(clock.now()).apps.find(({ app }) => app === "editor")?.ms ?? 0}`),
@@ -36,7 +36,7 @@ it("leaves out the time away, locked and without a window, and isolated desktops
 it("accounts for all of the time", () => {
   const events = fc.array(fc.tuple(fc.constantFrom(...Object.values(BODIES)), fc.nat(1000)));
   const check = (all, from) => {
-    const tally = new Tally(from, {});
+    const tally = new TimeTally(from, {});
     for (const [body, time] of all) tally.add(stamped(body, time));
     const { apps, away_ms, locked_ms, unknown_ms } = tally.at(1000);
     expect(apps.reduce((sum, { ms }) => sum + ms, away_ms + locked_ms + unknown_ms)).toBe(1000 - from);

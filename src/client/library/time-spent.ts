@@ -3,7 +3,7 @@ import { defer, endWith, ignoreElements, interval, map, type Observable, switchM
 import { parseDuration } from "../../../streams/duration.js";
 import { FROM_THE_START, RING_LIMITS } from "../../../streams/journal.js";
 import type { Event } from "../../../streams/model.js";
-import { type Standing, standingBefore, Tally, type TimeSpent } from "../../../streams/time-spent.js";
+import { type Standing, standingBefore, type TimeSpent, TimeTally } from "../../../streams/time-spent.js";
 import type { Line } from "./line.js";
 import type { CallResult } from "./tools.js";
 
@@ -30,7 +30,7 @@ export async function timeSpent(line: Line, since?: string): Promise<TimeSpent> 
     ({ cursor, more } = page);
   }
   const now = Date.now();
-  const tally = new Tally(
+  const tally = new TimeTally(
     now - Math.min(wanted, status.daemon.uptime_s * 1000),
     standingBefore(events, standingOf(status)),
   );
@@ -45,7 +45,7 @@ export function runningTimeSpent(
 ): Observable<TimeSpent> {
   return defer(() => statusOf(line)).pipe(
     switchMap((status) => {
-      const tally = new Tally(Date.now(), standingOf(status));
+      const tally = new TimeTally(Date.now(), standingOf(status));
       const counted$ = watch({ kinds: KINDS, since: status.cursor }).pipe(
         tap((event) => tally.add(event)),
         ignoreElements(),

@@ -17,10 +17,10 @@ import { type Found, RESCAN } from "../windows/look.js";
 import { checkMoment, type Moment } from "./moment.js";
 import { hasDays, type Month, monthIn, monthNumber, monthsIn, pagerOf, showsDay } from "./months.js";
 import { popupOpenerOf } from "./openers.js";
+import { Openings } from "./openings.js";
 import { isChosen } from "./options.js";
 import { approach, type Gear } from "./stepping.js";
 import { allBelow, around, shownIn } from "./surroundings.js";
-import { Trail } from "./trail.js";
 import { awaited, latest, OUTCOME_WAIT_MS, type Working } from "./widget.js";
 
 /** How many elements may lie between a calendar or its button and the field that it fills. */
@@ -196,14 +196,14 @@ class Picker {
     // A field opens its calendar as it takes the focus.
     const isOpen = view.states.includes("expanded") || (view.holdsFocus && view.value !== undefined);
     if (isOpen && all.length > 0) return;
-    const trail = new Trail(delivery, this.target.mirror.window);
+    const openings = new Openings(delivery, this.target.mirror.window);
     const opener = popupOpenerOf(delivery, this.target);
-    await trail.undoingFailure(async () => {
-      const opening = await trail.open(this.calendar.shown, this.target, opener);
+    await openings.undoingFailure(async () => {
+      const opening = await openings.open(this.calendar.shown, this.target, opener);
       this.earlier = opening.known;
       const look = (freshness: Freshness): Promise<Month[]> => this.look(freshness);
       if ((await awaited(this.call, look, ({ length }) => length > 0, opener.waitMs)).length > 0) return;
-      trail.see(this.calendar.shown, opening);
+      openings.see(this.calendar.shown, opening);
       const message = `${elementLabel(view)} opened no calendar whose month can be read. Click it and call map, or use select if it has a list.`;
       throw new DeskError("not_found", message);
     });

@@ -17,9 +17,9 @@ import { elementLabel } from "../render/lines.js";
 import { type Found, HINTS_ONLY } from "../windows/look.js";
 import { needsPointer, opensOnlyByInput } from "./click-effect.js";
 import { popupOpenerOf } from "./openers.js";
+import { Openings } from "./openings.js";
 import { isChosen, newOptions, type Option, opensList, optionsOf, pick, shownOption, tellsOf } from "./options.js";
 import { shownIn } from "./surroundings.js";
-import { Trail } from "./trail.js";
 import { ALREADY, awaited, becomes, latest, OUTCOME_WAIT_MS, type Working } from "./widget.js";
 
 /** A click may select more than it was meant to, which a second pass mends. */
@@ -51,16 +51,16 @@ function opening(
 async function amongShown(
   delivery: Delivery,
   found: Found,
-  work: (options: Option[], trail: Trail) => Promise<void>,
+  work: (options: Option[], openings: Openings) => Promise<void>,
 ): Promise<void> {
-  const trail = new Trail(delivery, found.mirror.window);
-  const before = await trail.shown();
+  const openings = new Openings(delivery, found.mirror.window);
+  const before = await openings.shown();
   const isShut = opensList(found.view) || optionsOf(delivery, found).length === 0;
   const options = opening(delivery, found);
-  await trail.undoingFailure(async () => {
+  await openings.undoingFailure(async () => {
     const opens = isShut && !found.view.states.includes("expanded");
-    const opened = opens ? await trail.open(before, found, popupOpenerOf(delivery, found)) : undefined;
-    await work(await options(shownOption, (all) => opened && trail.see(all, opened)), trail);
+    const opened = opens ? await openings.open(before, found, popupOpenerOf(delivery, found)) : undefined;
+    await work(await options(shownOption, (all) => opened && openings.see(all, opened)), openings);
   });
 }
 
@@ -172,10 +172,10 @@ export function planChoices(call: LookingCall, found: Found, names: string[]): W
   };
   if (!opensList(view)) return { foreground: mend, verify: () => verify() };
   const whileOpen = (delivery: Delivery, work: () => Promise<unknown>): Promise<void> =>
-    amongShown(delivery, found, async (all, trail) => {
+    amongShown(delivery, found, async (all, openings) => {
       [options, wanted] = [all, idsIn(all)];
       await work();
-      await trail.close();
+      await openings.close();
     });
   const foreground = async (delivery: Delivery): Promise<void> => {
     await whileOpen(delivery, () => mend(delivery).then(() => verify()));

@@ -1,7 +1,7 @@
 /** Fills a field for a date or a time, part by part, so that the order and the words of its locale don't matter. */
 
 import { DeskError } from "../../../streams/errors.js";
-import { type DateParts, isAfternoon, monthBase, partsOf, type Unit } from "../../../streams/mirror/dates.js";
+import { type DateParts, datePartsOf, isAfternoon, monthBase, type Unit } from "../../../streams/mirror/dates.js";
 import type { View } from "../../../streams/mirror/view.js";
 import type { Key } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
@@ -140,7 +140,7 @@ export function isDateField({ facts }: View): boolean {
 export function planDateField(call: LookingCall, field: Found, text: string | undefined, submit = false): Working {
   const { view, mirror } = field;
   const format = view.facts?.format as string;
-  const parts = partsOf(view.pieces ?? []) ?? {};
+  const parts = datePartsOf(view.pieces ?? []) ?? {};
   const moment = text?.trim() ? momentFor(view, format, text) : undefined;
   const wanted = moment ? inFormat(format, moment) : "";
   if (text === undefined)

@@ -16,7 +16,7 @@ import { windowLabel } from "../render/lines.js";
 import { HINTS_ONLY, until } from "../windows/look.js";
 import { refuseIgnored } from "../windows/naming.js";
 import { guardLaunch } from "./launch-guard.js";
-import { type Answering, type Started, windowOf } from "./launched-window.js";
+import { type Answering, launchedWindow, type Started } from "./launched-window.js";
 
 const WINDOW_WAIT_MS = 22_000;
 
@@ -71,7 +71,7 @@ export async function planLaunch(action: Action, launch: Launch): Promise<Plan> 
     action.job.booking.adopt(action.desktop, started.pid);
     const data = { pid: started.pid };
     const look = async (): Promise<Answering | undefined> => {
-      const found = await windowOf(action, started, before);
+      const found = await launchedWindow(action, started, before);
       if (found || !started.ended || started.ended.code === 0) return found;
       const cure = started.like.app ? "Check its arguments." : "Check that a program is set to open it.";
       const message = `${name} ended (${started.ended.code}) without opening a window. ${cure}`;

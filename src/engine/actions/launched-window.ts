@@ -65,7 +65,7 @@ async function takenOver(
 }
 
 /** The program's window: its own or a descendant's, or, where it handed over and ended, the one that then answered. */
-export async function windowOf(
+export async function launchedWindow(
   call: LookingCall,
   started: Started,
   before: WindowList,

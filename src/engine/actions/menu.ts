@@ -18,9 +18,9 @@ import { best, Match, matchPhrase } from "../windows/names.js";
 import { namedOrWorking } from "../windows/naming.js";
 import { needsPointer, opensOnlyByInput } from "./click-effect.js";
 import { isMenuItem } from "./contents.js";
-import { Descent, type Level } from "./descent.js";
 import { planDrawnMenu } from "./drawn-menu.js";
 import { shownIn } from "./surroundings.js";
+import { type Level, Unfolding } from "./unfolding.js";
 
 const MAX_LEVELS = 8;
 const CANDIDATES = 60;
@@ -173,7 +173,7 @@ export async function planMenu(call: LookingCall, path: string[], name: string |
     }),
   );
   const descend = (delivery: Delivery, byInput: boolean): Promise<void> =>
-    new Descent(delivery, window, { byInput, isMenu: true }).follow(top, levels, (item) =>
+    new Unfolding(delivery, window, { byInput, isMenu: true }).follow(top, levels, (item) =>
       byInput ? clickSpot(delivery, spotOf(item)) : operate(delivery, item, { kind: kindFor(item.view) }),
     );
   const item = inPage(top) ? undefined : closedItem(mirror, path);

@@ -33,7 +33,7 @@ export async function position({ desktop, signal }: DesktopCall, mirror: Mirror)
 /** The elements that have a name of their own, by that name: a list may use one element for row after row. */
 export type Names = Map<string, NodeId>;
 
-export function namesIn(mirror: Mirror): Names {
+export function uniqueNames(mirror: Mirror): Names {
   const names: Names = new Map();
   const repeated = new Set<string>();
   for (const { view } of elementsOf([mirror])) {
@@ -46,7 +46,7 @@ export function namesIn(mirror: Mirror): Names {
 
 /** Of the list that has new rows, the share that was there `before`. At 0 others may have passed in between. */
 export function overlap(mirror: Mirror, before: Names): number {
-  const now = [...namesIn(mirror)];
+  const now = [...uniqueNames(mirror)];
   const lineOf = (id: NodeId): NodeId[] => mirror.tree?.ancestors(id).map((node) => node.id) ?? [];
   const lines = now.flatMap(([name, id]) => (before.has(name) ? [] : [lineOf(id)]));
   if (lines.length < 2) return 1;

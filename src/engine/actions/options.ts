@@ -58,7 +58,7 @@ export function namesIn(value: string): string[] | undefined {
 }
 
 /** Those that match best. */
-export function matching(options: Option[], value: string): Option[] {
+export function bestOptions(options: Option[], value: string): Option[] {
   const wanted = fold(value);
   return best(options, ({ name, isBare }) => {
     const match = matchPhrase(fold(name), wanted);
@@ -68,7 +68,7 @@ export function matching(options: Option[], value: string): Option[] {
 
 /** For a flow only the whole name will do: "Team Plus" must not stand in for a "Team" that has gone. */
 export function pick({ session }: LookingCall, options: Option[], { view }: Found, value: string): Option {
-  const matches = matching(options, value).filter(
+  const matches = bestOptions(options, value).filter(
     ({ name }) => !session.flow || matchPhrase(fold(name), fold(value)) === Match.exact,
   );
   if (matches.length === 1) return matches[0] as Option;

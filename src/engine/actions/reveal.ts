@@ -19,9 +19,9 @@ import { namedOrWorking } from "../windows/naming.js";
 import { planChoice } from "./choice.js";
 import { opensOnlyByInput } from "./click-effect.js";
 import { isClosed, mayBelongTo } from "./contents.js";
-import { Descent, type Level } from "./descent.js";
 import { cellInView, planGoTo } from "./name-box.js";
 import { Sequel } from "./sequel.js";
+import { type Level, Unfolding } from "./unfolding.js";
 
 const CANDIDATES = 20;
 /** A part with more matches than this names no container to open. */
@@ -157,7 +157,7 @@ export async function planReveal(
     .map((prefix) => levelOf(action, prefix, prefix === prefixes.at(-1) ? prefer : undefined));
   const sequel = new Sequel();
   const by = (route: Route) => (delivery: Delivery) =>
-    new Descent(delivery, window, { byInput: route === "foreground", isMenu: false }).follow(
+    new Unfolding(delivery, window, { byInput: route === "foreground", isMenu: false }).follow(
       top,
       levels,
       async (found) => sequel.deliver(delivery, await planOn(found)),

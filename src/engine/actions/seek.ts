@@ -19,7 +19,7 @@ import { type Selector, select } from "../query/selector.js";
 import { elementLabel } from "../render/lines.js";
 import { elementsOf, type Found, HINTS_ONLY, ON_READ, RESCAN } from "../windows/look.js";
 import { leap } from "./leap.js";
-import { awaitMore, isShown, namesIn, overlap, position } from "./motion.js";
+import { awaitMore, isShown, overlap, position, uniqueNames } from "./motion.js";
 import { planOn } from "./pointer.js";
 
 /** Leaves the job time to settle and answer. */
@@ -126,7 +126,7 @@ export async function planSeek(
     let before = await position(action, mirror);
     for (let still = 0; !found && !atEnd && clock.now() < deadline; atEnd = still === STILL_TURNS) {
       if (still === STILL_TURNS - 1) await awaitMore(action, mirror);
-      const [seen, names] = [mirror.view, namesIn(mirror)];
+      const [seen, names] = [mirror.view, uniqueNames(mirror)];
       await turn(args.direction, ticks);
       await sleep(still > 0 ? PAUSE_MS.still : PAUSE_MS.moving, clock, action.signal);
       let near = await (isCareful ? rest(mirror, 1) : look(HINTS_ONLY));

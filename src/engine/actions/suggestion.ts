@@ -14,7 +14,7 @@ import { elementLabel, elementLine } from "../render/lines.js";
 import { typeKeys } from "../typing/keying.js";
 import type { Found } from "../windows/look.js";
 import { likeliest } from "../windows/names.js";
-import { isChosen, matching, newOptions, type Option, shownOption, tellsOf } from "./options.js";
+import { bestOptions, isChosen, newOptions, type Option, shownOption, tellsOf } from "./options.js";
 import { around, shownIn } from "./surroundings.js";
 import { awaited, latest, OUTCOME_WAIT_MS, type Working } from "./widget.js";
 
@@ -38,7 +38,7 @@ export function queriesFor(value: string): string[] {
 
 async function steady(call: LookingCall, look: Look, value: string): Promise<Option[]> {
   const signOf = (options: Option[]): string => options.map(({ node, name }) => node.id + name).join();
-  let options = await awaited(call, look, (all) => matching(all, value).length > 0, SUGGEST_WAIT_MS);
+  let options = await awaited(call, look, (all) => bestOptions(all, value).length > 0, SUGGEST_WAIT_MS);
   for (let change = 0; change < MAX_CHANGES; change++) {
     const before = signOf(options);
     await sleep(STEADY_MS, call.core.clock, call.signal);
@@ -68,7 +68,7 @@ export function planSuggestion(call: LookingCall, field: Found, value: string): 
       await typeKeys(delivery, field, query, true);
       const options = await steady(call, look, value);
       if (options.length > 0) offered = options;
-      matches = matching(options, value);
+      matches = bestOptions(options, value);
       if (matches.length > 0) break;
     }
     await guardNext(delivery, field.mirror.window);

@@ -39,7 +39,7 @@ export interface SessionOptions {
 }
 
 /** The element that a `watch` is held to. */
-export interface Held {
+export interface HeldElement {
   window: string;
   ref: string;
 }
@@ -56,7 +56,7 @@ export interface Session extends SessionOptions {
   /** The isolated desktop of that window, also once it has ended. */
   desktop?: string;
   /** Where `watch` goes on, by its filters. */
-  readonly watches: Recent<string, { cursor: string; held?: Held }>;
+  readonly watches: Recent<string, { cursor: string; held?: HeldElement }>;
   readonly told: Told;
   /** Each window as the client last heard of it. Lists recycle their rows, and this tells which row it means. */
   readonly seen: Recent<string, View>;

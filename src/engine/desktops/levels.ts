@@ -11,7 +11,7 @@ export interface Application {
   aliases?: readonly string[];
 }
 
-export type Policy = Pick<Settings, "ignore" | "apps" | "confinements">;
+export type AppPolicy = Pick<Settings, "ignore" | "apps" | "confinements">;
 
 /** Stands for all that is no known application's, such as the desktop's background and its shortcuts. */
 export const ELSEWHERE: Application = { app: "" };
@@ -41,9 +41,9 @@ interface Listing {
   rest: Level;
 }
 
-const listings = new WeakMap<Policy, Listing[]>();
+const listings = new WeakMap<AppPolicy, Listing[]>();
 
-function listingsOf(policy: Policy): Listing[] {
+function listingsOf(policy: AppPolicy): Listing[] {
   const toListing = ({ "*": rest = "use", ...named }: Apps): Listing => ({
     named: Object.entries(named).map(([name, level]) => [compact(name), level]),
     rest,
@@ -58,7 +58,7 @@ function listingsOf(policy: Policy): Listing[] {
 }
 
 /** Where several names or lists give it a level, the lowest counts. */
-export function levelOf(application: Application, policy: Policy): Level {
+export function levelOf(application: Application, policy: AppPolicy): Level {
   const names = namesOf(application);
   const levels = listingsOf(policy).flatMap(({ named, rest }) => {
     const own = named.filter(([name]) => names.includes(name)).map(([, level]) => level);
@@ -68,14 +68,15 @@ export function levelOf(application: Application, policy: Policy): Level {
 }
 
 /** Whether it is neither read nor driven. */
-export const isIgnored = (application: Application, policy: Policy): boolean => levelOf(application, policy) === "none";
+export const isIgnored = (application: Application, policy: AppPolicy): boolean =>
+  levelOf(application, policy) === "none";
 
 /** Windows doesn't say whose a notification is, but in its words. */
-export function isIgnoredNotification({ app, text }: { app: string; text: string }, policy: Policy): boolean {
+export function isIgnoredNotification({ app, text }: { app: string; text: string }, policy: AppPolicy): boolean {
   const isNamed = ([name, level]: Listing["named"][number]): boolean =>
     level === "none" && compact(text).includes(name);
   return isIgnored({ app }, policy) || (app === "" && listingsOf(policy).some(({ named }) => named.some(isNamed)));
 }
 
 /** Whether its own flags or variables allow the connection less than others get. */
-export const isConfined = ({ confinements = [] }: Policy): boolean => confinements.length > 0;
+export const isConfined = ({ confinements = [] }: AppPolicy): boolean => confinements.length > 0;

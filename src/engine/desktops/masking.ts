@@ -6,7 +6,7 @@ import type { Watcher } from "../../../streams/watcher.js";
 import type { Settings } from "../../base/config/settings.js";
 import { isIgnoredNotification } from "./levels.js";
 import type { TypedSecrets } from "./typed-secrets.js";
-import { type Scene, withoutUnlisted } from "./unlisted.js";
+import { type PictureContext, withoutUnlisted } from "./unlisted.js";
 
 function masked(node: Node): Node {
   const { name, caption, value, editable } = node;
@@ -55,13 +55,18 @@ export function withMasking(
     grid: async (window, ...rest) => safeGrid(window, await trees.grid(window, ...rest)),
     cells: async (window, ...rest) => safeGrid(window, await trees.cells(window, ...rest)),
   };
-  const scene = (signal: AbortSignal): Scene => ({ backend, watcher: watcher(), settings: settings(), signal });
+  const context = (signal: AbortSignal): PictureContext => ({
+    backend,
+    watcher: watcher(),
+    settings: settings(),
+    signal,
+  });
   const capture: Capture = {
-    screen: (rect, signal) => withoutUnlisted(scene(signal), undefined, () => pictures.screen(rect, signal)),
+    screen: (rect, signal) => withoutUnlisted(context(signal), undefined, () => pictures.screen(rect, signal)),
     async window(id, signal) {
       const window = watcher().window(id);
       if (!window || !watcher().withholds(window))
-        return withoutUnlisted(scene(signal), window, () => pictures.window(id, signal));
+        return withoutUnlisted(context(signal), window, () => pictures.window(id, signal));
       throw new DeskError("blocked", "This window may show a one-time code, so it gives no picture. Use map or read.");
     },
   };

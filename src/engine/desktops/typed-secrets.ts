@@ -5,7 +5,7 @@ import { Recent } from "../../../streams/recent.js";
 
 const REMEMBERED = 64;
 const LEAST_CHARS = 4;
-export const MASK = "[secret]";
+export const SECRET_MASK = "[secret]";
 
 export class TypedSecrets {
   private readonly typed = new Recent<string, { pid: number; secret: string }>(REMEMBERED);
@@ -28,7 +28,7 @@ export class TypedSecrets {
   mask(text: string, pid: number | undefined): string {
     let masked = text;
     for (const each of this.typed.values())
-      if (each.pid === pid && each.secret.length >= LEAST_CHARS) masked = masked.replaceAll(each.secret, MASK);
+      if (each.pid === pid && each.secret.length >= LEAST_CHARS) masked = masked.replaceAll(each.secret, SECRET_MASK);
     return masked;
   }
 

@@ -6,7 +6,7 @@ import type { Watcher } from "../../../streams/watcher.js";
 import type { Settings } from "../../base/config/settings.js";
 import { isIgnored, isIgnoredNotification } from "./levels.js";
 
-export interface Scene {
+export interface PictureContext {
   backend: Pick<Backend, "windows" | "accessibility">;
   watcher: Pick<Watcher, "relist" | "window">;
   settings: Settings;
@@ -18,7 +18,7 @@ function isWithheld({ app = "", text }: Announcement, settings: Settings): boole
   return !settings.notification_codes && maskCodes(text, app) !== text;
 }
 
-async function guard({ backend, watcher, settings, signal }: Scene, compositor: string): Promise<void> {
+async function guard({ backend, watcher, settings, signal }: PictureContext, compositor: string): Promise<void> {
   const [{ active }, shown] = await Promise.all([
     watcher.relist(signal),
     backend.accessibility.notifications?.(signal),
@@ -42,15 +42,15 @@ async function guard({ backend, watcher, settings, signal }: Scene, compositor: 
 
 /** Has `take` picture `window`, or without one the screen. Only a Wayland window's picture is cut from the screen. */
 export async function withoutUnlisted<T>(
-  scene: Scene,
+  context: PictureContext,
   window: WindowInfo | undefined,
   take: () => Promise<T>,
 ): Promise<T> {
-  const compositor = window && !window.wayland ? undefined : await scene.backend.windows.compositor?.(scene.signal);
+  const compositor = window && !window.wayland ? undefined : await context.backend.windows.compositor?.(context.signal);
   if (!compositor?.listsOnlyWindows) return take();
   // Before and after, since either may come or go while the picture is taken.
-  await guard(scene, compositor.name);
+  await guard(context, compositor.name);
   const picture = await take();
-  await guard(scene, compositor.name);
+  await guard(context, compositor.name);
   return picture;
 }

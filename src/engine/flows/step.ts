@@ -35,7 +35,7 @@ export interface Seen {
 }
 
 /** What a flow adds to the arguments of a step's tool. */
-export interface Controls {
+export interface FlowControls {
   if?: string | (Condition & { timeout_s?: number });
   as?: string;
   for_each?: string | string[];
@@ -51,7 +51,7 @@ export interface Controls {
   note?: string;
 }
 
-export interface FlowStep extends Controls {
+export interface FlowStep extends FlowControls {
   tool?: string;
   window?: string;
   target?: string;

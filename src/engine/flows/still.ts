@@ -27,7 +27,7 @@ export function viewIn({ views }: Still, ref: string): View | undefined {
 }
 
 /** The clearest sign that a step has worked. */
-export type Sign =
+export type StepSign =
   | { kind: "opened"; title: string; isDialog: boolean; isNewTitle: boolean }
   | { kind: "closed" }
   | { kind: "message"; text: string }
@@ -63,7 +63,7 @@ function messageIn(before: View, after: View): string | undefined {
 }
 
 /** `own` is the id of the window that the step was in. */
-export function signBetween(before: Still, after: Still, own: string): Sign | undefined {
+export function signBetween(before: Still, after: Still, own: string): StepSign | undefined {
   const isIn = ({ windows }: Still, wanted: string): boolean => windows.some(({ id }) => id === wanted);
   const fresh = after.windows.filter(({ id }) => !isIn(before, id));
   const opened = fresh.find(({ kind, splash }) => kind !== "popup" && !splash);

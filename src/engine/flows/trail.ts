@@ -2,7 +2,7 @@
 import { type SchedulerLike, Subscription, timer } from "rxjs";
 import type { Session } from "../call/session.js";
 import { type FlowStep, MAX_FLOW_STEPS } from "./step.js";
-import { type Sign, type Still, signBetween } from "./still.js";
+import { type StepSign, type Still, signBetween } from "./still.js";
 
 /** What happens within this time of a step, and before the next, is taken for its effect. */
 const EFFECT_MS = 3000;
@@ -21,7 +21,7 @@ export interface Noted {
   inFileDialog?: boolean;
   /** Its text was not kept, and is to come from the keyring or from an input. */
   withheld?: { from: "secret" | "input"; label: string };
-  sign?: Sign;
+  sign?: StepSign;
 }
 
 export interface Pending {

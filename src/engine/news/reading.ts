@@ -3,10 +3,10 @@ import { narrowing } from "../../../streams/digest/within.js";
 import type { JournalPage } from "../../../streams/journal.js";
 import type { Event, Kind } from "../../../streams/model.js";
 import type { Call } from "../call/call.js";
-import type { Held } from "../call/session.js";
+import type { HeldElement } from "../call/session.js";
 import { type Digest, type DigestOptions, digest } from "./digest.js";
 import { eventFilter } from "./filter.js";
-import { partOf } from "./held.js";
+import { subtreeOf } from "./held.js";
 
 /** The events of one result, as JSON. The rest comes with the next call. */
 const PAGE_BYTES = 2 ** 20;
@@ -15,7 +15,7 @@ export interface ReadingOptions extends Omit<DigestOptions, "earlier"> {
   since: string;
   kinds: readonly Kind[];
   window?: string;
-  held?: Held;
+  held?: HeldElement;
   maxEvents: number;
   /** The page's own events are the result, so the bounds are for them and any of them is news. */
   givesEach: boolean;
@@ -51,7 +51,7 @@ export class Reading {
     const { call, options } = this;
     const { since, kinds, held, maxEvents, givesEach } = options;
     const { journal } = call.core;
-    const narrow = held ? narrowing(journal.all(["ui"]), partOf(call, held)) : (event: Event) => event;
+    const narrow = held ? narrowing(journal.all(["ui"]), subtreeOf(call, held)) : (event: Event) => event;
     const shape = (event: Event): Event | undefined => (this.accept(event) ? narrow(event) : undefined);
     const pageOf = (most: number, maxBytes?: number): JournalPage => {
       const page = journal.read({ since, kinds, accept: (event) => !!shape(event), maxEvents: most, maxBytes });

@@ -20,9 +20,9 @@ const FOREIGN = 'a table may have kept old names, which OCR can\'t check in this
 export type Row = Node[];
 
 /** What these cells show. One that is not in plain view is left out. Undefined if the pixels can't be read. */
-export type Look = (cells: Node[]) => Promise<Map<NodeId, string> | undefined>;
+export type CellReader = (cells: Node[]) => Promise<Map<NodeId, string> | undefined>;
 
-interface Sighting {
+interface SeenRow {
   row: Row;
   /** The name that the row tells, and what OCR has read in its place. */
   own: string;
@@ -31,7 +31,7 @@ interface Sighting {
   name?: string;
 }
 
-export interface Verdict {
+export interface TableVerdict {
   /** By the id of its first cell, the texts of each row that was seen. Undefined while the table is believed. */
   shown?: Map<NodeId, string[]>;
   /** What is not known of the table, and the cure. */
@@ -46,19 +46,23 @@ const sameTexts = (one: string[] | undefined, other: string[] | undefined): bool
   JSON.stringify(one) === JSON.stringify(other);
 
 export class DrawnTable {
-  verdict: Verdict = { witnesses: [] };
+  verdict: TableVerdict = { witnesses: [] };
   private readonly known = new Recent<string, string[]>(MAX_KNOWN);
   /** Each row's name at the last verdict. */
   private names = new Map<NodeId, string>();
 
   /** A huge table has `more` rows than these. OCR that reads `anyScript` is tried on every name. */
-  async judge(rows: Row[], look: Look, { more, anyScript }: Record<"more" | "anyScript", boolean>): Promise<Verdict> {
+  async judge(
+    rows: Row[],
+    look: CellReader,
+    { more, anyScript }: Record<"more" | "anyScript", boolean>,
+  ): Promise<TableVerdict> {
     const key = keyOf(rows);
     const ownOf = (row: Row): string => row[key]?.name ?? "";
     for (const row of rows) this.known.set(ownOf(row), textsOf(row));
     const readings = await look(rows.flatMap((row) => row[key] ?? []));
     if (!readings) return { ...this.verdict, lack: UNSEEN };
-    const inView = rows.flatMap((row): Sighting[] => {
+    const inView = rows.flatMap((row): SeenRow[] => {
       const [own, reading] = [ownOf(row), readings.get(row[key]?.id ?? "")];
       return reading ? [{ row, own, reading, name: nameRead(reading, own, this.known.keys()) }] : [];
     });
@@ -87,12 +91,12 @@ export class DrawnTable {
   }
 
   /** Whether the verdict would give any row other texts than it has now. */
-  isNews({ shown }: Verdict, rows: Row[]): boolean {
+  isNews({ shown }: TableVerdict, rows: Row[]): boolean {
     const { shown: before } = this.verdict;
     return !!shown && (!before || rows.some((row) => !sameTexts(before.get(idOf(row)), shown.get(idOf(row)))));
   }
 
-  accept(verdict: Verdict, rows: Row[]): void {
+  accept(verdict: TableVerdict, rows: Row[]): void {
     const key = keyOf(rows);
     this.verdict = verdict;
     this.names = new Map(rows.map((row) => [idOf(row), row[key]?.name ?? ""]));
@@ -110,11 +114,11 @@ export class DrawnTable {
   }
 
   /** A row whose name is not known has all its cells read. */
-  private async textsShown(sightings: Sighting[], rows: Row[], look: Look): Promise<Map<NodeId, string[]>> {
+  private async textsShown(sightings: SeenRow[], rows: Row[], look: CellReader): Promise<Map<NodeId, string[]>> {
     const hasText = (_: Node, column: number): boolean => rows.some((row) => row[column]?.name);
     const unknown = sightings.filter(({ name }) => name === undefined);
     const readings = await look(unknown.flatMap(({ row }) => row.filter(hasText)));
-    const textsIn = ({ row, own, name }: Sighting): string[] | undefined => {
+    const textsIn = ({ row, own, name }: SeenRow): string[] | undefined => {
       if (name === undefined) return row.map(({ id }) => readings?.get(id) ?? "");
       return name === own ? textsOf(row) : this.known.get(name);
     };
@@ -128,7 +132,7 @@ function keyOf(rows: Row[]): number {
 }
 
 /** The rows that show another name than they tell, unless a misreading would explain them. */
-function belying(sightings: Sighting[], told: Set<string>): Row[] {
+function belying(sightings: SeenRow[], told: Set<string>): Row[] {
   const odd = sightings.filter(({ own, name }) => name !== own);
   const plain = odd.filter(({ own, name, reading }) => name !== undefined || isFarFrom(reading, own));
   // The new place of a renamed item was another's, whose name no row tells any more.

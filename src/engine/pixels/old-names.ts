@@ -8,7 +8,7 @@ import { Recent } from "../../../streams/recent.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Watcher } from "../../../streams/watcher.js";
 import { type CellPicture, cellPicture, runsOffRight, textsOf } from "./cells.js";
-import { DrawnTable, type Look, type Row, type Verdict } from "./drawn-table.js";
+import { type CellReader, DrawnTable, type Row, type TableVerdict } from "./drawn-table.js";
 import { ifVisible, type OcrSettings } from "./reading.js";
 
 const READING_MS = 12_000;
@@ -116,7 +116,7 @@ class DrawnNames {
     // Rows that have been made anew are right again.
     const { gone = [] } = witnesses.length > 0 ? await this.readShallow(witnesses, signal) : {};
     if (witnesses.every((each) => gone.includes(each))) table.verdict = { witnesses: [] };
-    const judge = (all: Row[]): Promise<Verdict> =>
+    const judge = (all: Row[]): Promise<TableVerdict> =>
       table.judge(all, (cells) => ifVisible(this.look(id, cells, signal), signal), {
         more: this.told.get(id)?.rows !== undefined,
         anyScript: this.context.reading().lang !== "eng",
@@ -140,7 +140,7 @@ class DrawnNames {
   }
 
   /** What OCR reads in these cells. A picture that has been read before is not read again. */
-  private async look(table: NodeId, cells: Node[], signal: AbortSignal): ReturnType<Look> {
+  private async look(table: NodeId, cells: Node[], signal: AbortSignal): ReturnType<CellReader> {
     const pictures = await this.pictures(table, cells, signal);
     const unread = new Map([...pictures.values()].map((picture) => [hashOf(picture), picture]));
     for (const hash of unread.keys()) if (this.readings.has(hash)) unread.delete(hash);

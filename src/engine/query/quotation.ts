@@ -1,6 +1,6 @@
 /** What a search has matched in a text, as it is told to the caller. */
 import { DeskError } from "../../../streams/errors.js";
-import type { Trail } from "../../../streams/rules/edges.js";
+import type { TextEnd } from "../../../streams/rules/edges.js";
 import { cut, fold } from "../../../streams/text.js";
 import { holdsPhrase } from "../windows/names.js";
 
@@ -18,7 +18,7 @@ export interface Quotation {
   context?: string;
   /** How many lines match. */
   times: number;
-  trail?: Trail;
+  trail?: TextEnd;
 }
 
 /** Throws `timeout` where `matches` is too slow for so much text. */

@@ -85,7 +85,7 @@ function hindrances(call: RuleCall, when: When): Observable<string | undefined> 
   return using(keepMirrored, () => (watched ? merge(checks, desktop.watcher.lists$).pipe(map(unheard)) : checks));
 }
 
-export const listening: Source = (call, when, keeping) => {
+export const fromEvents: Source = (call, when, keeping) => {
   const find = finderOf(when);
   const watches = when.kind === "mimo" ? `MiMo's ${sessionsOf(call, when).join(", ")}` : `${when.kind} events`;
   const matches = defer(() => {

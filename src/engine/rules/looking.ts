@@ -200,4 +200,4 @@ class Lookout {
   }
 }
 
-export const looking: Source = (call, when, keeping) => defer(() => new Lookout(call, when, keeping).matches());
+export const fromLooks: Source = (call, when, keeping) => defer(() => new Lookout(call, when, keeping).matches());

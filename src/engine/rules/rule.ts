@@ -21,8 +21,8 @@ import type { Tally } from "../../../streams/rules/edges.js";
 import { lastingBlindness, paced } from "../../../streams/rules/pacing.js";
 import { first } from "../../../streams/wait.js";
 import { MAIN } from "../desktops/desktops.js";
-import { listening } from "./listening.js";
-import { looking } from "./looking.js";
+import { fromEvents } from "./listening.js";
+import { fromLooks } from "./looking.js";
 import { notifyPerson } from "./notify.js";
 import type { Keeping, RuleCall, Sight, When } from "./source.js";
 
@@ -129,7 +129,7 @@ export class Rule {
     };
     // The time of day may have been set back since.
     const lastAgoMs = memory.firedAt ? Math.max(0, journal.now() - Date.parse(memory.firedAt)) : undefined;
-    const firings = (when.kind ? listening : looking)(call, when, keeping).pipe(
+    const firings = (when.kind ? fromEvents : fromLooks)(call, when, keeping).pipe(
       takeUntil(expiry.pipe(tap(() => this.say({ op: "ended", why: "its time is up" })))),
       filter((match) => this.admits(match)),
       paced({ clock, cooldownMs: cooldown_s * 1000, perMinute: FIRINGS_PER_MINUTE, lastAgoMs, onDrop }),

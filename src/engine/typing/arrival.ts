@@ -2,7 +2,7 @@
 
 import type { FieldText } from "../../../streams/ports.js";
 import { sharedEnd, sharedStart } from "../../../streams/text.js";
-import { loosely, saysTheSame } from "./masks.js";
+import { differsOnlyByMask, loosely } from "./masks.js";
 
 /**
  * - `exact`: the text stands where the selection was, and all else is as it was.
@@ -83,7 +83,7 @@ function isCompleted(before: FieldText, { text: held, selected }: FieldText, tex
 
 function isReformatted(before: FieldText, now: FieldText, text: string): boolean {
   const expected = before.rich ? undefined : expectedText(before, text);
-  if (expected !== undefined) return /[\p{L}\p{N}]/u.test(text) && saysTheSame(expected, now.text);
+  if (expected !== undefined) return /[\p{L}\p{N}]/u.test(text) && differsOnlyByMask(expected, now.text);
   return isExact({ ...before, text: loosely(before.text) }, { ...now, text: loosely(now.text) }, loosely(text));
 }
 

@@ -16,7 +16,7 @@ export function loosely(text: string): string {
 }
 
 /** Whether `held` is `typed` in another case or with other separators, and is no other number. */
-export function saysTheSame(typed: string, held: string): boolean {
+export function differsOnlyByMask(typed: string, held: string): boolean {
   const meant = loosely(typed);
   // A whole amount may be shown with decimals.
   const shown = /^\d+$/.test(meant) ? loosely(held).replace(/(?<=\d)[.,]00(?=\D*$)/, "") : loosely(held);

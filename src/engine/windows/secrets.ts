@@ -5,7 +5,7 @@ import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
 import type { Desktop } from "../desktops/desktops.js";
-import { MASK } from "../desktops/typed-secrets.js";
+import { SECRET_MASK } from "../desktops/typed-secrets.js";
 import { elementsOf, ON_READ } from "./look.js";
 
 const MAX_LOCATED = 2000;
@@ -25,7 +25,7 @@ export async function rectsWhere(
   return places.flatMap((place) => (place ? [place.rect] : []));
 }
 
-const showsSecret = (view: View): boolean => isSecret(view) || `${view.name} ${view.value}`.includes(MASK);
+const showsSecret = (view: View): boolean => isSecret(view) || `${view.name} ${view.value}`.includes(SECRET_MASK);
 
 /** The places of password fields, and of texts that repeat a typed secret. A window that can't tell counts whole. */
 export async function secretsIn({ desktop, signal }: DesktopCall, windows: readonly WindowInfo[]): Promise<Rect[]> {

@@ -4,7 +4,7 @@ import { hasCode } from "../../../streams/errors.js";
 import { KINDS, type Kind } from "../../../streams/model.js";
 import type { Call } from "../../engine/call/call.js";
 import { needConnection } from "../../engine/call/session.js";
-import { hold } from "../../engine/news/held.js";
+import { holdTo } from "../../engine/news/held.js";
 import { type News, Reading } from "../../engine/news/reading.js";
 import { waitForNews } from "../../engine/news/waiting.js";
 import { plural } from "../../engine/render/lines.js";
@@ -51,7 +51,7 @@ async function run(args: Arguments, call: Call): Promise<Reply> {
     needConnection(session, "since", `the cursor of your last result, or "${journal.cursor}" to begin now`);
   }
   const start = journal.locate(asked ?? known?.cursor ?? session.connectedAt, kinds);
-  const { held, lost } = target === undefined ? {} : await hold(call, { target, window }, known?.held);
+  const { held, lost } = target === undefined ? {} : await holdTo(call, { target, window }, known?.held);
   // A program is promised every event in the structured result, unless it asks for the net change.
   const givesEach = !(args.net ?? !session.structured);
   const reading = new Reading(call, {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { windowOf } from "../../../src/engine/actions/launched-window.js";
+import { launchedWindow } from "../../../src/engine/actions/launched-window.js";
 
 const window = (id: string, app: string, title: string) => ({
   id,
@@ -62,6 +62,6 @@ it.each([
   const ancestors = async (pid: number) => (pid === 100 ? [terminal.pid] : []);
   const desktop = { watcher: { list, relist: async () => list }, backend: { windows: { ancestors } } };
   const call = { desktop, session: { pid: 100 }, core: { clock: { now: () => waitedMs } } };
-  const found = await windowOf(call, { pid: 200, like, ended: { code: 0, at: 0 } }, before);
+  const found = await launchedWindow(call, { pid: 200, like, ended: { code: 0, at: 0 } }, before);
   expect(found && found.window.id + (found.isGuess ? "?" : "")).toBe(expected);
 });

@@ -11,7 +11,7 @@ import { whyNoForeground } from "../pipeline/permission.js";
 import { type Found, HINTS_ONLY, RESCAN, until } from "../windows/look.js";
 import { beside, heldBy, isClosed, isMenuItem, mayBelongTo, openerOf, TREE_ROWS } from "./contents.js";
 import { openersOf, REST_MS } from "./openers.js";
-import { CLOSE_WAIT_MS, type Opening, Trail } from "./trail.js";
+import { CLOSE_WAIT_MS, type Opening, Openings } from "./openings.js";
 
 type Look = (freshness: Freshness) => Promise<Found[]>;
 
@@ -29,22 +29,22 @@ function isInMenu({ mirror, view }: Found): boolean {
 }
 
 /** It lasts for one delivery. What a level holds is what lies in it, or whatever opening it made appear. */
-export class Descent {
-  private trail: Trail;
+export class Unfolding {
+  private openings: Openings;
 
   constructor(
     private readonly delivery: Delivery,
     private readonly window: WindowInfo,
     private readonly manner: { byInput: boolean; isMenu: boolean },
   ) {
-    this.trail = new Trail(delivery, window);
+    this.openings = new Openings(delivery, window);
   }
 
   /** Goes from `top` through the levels, and gives the last match to `finish`. A failure closes what was opened. */
   async follow(top: Found, levels: Level[], finish: (item: Found) => Promise<void>): Promise<void> {
     const { delivery, window } = this;
     const attempt = (): Promise<void> =>
-      this.trail.undoingFailure(async () => {
+      this.openings.undoingFailure(async () => {
         let item = top;
         for (const [depth, level] of levels.entries()) item = level.pick(await this.enter(item, level, depth), item);
         await finish(item);
@@ -53,23 +53,23 @@ export class Descent {
       // Scrolling to an item takes its menu from under the pointer, which closes it. The page then stands right.
       const mayHaveSlipped = this.manner.byInput && inPage(top) && hasCode(error, "stale", "covered");
       if (!mayHaveSlipped || delivery.action.delivered !== "no") throw error;
-      this.trail = new Trail(delivery, window);
+      this.openings = new Openings(delivery, window);
       return attempt();
     });
   }
 
   /** Gives what the item holds, once that has a match or all ways to open it have been tried. */
   private async enter(given: Found, level: Level, depth: number): Promise<Found[]> {
-    const { delivery, manner, trail } = this;
-    let all = await trail.shown();
-    const item = trail.asNow(all, given);
+    const { delivery, manner, openings } = this;
+    let all = await openings.shown();
+    const item = openings.asNow(all, given);
     let items = await this.held(all, item, level);
     if (level.matches(items).length > 0) return items;
     const isOpenMenu = manner.isMenu && items.some(({ view }) => isMenuItem(view));
     if (manner.isMenu && manner.byInput && !isOpenMenu) all = await this.withoutHover(all, item, level);
 
     const isNested = isMenuItem(item.view) && (depth > 0 || isInMenu(item));
-    const closesWithOuter = isNested && !trail.isEmpty;
+    const closesWithOuter = isNested && !openings.isEmpty;
     const button = openerOf(all, item);
     const openers = isOpenMenu ? [] : openersOf(delivery, item, button, { ...manner, isNested });
     if (openers.length === 0) return this.awaitUnopened(item, level, isOpenMenu);
@@ -77,15 +77,15 @@ export class Descent {
     for (const opener of openers) {
       let opening: Opening;
       try {
-        opening = await trail.open(before, button, closesWithOuter ? { ...opener, closers: [] } : opener);
+        opening = await openings.open(before, button, closesWithOuter ? { ...opener, closers: [] } : opener);
       } catch (error) {
         if (opener !== openers.at(-1) && hasCode(error, "unsupported", "waiting_for_focus")) continue;
         throw error;
       }
       items = await this.awaitMatch(level, opener.waitMs, opener === openers.at(-1), async (freshness) => {
-        all = await trail.shown(freshness);
-        const now = trail.asNow(all, item);
-        const appeared = trail.see(all, opening);
+        all = await openings.shown(freshness);
+        const now = openings.asNow(all, item);
+        const appeared = openings.see(all, opening);
         const isRemade = TREE_ROWS.has(item.view.role) && now.view.ref !== item.view.ref;
         const fresh = isRemade || (level.inRow && opener.rests) ? [] : appeared;
         if (level.matches(fresh).length > 0) return fresh;
@@ -94,7 +94,7 @@ export class Descent {
       });
       const hasMatch = level.matches(items).length > 0;
       opening.hasOpened ||= hasMatch;
-      if (hasMatch || !trail.isShut(all, opening)) break;
+      if (hasMatch || !openings.isShut(all, opening)) break;
     }
     return items;
   }
@@ -114,18 +114,23 @@ export class Descent {
   /** A page's menu may be open already because the pointer is on it. Only with that away does it show what it holds. */
   private async withoutHover(all: Found[], item: Found, level: Level): Promise<Found[]> {
     const isNear = (now: Found[]): boolean => level.matches(beside(now, item)).length > 0;
-    if (!this.trail.isEmpty || !inPage(item) || !isNear(all)) return all;
+    if (!this.openings.isEmpty || !inPage(item) || !isNear(all)) return all;
     await leave(this.delivery, this.window);
-    await until(this.delivery, CLOSE_WAIT_MS, async () => !isNear(await this.trail.shown()) || undefined, HINTS_ONLY);
-    return this.trail.shown();
+    await until(
+      this.delivery,
+      CLOSE_WAIT_MS,
+      async () => !isNear(await this.openings.shown()) || undefined,
+      HINTS_ONLY,
+    );
+    return this.openings.shown();
   }
 
   private async awaitUnopened(item: Found, level: Level, isOpen: boolean): Promise<Found[]> {
     const { delivery } = this;
     const isOpenNow = isOpen || item.view.states.includes("expanded");
     const items = await this.awaitMatch(level, REST_MS, true, async (freshness) => {
-      const all = await this.trail.shown(freshness);
-      return this.held(all, this.trail.asNow(all, item), level);
+      const all = await this.openings.shown(freshness);
+      return this.held(all, this.openings.asNow(all, item), level);
     });
     if (level.matches(items).length > 0 || isOpenNow || whyNoForeground(delivery)) return items;
     const message = `${quote(item.view.name)} shows no such element, unless under the pointer. Use route "foreground".`;

@@ -38,8 +38,8 @@ function isCopy({ mirror, view }: Found, item: Found): boolean {
 }
 
 /** It lasts for one delivery. */
-export class Trail {
-  private readonly openings: Opening[] = [];
+export class Openings {
+  private readonly made: Opening[] = [];
   /** By ref, which of the elements of its role and name an item is. */
   private readonly places = new Map<string, number>();
 
@@ -49,7 +49,7 @@ export class Trail {
   ) {}
 
   get isEmpty(): boolean {
-    return this.openings.length === 0;
+    return this.made.length === 0;
   }
 
   shown(freshness?: Freshness): Promise<Found[]> {
@@ -63,10 +63,10 @@ export class Trail {
     const opening: Opening = { item, closers, rests, clicks, known, appeared: [], hasOpened: false };
     await opener.open().catch((error) => {
       // It is not known how far it had got.
-      if (this.delivery.signal.aborted) this.openings.push(opening);
+      if (this.delivery.signal.aborted) this.made.push(opening);
       throw error;
     });
-    this.openings.push(opening);
+    this.made.push(opening);
     return opening;
   }
 
@@ -100,13 +100,13 @@ export class Trail {
 
   /** Runs work that opens things. If that fails they are closed, and whatever is not as it was counts as delivered. */
   async undoingFailure<T>(work: () => Promise<T>): Promise<T> {
-    const { delivery, openings } = this;
+    const { delivery, made } = this;
     try {
       return await work();
     } catch (error) {
       const mustStop = delivery.signal.aborted || hasCode(error, "blocked", "interrupted");
-      const isShut = mustStop ? openings.every(({ rests }) => rests) : await this.close().catch(() => false);
-      const hasStrayClick = openings.some(({ clicks, hasOpened }) => clicks && !hasOpened);
+      const isShut = mustStop ? made.every(({ rests }) => rests) : await this.close().catch(() => false);
+      const hasStrayClick = made.some(({ clicks, hasOpened }) => clicks && !hasOpened);
       // After a refusal, another route may go on from what stays open.
       if (hasStrayClick || (!isShut && !hasCode(error, "unsupported"))) await delivery.send(async () => {});
       throw error;
@@ -116,7 +116,7 @@ export class Trail {
   /** Closes what was opened and is still open, the innermost first. False if some of it stays open. */
   async close(): Promise<boolean> {
     let isAllShut = true;
-    for (const opening of this.openings.toReversed()) {
+    for (const opening of this.made.toReversed()) {
       const look = async (freshness = HINTS_ONLY): Promise<true | undefined> =>
         this.isShut(await this.shown(freshness), opening) || undefined;
       for (const close of opening.closers) {
