@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { DeskError, unsent } from "../../../../streams/errors.js";
 import { contains } from "../../../../streams/geometry.js";
-import { focusIn } from "../../../../streams/mirror/view.js";
+import { focusIn, isSecret } from "../../../../streams/mirror/view.js";
 import type { Point, Rect } from "../../../../streams/model.js";
 import { sleep } from "../../../../streams/wait.js";
 import { planDrag } from "../../../engine/actions/drag.js";
@@ -18,7 +18,6 @@ import { perform } from "../../../engine/pipeline/perform.js";
 import type { Plan, Planner } from "../../../engine/pipeline/plan.js";
 import { HINTS_ONLY } from "../../../engine/windows/look.js";
 import { refuseIgnored } from "../../../engine/windows/naming.js";
-import { isSecret } from "../../../engine/windows/secrets.js";
 import { phrase } from "../../kit/shapes.js";
 import { defineVistaTool, inside, recorder, snapshotReply } from "../../memory/common.js";
 import { preview, runArchived } from "./job.js";
