@@ -2,7 +2,6 @@ import { hasCode } from "../../../streams/errors.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { Condition } from "../conditions/condition.js";
 import { hidesEffect } from "../pixels/blind.js";
-import { guardDrawnName } from "../pixels/drawn-name.js";
 import { uncompared } from "../query/unchanged.js";
 import { HINTS_ONLY } from "../windows/look.js";
 import { Action } from "./action.js";
@@ -64,7 +63,8 @@ async function send(action: Action, planner: Planner, options: ActionOptions, ma
   await plan.invariant?.();
   const { window, element } = plan;
   const holder = window && watcher.mirrors.find(window.id);
-  if (holder && element) await guardDrawnName(action, { mirror: holder, view: element });
+  if (holder && element && holder.tree?.node(element.id)?.mayKeepOldName)
+    await (await import("../pixels/drawn-name.js")).guardDrawnName(action, { mirror: holder, view: element });
   if (window) {
     job.workIn(window);
     // The diff needs a before. A window that hangs can still be moved or closed.

@@ -9,7 +9,7 @@ import { DRAWING_MS } from "./old-names.js";
 
 /** Scrolls such a cell into view, and rejects as `stale` if it then shows another name. */
 export async function guardDrawnName({ core, desktop, signal }: LookingCall, { mirror, view }: Found): Promise<void> {
-  if (view.role !== "cell" || !view.states.includes("offscreen") || !mirror.tree?.node(view.id)?.mayKeepOldName) return;
+  if (view.role !== "cell" || !view.states.includes("offscreen")) return;
   await desktop.backend.accessibility.perform(mirror.window.id, view.id, { kind: "scroll_into_view" }, signal);
   await sleep(DRAWING_MS, core.clock, signal);
   await mirror.reread(view.id, signal, true);
