@@ -95,7 +95,7 @@ it("masks the elements and text of a notification centre, and of no other window
   const watcher = { window: (app) => ({ app }) };
   const through = (tellsCodes) =>
     withMasking(
-      { accessibility },
+      { accessibility, clipboard: {} },
       () => watcher,
       () => ({ notification_codes: tellsCodes }),
       new TypedSecrets(),
