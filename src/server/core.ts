@@ -28,8 +28,7 @@ import { withTreeSources } from "../engine/desktops/tree-sources.js";
 import { TypedSecrets } from "../engine/desktops/typed-secrets.js";
 import { Flows } from "../engine/flows/flows.js";
 import { createMimoHub } from "../engine/mimo/hub.js";
-import { withDrawnNames } from "../engine/pixels/old-names.js";
-import { type OcrSettings, readingFor } from "../engine/pixels/reading.js";
+import { withDrawnNames } from "../engine/query/shown-names.js";
 import { Rules } from "../engine/rules/rules.js";
 import { Claims } from "../engine/scheduler/claims.js";
 import { Hands } from "../engine/scheduler/hands.js";
@@ -75,8 +74,7 @@ export function createCore(options: CoreOptions & { clock?: SchedulerLike }): Da
   const desktops = new Desktops(options, (plain, name) => {
     const typedSecrets = new TypedSecrets();
     const { backend: withSources, sources } = withTreeSources(plain);
-    const reading = (): OcrSettings => readingFor({ stateDir }, settings());
-    const asDrawn = withDrawnNames(withSources, { ocr, clock, watcher: () => watcher, reading });
+    const asDrawn = withDrawnNames(withSources, { ocr, clock, watcher: () => watcher, stateDir, settings });
     const tellsCodes = (): boolean => settings().notification_codes;
     const backend = withMasking(asDrawn, () => watcher, settings, typedSecrets);
     const watcher: Watcher = new Watcher({

@@ -1,6 +1,6 @@
 /**
  * Selecting a phrase in a PDF viewer. Evince's own operation selects from one corner of the letters to the other, and
- * those corners often lie in the lines above and below. Where it is refused for that, the pointer is dragged over the phrase.
+ * those corners often lie in the lines above and below. Where it selects too much, the pointer is dragged over the phrase.
  */
 import { DeskError, hasCode } from "../../../streams/errors.js";
 import { contains } from "../../../streams/geometry.js";

@@ -1,15 +1,16 @@
-/** Stands before the accessibility port, and gives the cells that `mayKeepOldName` the names that they show. */
+/** Checks the cells that `mayKeepOldName` against their pixels, and knows the names that they show. */
 import { createHash } from "node:crypto";
 import type { SchedulerLike } from "rxjs";
 import { intersect } from "../../../streams/geometry.js";
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
-import type { Accessibility, Backend, Node, NodeId, Ocr, ReadResult } from "../../../streams/ports.js";
+import type { Backend, Node, NodeId, Ocr, ReadResult } from "../../../streams/ports.js";
 import { Recent } from "../../../streams/recent.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Watcher } from "../../../streams/watcher.js";
+import type { Settings } from "../../base/config/settings.js";
 import { type CellPicture, cellPicture, runsOffRight, textsOf } from "./cells.js";
 import { type CellReader, DrawnTable, type Row, type TableVerdict } from "./drawn-table.js";
-import { ifVisible, type OcrSettings } from "./reading.js";
+import { ifVisible, readingFor } from "./reading.js";
 
 const READING_MS = 12_000;
 const MAX_READINGS = 2000;
@@ -17,17 +18,18 @@ const MAX_READINGS = 2000;
 export const DRAWING_MS = 200;
 const WHOLE_TABLE = { deep: true, maxNodes: 5000, ms: 5000, readUnmarked: false };
 
-interface Context {
+export interface DrawnNamesContext {
   ocr: Ocr;
   clock: SchedulerLike;
   watcher(): Watcher;
-  reading(): OcrSettings;
+  stateDir: string;
+  settings(): Settings;
 }
 
 const hashOf = ({ ink }: CellPicture): string => createHash("sha1").update(ink).digest("base64");
 
 /** The tables of one window. */
-class DrawnNames {
+export class DrawnNames {
   /** As the application has told them, until the mirror releases them. */
   private readonly told = new Map<NodeId, Node>();
   private readonly tables = new Map<NodeId, DrawnTable>();
@@ -42,7 +44,7 @@ class DrawnNames {
   constructor(
     private readonly window: string,
     private readonly backend: Backend,
-    private readonly context: Context,
+    private readonly context: DrawnNamesContext,
   ) {}
 
   /** Whether the pixels have shown that the table tells old names. */
@@ -119,7 +121,7 @@ class DrawnNames {
     const judge = (all: Row[]): Promise<TableVerdict> =>
       table.judge(all, (cells) => ifVisible(this.look(id, cells, signal), signal), {
         more: this.told.get(id)?.rows !== undefined,
-        anyScript: this.context.reading().lang !== "eng",
+        anyScript: this.context.settings().ocr_lang !== "eng",
       });
     let verdict = await judge(rows);
     if (table.isNews(verdict, rows)) {
@@ -145,7 +147,7 @@ class DrawnNames {
     const unread = new Map([...pictures.values()].map((picture) => [hashOf(picture), picture]));
     for (const hash of unread.keys()) if (this.readings.has(hash)) unread.delete(hash);
     if (unread.size > 0) {
-      const reading = { ...this.context.reading(), ms: READING_MS };
+      const reading = { ...readingFor(this.context, this.context.settings()), ms: READING_MS };
       const { texts, isWhole } = await textsOf(this.context.ocr, [...unread.values()], reading, signal);
       if (!isWhole) return undefined;
       for (const [at, hash] of [...unread.keys()].entries()) this.readings.set(hash, texts[at] ?? "");
@@ -174,37 +176,4 @@ class DrawnNames {
     }
     return pictures;
   }
-}
-
-export function withDrawnNames(backend: Backend, context: Context): Backend {
-  const byWindow = new Map<string, DrawnNames>();
-  const port = backend.accessibility;
-  const accessibility: Accessibility = {
-    ...port,
-    async read(window, ids, options, signal) {
-      const result = await port.read(window, ids, options, signal);
-      if (!result.nodes.some(({ mayKeepOldName }) => mayKeepOldName)) return result;
-      const names = byWindow.get(window) ?? new DrawnNames(window, backend, context);
-      byWindow.set(window, names);
-      return names.correct(result, signal);
-    },
-    // No event tells of a sort, so each barrier looks. Behind other windows that would cost a repaint, and is left to scans.
-    async sync(window, signal) {
-      await port.sync(window, signal);
-      const { list, mirrors } = context.watcher();
-      const node = list.active === window ? await byWindow.get(window)?.check(signal) : undefined;
-      if (node) mirrors.find(window)?.hint({ kind: "node", window, node });
-    },
-    grid: async (window, id, ...rest) => (byWindow.get(window)?.isBelied(id) ? null : port.grid(window, id, ...rest)),
-    text: async (window, id, ...rest) => byWindow.get(window)?.nameOf(id) ?? port.text(window, id, ...rest),
-    release(window, ids, signal) {
-      byWindow.get(window)?.forget(ids);
-      return port.release(window, ids, signal);
-    },
-    close(window, signal) {
-      byWindow.delete(window);
-      return port.close(window, signal);
-    },
-  };
-  return Object.assign(Object.create(backend), { accessibility });
 }
