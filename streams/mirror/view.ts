@@ -95,6 +95,11 @@ export function pathTo(root: View, ref: string): View[] | null {
   return null;
 }
 
+/** The element below `root` that has this ref. */
+export function findView(root: View | undefined, ref: string): View | undefined {
+  return root && pathTo(root, ref)?.at(-1);
+}
+
 /** Each element that says that it has the focus, and has none inside it that does, with its ancestors below `root`. */
 export function focusPaths(root: View): View[][] {
   return root.children
@@ -133,6 +138,9 @@ export function toElement(view: View, parent?: string): Element {
 export function isWithheld({ role, value, length }: View): boolean {
   return role !== "terminal" && value === undefined && !!length;
 }
+
+/** A password field, or a field whose text is withheld because it can't be told from one. */
+export const isSecret = (view: View): boolean => view.states.includes("password") || isWithheld(view);
 
 /** The same, with the length of an editable value in place of the value, and without an error or a terminal's output, which may quote it. */
 export function withheld<T extends { value?: string; length?: number; facts?: Facts } & Partial<Written>>(item: T): T {

@@ -1,12 +1,12 @@
 /** Masks one-time codes and typed secrets at the ports, below every toolset. */
 import { holdsNotifications, maskCodes } from "../../../streams/codes.js";
 import { DeskError } from "../../../streams/errors.js";
-import type { Accessibility, Backend, Capture, Clipboard, Node } from "../../../streams/ports.js";
+import type { Accessibility, Backend, Capture, Clipboard, Grid, Node } from "../../../streams/ports.js";
 import type { Watcher } from "../../../streams/watcher.js";
 import type { Settings } from "../../base/config/settings.js";
 import { isIgnoredNotification } from "./levels.js";
 import type { TypedSecrets } from "./typed-secrets.js";
-import { type Scene, withoutUnlisted } from "./unlisted.js";
+import { type PictureContext, withoutUnlisted } from "./unlisted.js";
 
 function masked(node: Node): Node {
   const { name, caption, value, editable } = node;
@@ -31,6 +31,8 @@ export function withMasking(
   };
   const safe = (id: string, text: string): string =>
     secrets.mask(masks(id) ? maskCodes(text) : text, watcher().window(id)?.pid);
+  const safeGrid = (id: string, grid: Grid | null): Grid | null =>
+    grid && { ...grid, rows: grid.rows.map((row) => row.map((cell) => safe(id, cell))) };
   const accessibility: Accessibility = {
     ...trees,
     async read(window, ...rest) {
@@ -50,18 +52,21 @@ export function withMasking(
       const text = await trees.text(window, ...rest);
       return text && safe(window, text);
     },
-    async grid(window, ...rest) {
-      const grid = await trees.grid(window, ...rest);
-      return grid && { ...grid, rows: grid.rows.map((row) => row.map((cell) => safe(window, cell))) };
-    },
+    grid: async (window, ...rest) => safeGrid(window, await trees.grid(window, ...rest)),
+    cells: async (window, ...rest) => safeGrid(window, await trees.cells(window, ...rest)),
   };
-  const scene = (signal: AbortSignal): Scene => ({ backend, watcher: watcher(), settings: settings(), signal });
+  const context = (signal: AbortSignal): PictureContext => ({
+    backend,
+    watcher: watcher(),
+    settings: settings(),
+    signal,
+  });
   const capture: Capture = {
-    screen: (rect, signal) => withoutUnlisted(scene(signal), undefined, () => pictures.screen(rect, signal)),
+    screen: (rect, signal) => withoutUnlisted(context(signal), undefined, () => pictures.screen(rect, signal)),
     async window(id, signal) {
       const window = watcher().window(id);
       if (!window || !watcher().withholds(window))
-        return withoutUnlisted(scene(signal), window, () => pictures.window(id, signal));
+        return withoutUnlisted(context(signal), window, () => pictures.window(id, signal));
       throw new DeskError("blocked", "This window may show a one-time code, so it gives no picture. Use map or read.");
     },
   };

@@ -1,6 +1,6 @@
 /** One program's windows at one moment, and what two such moments tell of the step between them. */
 import { diff } from "../../../streams/mirror/diff.js";
-import { isStatic, pathTo, type View, walk } from "../../../streams/mirror/view.js";
+import { findView, isStatic, pathTo, type View, walk } from "../../../streams/mirror/view.js";
 import { ROW_ROLES, type Role } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { fold } from "../../../streams/text.js";
@@ -23,11 +23,11 @@ export function stillOf(watcher: Watcher, belongs: (window: WindowInfo) => boole
 }
 
 export function viewIn({ views }: Still, ref: string): View | undefined {
-  return [...views.values()].map((root) => pathTo(root, ref)?.at(-1)).find(Boolean);
+  return [...views.values()].map((root) => findView(root, ref)).find(Boolean);
 }
 
 /** The clearest sign that a step has worked. */
-export type Sign =
+export type StepSign =
   | { kind: "opened"; title: string; isDialog: boolean; isNewTitle: boolean }
   | { kind: "closed" }
   | { kind: "message"; text: string }
@@ -63,7 +63,7 @@ function messageIn(before: View, after: View): string | undefined {
 }
 
 /** `own` is the id of the window that the step was in. */
-export function signBetween(before: Still, after: Still, own: string): Sign | undefined {
+export function signBetween(before: Still, after: Still, own: string): StepSign | undefined {
   const isIn = ({ windows }: Still, wanted: string): boolean => windows.some(({ id }) => id === wanted);
   const fresh = after.windows.filter(({ id }) => !isIn(before, id));
   const opened = fresh.find(({ kind, splash }) => kind !== "popup" && !splash);

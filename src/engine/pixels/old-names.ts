@@ -1,16 +1,16 @@
-/** Stands before the accessibility port, and gives the cells that `mayKeepOldName` the names that they show. */
+/** Checks the cells that `mayKeepOldName` against their pixels, and knows the names that they show. */
 import { createHash } from "node:crypto";
 import type { SchedulerLike } from "rxjs";
-import { hasCode } from "../../../streams/errors.js";
 import { intersect } from "../../../streams/geometry.js";
 import { OneAtATime } from "../../../streams/one-at-a-time.js";
-import type { Accessibility, Backend, Node, NodeId, Ocr, ReadResult } from "../../../streams/ports.js";
+import type { Backend, Node, NodeId, Ocr, ReadResult } from "../../../streams/ports.js";
 import { Recent } from "../../../streams/recent.js";
 import { sleep } from "../../../streams/wait.js";
 import type { Watcher } from "../../../streams/watcher.js";
+import type { Settings } from "../../base/config/settings.js";
 import { type CellPicture, cellPicture, runsOffRight, textsOf } from "./cells.js";
-import { DrawnTable, type Look, type Row, type Verdict } from "./drawn-table.js";
-import type { OcrSettings } from "./reading.js";
+import { type CellReader, DrawnTable, type Row, type TableVerdict } from "./drawn-table.js";
+import { ifVisible, readingFor } from "./reading.js";
 
 const READING_MS = 12_000;
 const MAX_READINGS = 2000;
@@ -18,23 +18,25 @@ const MAX_READINGS = 2000;
 export const DRAWING_MS = 200;
 const WHOLE_TABLE = { deep: true, maxNodes: 5000, ms: 5000, readUnmarked: false };
 
-interface Context {
+export interface DrawnNamesContext {
   ocr: Ocr;
   clock: SchedulerLike;
   watcher(): Watcher;
-  reading(): OcrSettings;
+  stateDir: string;
+  settings(): Settings;
 }
 
 const hashOf = ({ ink }: CellPicture): string => createHash("sha1").update(ink).digest("base64");
 
 /** The tables of one window. */
-class DrawnNames {
+export class DrawnNames {
   /** As the application has told them, until the mirror releases them. */
   private readonly told = new Map<NodeId, Node>();
   private readonly tables = new Map<NodeId, DrawnTable>();
   /** By the hash of a cell's picture. */
   private readonly readings = new Recent<string, string>(MAX_READINGS);
   private readonly turns = new OneAtATime();
+  /** What each cell shows that tells another name. */
   private names = new Map<NodeId, string>();
   /** The nodes that read otherwise now than the mirror has them. */
   private readonly owed = new Set<NodeId>();
@@ -42,9 +44,10 @@ class DrawnNames {
   constructor(
     private readonly window: string,
     private readonly backend: Backend,
-    private readonly context: Context,
+    private readonly context: DrawnNamesContext,
   ) {}
 
+  /** Whether the pixels have shown that the table tells old names. */
   isBelied(table: NodeId): boolean {
     return !!this.tables.get(table)?.verdict.shown;
   }
@@ -57,6 +60,7 @@ class DrawnNames {
     for (const id of ids) for (const each of [this.told, this.tables]) each.delete(id);
   }
 
+  /** Gives the nodes that were read with the names that they show, and adds those that the mirror is owed. */
   async correct(result: ReadResult, signal: AbortSignal): Promise<ReadResult> {
     this.note(result);
     await this.check(signal);
@@ -114,10 +118,10 @@ class DrawnNames {
     // Rows that have been made anew are right again.
     const { gone = [] } = witnesses.length > 0 ? await this.readShallow(witnesses, signal) : {};
     if (witnesses.every((each) => gone.includes(each))) table.verdict = { witnesses: [] };
-    const judge = (all: Row[]): Promise<Verdict> =>
-      table.judge(all, (cells) => this.look(id, cells, signal), {
+    const judge = (all: Row[]): Promise<TableVerdict> =>
+      table.judge(all, (cells) => ifVisible(this.look(id, cells, signal), signal), {
         more: this.told.get(id)?.rows !== undefined,
-        anyScript: this.context.reading().lang !== "eng",
+        anyScript: this.context.settings().ocr_lang !== "eng",
       });
     let verdict = await judge(rows);
     if (table.isNews(verdict, rows)) {
@@ -137,24 +141,20 @@ class DrawnNames {
     return this.backend.accessibility.read(this.window, ids, { ...WHOLE_TABLE, deep: false }, signal);
   }
 
-  private async look(table: NodeId, cells: Node[], signal: AbortSignal): ReturnType<Look> {
-    try {
-      const pictures = await this.pictures(table, cells, signal);
-      const unread = new Map([...pictures.values()].map((picture) => [hashOf(picture), picture]));
-      for (const hash of unread.keys()) if (this.readings.has(hash)) unread.delete(hash);
-      if (unread.size > 0) {
-        const reading = { ...this.context.reading(), ms: READING_MS };
-        const { texts, isWhole } = await textsOf(this.context.ocr, [...unread.values()], reading, signal);
-        if (!isWhole) return undefined;
-        for (const [at, hash] of [...unread.keys()].entries()) this.readings.set(hash, texts[at] ?? "");
-      }
-      const textOf = (picture: CellPicture): string =>
-        (this.readings.get(hashOf(picture)) ?? "") + (runsOffRight(picture) ? "…" : "");
-      return new Map([...pictures].map(([id, picture]) => [id, textOf(picture)]));
-    } catch (error) {
-      if (signal.aborted || !hasCode(error, "covered", "unsupported", "busy", "interrupted")) throw error;
-      return undefined;
+  /** What OCR reads in these cells. A picture that has been read before is not read again. */
+  private async look(table: NodeId, cells: Node[], signal: AbortSignal): ReturnType<CellReader> {
+    const pictures = await this.pictures(table, cells, signal);
+    const unread = new Map([...pictures.values()].map((picture) => [hashOf(picture), picture]));
+    for (const hash of unread.keys()) if (this.readings.has(hash)) unread.delete(hash);
+    if (unread.size > 0) {
+      const reading = { ...readingFor(this.context, this.context.settings()), ms: READING_MS };
+      const { texts, isWhole } = await textsOf(this.context.ocr, [...unread.values()], reading, signal);
+      if (!isWhole) return undefined;
+      for (const [at, hash] of [...unread.keys()].entries()) this.readings.set(hash, texts[at] ?? "");
     }
+    const textOf = (picture: CellPicture): string =>
+      (this.readings.get(hashOf(picture)) ?? "") + (runsOffRight(picture) ? "…" : "");
+    return new Map([...pictures].map(([id, picture]) => [id, textOf(picture)]));
   }
 
   /** Of the cells that show in their full height, and from their left edge on. */
@@ -176,37 +176,4 @@ class DrawnNames {
     }
     return pictures;
   }
-}
-
-export function withDrawnNames(backend: Backend, context: Context): Backend {
-  const byWindow = new Map<string, DrawnNames>();
-  const port = backend.accessibility;
-  const accessibility: Accessibility = {
-    ...port,
-    async read(window, ids, options, signal) {
-      const result = await port.read(window, ids, options, signal);
-      if (!result.nodes.some(({ mayKeepOldName }) => mayKeepOldName)) return result;
-      const names = byWindow.get(window) ?? new DrawnNames(window, backend, context);
-      byWindow.set(window, names);
-      return names.correct(result, signal);
-    },
-    // No event tells of a sort, so each barrier looks. Behind other windows that would cost a repaint, and is left to scans.
-    async sync(window, signal) {
-      await port.sync(window, signal);
-      const { list, mirrors } = context.watcher();
-      const node = list.active === window ? await byWindow.get(window)?.check(signal) : undefined;
-      if (node) mirrors.find(window)?.hint({ kind: "node", window, node });
-    },
-    grid: async (window, id, ...rest) => (byWindow.get(window)?.isBelied(id) ? null : port.grid(window, id, ...rest)),
-    text: async (window, id, ...rest) => byWindow.get(window)?.nameOf(id) ?? port.text(window, id, ...rest),
-    release(window, ids, signal) {
-      byWindow.get(window)?.forget(ids);
-      return port.release(window, ids, signal);
-    },
-    close(window, signal) {
-      byWindow.delete(window);
-      return port.close(window, signal);
-    },
-  };
-  return Object.assign(Object.create(backend), { accessibility });
 }

@@ -21,16 +21,16 @@ import type { Tally } from "../../../streams/rules/edges.js";
 import { lastingBlindness, paced } from "../../../streams/rules/pacing.js";
 import { first } from "../../../streams/wait.js";
 import { MAIN } from "../desktops/desktops.js";
-import { listening } from "./listening.js";
-import { looking } from "./looking.js";
+import { fromEvents } from "./listening.js";
+import { fromLooks } from "./looking.js";
 import { notifyPerson } from "./notify.js";
 import type { Keeping, RuleCall, Sight, When } from "./source.js";
 
 /** A rule that would fire more often than this, or whose actions fail so many times in a row, is held. */
 export const FIRINGS_PER_MINUTE = 30;
-export const FAILURES_IN_A_ROW = 3;
+const FAILURES_IN_A_ROW = 3;
 /** So many firings wait for the actions of an earlier one. */
-export const WAITING_FIRINGS = 8;
+const WAITING_FIRINGS = 8;
 /** A page that loads or a helper that restarts is blind for a moment, which is counted and not told. */
 const BLIND_MS = 5000;
 /** The activity events that are the person's doing, also while a rule's actions run. */
@@ -129,7 +129,7 @@ export class Rule {
     };
     // The time of day may have been set back since.
     const lastAgoMs = memory.firedAt ? Math.max(0, journal.now() - Date.parse(memory.firedAt)) : undefined;
-    const firings = (when.kind ? listening : looking)(call, when, keeping).pipe(
+    const firings = (when.kind ? fromEvents : fromLooks)(call, when, keeping).pipe(
       takeUntil(expiry.pipe(tap(() => this.say({ op: "ended", why: "its time is up" })))),
       filter((match) => this.admits(match)),
       paced({ clock, cooldownMs: cooldown_s * 1000, perMinute: FIRINGS_PER_MINUTE, lastAgoMs, onDrop }),

@@ -1,6 +1,8 @@
 /** Whether typed text has arrived, judged by what its field held before and holds now. */
+
 import type { FieldText } from "../../../streams/ports.js";
-import { loosely, saysTheSame } from "./masks.js";
+import { sharedEnd, sharedStart } from "../../../streams/text.js";
+import { differsOnlyByMask, loosely } from "./masks.js";
 
 /**
  * - `exact`: the text stands where the selection was, and all else is as it was.
@@ -47,18 +49,6 @@ export function isWithin(part: string, whole: string): boolean {
   return true;
 }
 
-function sharedStart(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
-}
-
-function sharedEnd(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[a.length - 1 - length] === b[b.length - 1 - length]) length++;
-  return length;
-}
-
 /** Whether `held` is the old text with `typed` in place of its selection, once `reduce` has been applied to each. */
 function fits(before: FieldText, held: string, typed: string, reduce: Reduce): boolean {
   const expected = expectedText(before, typed);
@@ -93,7 +83,7 @@ function isCompleted(before: FieldText, { text: held, selected }: FieldText, tex
 
 function isReformatted(before: FieldText, now: FieldText, text: string): boolean {
   const expected = before.rich ? undefined : expectedText(before, text);
-  if (expected !== undefined) return /[\p{L}\p{N}]/u.test(text) && saysTheSame(expected, now.text);
+  if (expected !== undefined) return /[\p{L}\p{N}]/u.test(text) && differsOnlyByMask(expected, now.text);
   return isExact({ ...before, text: loosely(before.text) }, { ...now, text: loosely(now.text) }, loosely(text));
 }
 

@@ -1,11 +1,11 @@
 /** Where a window may be showing a password, so that a picture or OCR can leave that out. */
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import type { View } from "../../../streams/mirror/view.js";
+import { isSecret, type View } from "../../../streams/mirror/view.js";
 import type { Rect } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import type { DesktopCall } from "../call/call.js";
 import type { Desktop } from "../desktops/desktops.js";
-import { MASK } from "../desktops/typed-secrets.js";
+import { SECRET_MASK } from "../desktops/typed-secrets.js";
 import { elementsOf, ON_READ } from "./look.js";
 
 const MAX_LOCATED = 2000;
@@ -25,12 +25,7 @@ export async function rectsWhere(
   return places.flatMap((place) => (place ? [place.rect] : []));
 }
 
-/** A password field, or a field whose text is withheld because it can't be told from one. */
-export function isSecret({ role, states, value, length }: View): boolean {
-  return states.includes("password") || (role !== "terminal" && value === undefined && !!length);
-}
-
-const showsSecret = (view: View): boolean => isSecret(view) || `${view.name} ${view.value}`.includes(MASK);
+const showsSecret = (view: View): boolean => isSecret(view) || `${view.name} ${view.value}`.includes(SECRET_MASK);
 
 /** The places of password fields, and of texts that repeat a typed secret. A window that can't tell counts whole. */
 export async function secretsIn({ desktop, signal }: DesktopCall, windows: readonly WindowInfo[]): Promise<Rect[]> {
