@@ -25,8 +25,9 @@ export interface ShotFrame {
   desktop?: string;
 }
 
-/** What it takes to find a window or an element on any of the desktops. Nothing here can start a job. */
+/** What it takes to find a window or an element on any of the desktops. Nothing here can start an action. */
 export interface LookingCore {
+  scheduler: Pick<Scheduler, "runOrJoin">;
   clock: SchedulerLike;
   desktops: Desktops;
   ocr: LazyOcr;

@@ -9,6 +9,7 @@ import { cut, QUOTE_CHARS, safeJson } from "../../../streams/text.js";
 import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
+import { rowsByNumber } from "./moving.js";
 import { runsSpelling } from "./phrase.js";
 import { type Candidate, containing, linksOf, matching, partsOf, type Selector } from "./selector.js";
 import { isWayToWrite, phraseOf, type Sighting, type Sought, sightings } from "./sought.js";
@@ -175,7 +176,7 @@ async function searchRows({ call, sought, goesOn, mayScroll }: FarSearch, contai
   const cell = view.sheet && !isInside ? cellAsked(selector) : undefined;
   const rowsFrom = async (from: number, count: number): Promise<Grid | null> => {
     if (cell) return accessibility.cells(mirror.window.id, view.id, { first: cell, last: cell }, "value", call.signal);
-    return mayAsk && (await goesOn()) ? accessibility.grid(mirror.window.id, view.id, from, count, call.signal) : null;
+    return mayAsk && (await goesOn()) ? rowsByNumber(call, container, from, count) : null;
   };
   for (let from = cell?.row ?? 0, total = cell ? from + 1 : (view.rows ?? 0), count = PAGE.sheetRows; from < total; ) {
     const grid = await rowsFrom(from, count);

@@ -1,7 +1,8 @@
 /** All the paragraphs of a document that has only those in view as elements. */
-import type { DesktopCall } from "../call/call.js";
+import type { LookingCall } from "../call/call.js";
 import { elementLabel } from "../render/lines.js";
 import type { Found } from "../windows/look.js";
+import { rowsByNumber } from "./moving.js";
 import { MAX_TEXT_CHARS } from "./text.js";
 
 /** A page takes some 50 ms, since the application has to show it. */
@@ -18,20 +19,15 @@ export interface Paragraph {
 
 /** `gap` says what is missing, and the cure. `goesOn` is asked between two calls, and may end the reading sooner. */
 export async function paragraphsOf(
-  { core, desktop, signal }: DesktopCall,
-  { mirror, view }: Found,
+  call: LookingCall,
+  document: Found,
   goesOn?: () => Promise<boolean>,
 ): Promise<{ paragraphs: Paragraph[]; gap?: string }> {
   const paragraphs: Paragraph[] = [];
-  const label = elementLabel(view);
-  for (const deadline = core.clock.now() + READING_MS; core.clock.now() < deadline; ) {
-    const grid = await desktop.backend.accessibility.grid(
-      mirror.window.id,
-      view.id,
-      paragraphs.length,
-      PER_CALL,
-      signal,
-    );
+  const { clock } = call.core;
+  const label = elementLabel(document.view);
+  for (const deadline = clock.now() + READING_MS; clock.now() < deadline; ) {
+    const grid = await rowsByNumber(call, document, paragraphs.length, PER_CALL);
     if (!grid)
       return {
         paragraphs,

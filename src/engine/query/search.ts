@@ -182,7 +182,11 @@ class Search {
     const goesOn = async (): Promise<boolean> => call.core.clock.now() < end;
     this.hasTurned = true;
     for (const container of turned) {
-      const search = searchTurned({ call, sought, any: wants !== "all", goesOn }, container);
+      const search = searchTurned({ call, sought, any: wants !== "all", goesOn }, container).catch((error) => {
+        // During a pause nothing is scrolled.
+        if (!hasCode(error, "blocked")) throw error;
+        return { rows: [], unsearched: `what is out of view. ${error.message}` };
+      });
       const result = await this.orGap(call, container.mirror, search);
       await container.mirror.refresh(HINTS_ONLY, call.signal);
       if (result?.rows.length) return result.rows;

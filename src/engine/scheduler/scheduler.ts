@@ -31,6 +31,7 @@ export class Scheduler {
   readonly activity$: Observable<JobActivity>;
   private readonly waiting: Waiting[] = [];
   private running: AbortController | undefined;
+  private runningFor: object | undefined;
   private readonly whenIdle: (() => void)[] = [];
   private isPaused = false;
   private reservedFor: object | undefined;
@@ -103,6 +104,18 @@ export class Scheduler {
     });
   }
 
+  /** Runs `work` as an unseen job, or at once where it is a part of its owner's running job. */
+  runOrJoin<T>(
+    tool: string,
+    signal: AbortSignal,
+    work: (signal: AbortSignal) => Promise<T>,
+    owner: object,
+  ): Promise<T> {
+    return this.running && this.runningFor === owner
+      ? work(signal)
+      : this.run(tool, signal, work, { owner, unseen: true });
+  }
+
   /** From now on only this owner's jobs start, or with undefined everybody's. */
   reserve(owner: object | undefined): void {
     this.reservedFor = owner;
@@ -161,10 +174,11 @@ export class Scheduler {
     tool: string,
     caller: AbortSignal,
     work: (signal: AbortSignal) => Promise<T>,
-    { limitMs = MAX_RUN_MS, unseen }: JobOptions,
+    { owner, limitMs = MAX_RUN_MS, unseen }: JobOptions,
   ): Promise<T> {
     const job = new AbortController();
     this.running = job;
+    this.runningFor = owner;
     const cancel = (): void => job.abort(abortError(caller));
     caller.addEventListener("abort", cancel);
     const limit = timer(limitMs, this.clock).subscribe(() =>
@@ -181,7 +195,7 @@ export class Scheduler {
     } finally {
       limit.unsubscribe();
       caller.removeEventListener("abort", cancel);
-      this.running = undefined;
+      [this.running, this.runningFor] = [undefined, undefined];
       this.next();
     }
   }

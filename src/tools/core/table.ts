@@ -7,6 +7,7 @@ import { fold, safeJson } from "../../../streams/text.js";
 import type { Call } from "../../engine/call/call.js";
 import { OPAQUE } from "../../engine/pixels/blind.js";
 import { readCells } from "../../engine/query/address.js";
+import { inTurn, rowsByNumber } from "../../engine/query/moving.js";
 import { COLLECTIONS, gridOf } from "../../engine/query/rows.js";
 import { FORMATS_BY_OCR, NAMES_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
 import { factsText, plural } from "../../engine/render/lines.js";
@@ -74,21 +75,22 @@ function tableOf({ rows, hidden, ...grid }: Grid, from: number, earlier?: Table)
 
 /** A page of rows by number. Hidden ones don't count towards it. Undefined if the application gives none so. */
 async function asked(call: Call, sheet: Found, page: Page): Promise<Table | undefined> {
-  const { core, desktop, signal } = call;
-  const { mirror, view } = sheet;
+  const { core } = call;
   const { area } = page;
   const formulas = page.cells === "formulas";
   const within = ({ first, last }: Area, row: number, count: number): Promise<Grid> => {
     const part = { first: { ...first, row }, last: { ...last, row: Math.min(last.row, row + count - 1) } };
-    return readCells(call, { sheet, area: part }, formulas ? "formula" : "value").then((grid) => ({
-      ...grid,
-      total: last.row + 1,
-    }));
+    const cells = { sheet, area: part };
+    // The rest of a formula is read by moving the cursor to its cell.
+    const read = formulas
+      ? inTurn(call, (signal) => readCells({ ...call, signal }, cells, "formula"))
+      : readCells(call, cells);
+    return read.then((grid) => ({ ...grid, total: last.row + 1 }));
   };
   const rowsFrom = async (from: number, count: number): Promise<Grid | null> => {
     if (area)
       return from > area.last.row ? { headers: [], rows: [], total: area.last.row + 1 } : within(area, from, count);
-    const grid = await desktop.backend.accessibility.grid(mirror.window.id, view.id, from, count, signal);
+    const grid = await rowsByNumber(call, sheet, from, count);
     const width = grid?.rows[0]?.length;
     if (!grid?.sheet || !formulas || !width) return grid;
     const used = { first: { row: 0, column: 0 }, last: { row: grid.total - 1, column: width - 1 } };

@@ -1,0 +1,26 @@
+/**
+ * Reads that move a view or a cursor, and put it back. Each takes a turn, since an action in between would land in the
+ * wrong place, and none is made during a pause.
+ */
+import type { Grid } from "../../../streams/ports.js";
+import type { LookingCall } from "../call/call.js";
+import type { Found } from "../windows/look.js";
+
+export function inTurn<T>(
+  { core, session, signal }: LookingCall,
+  read: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return core.scheduler.runOrJoin("read", signal, read, session.ended);
+}
+
+/** Some rows of a list, a table or a document, in view or not. Null if the application gives none by number. */
+export function rowsByNumber(
+  call: LookingCall,
+  { mirror, view }: Found,
+  from: number,
+  count: number,
+): Promise<Grid | null> {
+  const read = (signal: AbortSignal): Promise<Grid | null> =>
+    call.desktop.backend.accessibility.grid(mirror.window.id, view.id, from, count, signal);
+  return mirror.tree?.node(view.id)?.scrollsToRead ? inTurn(call, read) : read(call.signal);
+}
