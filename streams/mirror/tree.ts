@@ -26,41 +26,19 @@ export function sameList<T>(a: readonly T[], b: readonly T[]): boolean {
   return a === b || (a.length === b.length && a.every((item, at) => item === b[at]));
 }
 
-const PLAIN = [
-  "role",
-  "name",
-  "caption",
-  "clue",
-  "url",
-  "inline",
-  "value",
-  "drawsText",
-  "length",
-  "textLimit",
-  "rows",
-  "hidden",
-  "editable",
-  "multiline",
-  "loading",
-  "lack",
-  "ocr",
-  "mayLackPage",
-] as const;
-
 export function sameFacts(a: Facts | undefined, b: Facts | undefined): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
 
+function sameField(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b) && sameList(a, b)) return true;
+  return typeof a === "object" && JSON.stringify(a) === JSON.stringify(b);
+}
+
 function sameNode(a: Node, b: Node): boolean {
-  return (
-    PLAIN.every((key) => a[key] === b[key]) &&
-    sameFacts(a.facts, b.facts) &&
-    a.output?.text === b.output?.text &&
-    a.output?.from === b.output?.from &&
-    sameList(a.states, b.states) &&
-    sameList(a.actions, b.actions) &&
-    sameList(a.children, b.children)
-  );
+  const agree = (keys: string[]): boolean => keys.every((key) => sameField(a[key as keyof Node], b[key as keyof Node]));
+  return agree(Object.keys(a)) && agree(Object.keys(b));
 }
 
 /** One window's nodes as last read, and the view of them. Reads are applied in any order and any size. */

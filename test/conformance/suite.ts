@@ -361,6 +361,8 @@ export function conformance(subject: () => Subject, excused: Record<string, stri
   must("marks a hung window stale, and still answers for another", async () => {
     const other = await subject().openOther("Healthy");
     try {
+      // Its first map waits for its tree to come, which has nothing to do with the other's hang.
+      await ok(client, "map", { window: "Healthy" });
       await fixture.send("hang 9000");
       const order: string[] = [];
       const ask = async (name: string, label: string) => {

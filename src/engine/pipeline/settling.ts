@@ -17,6 +17,8 @@ const CONTENT_CAP_MS = 6000;
 const CHEAP_SCAN_MS = 60;
 /** The same after a press in a page. Chromium raises no event for content that comes or goes inside a bare `div`. */
 const CHEAP_PAGE_SCAN_MS = 500;
+/** A page with no more nodes than this is re-checked also while a busy machine makes that slow. */
+const SMALL_PAGE_NODES = 1000;
 /** The time for that re-check, which is ours and so no sign that the application is still changing. */
 const RECHECK_MS = 5000;
 
@@ -60,9 +62,11 @@ export async function settleAfter(action: Action, patient: boolean, firstSignMs 
   const recheck = async (signal: AbortSignal): Promise<void> => {
     const own = action.window && watcher.mirrors.find(action.window.id);
     if (!own) return;
-    const cheapMs =
-      patient && action.isLast && own.view && holdsDocument(own.view) ? CHEAP_PAGE_SCAN_MS : CHEAP_SCAN_MS;
-    if (own.scanMs <= cheapMs || (noSign() && action.isLast && !own.isSlow)) return own.refresh(RESCAN, signal);
+    const isPagePress = patient && action.isLast && !!own.view && holdsDocument(own.view);
+    const isCheap = isPagePress
+      ? own.scanMs <= CHEAP_PAGE_SCAN_MS || (own.tree?.size ?? 0) <= SMALL_PAGE_NODES
+      : own.scanMs <= CHEAP_SCAN_MS;
+    if (isCheap || (noSign() && action.isLast && !own.isSlow)) return own.refresh(RESCAN, signal);
     // Rows that are made on demand raise no event when they change.
     for (const { id } of action.isLast ? hugeBelow(own.view) : []) await own.reread(id, signal, true);
   };
