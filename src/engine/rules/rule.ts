@@ -1,9 +1,11 @@
 /** One rule: a pipeline from its source, through its limits, to its event and its actions. */
 import {
   asapScheduler,
+  catchError,
   EMPTY,
   filter,
   map,
+  NEVER,
   type Observable,
   observeOn,
   ReplaySubject,
@@ -129,7 +131,13 @@ export class Rule {
     };
     // The time of day may have been set back since.
     const lastAgoMs = memory.firedAt ? Math.max(0, journal.now() - Date.parse(memory.firedAt)) : undefined;
+    const error = (thrown: unknown): void => this.see({ blind: toDeskError(thrown).message, watches: "nothing" });
     const firings = (when.kind ? fromEvents : fromLooks)(call, when, keeping).pipe(
+      // A rule whose source has failed stays, blind, until its time is up or it is removed.
+      catchError((thrown) => {
+        error(thrown);
+        return NEVER;
+      }),
       takeUntil(expiry.pipe(tap(() => this.say({ op: "ended", why: "its time is up" })))),
       filter((match) => this.admits(match)),
       paced({ clock, cooldownMs: cooldown_s * 1000, perMinute: FIRINGS_PER_MINUTE, lastAgoMs, onDrop }),
@@ -142,7 +150,6 @@ export class Rule {
         onDrop: (_, why) => why === "overflow" && this.count("actions_overflow"),
       }),
     );
-    const error = (thrown: unknown): void => this.see({ blind: toDeskError(thrown).message, watches: "nothing" });
     this.running.add(firings.subscribe({ complete: () => this.finish(), error }));
   }
 
