@@ -101,7 +101,9 @@ async function enterUnseen(
   const cure = "Ask the person to copy something else, or replace it with the clipboard tool.";
   const instead: Pen = { write: () => Promise.reject(wouldLoseClipboard(cure)) };
   await guardNext(delivery, window);
-  await pastePen(delivery, { instead, remark }).write({ text: path, over: true });
+  // Confirming it then would choose the file that it names by itself.
+  const unfetched = new DeskError("unverified", "The dialog did not take the path, and is still open. Take a shot.");
+  await pastePen(delivery, { instead, remark, unfetched }).write({ text: path, over: true });
   await sleep(DIGEST_MS, delivery.core.clock, delivery.signal);
   // It may have completed the name to that of another file.
   await press({ modifiers: [], key: "Delete" });

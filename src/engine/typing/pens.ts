@@ -147,6 +147,8 @@ interface Pasting {
   instead?: Pen;
   /** Gets a clause for the answer, where something went amiss. */
   remark(clause: string): void;
+  /** Is thrown where the application doesn't ask for the text, in place of a remark. */
+  unfetched?: DeskError;
 }
 
 /** Refuses what only a paste could do. `cure` is a sentence. */
@@ -165,7 +167,7 @@ export function sparingPen(keys: Pen): Pen {
   };
 }
 
-export function pastePen(delivery: Delivery, { leave, instead, remark }: Pasting): Pen {
+export function pastePen(delivery: Delivery, { leave, instead, remark, unfetched }: Pasting): Pen {
   const { clipboard, background } = delivery.desktop.backend;
   return {
     pastes: true,
@@ -188,14 +190,18 @@ export function pastePen(delivery: Delivery, { leave, instead, remark }: Pasting
       }
       if (!(await clipboard.lend(text, !instead, delivery.signal))) return instead?.write(writing);
       let waitMs = 0;
+      let isFetched = false;
       try {
         await paste();
         waitMs = PASTE_WAIT_MS;
       } finally {
         const { fetched, restored } = await clipboard.restore(waitMs, NEVER_ABORTED);
-        if (!fetched) remark("the application did not ask for the clipboard");
+        isFetched = fetched;
         if (!restored) remark("the clipboard's earlier content was lost");
       }
+      if (isFetched) return;
+      if (unfetched) throw unfetched;
+      remark("the application did not ask for the clipboard");
     },
   };
 }
