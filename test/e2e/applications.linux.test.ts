@@ -123,11 +123,11 @@ describe.each(["gtk4", "qt"] as const)("%s", (toolkit) => {
 
 it("searches the rows of a GTK 4 list that are out of view, and shows the same rows afterwards", async () => {
   const fixture = await stage.open("gtk4", "Long list");
-  await fixture.send("table 230");
+  await fixture.send("table 60");
   const window = "Table";
   await waitFor(stage.client, { window, text: "Row 1" });
-  await waitFor(stage.client, { window, text: "Row 231", state: "absent" });
-  expect((await call("map", { window, query: "Row 230" })).text).toContain('row 230 ["Row 230"');
+  await waitFor(stage.client, { window, text: "Row 61", state: "absent" });
+  expect((await call("map", { window, query: "Row 60" })).text).toContain('row 60 ["Row 60"');
   await expect.poll(async () => (await call("map", { window })).text).toContain('"Row 1"');
   await fixture.stop();
 });

@@ -14,7 +14,7 @@ const SLOW = /\/test\/(conformance|package|service|limits|server|tools)\//;
 const LAST = /\/query\/(pages|sheet)\.linux\.test\.ts$/;
 
 /** These start large programs. They run beside the soak, which leaves them room, and end before the last ones begin. */
-const LARGE = /\/(e2e\/(jobs|files)|actions\/sheet|query\/documents)\.linux\.test\.ts$/;
+const LARGE = /\/(e2e\/(jobs|files)|actions\/sheet|query\/documents|docs\/manual)\.linux\.test\.ts$/;
 
 function rank({ project, moduleId }: TestSpecification) {
   if (LAST.test(moduleId)) return 2 * PROJECTS.length;
