@@ -9,7 +9,7 @@ export interface EncodeOptions {
   maxWidth: number;
   format: "jpeg" | "png";
   quality: number;
-  /** A PNG is reduced to 256 colours. */
+  /** A PNG is reduced to 256 colours, which takes over 4 more bytes of memory for each pixel. */
   palette?: boolean;
   /** Boxes to draw, in screen pixels. A label is letters and digits. */
   marks: { label: string; rect: Rect }[];
