@@ -57,13 +57,17 @@ export function wheel(x: Connection, direction: Direction): Promise<void> {
   return sendButton(x, WHEEL[direction], [BUTTON_PRESS, BUTTON_RELEASE]);
 }
 
+/** On a window that is not viewable, such as ours, a grab never succeeds, yet it tells of another's. */
+async function isKeyboardGrabbed(x: Connection): Promise<boolean> {
+  return (await x.ask("GrabKeyboard", x.own, 0, 0, ASYNCHRONOUS, ASYNCHRONOUS)) === ALREADY_GRABBED;
+}
+
 /** X11 has no notion of a lock. A locker is an unmanaged window that fills a monitor while the keyboard is grabbed. */
 async function isLocker(x: Connection, window: number): Promise<boolean> {
   const [attributes, size] = await Promise.all([x.ask("GetWindowAttributes", window), x.ask("GetGeometry", window)]);
   if (!attributes.overrideRedirect) return false;
   if (!(await readMonitors(x)).some(({ rect }) => size.width >= rect.width && size.height >= rect.height)) return false;
-  // On a window that is not viewable, such as ours, a grab never succeeds, yet it tells of another's.
-  return (await x.ask("GrabKeyboard", x.own, 0, 0, ASYNCHRONOUS, ASYNCHRONOUS)) === ALREADY_GRABBED;
+  return isKeyboardGrabbed(x);
 }
 
 export async function isLocked(x: Connection, under?: number): Promise<boolean> {
@@ -73,10 +77,19 @@ export async function isLocked(x: Connection, under?: number): Promise<boolean> 
 
 export async function inputState(x: Connection, window: string | null): Promise<InputState> {
   if (window !== null) await x.ask("GetWindowAttributes", windowNumber(window));
-  const [{ rootX, rootY, keyMask, child }, layout] = await Promise.all([x.ask("QueryPointer", x.root), Layout.read(x)]);
+  const [{ rootX, rootY, keyMask, child }, layout, isGrabbed] = await Promise.all([
+    x.ask("QueryPointer", x.root),
+    Layout.read(x),
+    isKeyboardGrabbed(x),
+  ]);
   if (await isLocked(x, child)) {
     throw new DeskError("blocked", "The screen is locked. Ask the person to unlock it.", { delivered: "no" });
   }
   const buttons = (Object.keys(BUTTONS) as Button[]).filter((name) => isDown(keyMask, name));
-  return { pointer: { x: rootX, y: rootY }, buttons, modifiers: layout.held };
+  return {
+    pointer: { x: rootX, y: rootY },
+    buttons,
+    modifiers: layout.held,
+    ...(isGrabbed && { keyboardGrabbed: true }),
+  };
 }

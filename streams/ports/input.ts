@@ -69,6 +69,8 @@ export interface InputState {
   /** Down now, whoever holds them. Lock keys don't count. */
   buttons: Button[];
   modifiers: Modifier[];
+  /** Some program gets all keys, whichever window is active. Only X11 allows that. */
+  keyboardGrabbed?: true;
 }
 
 /** Real input. Each method resolves once the OS has taken it. */

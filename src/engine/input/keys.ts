@@ -9,5 +9,5 @@ export async function tap(delivery: Delivery, { modifiers, key }: Chord): Promis
     const to = { window: delivery.behind.id };
     return delivery.send(() => backend.background.key(to, { key, modifiers }, delivery.signal));
   }
-  await hands.holding(modifiers, delivery.signal, () => delivery.send(() => hands.tap(key, delivery.signal)));
+  await hands.holding(modifiers, delivery.signal, () => delivery.sendKeys(() => hands.tap(key, delivery.signal)));
 }

@@ -53,7 +53,7 @@ async function press(
   const { hands } = delivery.desktop;
   const { clock } = delivery.core;
   await hands.holding(modifiers, delivery.signal, async () => {
-    if (only !== "up") await delivery.send(() => hands.key(key, true, delivery.signal));
+    if (only !== "up") await delivery.sendKeys(() => hands.key(key, true, delivery.signal));
     if (!only) await sleep(downMs, clock, delivery.signal);
     if (only !== "down") await delivery.send(() => hands.key(key, false, delivery.signal));
   });
@@ -96,7 +96,7 @@ export async function typeStrokes(
       return isOn === stroke.on ? undefined : press(delivery, { key: stroke.lock, modifiers: [] }, sequence.downMs);
     }
     const { id } = window ?? {};
-    if (id) return delivery.send(() => backend.input.text(stroke.text, id, delivery.signal));
+    if (id) return delivery.sendKeys(() => backend.input.text(stroke.text, id, delivery.signal));
     for (const character of stroke.text) await press(delivery, keyFor(character, []), sequence.downMs);
   });
   lease.keep(delivery.session.ended, { keys: hands.keys });

@@ -7,6 +7,8 @@ import { Bystander } from "./bystander.js";
 import type { Job, Progress } from "./job.js";
 
 export class Action extends CallPart implements Progress {
+  /** Another program's window that would get real keys, as the guards of real input have found. */
+  grabber?: WindowInfo;
   private sent: Delivered = "no";
   private sentence?: string;
   private signsBefore?: number;

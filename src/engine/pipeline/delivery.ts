@@ -4,6 +4,7 @@ import type { Point } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { CallPart } from "../call/call.js";
 import type { Action } from "./action.js";
+import { grabbedBy } from "./grab.js";
 
 export type Route = "pattern" | "background" | "foreground";
 
@@ -67,6 +68,13 @@ export class Delivery extends CallPart {
   /** Makes a request that may reach the application. */
   send<T>(request: () => Promise<T>): Promise<T> {
     return this.manner.isPreparing ? request() : this.action.send(request);
+  }
+
+  /** The same for a key's press or a text. */
+  async sendKeys<T>(request: () => Promise<T>): Promise<T> {
+    const { grabber } = this.action;
+    if (grabber && !this.behind) throw grabbedBy(this, grabber);
+    return this.send(request);
   }
 
   /** For work that has changed nothing unless it succeeds, as bringing a window to the front. */

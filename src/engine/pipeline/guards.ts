@@ -17,6 +17,7 @@ import { frameOf, labelFor, modalOver } from "../windows/naming.js";
 import { mayHostAgent } from "../windows/shells.js";
 import type { Delivery } from "./delivery.js";
 import { giveWay } from "./giving-way.js";
+import { grabberOf } from "./grab.js";
 import { foregroundForbidden, guardAllowed, guardUse, mayUse, whyNoForeground } from "./permission.js";
 import type { Plan } from "./plan.js";
 import { awaitReady } from "./readiness.js";
@@ -172,7 +173,8 @@ export function guardHandsOff({ buttons, modifiers }: InputState): void {
 export async function guardForeground(delivery: Delivery, window: WindowInfo | undefined): Promise<void> {
   if (whyNoForeground(delivery)) throw foregroundForbidden(delivery);
   await giveWay(delivery);
-  guardHandsOff(await guardDesktop(delivery, window?.id ?? null));
+  const before = await guardDesktop(delivery, window?.id ?? null);
+  guardHandsOff(before);
   if (!window) return;
   // A hung application would act on queued input whenever it woke up.
   await delivery.desktop.backend.windows.ping(frameOf(delivery.desktop.watcher.list, window).id, delivery.signal);
@@ -180,7 +182,9 @@ export async function guardForeground(delivery: Delivery, window: WindowInfo | u
   const wasInFront = delivery.desktop.watcher.list.active === window.id;
   await bringToFront(delivery, window);
   // Windows hides what is held down for as long as an elevated window is in front.
-  if (!wasInFront) guardHandsOff(await guardDesktop(delivery, null));
+  const state = wasInFront ? before : await guardDesktop(delivery, null);
+  guardHandsOff(state);
+  delivery.action.grabber = grabberOf(delivery, state, window);
 }
 
 async function guardStillBehind(call: Call, window: WindowInfo): Promise<void> {
@@ -204,8 +208,8 @@ export async function guardStillInFront(delivery: Delivery, isRight: (active: Wi
   const [list, state] = await Promise.all([watcher.relist(delivery.signal), guardDesktop(delivery, null)]);
   guardHandsOff(state);
   const window = watcher.window(frontOf(list));
-  if (window && isRight(window)) return;
-  throw focusMoved(delivery, window);
+  if (!window || !isRight(window)) throw focusMoved(delivery, window);
+  delivery.action.grabber = grabberOf(delivery, state, window);
 }
 
 export function focusMoved(call: LookingCall, to: WindowInfo | undefined): DeskError {

@@ -98,7 +98,7 @@ async function sendKeys(
   const total = [...text].length;
   const put = async (keys: string): Promise<void> => {
     if (keys === "") return;
-    await delivery.send(() =>
+    await delivery.sendKeys(() =>
       delivery.behind ? background.text({ window: id }, keys, delivery.signal) : input.text(keys, id, delivery.signal),
     );
   };
