@@ -5,7 +5,7 @@ import type { Accessible, Basics, Listing } from "./accessible.js";
 import { range } from "./range.js";
 import { refine } from "./raw-children.js";
 import { SHEET_COLUMNS, type SheetMemory, usedCells } from "./sheet.js";
-import { usedEnd } from "./sheet-rows.js";
+import { findUsedEnd } from "./sheet-rows.js";
 import { Span, withSpans } from "./spans.js";
 import { COLLECTIONS, has, R, S } from "./vocabulary.js";
 
@@ -108,8 +108,9 @@ async function cellsInView({ element: table, ...container }: Container): Promise
 
 async function sheetInView(sheet: Accessible, view: Rect | undefined, memory: SheetMemory): Promise<Listing> {
   const children = view ? await usedCells(sheet, view, memory) : [];
-  const last = view ? await usedEnd(sheet, view, memory) : memory.used?.last;
-  const facts = last && { used: areaName({ first: { row: 0, column: 0 }, last }) };
+  if (view) await findUsedEnd(sheet, view, memory);
+  const { last, isBound } = memory.used ?? {};
+  const facts = last && !isBound && { used: areaName({ first: { row: 0, column: 0 }, last }) };
   return { children, rows: (last?.row ?? 0) + 1, more: { sheet: { fillsWith: "Alt" }, ...(facts && { facts }) } };
 }
 

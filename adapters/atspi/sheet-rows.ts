@@ -12,6 +12,8 @@ import { has, S } from "./vocabulary.js";
 const USUAL_COLUMNS = 30;
 /** A scroll bar tells where the data ends to within so many rows or columns. */
 const SLACK = 4;
+/** Hidden rows and drawings push that end further out, so the last row is looked for this far above it. */
+const MAX_BLANK_ROWS = 32;
 /** So many of a sheet's first rows are asked for the last column that is used, where that is out of view. */
 const SAMPLE_ROWS = 3;
 
@@ -61,29 +63,43 @@ function textsAt(sheet: Accessible, rows: number[], columns: number[], formulas 
 const heightOf = (texts: string[][]): number => texts.findLastIndex((cells) => cells.some(Boolean)) + 1;
 const widthOf = (texts: string[][]): number => Math.max(0, ...texts.map((cells) => cells.findLastIndex(Boolean) + 1));
 
-/** The bottom right corner of its data, once the cells in view have been listed. Undefined if it seems to have none. */
-export async function usedEnd(sheet: Accessible, view: Rect, memory: SheetMemory): Promise<Position | undefined> {
+/** The last of the rows `from` up to `to` that holds anything, with the texts around it. */
+async function lastFilled(
+  sheet: Accessible,
+  from: number,
+  to: number,
+  columns: number[],
+): Promise<{ row?: number; texts: string[][] }> {
+  for (let end = to; end > from; end -= SLACK) {
+    const band = range(Math.max(from, end - SLACK), end);
+    const texts = await textsAt(sheet, band, columns);
+    if (heightOf(texts) > 0) return { row: band[heightOf(texts) - 1], texts };
+  }
+  return { texts: [] };
+}
+
+/** Notes the bottom right corner of its data in `memory`, once the cells in view have been listed. */
+export async function findUsedEnd(sheet: Accessible, view: Rect, memory: SheetMemory): Promise<void> {
   const { first, last, down = 0, across = 0 } = await boundsOf(sheet, view);
   const { end, used } = memory;
   const from = JSON.stringify([first, down, across, end]);
-  if (used?.from === from) return used.last;
+  if (used?.from === from) return;
   const columns = range(0, Math.min(across, GRID_COLUMNS));
-  const bottom = down > last.row + 1 ? range(Math.max(last.row + 1, down - SLACK), down) : [];
+  const highest = Math.max(last.row + 1, down - MAX_BLANK_ROWS);
   const [top, low] = await Promise.all([
     textsAt(sheet, range(0, SAMPLE_ROWS), columns),
-    textsAt(sheet, bottom, columns),
+    lastFilled(sheet, highest, down, columns),
   ]);
-  const isBelow = down > last.row + SLACK;
-  const lowest = bottom[heightOf(low) - 1] ?? (isBelow ? down - 1 : end?.row);
+  const isBound = low.row === undefined && highest > last.row + 1;
+  const lowest = low.row ?? (isBound ? highest - 1 : end?.row);
   // Where the view has been scrolled past all the data, the scroll bar tells nothing of that.
   const row = lowest ?? (first.row > 0 ? used?.last?.row : undefined);
   const column = Math.max(
-    widthOf([...top, ...low]) - 1,
+    widthOf([...top, ...low.texts]) - 1,
     end?.column ?? 0,
     across > last.column + SLACK ? across - 2 : 0,
   );
-  memory.used = { from, last: row === undefined ? undefined : { row, column } };
-  return memory.used.last;
+  memory.used = { from, last: row === undefined ? undefined : { row, column }, isBound };
 }
 
 /** The first cell in view is shown, so a cell in line with it is hidden only by its own row or column. */

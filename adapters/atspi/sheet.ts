@@ -90,8 +90,8 @@ export interface SheetMemory {
   listed: Position[];
   /** The bottom right corner of the data in view. */
   end?: Position;
-  /** The used range, and what it was worked out from. */
-  used?: { from: string; last: Position | undefined };
+  /** The used range, and what it was worked out from. With `isBound`, the data may end above `last`. */
+  used?: { from: string; last: Position | undefined; isBound: boolean };
   /** The application's elements for the cells that sent the latest signals. */
   stirred: NodeId[];
 }

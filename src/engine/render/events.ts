@@ -1,6 +1,7 @@
 import { type Change, type EventBody, ROW_ROLES, windowOf } from "../../../streams/model.js";
 import { OUTPUT_CHARS } from "../../../streams/output.js";
 import { cut, quote, safeJson } from "../../../streams/text.js";
+import { withCrowdsFolded } from "./crowds.js";
 import {
   elementLabel,
   elementLine,
@@ -74,7 +75,8 @@ function scrolledPast(changes: readonly Change[]): Set<Change> {
 export function changeLines(all: readonly Change[], omitted = 0): string[] {
   const sheet = withSheetFolded(all);
   const toolbars = withToolbarsFolded(sheet.others);
-  const changes = toolbars.others;
+  const crowds = withCrowdsFolded(toolbars.others);
+  const changes = crowds.others;
   const outOfView = (change: Change): boolean =>
     change.op === "added" ? !!change.states?.includes("offscreen") : String(stateShift(change)) === "+offscreen";
   const present = changes.filter(({ op }) => op !== "removed");
@@ -103,7 +105,7 @@ export function changeLines(all: readonly Change[], omitted = 0): string[] {
     }
   }
   const more = Math.max(0, lines.length - MAX_CHANGE_LINES) + spareRows.size + omitted;
-  const shown = [...lines.slice(0, MAX_CHANGE_LINES), ...toolbars.lines, ...sheet.lines];
+  const shown = [...lines.slice(0, MAX_CHANGE_LINES), ...crowds.lines, ...toolbars.lines, ...sheet.lines];
   if (unseen > MAX_DEPARTURES) shown.push(`~ ${plural(unseen, "element")} now offscreen`);
   if (passed.size > 0) shown.push(`~ ${plural(passed.size, "more element")} now in view`);
   if (more > 0) shown.push(`and ${plural(more, "more change")}: map shows the result`);

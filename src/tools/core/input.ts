@@ -69,7 +69,8 @@ export const click = defineAction({
 export const type = defineAction({
   name: "type",
   description:
-    "Type text, in any script, at the caret of target or of the focused field. Reads the field back, and fails if the text is not there.",
+    "Type text, in any script, at the caret of target or of the focused field. Reads the field back, and fails if the text is not there. " +
+    'In a sheet, target is an address: "E2:E300" is filled, and tabs and line breaks enter a block.',
   input: z.object({
     text: text.optional().describe(`Up to ${MAX_TYPED_CHARS} characters.`),
     secret: phrase.optional().describe("Or a stored password's name."),

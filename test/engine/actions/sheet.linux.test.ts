@@ -84,3 +84,9 @@ it("has a filter's list as check boxes", async () => {
   await call("click", { target: 'button "OK"' });
   await (await saved()).toMatch(/visibility="filter">\s*<[^>]*>\s*<text:p>Item 3</);
 });
+
+it("tells the used range also while rows in view are hidden", async () => {
+  await call("click", { target: "A5:A24" });
+  await call("act", { action: "menu", value: "Format > Rows > Hide" });
+  expect((await call("map", { refresh: true })).text).toContain("(used range A1:D300)");
+});

@@ -93,6 +93,24 @@ it("summarises a long diff, and lets no list crowd out the button after it", () 
   expect(lines.slice(-2)).toEqual(['+ e900 button "e900"', "and 477 more changes: map shows the result"]);
 });
 
+it("sums up the buttons that a dialog switches off, and the points of a chart, but nothing that says more", () => {
+  const many = (make) => Array.from({ length: 40 }, (_, n) => make(n));
+  const off = { states: ["disabled"], was: { states: [] } };
+  expect(
+    changeLines([
+      ...many((n) => change("changed", `e${n}`, off)),
+      change("changed", "e50", { ...off, states: ["checked", "disabled"] }),
+      change("added", "e60", { role: "group", name: "Sales" }),
+      ...many((n) => change("added", `e1${n}0`, { role: "group", name: `Point ${n}`, parent: "e60" })),
+    ]),
+  ).toEqual([
+    '~ e50 button "e50" +checked +disabled',
+    '+ e60 group "Sales"',
+    '~ e0 button "e0" and 39 more elements +disabled',
+    '+ e100 group "Point 0", and 39 more like it',
+  ]);
+});
+
 const pieces = [
   "\n",
   "\r",
