@@ -43,16 +43,27 @@ export interface Report<T> {
   archived?: Archived;
 }
 
+/** The most changes that one window may report. What the others leave goes to the largest, so none crowds out a dialog. */
+function shareOf(counts: number[]): number {
+  let room = MAX_REPORTED_CHANGES;
+  for (const [at, count] of counts.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(room / (counts.length - at));
+    if (count > share) return share;
+    room -= count;
+  }
+  return MAX_REPORTED_CHANGES;
+}
+
 /** The job's net effect, as this connection may see it. */
 function netEvents(job: Job): Event[] {
   const { watcher } = job.desktop;
   const { journal } = job.core;
   watcher.flush();
   const stamp = { seq: journal.seq, at: new Date(journal.now()).toISOString() };
-  let room = MAX_REPORTED_CHANGES;
+  const all = job.events().filter((event) => !ignoresEvent(job, event));
+  const most = shareOf(all.flatMap((event) => (event.kind === "ui" ? event.changes.length : [])));
   const events: Event[] = [];
-  for (const event of job.events()) {
-    if (ignoresEvent(job, event)) continue;
+  for (const event of all) {
     if (event.kind !== "ui") {
       events.push({ ...stamp, ...event });
       continue;
@@ -60,10 +71,9 @@ function netEvents(job: Job): Event[] {
     const view = watcher.mirrors.find(event.window.id)?.view;
     if (view) job.session.seen.set(event.window.id, view);
     // Where not all fits, what is there now says more than what has gone.
-    const fitting = event.changes.length > room ? event.changes.filter(({ op }) => op !== "removed") : event.changes;
-    const changes = fitting.slice(0, room);
+    const fitting = event.changes.length > most ? event.changes.filter(({ op }) => op !== "removed") : event.changes;
+    const changes = fitting.slice(0, most);
     const omitted = (event.omitted ?? 0) + event.changes.length - changes.length;
-    room -= changes.length;
     events.push({ ...stamp, ...event, changes, ...(omitted > 0 && { omitted }) });
   }
   return events;

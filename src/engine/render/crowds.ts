@@ -15,6 +15,12 @@ function switchOf({ op, states = [], was = {}, index }: Change): string | undefi
   return isOff ? "+disabled" : "-disabled";
 }
 
+/** A dialog's spare rows of fields are disabled and empty. Each is told of when it is switched on. */
+const spareOf = ({ op, states, value }: Change): string | undefined =>
+  op === "added" && states?.includes("disabled") && !value ? "spare" : undefined;
+
+type Line = (first: string, more: number, key: string) => string;
+
 export function withCrowdsFolded(changes: readonly Change[]): { others: readonly Change[]; lines: string[] } {
   const parents = new Set(changes.map(({ parent }) => parent));
   /** A chart has an empty group for each of its points, and their names differ only in a number. */
@@ -22,15 +28,15 @@ export function withCrowdsFolded(changes: readonly Change[]): { others: readonly
     op === "added" && role === "group" && !parents.has(ref) ? `${parent} ${name.replace(/\d+/g, "")}` : undefined;
   const folded = new Set<Change>();
   const lines: string[] = [];
-  for (const [key, crowd] of groupBy([...changes], (change) => switchOf(change) ?? seriesOf(change) ?? "")) {
-    const [first] = crowd;
-    if (key === "" || !first || crowd.length <= MAX_ALIKE) continue;
-    for (const change of crowd) folded.add(change);
-    lines.push(
-      first.op === "added"
-        ? `+ ${elementLabel(first)}, and ${crowd.length - 1} more like it`
-        : `~ ${elementLabel(first)} and ${plural(crowd.length - 1, "more element")} ${key}`,
-    );
-  }
+  const fold = (keyOf: (change: Change) => string | undefined, line: Line): void => {
+    for (const [key, [first, ...rest]] of groupBy(changes, keyOf)) {
+      if (key === undefined || !first || rest.length < MAX_ALIKE) continue;
+      for (const change of [first, ...rest]) folded.add(change);
+      lines.push(line(elementLabel(first), rest.length, key));
+    }
+  };
+  fold(switchOf, (first, more, key) => `~ ${first} and ${plural(more, "more element")} ${key}`);
+  fold(seriesOf, (first, more) => `+ ${first}, and ${more} more like it`);
+  fold(spareOf, (first, more) => `+ ${first} and ${plural(more, "more element")}, all disabled: map shows them`);
   return { others: changes.filter((change) => !folded.has(change)), lines };
 }

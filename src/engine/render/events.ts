@@ -18,8 +18,8 @@ import { withToolbarsFolded } from "./toolbars.js";
 
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
-/** Of a new table that has more than twice as many cells, so many are listed. */
-const MAX_CELL_LINES = 20;
+/** Of a new table that has more cells than `all`, only the `first` are listed. */
+const CELL_LINES = { all: 40, first: 10 };
 /** In a long diff, rows and cells get this many lines, so that a list can't crowd out the buttons after it. */
 const MAX_ROW_LINES = 30;
 /** More elements than this going out of view, or away, are counted rather than listed. */
@@ -92,7 +92,7 @@ export function changeLines(all: readonly Change[], omitted = 0): string[] {
     listed.length > 2 * MAX_ROW_LINES ? listed.filter(({ role }) => ROW_ROLES.has(role)).slice(MAX_ROW_LINES) : [],
   );
   const newCells = listed.filter(({ op, role, parent }) => op === "added" && role === "cell" && tables.has(parent));
-  if (newCells.length > 2 * MAX_CELL_LINES) for (const cell of newCells.slice(MAX_CELL_LINES)) spareRows.add(cell);
+  if (newCells.length > CELL_LINES.all) for (const cell of newCells.slice(CELL_LINES.first)) spareRows.add(cell);
   for (const change of listed) {
     if (spareRows.has(change)) continue;
     if (change.op === "added") {

@@ -3,10 +3,13 @@
  * A diff sums those up.
  */
 import type { Change } from "../../../streams/model.js";
+import { cut, QUOTE_CHARS, safeJson } from "../../../streams/text.js";
 import { elementLabel, plural } from "./lines.js";
 
 /** A tool bar with more in it than this is listed without its buttons. */
 const MAX_SPELT_OUT = 12;
+/** Where more bars than this come at once, none of them is the news, and all are listed so. */
+const MAX_NEW_BARS = 3;
 
 export function withToolbarsFolded(changes: readonly Change[]): { others: readonly Change[]; lines: string[] } {
   const bars = new Map<Change, Change[]>();
@@ -22,11 +25,16 @@ export function withToolbarsFolded(changes: readonly Change[]): { others: readon
   const gone = new Map([...bars].filter(([{ op }]) => op === "removed").map(([, parts]) => [shapeOf(parts), parts]));
   const folded = new Set<Change>();
   const lines: string[] = [];
+  const isCrowd = [...bars.keys()].filter(({ op }) => op === "added").length > MAX_NEW_BARS;
   let remade = 0;
   for (const [bar, parts] of bars) {
     const twin = bar.op === "added" && gone.get(shapeOf(parts));
+    const isPlainMenuBar = bar.role === "menubar" && parts.slice(1).every(({ parent }) => parent === bar.ref);
     if (twin) remade++;
-    else if (bar.op === "removed" || bar.role === "menubar" || parts.length <= MAX_SPELT_OUT + 1) continue;
+    else if (bar.op === "removed") continue;
+    else if (isPlainMenuBar && isCrowd)
+      lines.push(`+ ${elementLabel(bar)} ${safeJson(parts.slice(1).map(({ name }) => cut(name, QUOTE_CHARS)))}`);
+    else if (bar.role === "menubar" || (!isCrowd && parts.length <= MAX_SPELT_OUT + 1)) continue;
     else lines.push(`+ ${elementLabel(bar)} (${parts.length - 1} inside)`);
     for (const part of [...parts, ...(twin || [])]) if (twin || !part.value) folded.add(part);
   }

@@ -111,6 +111,20 @@ it("sums up the buttons that a dialog switches off, and the points of a chart, b
   ]);
 });
 
+it("sums up an office program's many bars and a dialog's spare fields, but spells out a bar that comes alone", () => {
+  const bar = (ref, role = "toolbar") => [
+    change("added", ref, { role, name: "" }),
+    change("added", `${ref}1`, { parent: ref, name: "Edit" }),
+  ];
+  expect(changeLines(bar("e1"))).toEqual(["+ e1 toolbar", '+  e11 button "Edit"']);
+  const spare = Array.from({ length: 13 }, (_, n) => change("added", `e9${n}`, { states: ["disabled"] }));
+  expect(changeLines([...bar("e1", "menubar"), ...["e2", "e3", "e4"].flatMap((ref) => bar(ref)), ...spare])).toEqual([
+    '+ e90 button "e90" and 12 more elements, all disabled: map shows them',
+    '+ e1 menubar ["Edit"]',
+    ...["e2", "e3", "e4"].map((ref) => `+ ${ref} toolbar (1 inside)`),
+  ]);
+});
+
 const pieces = [
   "\n",
   "\r",
