@@ -16,9 +16,12 @@ export const DEMO = [
   "galculator",
 ];
 
+/** A private desktop with the GTK 3 fixture. */
+export const FIXTURE = [...DEMO, "gir1.2-gtk-3.0", "python3-gi"];
+
 /** The Linux suites. */
 export const TESTS = [
-  ...DEMO,
+  ...FIXTURE,
   "chromium",
   "dunst",
   "evince",
@@ -26,7 +29,6 @@ export const TESTS = [
   "firefox-esr",
   "libnotify-bin",
   "fonts-noto-color-emoji",
-  "gir1.2-gtk-3.0",
   "gir1.2-gtk-4.0",
   "gnome-keyring",
   "gnome-shell",
@@ -49,7 +51,6 @@ export const TESTS = [
   "mousepad",
   "poppler-utils",
   "procps",
-  "python3-gi",
   "python3-pyatspi",
   "python3-pyqt6",
   "qt6-qpa-plugins",

@@ -27,6 +27,14 @@ jobs:
         with:
           init-shell: none
       - run: npm run packages -- "$GITHUB_REPOSITORY"
+      # No package holds this program. Its makers' guide takes it from their latest release, as this does.
+      - name: Check server.json with the MCP registry's mcp-publisher (not yet run)
+        shell: bash
+        run: |
+          curl --fail --location --silent --show-error \
+            https://github.com/modelcontextprotocol/registry/releases/latest/download/mcp-publisher_linux_amd64.tar.gz |
+            tar --extract --gzip --directory "$RUNNER_TEMP" mcp-publisher
+          "$RUNNER_TEMP/mcp-publisher" validate .cache/packages/server.json
       - name: Start what was built
         run: npm run test:packages
       - uses: actions/upload-artifact@v4

@@ -3,14 +3,18 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import { makerCommand } from "../../scripts/release/tools.mjs";
+import { firstRun } from "../bench/hosts/calls.js";
+import { HOSTS } from "../bench/hosts/programs.js";
+import { withSeat } from "../bench/hosts/seat.js";
+import { homeIn } from "../support/installed.js";
 import { ok } from "../support/results.js";
 import { startWindows } from "../support/windows.js";
 import { connectWhenReady, startWindowsProduct } from "../support/wine/product.js";
-import { expectMainJob, npxCommand, startOnDesktop } from "./job.js";
+import { expectMainJob, newNpx, startOnDesktop } from "./job.js";
 
 const PACKAGES = fileURLToPath(new URL("../../.cache/packages", import.meta.url));
 const dir = mkdtempSync(join(tmpdir(), "deskwatch packages-"));
@@ -106,17 +110,14 @@ it("is installed as an extension by Gemini CLI", async () => {
   expect(await maker("gemini", ["extensions", "list"])).toMatch(/MCP servers:\s+deskwatch.*skills:\s+deskwatch/is);
 });
 
-// It installs all packages once more, which is too slow for `npm test`.
-it("runs by npx from the tarball", async () => {
+it.for(HOSTS)("gives the model of $title its first map after one command", async (host) => {
   const tarball = readdirSync(PACKAGES).find((name) => name.endsWith(".tgz"));
-  await expectMainJob(await (await startOnDesktop(await npxCommand(join(PACKAGES, tarball), dir))).connect());
-});
-
-// It builds twice, which is too slow for `npm test`.
-it("runs the last commit by npx from a git URL", async () => {
-  await run("git", ["clone", "--quiet", fileURLToPath(new URL("../..", import.meta.url)), join(dir, "clone")]);
-  const product = await startOnDesktop(await npxCommand(`git+${pathToFileURL(join(dir, "clone"))}`, dir));
-  await expectMainJob(await product.connect());
+  const npx = await newNpx(join(PACKAGES, tarball), dir);
+  await withSeat(host, async (seat) => {
+    await npx.run(["install", host.name], { ...homeIn(seat.env.HOME), XDG_CONFIG_HOME: seat.env.XDG_CONFIG_HOME });
+    npx.emptyCache();
+    await firstRun(seat);
+  });
 });
 
 it("names each bundle in server.json, by its hash", async () => {

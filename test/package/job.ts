@@ -1,6 +1,6 @@
 /** Starting a copy of the product that was installed, and seeing that it works. */
 import { execFile } from "node:child_process";
-import { mkdtempSync, symlinkSync } from "node:fs";
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished } from "vitest";
@@ -19,15 +19,20 @@ export async function startOnDesktop(command: string[]): Promise<Product> {
   return product;
 }
 
-/** The command that runs `spec` by npx in `dir`. It has run once, since a client would not wait for the install. */
-export async function npxCommand(spec: string, dir: string): Promise<string[]> {
-  // npx installs into npm's cache. This one shares only the downloads.
+const npmSetting = async (name: string) => (await run("npm", ["config", "get", name])).stdout.trim();
+
+/** An npx that has never run `spec`. Its cache is a new one in `dir`, which shares only npm's downloads. */
+export async function newNpx(spec: string, dir: string) {
   const cache = mkdtempSync(join(dir, "cache-"));
-  const { stdout: usual } = await run("npm", ["config", "get", "cache"]);
-  symlinkSync(join(usual.trim(), "_cacache"), join(cache, "_cacache"));
-  const args = ["--chdir", dir, "npx", "--yes", "--cache", cache, ...QUIET, "--package", spec, "deskwatch"];
-  await run("env", [...args, "--version"]);
-  return ["env", ...args];
+  symlinkSync(join(await npmSetting("cache"), "_cacache"), join(cache, "_cacache"));
+  const flags = ["--yes", "--cache", cache, "--userconfig", await npmSetting("userconfig"), ...QUIET];
+  const args = ["--chdir", dir, "npx", ...flags, "--package", spec, "deskwatch"];
+  return {
+    command: ["env", ...args],
+    /** The first run installs, which takes longer than a client would wait. */
+    run: (words: string[], env: object = {}) => run("env", [...args, ...words], { env: { ...process.env, ...env } }),
+    emptyCache: () => rmSync(join(cache, "_npx"), { recursive: true }),
+  };
 }
 
 /** What every copy must do: start a program, map it, act on it, and read its pixels. */

@@ -19,8 +19,9 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { isAlive } from "../../src/base/home.js";
+import { homeIn } from "../support/installed.js";
 import { startProduct } from "../support/product.js";
-import { expectMainJob, QUIET, startOnDesktop } from "./job.js";
+import { expectMainJob, newNpx, QUIET, startOnDesktop } from "./job.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOT_COPIED = ["node_modules", "dist", ".git", ".cache"];
@@ -124,6 +125,23 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
     expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
     await expectMainJob(await (await startOnDesktop(command)).connect());
+  });
+
+  it("runs by npx from a git URL", async () => {
+    const npx = await newNpx(gitUrl, dir);
+    await npx.run(["--version"]);
+    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
+  });
+
+  it("runs by npx from a tarball, and registers a command that outlasts npx's cache", async () => {
+    const npx = await newNpx(tarball(), dir);
+    const home = join(dir, "home");
+    await npx.run(["install", "cursor"], homeIn(home));
+    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
+
+    npx.emptyCache();
+    const entry = JSON.parse(readFileSync(join(home, ".cursor", "mcp.json"), "utf8")).mcpServers.deskwatch;
+    await expectMainJob(await (await startOnDesktop([entry.command, entry.args[0]])).connect());
   });
 });
 

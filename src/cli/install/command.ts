@@ -7,10 +7,12 @@ import { quote, safeJson } from "../../../streams/text.js";
 import { onlyThese } from "../../base/config/overrides.js";
 import { locate } from "../../base/home.js";
 import { note, print } from "../../base/output.js";
+import { VERSION } from "../../base/package.js";
 import { folderVariables, lastingCommand } from "../../client/start/command.js";
 import { UsageError } from "../../protocol/knock.js";
 import { HostFile } from "./host-file.js";
 import { type Host, knownHosts, type Server } from "./hosts.js";
+import { NpxCopy } from "./npx-copy.js";
 import { Skill } from "./skill.js";
 
 export interface InstallOptions {
@@ -34,13 +36,15 @@ function hostNamed(name: string): Host {
   throw new UsageError("invalid", `There is no host ${quote(name, 60)}. Choose from: ${hostNames()}.`);
 }
 
-function open(host: Host, config?: string): HostFile {
-  // Without a search for the desktop, so that every terminal means the same folder.
-  return new HostFile(host, resolve(config ?? host.file), locate(process.env, []).stateDir);
-}
+/** Without a search for the desktop, so that every terminal means the same folder. */
+const stateDir = (): string => locate(process.env, []).stateDir;
+
+const open = (host: Host, config?: string): HostFile => new HostFile(host, resolve(config ?? host.file), stateDir());
+
+const ourCommand = (): [string, string] => lastingCommand("cli/main.js", NpxCopy.in(stateDir())?.packageDir);
 
 async function serverFor({ tools, readOnly, only }: InstallOptions): Promise<Server> {
-  const [command, cli] = lastingCommand("cli/main.js");
+  const [command, cli] = ourCommand();
   const args = [cli, "serve"];
   if (tools !== undefined) {
     const { chooseToolsets } = await import("../../tools/toolsets.js");
@@ -67,7 +71,7 @@ function standing(host: Host): string {
     if (entry === undefined) return "not registered";
     const { command, args } = Object(entry);
     const words = [command, args].flat();
-    const ours = lastingCommand("cli/main.js").every((path) => words.includes(path));
+    const ours = ourCommand().every((path) => words.includes(path));
     return ours ? "registered" : "registered with another command";
   } catch (error) {
     note(messageOf(error));
@@ -107,6 +111,12 @@ export async function install(name: string | undefined, options: InstallOptions)
     note(`${file.path} starts with a BOM, for which ${host.title} drops all servers. Save it as UTF-8 without one.`);
   }
 
+  const copy = NpxCopy.in(stateDir());
+  if (copy && !copy.isCurrent) {
+    if (!options.dryRun) await copy.write();
+    const verb = options.dryRun ? "Would copy" : "Copied";
+    await print(`${verb} deskwatch ${VERSION} from the cache of npx to ${copy.folder}, where hosts start it.`);
+  }
   if (same) await print(`deskwatch is registered with ${host.title} already, in ${file.path}.`);
   else if (options.dryRun) {
     const verb = present === undefined ? "Would add this entry to" : "With --force, would replace the entry in";
@@ -129,6 +139,9 @@ export async function uninstall(name: string, { config }: InstallOptions): Promi
   const kept = file.unregister();
   await print(kept ? `Removed deskwatch from ${file.path}.` : `Removed ${file.path}, which held only deskwatch.`);
   if (kept) await print(`The file as it was: ${file.backup}`);
+  // A file that was named with --config may still start the copy, and nothing lists those.
+  const copy = NpxCopy.in(stateDir());
+  if (copy && existsSync(copy.folder)) await print(`Once no host uses deskwatch, you can delete ${copy.folder}.`);
 
   const skill = host.skills ? new Skill(host.skills) : undefined;
   if (skill?.state !== "ours") return;

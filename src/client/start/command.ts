@@ -7,8 +7,8 @@ import { resolvePath } from "../../base/paths.js";
 const RUNNER_CACHE = /[\\/](_npx|dlx(-\d+)?|xfs-[0-9a-f]+|bunx-\d+-[^\\/]*)[\\/]/;
 
 /** Node and one of our programs, by paths that hold in any environment and will still be there tomorrow. */
-export function lastingCommand(program: string): [string, string] {
-  const command: [string, string] = [process.execPath, join(PACKAGE_DIR, "dist", "src", program)];
+export function lastingCommand(program: string, packageDir: string = PACKAGE_DIR): [string, string] {
+  const command: [string, string] = [process.execPath, join(packageDir, "dist", "src", program)];
   const fleeting = command.find((path) => RUNNER_CACHE.test(path));
   if (!fleeting) return command;
   const cure = "Install deskwatch with `npm install -g`, or clone it, and run this command from there.";

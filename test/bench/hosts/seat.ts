@@ -16,6 +16,8 @@ const PASSED_ON = /^(LANG|DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIM
 
 export interface Seat {
   host: HostProgram;
+  /** The host's whole environment. */
+  env: Record<string, string>;
   /** Writes a file, by its path in the home. */
   write(name: string, text: string): void;
   fixture: Fixture;
@@ -80,7 +82,16 @@ export async function withSeat<T>(host: HostProgram, work: (seat: Seat) => Promi
     try {
       for (const [name, text] of Object.entries(host.files(model.url))) write(name, text);
       const fixture = await startFixture(desktop, "gtk3");
-      return await work({ host, write, fixture, cli, command, start, listen: () => begin(new Conversation(model)) });
+      return await work({
+        host,
+        env,
+        write,
+        fixture,
+        cli,
+        command,
+        start,
+        listen: () => begin(new Conversation(model)),
+      });
     } finally {
       model.close();
       await cli("stop");

@@ -6,6 +6,7 @@ import { parse } from "jsonc-parser";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { type PrivateDesktop, startPrivateDesktop } from "../../../adapters/private-desktop/index.js";
+import { tryLock } from "../../../adapters/session/lock.js";
 import { startFixture } from "../../support/fixture.js";
 import { AWKWARD_NAME, copyProduct, homeIn } from "../../support/installed.js";
 import { type Product, startProduct } from "../../support/product.js";
@@ -145,11 +146,39 @@ it("says how to make `codex exec` wait for the server", async () => {
   expect((await newHome().cli("install", "codex")).stdout).toContain("-c mcp_servers.deskwatch.required=true");
 });
 
-it("refuses to register a copy in npx's cache", async () => {
+it("registers a copy of what npx runs, and replaces that when npx has another", async () => {
+  const { home, write } = newHome();
+  const command = copyProduct(join(home, ".npm/_npx/1f/node_modules/deskwatch"));
+  const listing = write(".npm/_npx/1f/node_modules/.package-lock.json", "first");
+  const npx = await startProduct({ command, env: { HOME: home } });
+  onTestFinished(npx.stop);
+  const install = (...args: string[]) => npx.cli(["install", ...args]);
+  const folder = join(npx.home, "state", "program");
+  expect((await install("cursor", "--dry-run")).stdout).toContain("Would copy");
+  expect(fs.existsSync(folder)).toBe(false);
+  expect(await install("cursor")).toMatchObject({ code: 0, stdout: expect.stringContaining("Copied"), stderr: "" });
+  const [cli] = parse(read(join(home, ".cursor/mcp.json"))).mcpServers.deskwatch.args;
+  expect(cli).toBe(join(folder, "node_modules/deskwatch/dist/src/cli/main.js"));
+  expect((await install()).stdout).toMatch(/cursor +registered {2}/);
+
+  const leftOver = join(dirname(cli), "left-over.js");
+  fs.writeFileSync(leftOver, "");
+  expect((await install("gemini")).code).toBe(0);
+  expect(fs.existsSync(leftOver)).toBe(true);
+  fs.writeFileSync(listing, "second");
+  const unlock = tryLock(join(folder, "lock"));
+  expect(await install("cursor")).toMatchObject({ code: 1, stderr: expect.stringContaining("Another install") });
+  unlock?.();
+  expect((await install("cursor")).stdout).toMatch(/Copied.*already/s);
+  expect([cli, leftOver, join(folder, "draft")].map(fs.existsSync)).toEqual([true, false, false]);
+  expect((await npx.cli(["uninstall", "cursor"])).stdout).toContain(`you can delete ${folder}`);
+});
+
+it("refuses to register a copy in the cache of another runner", async () => {
   const { home } = newHome();
-  const cached = await startProduct({ command: copyProduct(join(home, ".npm/_npx/1f")), env: { HOME: home } });
+  const cached = await startProduct({ command: copyProduct(join(home, ".cache/pnpm/dlx/1f")), env: { HOME: home } });
   onTestFinished(cached.stop);
   const result = await cached.cli(["install", "cursor"]);
   expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("temporary cache") });
-  expect(fs.readdirSync(home)).toEqual([".npm"]);
+  expect(fs.readdirSync(home)).toEqual([".cache"]);
 });
