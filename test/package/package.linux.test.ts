@@ -26,10 +26,12 @@ import { expectMainJob, newNpx, QUIET, startOnDesktop } from "./job.js";
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOT_COPIED = ["node_modules", "dist", ".git", ".cache"];
 const INSTALL_MS = 400_000;
+/** The version behind the git URL, and of the tarball that upgrades. */
+const NEWER = "99.0.0";
 
 const dir = mkdtempSync(join(tmpdir(), "deskwatch package-"));
 const checkout = join(dir, "checkout");
-let packed: { filename: string; files: { path: string }[] };
+let packed: { filename: string; version: string; files: { path: string }[] };
 
 const run = async (cwd: string, program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args, { cwd })).stdout;
@@ -55,12 +57,13 @@ beforeAll(async () => {
   cpSync(PROJECT, checkout, { recursive: true, filter: (path) => !NOT_COPIED.includes(basename(path)) });
   await run(checkout, "git", "init");
   await run(checkout, "git", "add", "--all");
-  const anyone = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
-  await run(checkout, "git", ...anyone, "commit", "--quiet", "--message", "All");
   symlinkSync(join(PROJECT, "node_modules"), join(checkout, "node_modules"));
   mkdirSync(join(checkout, "dist"));
   writeFileSync(join(checkout, "dist", "left-over.js"), "");
   [packed] = JSON.parse(await run(checkout, "npm", "pack", "--json", "--loglevel=error", "--pack-destination", dir));
+  await run(checkout, "npm", "pkg", "set", `version=${NEWER}`);
+  const anyone = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
+  await run(checkout, "git", ...anyone, "commit", "--quiet", "--all", "--message", "All");
 });
 afterAll(() => rmSync(dir, { recursive: true, force: true }));
 
@@ -107,12 +110,12 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     const old = await product.connect();
     const oldPid = product.daemonPid();
     await run(dir, "tar", "-xf", tarball());
-    await run(join(dir, "package"), "npm", "pkg", "set", "version=99.0.0");
+    await run(join(dir, "package"), "npm", "pkg", "set", `version=${NEWER}`);
     await run(dir, "tar", "-czf", "newer.tgz", "package");
     await install(join(dir, "newer.tgz"));
 
     const client = await product.connect();
-    expect((await client.call("status")).data.version).toBe("99.0.0");
+    expect((await client.call("status")).data.version).toBe(NEWER);
     await expectMainJob(client);
     await expect.poll(() => isAlive(oldPid)).toBe(false);
     await expect.poll(async () => (await old.call("map", { window: "galculator" })).text).toContain('="74"');
@@ -127,21 +130,22 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     await expectMainJob(await (await startOnDesktop(command)).connect());
   });
 
-  it("runs by npx from a git URL", async () => {
-    const npx = await newNpx(gitUrl, dir);
-    await npx.run(["--version"]);
-    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
-  });
-
-  it("runs by npx from a tarball, and registers a command that outlasts npx's cache", async () => {
-    const npx = await newNpx(tarball(), dir);
+  it("runs by npx from a tarball and a git URL, whose `install` leaves a copy that lasts and is upgraded", async () => {
+    const [older, newer] = [await newNpx(tarball(), dir), await newNpx(gitUrl, dir)];
     const home = join(dir, "home");
-    await npx.run(["install", "cursor"], homeIn(home));
-    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
+    await older.run(["install", "cursor"], homeIn(home));
+    await expectMainJob(await (await startOnDesktop(older.command)).connect());
+    older.emptyCache();
 
-    npx.emptyCache();
     const entry = JSON.parse(readFileSync(join(home, ".cursor", "mcp.json"), "utf8")).mcpServers.deskwatch;
-    await expectMainJob(await (await startOnDesktop([entry.command, entry.args[0]])).connect());
+    const registered = await startOnDesktop([entry.command, entry.args[0]]);
+    const version = async () => (await (await registered.connect()).call("status")).data.version;
+    expect(await version()).toBe(packed.version);
+    await newer.run(["install", "cursor"], homeIn(home));
+    await expectMainJob(await (await startOnDesktop(newer.command)).connect());
+    newer.emptyCache();
+    expect(await version()).toBe(NEWER);
+    await expectMainJob(await registered.connect());
   });
 });
 
