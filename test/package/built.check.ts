@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import { makerCommand } from "../../scripts/release/tools.mjs";
@@ -14,7 +14,7 @@ import { homeIn } from "../support/installed.js";
 import { ok } from "../support/results.js";
 import { startWindows } from "../support/windows.js";
 import { connectWhenReady, startWindowsProduct } from "../support/wine/product.js";
-import { expectMainJob, newNpx, startOnDesktop } from "./job.js";
+import { expectMainJob, newNpx, QUIET, startOnDesktop } from "./job.js";
 
 const PACKAGES = fileURLToPath(new URL("../../.cache/packages", import.meta.url));
 const dir = mkdtempSync(join(tmpdir(), "deskwatch packages-"));
@@ -108,6 +108,14 @@ it("is installed as an extension by Gemini CLI", async () => {
   const product = await start(json(folder, "gemini-extension.json").mcpServers.deskwatch, "extensionPath", folder);
   await expectMainJob(await product.connect());
   expect(await maker("gemini", ["extensions", "list"])).toMatch(/MCP servers:\s+deskwatch.*skills:\s+deskwatch/is);
+});
+
+// `npm test` has time only to install a git URL over an earlier version.
+it("installs the last commit from a git URL where no version was", async () => {
+  const url = `git+${pathToFileURL(join(dir, "clone"))}`;
+  await run("git", ["clone", "--quiet", fileURLToPath(new URL("../..", import.meta.url)), join(dir, "clone")]);
+  await run("npm", ["install", "--global", "--prefix", join(dir, "prefix"), ...QUIET, url], { cwd: dir });
+  await expectMainJob(await (await startOnDesktop([join(dir, "prefix", "bin", "deskwatch")])).connect());
 });
 
 it.for(HOSTS)("gives the model of $title its first map after one command", async (host) => {

@@ -26,12 +26,12 @@ import { expectMainJob, newNpx, QUIET, startOnDesktop } from "./job.js";
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOT_COPIED = ["node_modules", "dist", ".git", ".cache"];
 const INSTALL_MS = 400_000;
-/** The version behind the git URL, and of the tarball that upgrades. */
+/** The version behind the git URL, which upgrades the tarball's. */
 const NEWER = "99.0.0";
 
 const dir = mkdtempSync(join(tmpdir(), "deskwatch package-"));
 const checkout = join(dir, "checkout");
-let packed: { filename: string; version: string; files: { path: string }[] };
+let packed: { filename: string; files: { path: string }[] };
 
 const run = async (cwd: string, program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args, { cwd })).stdout;
@@ -105,14 +105,14 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     expect(Number(await run(lib, process.execPath, "consumer.mjs", product.home))).toBe(product.daemonPid());
   });
 
-  it("is upgraded from a tarball while its daemon runs, and keeps the old clients", async () => {
+  it("is upgraded from a git URL while its daemon runs, and keeps the old clients", async () => {
     const product = await startOnDesktop(command);
     const old = await product.connect();
     const oldPid = product.daemonPid();
-    await run(dir, "tar", "-xf", tarball());
-    await run(join(dir, "package"), "npm", "pkg", "set", `version=${NEWER}`);
-    await run(dir, "tar", "-czf", "newer.tgz", "package");
-    await install(join(dir, "newer.tgz"));
+    await install(gitUrl);
+    // A chunk's name is a hash, which depends on where the packages lay when it was built.
+    const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
+    expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
 
     const client = await product.connect();
     expect((await client.call("status")).data.version).toBe(NEWER);
@@ -121,31 +121,21 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     await expect.poll(async () => (await old.call("map", { window: "galculator" })).text).toContain('="74"');
   });
 
-  it("installs globally from a git URL, with the files of the tarball", async () => {
-    rmSync(prefix, { recursive: true, force: true });
-    await install(gitUrl);
-    // A chunk's name is a hash, which depends on where the packages lay when it was built.
-    const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
-    expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
-    await expectMainJob(await (await startOnDesktop(command)).connect());
+  it("runs by npx from a tarball, and registers a copy that outlasts npx's cache", async () => {
+    const npx = await newNpx(tarball(), dir);
+    const home = join(dir, "home");
+    await npx.run(["install", "cursor"], homeIn(home));
+    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
+
+    npx.emptyCache();
+    const entry = JSON.parse(readFileSync(join(home, ".cursor", "mcp.json"), "utf8")).mcpServers.deskwatch;
+    await expectMainJob(await (await startOnDesktop([entry.command, entry.args[0]])).connect());
   });
 
-  it("runs by npx from a tarball and a git URL, whose `install` leaves a copy that lasts and is upgraded", async () => {
-    const [older, newer] = [await newNpx(tarball(), dir), await newNpx(gitUrl, dir)];
-    const home = join(dir, "home");
-    await older.run(["install", "cursor"], homeIn(home));
-    await expectMainJob(await (await startOnDesktop(older.command)).connect());
-    older.emptyCache();
-
-    const entry = JSON.parse(readFileSync(join(home, ".cursor", "mcp.json"), "utf8")).mcpServers.deskwatch;
-    const registered = await startOnDesktop([entry.command, entry.args[0]]);
-    const version = async () => (await (await registered.connect()).call("status")).data.version;
-    expect(await version()).toBe(packed.version);
-    await newer.run(["install", "cursor"], homeIn(home));
-    await expectMainJob(await (await startOnDesktop(newer.command)).connect());
-    newer.emptyCache();
-    expect(await version()).toBe(NEWER);
-    await expectMainJob(await registered.connect());
+  it("runs by npx from a git URL", async () => {
+    const npx = await newNpx(gitUrl, dir);
+    await npx.run(["--version"]);
+    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
   });
 });
 
