@@ -52,7 +52,8 @@ export class NpxCopy {
       await cp(SOURCE, join(draft, "new"), { recursive: true, verbatimSymlinks: true });
       if (existsSync(this.modules)) rename(this.modules, join(draft, "old"));
       rename(join(draft, "new"), this.modules);
-      await rm(draft, { recursive: true });
+      // Windows keeps the libraries that an old daemon has loaded. The next upgrade removes them.
+      await rm(draft, { recursive: true }).catch(() => {});
     } catch (cause) {
       const cure = "If an earlier copy is in use, close its hosts and run `deskwatch stop`. Then try again.";
       throw new DeskError("blocked", `${this.folder} can't be written (${messageOf(cause)}). ${cure}`, { cause });
