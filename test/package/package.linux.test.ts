@@ -19,12 +19,15 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { startPrivateDesktop } from "../../adapters/private-desktop/index.js";
 import { isAlive } from "../../src/base/home.js";
+import { homeIn } from "../support/installed.js";
 import { startProduct } from "../support/product.js";
-import { expectMainJob, QUIET, startOnDesktop } from "./job.js";
+import { expectMainJob, newNpx, QUIET, startOnDesktop } from "./job.js";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOT_COPIED = ["node_modules", "dist", ".git", ".cache"];
 const INSTALL_MS = 400_000;
+/** The version behind the git URL, which upgrades the tarball's. */
+const NEWER = "99.0.0";
 
 const dir = mkdtempSync(join(tmpdir(), "deskwatch package-"));
 const checkout = join(dir, "checkout");
@@ -54,12 +57,13 @@ beforeAll(async () => {
   cpSync(PROJECT, checkout, { recursive: true, filter: (path) => !NOT_COPIED.includes(basename(path)) });
   await run(checkout, "git", "init");
   await run(checkout, "git", "add", "--all");
-  const anyone = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
-  await run(checkout, "git", ...anyone, "commit", "--quiet", "--message", "All");
   symlinkSync(join(PROJECT, "node_modules"), join(checkout, "node_modules"));
   mkdirSync(join(checkout, "dist"));
   writeFileSync(join(checkout, "dist", "left-over.js"), "");
   [packed] = JSON.parse(await run(checkout, "npm", "pack", "--json", "--loglevel=error", "--pack-destination", dir));
+  await run(checkout, "npm", "pkg", "set", `version=${NEWER}`);
+  const anyone = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
+  await run(checkout, "git", ...anyone, "commit", "--quiet", "--all", "--message", "All");
 });
 afterAll(() => rmSync(dir, { recursive: true, force: true }));
 
@@ -101,29 +105,37 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     expect(Number(await run(lib, process.execPath, "consumer.mjs", product.home))).toBe(product.daemonPid());
   });
 
-  it("is upgraded from a tarball while its daemon runs, and keeps the old clients", async () => {
+  it("is upgraded from a git URL while its daemon runs, and keeps the old clients", async () => {
     const product = await startOnDesktop(command);
     const old = await product.connect();
     const oldPid = product.daemonPid();
-    await run(dir, "tar", "-xf", tarball());
-    await run(join(dir, "package"), "npm", "pkg", "set", "version=99.0.0");
-    await run(dir, "tar", "-czf", "newer.tgz", "package");
-    await install(join(dir, "newer.tgz"));
+    await install(gitUrl);
+    // A chunk's name is a hash, which depends on where the packages lay when it was built.
+    const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
+    expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
 
     const client = await product.connect();
-    expect((await client.call("status")).data.version).toBe("99.0.0");
+    expect((await client.call("status")).data.version).toBe(NEWER);
     await expectMainJob(client);
     await expect.poll(() => isAlive(oldPid)).toBe(false);
     await expect.poll(async () => (await old.call("map", { window: "galculator" })).text).toContain('="74"');
   });
 
-  it("installs globally from a git URL, with the files of the tarball", async () => {
-    rmSync(prefix, { recursive: true, force: true });
-    await install(gitUrl);
-    // A chunk's name is a hash, which depends on where the packages lay when it was built.
-    const named = packed.files.map(({ path }) => path).filter((path) => !/^dist\/chunks\/.*\.js$/.test(path));
-    expect(named.filter((path) => !existsSync(join(lib, "node_modules", "deskwatch", path)))).toEqual([]);
-    await expectMainJob(await (await startOnDesktop(command)).connect());
+  it("runs by npx from a tarball, and registers a copy that outlasts npx's cache", async () => {
+    const npx = await newNpx(tarball(), dir);
+    const home = join(dir, "home");
+    await npx.run(["install", "cursor"], homeIn(home));
+    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
+
+    npx.emptyCache();
+    const entry = JSON.parse(readFileSync(join(home, ".cursor", "mcp.json"), "utf8")).mcpServers.deskwatch;
+    await expectMainJob(await (await startOnDesktop([entry.command, entry.args[0]])).connect());
+  });
+
+  it("runs by npx from a git URL", async () => {
+    const npx = await newNpx(gitUrl, dir);
+    await npx.run(["--version"]);
+    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
   });
 });
 
