@@ -19,7 +19,7 @@ import { withToolbarsFolded } from "./toolbars.js";
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
 /** Of a new table that has more cells than `all`, only the `first` are listed. */
-const CELL_LINES = { all: 40, first: 10 };
+const CELL_LINES = { all: 40, first: 15 };
 /** In a long diff, rows and cells get this many lines, so that a list can't crowd out the buttons after it. */
 const MAX_ROW_LINES = 30;
 /** More elements than this going out of view, or away, are counted rather than listed. */
