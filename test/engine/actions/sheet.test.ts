@@ -3,7 +3,7 @@ import { beforeEach, expect, it } from "vitest";
 import { DeskError } from "../../../streams/errors.js";
 import { useMemoryStage } from "../../support/memory/stage.js";
 import { Widget } from "../../support/memory/widget.js";
-import { ok } from "../../support/results.js";
+import { ok, refused } from "../../support/results.js";
 import { useScene } from "./scene.js";
 
 const stage = useMemoryStage();
@@ -24,6 +24,12 @@ it.each([
 ])("empties a cell only if it is told to clear it: %o", async (args, pressed) => {
   await stage.client.call("type", { window, target: "A1", ...args });
   expect(keys).toEqual(pressed);
+});
+
+it("refuses a click with Ctrl on a range, which would lose the selection", async () => {
+  const refusal = await refused(stage.client, "click", { window, target: "E1:E300", modifiers: ["ctrl"] });
+  expect(refusal).toMatchObject({ delivered: "no", message: expect.stringContaining("added to the selection") });
+  expect(keys).toEqual([]);
 });
 
 it("gives a number as it was entered while no picture may be taken", async () => {
