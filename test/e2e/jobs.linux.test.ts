@@ -1,11 +1,11 @@
 /** One of the benchmark's jobs for each toolkit. */
 import { expect, it } from "vitest";
 import { inGtk4, inQt, inSwing } from "../bench/jobs/editors.js";
-import { sales } from "../bench/jobs/office.js";
+import { audit } from "../bench/jobs/office.js";
 import { runJob } from "../bench/jobs/run.js";
 import { checkIn, download } from "../bench/jobs/web.js";
 
-it.each([sales, inGtk4, inQt, inSwing, download("chromium"), checkIn("firefox-esr")])(
+it.each([audit, inGtk4, inQt, inSwing, download("chromium"), checkIn("firefox-esr")])(
   "$name",
   { timeout: 180_000 },
   async (job) => {

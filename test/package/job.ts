@@ -28,8 +28,7 @@ export async function newNpx(spec: string, dir: string) {
   const flags = ["--yes", "--cache", cache, "--userconfig", await npmSetting("userconfig"), ...QUIET];
   const args = ["--chdir", dir, "npx", ...flags, "--package", spec, "deskwatch"];
   return {
-    command: ["env", ...args],
-    /** The first run installs, which takes longer than a client would wait. */
+    /** npx installs a tarball or a git URL anew at each run, which takes minutes on a busy machine. */
     run: (words: string[], env: object = {}) => run("env", [...args, ...words], { env: { ...process.env, ...env } }),
     emptyCache: () => rmSync(join(cache, "_npx"), { recursive: true }),
   };

@@ -125,8 +125,6 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
     const npx = await newNpx(tarball(), dir);
     const home = join(dir, "home");
     await npx.run(["install", "cursor"], homeIn(home));
-    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
-
     npx.emptyCache();
     const entry = JSON.parse(readFileSync(join(home, ".cursor", "mcp.json"), "utf8")).mcpServers.deskwatch;
     await expectMainJob(await (await startOnDesktop([entry.command, entry.args[0]])).connect());
@@ -134,8 +132,9 @@ describe("outside the checkout", { timeout: INSTALL_MS }, () => {
 
   it("runs by npx from a git URL", async () => {
     const npx = await newNpx(gitUrl, dir);
-    await npx.run(["--version"]);
-    await expectMainJob(await (await startOnDesktop(npx.command)).connect());
+    const product = await startProduct();
+    onTestFinished(() => product.stop());
+    expectDemo({ code: 0, ...(await npx.run(["demo"], { DESKWATCH_HOME: product.home })) });
   });
 });
 

@@ -127,10 +127,11 @@ describe.each(TOOLKITS)("%s", (toolkit) => {
     await state(name.toLowerCase()).toBe("🙂 สวัสดี 你好");
     await expect(insert("a\0b")).rejects.toMatchObject({ code: "invalid", delivered: "no" });
 
-    await view.perform(field, { kind: "set_value", value: `a${"🙂".repeat(1500)}` });
-    await state(name.toLowerCase()).toBe(`a${"🙂".repeat(1500)}`);
+    // This letter has two UTF-16 units, as an emoji has. Qt would search its fonts for a second for so many emoji.
+    await view.perform(field, { kind: "set_value", value: `a${"𝔸".repeat(1500)}` });
+    await state(name.toLowerCase()).toBe(`a${"𝔸".repeat(1500)}`);
     await fresh(field, { readUnmarked: true }).toMatchObject({
-      value: `a${"🙂".repeat(999)}`,
+      value: `a${"𝔸".repeat(999)}`,
       length: expect.any(Number),
     });
   });

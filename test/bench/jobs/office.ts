@@ -75,7 +75,9 @@ export const sales: Job = {
       click('button "Finish"'),
       press("Escape Escape"),
     );
-    return steps(call, menu("File > Save As"), act("choose_file", undefined, join(home, "sales.ods")));
+    // Calc is silent while it leaves the chart, and then has its own menus back.
+    const save = [menu("File > Save As"), act("choose_file", undefined, join(home, "sales.ods"))];
+    return steps(call, until('menuitem "Sheet"'), ...save);
   },
 };
 
