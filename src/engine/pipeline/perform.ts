@@ -11,7 +11,7 @@ import { guardPlan } from "./guards.js";
 import type { Deed, Job, PixelChange } from "./job.js";
 import type { PixelEffect } from "./pixel-effect.js";
 import type { Plan, Planner, Route, Verification } from "./plan.js";
-import { catchUp, settleAfter } from "./settling.js";
+import { awaitAnswer, catchUp, settleAfter } from "./settling.js";
 
 /** What a flow expects may still show from its last run. Then any other sign of an effect is awaited for this long. */
 const REPEAT_SIGN_MS = 2000;
@@ -124,6 +124,7 @@ async function awaitReaction(action: Action, { plan, expectation }: Sent): Promi
       : settleAfter(action, !!plan.isPress && answersAlone);
   let settled = await (seeksProof ? catchUp(action).then(() => true) : settle());
   const settleMs = clock.now() - deliveredAt;
+  if (!settled && !isLast) await awaitAnswer(action);
   const isSilent = !action.hasShownEffect && answersAlone;
   const verified = (await plan.verify?.()) ?? "not_performed";
   if (seeksProof && !expectation && verified === "not_performed") settled = await settle();

@@ -3,7 +3,7 @@ import type { Mirror } from "../../../streams/mirror/mirror.js";
 import { holdsDocument } from "../../../streams/mirror/view.js";
 import { settle } from "../../../streams/settle.js";
 import { first, inTime } from "../../../streams/wait.js";
-import { HINTS_ONLY, hugeBelow, RESCAN, refreshAll } from "../windows/look.js";
+import { HINTS_ONLY, hugeBelow, RESCAN, refreshAll, until } from "../windows/look.js";
 import type { Action } from "./action.js";
 
 /** Chromium holds back a change that follows another for up to 136 ms. */
@@ -21,6 +21,9 @@ const CHEAP_PAGE_SCAN_MS = 500;
 const SMALL_PAGE_NODES = 1000;
 /** The time for that re-check, which is ours and so no sign that the application is still changing. */
 const RECHECK_MS = 5000;
+
+/** A program that one step has set to work may be silent for this long before the next step fails. */
+const BUSY_MS = 10_000;
 
 /** A barrier through the programs that the job has acted on: what they have announced by now is in their mirrors. */
 export async function catchUp(action: Action, signal: AbortSignal = action.signal): Promise<void> {
@@ -76,4 +79,16 @@ export async function settleAfter(action: Action, patient: boolean, firstSignMs 
   if (!isQuiet || !(await inTime(Math.max(left(), RECHECK_MS), clock, action.signal, recheck))) return false;
   const rest = started + firstSignMs - clock.now();
   return patient && noSign() && rest > 0 ? fallQuiet(rest) : true;
+}
+
+/** Waits until the programs that the job has acted on answer again, as a file manager does once it has laid out a folder. */
+export async function awaitAnswer(action: Action): Promise<void> {
+  const { mirrors } = action.desktop.watcher;
+  const isSilent = (mirror: Mirror): boolean =>
+    !!action.job.effect?.concerns(mirror) && mirror.problem?.code === "unresponsive";
+  const answers = async (): Promise<true | undefined> => {
+    await catchUp(action);
+    return !mirrors.all.some(isSilent) || undefined;
+  };
+  await until(action, BUSY_MS, answers, HINTS_ONLY);
 }
