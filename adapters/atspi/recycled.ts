@@ -49,6 +49,15 @@ export async function recycledRows(
     );
   if (!fits(first.shown, home)) return null;
 
+  const topOf = async ([top]: Placed[]): Promise<string> =>
+    top ? JSON.stringify([top.area.y, await textsOf(top.row)]) : "";
+  const homeTop = await topOf(first.shown);
+  /** Until the list has been laid out again, whoever reads it would take the far rows for those in view. */
+  const goHome = async (): Promise<void> => {
+    await bar.setNumber(home);
+    for (let frame = 0; frame < MAX_FRAMES && (await topOf(await look())) !== homeTop; frame++) await delay(FRAME_MS);
+  };
+
   const rows: string[][] = [];
   let total = Math.round(height / pitch) * across;
   let at = home;
@@ -74,7 +83,7 @@ export async function recycledRows(
       rows.push(...(await Promise.all(shown.slice(next - top, from + count - top).map(({ row }) => textsOf(row)))));
     }
   } finally {
-    if (at !== home) await bar.setNumber(home);
+    if (at !== home) await goHome();
   }
   return { headers: hasHeaders && head ? await textsOf(head) : [], rows, total };
 }
