@@ -49,6 +49,14 @@ export async function recycledRows(
     );
   if (!fits(first.shown, home)) return null;
 
+  /** A look takes many calls, so one that a frame has cut in two lacks some of the rows. */
+  const isUnbroken = (shown: Placed[]): boolean => {
+    const top = shown[0]?.area.y ?? view.y;
+    return (
+      top - view.y < pitch &&
+      shown.every(({ area }, at) => Math.round((area.y - top) / pitch) === Math.floor(at / across))
+    );
+  };
   const topOf = async ([top]: Placed[]): Promise<string> =>
     top ? JSON.stringify([top.area.y, await textsOf(top.row)]) : "";
   const homeTop = await topOf(first.shown);
@@ -70,7 +78,7 @@ export async function recycledRows(
       await bar.setNumber(goal !== at && (goal - at) % pitch === 0 ? goal + (goal > 0 ? -1 : 1) : goal);
       at = await value("CurrentValue");
       let shown = await look();
-      for (let frame = 0; !fits(shown, at); frame++) {
+      for (let frame = 0; !(fits(shown, at) && isUnbroken(shown)); frame++) {
         if (frame === MAX_FRAMES) return rows.length > 0 ? { headers: [], rows, total } : null;
         // After a long jump GTK may lay out no rows until the list moves once more.
         if (frame % NUDGE_FRAMES === NUDGE_FRAMES - 1)
