@@ -37,8 +37,10 @@ function sameField(a: unknown, b: unknown): boolean {
 }
 
 function sameNode(a: Node, b: Node): boolean {
-  const agree = (keys: string[]): boolean => keys.every((key) => sameField(a[key as keyof Node], b[key as keyof Node]));
-  return agree(Object.keys(a)) && agree(Object.keys(b));
+  const keysOf = (node: Node): (keyof Node)[] => Object.keys(node) as (keyof Node)[];
+  return (
+    keysOf(a).every((key) => sameField(a[key], b[key])) && keysOf(b).every((key) => key in a || b[key] === undefined)
+  );
 }
 
 /** One window's nodes as last read, and the view of them. Reads are applied in any order and any size. */

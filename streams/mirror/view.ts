@@ -85,6 +85,13 @@ export function walk(root: View, visit: (view: View, parent: View, depth: number
   for (const child of root.children) if (visit(child, root, depth) !== false) walk(child, visit, depth + 1);
 }
 
+/** `top` and the elements below it that pass the test, in the order of a map. */
+export function viewsWhere(top: View | undefined, test: (view: View) => boolean): View[] {
+  const found = top && test(top) ? [top] : [];
+  if (top) walk(top, (view) => !test(view) || found.push(view));
+  return found;
+}
+
 /** The elements from below `root` down to `ref`, or null. */
 export function pathTo(root: View, ref: string): View[] | null {
   for (const child of root.children) {

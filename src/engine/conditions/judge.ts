@@ -2,7 +2,7 @@
 import { hasCode } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { Share } from "../../../streams/mirror/share.js";
-import { type View, walk } from "../../../streams/mirror/view.js";
+import { type View, viewsWhere } from "../../../streams/mirror/view.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { sleep } from "../../../streams/wait.js";
 import type { LookingCall } from "../call/call.js";
@@ -55,14 +55,7 @@ function tooMany(windows: WindowInfo[]): string | undefined {
 
 /** The first list or document, from these elements down, of which a mirror holds only the part in view. */
 function partlyWatched(tops: (View | undefined)[]): string | undefined {
-  let first: View | undefined;
-  const consider = (view: View): void => {
-    if (view.rows !== undefined || view.flows) first ??= view;
-  };
-  for (const top of tops.filter((each) => !!each)) {
-    consider(top);
-    walk(top, consider);
-  }
+  const [first] = tops.flatMap((top) => viewsWhere(top, ({ rows, flows }) => rows !== undefined || !!flows));
   return first && elementLabel(first);
 }
 

@@ -25,12 +25,18 @@ const RECHECK_MS = 5000;
 /** A program that one step has set to work may be silent for this long before the next step fails. */
 const BUSY_MS = 10_000;
 
+/** The mirrors of the programs that the job has acted on. */
+function concernedBy({ desktop, job }: Action): Mirror[] {
+  return desktop.watcher.mirrors.all.filter((mirror) => job.effect?.concerns(mirror));
+}
+
+const isAnySilent = (action: Action): boolean =>
+  concernedBy(action).some(({ problem }) => problem?.code === "unresponsive");
+
 /** A barrier through the programs that the job has acted on: what they have announced by now is in their mirrors. */
 export async function catchUp(action: Action, signal: AbortSignal = action.signal): Promise<void> {
-  const { watcher } = action.desktop;
-  const concerned = watcher.mirrors.all.filter((mirror) => action.job.effect?.concerns(mirror));
-  await refreshAll({ ...action, signal }, concerned, HINTS_ONLY);
-  await watcher.relist(signal);
+  await refreshAll({ ...action, signal }, concernedBy(action), HINTS_ONLY);
+  await action.desktop.watcher.relist(signal);
 }
 
 /**
@@ -43,8 +49,7 @@ export async function settleAfter(action: Action, patient: boolean, firstSignMs 
   const effect = action.job.effect as Effect;
   const { watcher } = action.desktop;
   const { clock } = action.core;
-  const concerned = (): Mirror[] => watcher.mirrors.all.filter((mirror) => effect.concerns(mirror));
-  const opened = (): Mirror[] => concerned().filter((mirror) => effect.opened(mirror));
+  const opened = (): Mirror[] => concernedBy(action).filter((mirror) => effect.opened(mirror));
   const started = clock.now();
   const left = (): number => started + (opened().length > 0 ? CONTENT_CAP_MS : CAP_MS) - clock.now();
 
@@ -57,7 +62,7 @@ export async function settleAfter(action: Action, patient: boolean, firstSignMs 
       if (!(await first(settle(effect.stirs$, options), action.signal))) return false;
       before = effect.stirs;
       for (const work of [barrier, awaitContent]) if (!(await inTime(left(), clock, action.signal, work))) return false;
-      if (concerned().some(({ problem }) => problem?.code === "unresponsive")) return false;
+      if (isAnySilent(action)) return false;
     }
     return true;
   };
@@ -83,12 +88,9 @@ export async function settleAfter(action: Action, patient: boolean, firstSignMs 
 
 /** Waits until the programs that the job has acted on answer again, as a file manager does once it has laid out a folder. */
 export async function awaitAnswer(action: Action): Promise<void> {
-  const { mirrors } = action.desktop.watcher;
-  const isSilent = (mirror: Mirror): boolean =>
-    !!action.job.effect?.concerns(mirror) && mirror.problem?.code === "unresponsive";
   const answers = async (): Promise<true | undefined> => {
     await catchUp(action);
-    return !mirrors.all.some(isSilent) || undefined;
+    return !isAnySilent(action) || undefined;
   };
   await until(action, BUSY_MS, answers, HINTS_ONLY);
 }

@@ -84,7 +84,8 @@ export class DrawnTable {
     const seen = await this.textsShown(legible, rows, look);
     const earlier = this.verdict.shown ?? new Map<NodeId, string[]>();
     const hasMoved = [...seen].some(([id, texts]) => earlier.has(id) && earlier.get(id)?.[key] !== texts[key]);
-    const stays = (row: Row): boolean => earlier.has(idOf(row)) && !hasMoved && !rows.some(isRenamed);
+    const isInPlace = !hasMoved && !rows.some(isRenamed);
+    const stays = (row: Row): boolean => isInPlace && earlier.has(idOf(row));
     const kept = rows.filter(stays).map((row) => [idOf(row), earlier.get(idOf(row)) ?? []] as const);
     const shown = new Map([...kept, ...seen]);
     return { witnesses, shown, lack: more || shown.size < rows.length ? MOVED : undefined };

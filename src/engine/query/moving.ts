@@ -6,7 +6,7 @@ import type { Grid } from "../../../streams/ports.js";
 import type { LookingCall } from "../call/call.js";
 import type { Found } from "../windows/look.js";
 
-export function inTurn<T>(
+export function inOwnTurn<T>(
   { core, session, signal }: LookingCall,
   read: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
@@ -22,5 +22,5 @@ export function rowsByNumber(
 ): Promise<Grid | null> {
   const read = (signal: AbortSignal): Promise<Grid | null> =>
     call.desktop.backend.accessibility.grid(mirror.window.id, view.id, from, count, signal);
-  return mirror.tree?.node(view.id)?.scrollsToRead ? inTurn(call, read) : read(call.signal);
+  return mirror.tree?.node(view.id)?.scrollsToRead ? inOwnTurn(call, read) : read(call.signal);
 }

@@ -1,7 +1,7 @@
 /** The documents and lists whose far parts can only be searched by scrolling there and back, which the person sees. */
 
 import type { Mirror } from "../../../streams/mirror/mirror.js";
-import { type View, walk } from "../../../streams/mirror/view.js";
+import { type View, viewsWhere } from "../../../streams/mirror/view.js";
 import type { Found } from "../windows/look.js";
 import { type FarResult, type FarSearch, mayBeInRows, searchFar } from "./far.js";
 import { asksForParagraph, mayBeInText, searchText } from "./far-text.js";
@@ -12,14 +12,9 @@ export const isTurned = ({ mirror, view }: Found): boolean =>
 
 /** Those in or below `top` that may hold what is sought. */
 export function turnedIn(mirror: Mirror, top: View | undefined, sought: Sought): Found[] {
-  const found: Found[] = [];
-  const consider = (view: View): void => {
-    const each = { mirror, view };
-    if (isTurned(each) && (view.flows ? mayBeInText : mayBeInRows)(each, sought)) found.push(each);
-  };
-  if (top) consider(top);
-  if (top) walk(top, consider);
-  return found;
+  return viewsWhere(top, (view) => isTurned({ mirror, view }))
+    .map((view) => ({ mirror, view }))
+    .filter((each) => (each.view.flows ? mayBeInText : mayBeInRows)(each, sought));
 }
 
 /** One of them is a document that has been loaded, and what is sought can hardly be anywhere else. */

@@ -1,18 +1,17 @@
 /** Crowds of changes that all say the same, and would bury the rest of a diff. Each is summed up in one line. */
 import { groupBy } from "../../../streams/digest/slots.js";
 import type { Change } from "../../../streams/model.js";
-import { elementLabel, plural } from "./lines.js";
+import { elementLabel, plural, stateShift } from "./lines.js";
 
 /** More alike changes than this are a crowd. */
 const MAX_ALIKE = 12;
 
 /** A modal dialog switches off all the tool bars behind it. */
-function switchOf({ op, states = [], was = {}, index }: Change): string | undefined {
-  if (op !== "changed" || index !== undefined || !was.states || Object.keys(was).length > 1) return undefined;
-  const others = (all: readonly string[]): string => String(all.filter((state) => state !== "disabled"));
-  const isOff = states.includes("disabled");
-  if (isOff === was.states.includes("disabled") || others(states) !== others(was.states)) return undefined;
-  return isOff ? "+disabled" : "-disabled";
+function switchOf(change: Change): string | undefined {
+  const { op, was = {}, index } = change;
+  if (op !== "changed" || index !== undefined || Object.keys(was).length > 1) return undefined;
+  const shift = String(stateShift(change));
+  return shift === "+disabled" || shift === "-disabled" ? shift : undefined;
 }
 
 /** A dialog's spare rows of fields are disabled and empty. Each is told of when it is switched on. */

@@ -9,6 +9,7 @@ import {
   hintText,
   plural,
   rectText,
+  stateShift,
   valueLine,
   windowLabel,
   windowLine,
@@ -28,14 +29,6 @@ const MIMO_CHARS = 300;
 const ANNOUNCED_CHARS = 500;
 /** The lines around a match. */
 export const CONTEXT_CHARS = 1000;
-
-function stateShift({ states = [], was }: Change): string[] {
-  const old = was?.states ?? states;
-  return [
-    ...states.filter((state) => !old.includes(state)).map((state) => `+${state}`),
-    ...old.filter((state) => !states.includes(state)).map((state) => `-${state}`),
-  ];
-}
 
 /** Null where only the focus moved: the focus event says that. */
 function changedLine(change: Change): string | null {

@@ -1,5 +1,5 @@
 /** How windows and elements read. Application text is always quoted, so that it can't forge a line. */
-import type { Facts, Rect, State, Window } from "../../../streams/model.js";
+import type { Change, Facts, Rect, State, Window } from "../../../streams/model.js";
 import { quote } from "../../../streams/text.js";
 
 const HINT_CHARS = 80;
@@ -80,4 +80,13 @@ export function elementLine(element: Described, without?: State): string {
   let line = nameText(element) + valueText(element) + factsText(element) + ocrMark(element);
   for (const state of element.states ?? []) if (state !== without) line += ` ${state}`;
   return line;
+}
+
+/** The states that a change has added and removed, as in `+checked`. */
+export function stateShift({ states = [], was }: Pick<Change, "states" | "was">): string[] {
+  const old = was?.states ?? states;
+  return [
+    ...states.filter((state) => !old.includes(state)).map((state) => `+${state}`),
+    ...old.filter((state) => !states.includes(state)).map((state) => `-${state}`),
+  ];
 }

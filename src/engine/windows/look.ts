@@ -5,7 +5,7 @@ import { DeskError } from "../../../streams/errors.js";
 import type { Freshness, Mirror } from "../../../streams/mirror/mirror.js";
 import { SCAN_MS } from "../../../streams/mirror/reader.js";
 import { MAX_DEPTH } from "../../../streams/mirror/tree.js";
-import { type View, walk } from "../../../streams/mirror/view.js";
+import { type View, viewsWhere, walk } from "../../../streams/mirror/view.js";
 import { type EventBody, windowOf } from "../../../streams/model.js";
 import type { WindowInfo } from "../../../streams/ports.js";
 import { quote } from "../../../streams/text.js";
@@ -90,9 +90,7 @@ export function elementsOf(mirrors: readonly Mirror[]): Found[] {
 
 /** The containers, from `top` down, of which a mirror holds only the rows in view. */
 export function hugeBelow(top: View | undefined): View[] {
-  const huge = top?.rows === undefined ? [] : [top];
-  if (top) walk(top, (view) => view.rows === undefined || huge.push(view));
-  return huge;
+  return viewsWhere(top, ({ rows }) => rows !== undefined);
 }
 
 /** The mirror's problem, in words that name the window. */

@@ -7,7 +7,7 @@ import { fold, safeJson } from "../../../streams/text.js";
 import type { Call } from "../../engine/call/call.js";
 import { OPAQUE } from "../../engine/pixels/blind.js";
 import { readCells } from "../../engine/query/address.js";
-import { inTurn, rowsByNumber } from "../../engine/query/moving.js";
+import { inOwnTurn, rowsByNumber } from "../../engine/query/moving.js";
 import { COLLECTIONS, gridOf } from "../../engine/query/rows.js";
 import { FORMATS_BY_OCR, NAMES_BY_OCR, shownValues, unformattedNote } from "../../engine/query/shown.js";
 import { factsText, plural } from "../../engine/render/lines.js";
@@ -83,7 +83,7 @@ async function asked(call: Call, sheet: Found, page: Page): Promise<Table | unde
     const cells = { sheet, area: part };
     // The rest of a formula is read by moving the cursor to its cell.
     const read = formulas
-      ? inTurn(call, (signal) => readCells({ ...call, signal }, cells, "formula"))
+      ? inOwnTurn(call, (signal) => readCells({ ...call, signal }, cells, "formula"))
       : readCells(call, cells);
     return read.then((grid) => ({ ...grid, total: last.row + 1 }));
   };
