@@ -131,8 +131,8 @@ export class AtspiAccessibility implements Accessibility {
 
   async grid(window: string, id: NodeId, from: number, count: number, signal: AbortSignal): Promise<Grid | null> {
     const { element } = await this.find(window, id, signal);
-    const flow = this.treeOf(window).flows.get(id);
-    return first(flow ? flow.grid(element, from, count) : gridOf(element, from, count), signal);
+    const document = this.treeOf(window).documents.get(id);
+    return first(document ? document.grid(element, from, count) : gridOf(element, from, count), signal);
   }
 
   async cells(window: string, id: NodeId, area: Area, text: CellText, signal: AbortSignal): Promise<Grid | null> {
@@ -168,7 +168,7 @@ export class AtspiAccessibility implements Accessibility {
     const tree = this.treeOf(window);
     const comboId = tree.get(id)?.setting?.combo;
     const combo = comboId && comboId !== id ? this.apps.element(comboId) : undefined;
-    const around = { combo, page: pageOf(tree, found.element), flow: tree.flows.get(id) };
+    const around = { combo, page: pageOf(tree, found.element), document: tree.documents.get(id) };
     await perform({ ...found, ...around, inPopup: tree.window.kind === "popup" }, operation, signal);
     this.hinter.acted(tree, id, operation);
   }

@@ -52,7 +52,7 @@ export interface Listing {
   children: Accessible[];
   rows?: number;
   /** What the listing has shown of the element itself. */
-  more?: Pick<Node, "sheet" | "flows" | "facts" | "scrollsToRead" | "scrollsBack">;
+  more?: Pick<Node, "sheet" | "paged" | "facts" | "scrollsToRead" | "scrollsBack">;
 }
 
 /** An element in an application. A question that it refuses gives undefined. */

@@ -7,8 +7,8 @@ import { listChildren } from "./children.js";
 import { type Content, contentOf, isField, isTypedIn, ownName } from "./content.js";
 import { asCombo, dropDownOf } from "./drop-down.js";
 import { factsOf } from "./facts.js";
-import { Flow } from "./flow.js";
 import { addressOf, isSpan, pageTraitsOf } from "./page.js";
+import { PagedDocument } from "./paged-document.js";
 import { REORDERS_SILENTLY } from "./profiles/gtk3.js";
 import { roleIn, rootRole } from "./role.js";
 import { type Reading, type Sight, type Subject, sightOf, viewOf } from "./sight.js";
@@ -113,8 +113,8 @@ export async function describe(reading: Reading, element: Accessible): Promise<D
     (basics.role === R.documentText || basics.role === R.documentPresentation) &&
     element.profile.hasParagraphsInView
   ) {
-    if (!tree.flows.has(id)) tree.flows.set(id, new Flow(tree.root));
-    Object.assign(node, { flows: true, scrollsToRead: true });
+    if (!tree.documents.has(id)) tree.documents.set(id, new PagedDocument(tree.root));
+    Object.assign(node, { paged: true, scrollsToRead: true });
     if (basics.role === R.documentPresentation) node.slides = true;
   }
   const dropDown = isShown && listing.children.length === 3 && (await dropDownOf(element, basics));

@@ -36,7 +36,7 @@ export class Hinter {
     const trees = this.treesOf(app);
     for (const { stirred, root } of trees) stirred?.add(stirred.size < MAX_UNPLACED ? source : root.id);
     for (const tree of trees)
-      for (const flow of tree.flows.values()) flow.hear(signal, tree.get(source)?.setting?.role);
+      for (const document of tree.documents.values()) document.hear(signal, tree.get(source)?.setting?.role);
     const knowing = trees.filter((tree) => tree.get(source));
     for (const tree of knowing) this.hint(tree, source, signal);
     // GTK 3 also calls widgets defunct while it makes them.

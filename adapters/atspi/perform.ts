@@ -5,7 +5,7 @@ import type { Operation } from "../../streams/ports.js";
 import type { Accessible, Basics } from "./accessible.js";
 import { dropDownOf, isDropDownList } from "./drop-down.js";
 import { focus, insertText, setNumber, setText } from "./editing.js";
-import type { Flow } from "./flow.js";
+import type { PagedDocument } from "./paged-document.js";
 import { selectOnPage, selectText } from "./phrase.js";
 import { scrollIntoView, scrollToMiddle, scrollToRow } from "./scroll.js";
 import { has, isDisabled, R, ROWS, roleOf, S } from "./vocabulary.js";
@@ -29,7 +29,7 @@ export interface Target {
   /** The browser's page that it is in. */
   page?: Accessible;
   /** It is a document that has only the paragraphs in view. */
-  flow?: Flow;
+  document?: PagedDocument;
   inPopup?: boolean;
 }
 
@@ -72,8 +72,8 @@ async function attempt(target: Target, operation: Operation): Promise<boolean> {
     case "select_text":
     case "caret_after":
       if (basics.role === R.page) return operation.kind === "select_text" && selectOnPage(element, operation.text);
-      return target.flow
-        ? target.flow.select(element, operation.text, operation.kind === "caret_after")
+      return target.document
+        ? target.document.select(element, operation.text, operation.kind === "caret_after")
         : selectText(element, operation.text, operation.kind === "caret_after");
   }
 }

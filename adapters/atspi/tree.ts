@@ -1,7 +1,7 @@
 import type { Role } from "../../streams/model.js";
 import type { NodeId, WindowInfo } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
-import type { Flow } from "./flow.js";
+import type { PagedDocument } from "./paged-document.js";
 import type { SheetMemory } from "./sheet.js";
 import { Terminal } from "./terminal.js";
 
@@ -43,7 +43,7 @@ export class Tree {
   /** For a label, the node that takes its name from it. */
   readonly named = new Map<NodeId, NodeId>();
   /** What has been read of its documents that have only the paragraphs in view. */
-  readonly flows = new Map<NodeId, Flow>();
+  readonly documents = new Map<NodeId, PagedDocument>();
   private readonly entries = new Map<NodeId, Entry>();
 
   constructor(
@@ -105,6 +105,6 @@ export class Tree {
     this.setChildren(id, []);
     this.entries.delete(id);
     this.named.delete(id);
-    this.flows.delete(id);
+    this.documents.delete(id);
   }
 }

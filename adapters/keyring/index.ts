@@ -20,7 +20,8 @@ export interface Secrets extends Keyring {
   write(name: string, secret: Secret): Promise<void>;
   /** False if there was none. */
   remove(name: string): Promise<boolean>;
-  list(): Promise<(Omit<Secret, "value"> & { name: string })[]>;
+  /** An entry that this deskwatch can't read has no `app`. */
+  list(): Promise<{ name: string; app?: string; site?: string }[]>;
 }
 
 function refusal({ code, message }: { code: string; message: string }): DeskError {
@@ -43,13 +44,20 @@ async function ask(env: NodeJS.ProcessEnv, request: KeyringRequest, signal = NEV
   return answer.entries;
 }
 
-function secretIn({ name, text }: Entries[number]): Secret {
+/** Undefined for an entry that something else has written. */
+function parsed(text: string): Secret | undefined {
   try {
     const { version, value, app, site } = JSON.parse(text);
     if (version === FORMAT && typeof value === "string" && typeof app === "string") return { value, app, site };
   } catch {
     // The parser's message would quote the entry.
   }
+  return undefined;
+}
+
+function secretIn({ name, text }: Entries[number]): Secret {
+  const secret = parsed(text);
+  if (secret) return secret;
   const message = `The keyring's entry ${quote(name)} is not one that this deskwatch wrote. Set it again with \`deskwatch secret set\`.`;
   throw new DeskError("invalid", message);
 }
@@ -62,9 +70,9 @@ export function keyringOf(env: NodeJS.ProcessEnv): Secrets {
       void (await ask(env, { kind: "write", name, text: JSON.stringify({ version: FORMAT, ...secret }) })),
     remove: async (name) => (await ask(env, { kind: "remove", name })).length > 0,
     list: async () =>
-      (await ask(env, { kind: "list" })).map((entry) => {
-        const { app, site } = secretIn(entry);
-        return { name: entry.name, app, site };
+      (await ask(env, { kind: "list" })).map(({ name, text }) => {
+        const { app, site } = parsed(text) ?? {};
+        return { name, app, site };
       }),
   };
 }

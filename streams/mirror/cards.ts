@@ -37,8 +37,8 @@ interface Card {
 
 const cards = new WeakMap<Part, Card | undefined>();
 
-function describe({ node, views, flows }: Part): Card | undefined {
-  const isPlain = !flows && (node.role === "group" || node.role === "paragraph");
+function describe({ node, views, inline }: Part): Card | undefined {
+  const isPlain = !inline && (node.role === "group" || node.role === "paragraph");
   const all = isPlain && views.length > 1 && rowOf(views) && contentsOf(views);
   if (!all) return undefined;
   const isSection = views.some(({ facts }) => (facts?.level ?? Infinity) <= SECTION_LEVEL);

@@ -10,7 +10,7 @@ export interface Part {
   readonly parts: readonly Part[];
   readonly refs: Refs;
   /** Some of its views are spans, which the block around them makes into sentences. A span has no ref yet. */
-  readonly flows?: true;
+  readonly inline?: true;
   /** The clue of an icon that is left out. */
   readonly clue?: string;
 }

@@ -55,7 +55,7 @@ function draftOf(node: Node, children: readonly View[]): View {
     ...(node.output && { output: node.output }),
     ...(node.url && node.role === "link" && { url: node.url }),
     ...(node.sheet && { sheet: true }),
-    ...(node.flows && { flows: true }),
+    ...(node.paged && { paged: true }),
     ...(node.drawsValue && { drawsValue: true }),
     ...(node.unformatted && { unformatted: true }),
     ...(node.ocr && { ocr: true }),
@@ -67,7 +67,7 @@ function childrenOf(subject: Subject): readonly View[] {
   const { node, parts, refs } = subject;
   if (parts.length === 0) return NONE;
   let lists = withRows(parts);
-  if (parts.some((part) => part.flows)) lists = withSentences(parts, lists, (drafts) => refs.sentences(drafts));
+  if (parts.some((part) => part.inline)) lists = withSentences(parts, lists, (drafts) => refs.sentences(drafts));
   const children = joined(tieLabels(lists.filter((list) => list.length > 0)));
   return node.role === "table" || node.role === "tree" ? withColumns({ ...subject, views: NONE }, children) : children;
 }
@@ -142,8 +142,8 @@ export function present(subject: Subject): Part {
   const isMute =
     !isRoot && !node.value && !node.length && !node.editable && node.rows === undefined && !node.facts?.page;
   if (isMute && node.inline && node.actions.length === 0) {
-    if (node.role === "text" && node.name) return shown([draftOf(node, NONE)], { flows: true });
-    if (!name) return shown(joined(parts.map(({ views }) => views)), { flows: true, clue: lent ?? node.clue });
+    if (node.role === "text" && node.name) return shown([draftOf(node, NONE)], { inline: true });
+    if (!name) return shown(joined(parts.map(({ views }) => views)), { inline: true, clue: lent ?? node.clue });
   }
 
   const children = childrenOf(subject);

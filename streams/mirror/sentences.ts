@@ -45,16 +45,16 @@ export function withSentences(
     if (draft) drafts.set(result.push([]) - 1, draft);
     [spans, chars] = [[], 0];
   };
-  for (const [at, { node, flows }] of parts.entries()) {
+  for (const [at, { node, inline }] of parts.entries()) {
     const views = lists[at] as readonly View[];
     // An icon within a sentence parts two words, and doesn't end it.
     if (views.length === 0 && (node.inline || node.hidden || node.role === "image")) {
       if (spans[0] && !node.hidden) spans.push({ ...spans[0], name: " " });
-    } else if (!flows) {
+    } else if (!inline) {
       end();
       result.push(views);
     }
-    for (const view of flows ? views : []) {
+    for (const view of inline ? views : []) {
       if (!isSpan(view) || !goesOn(spans, chars, view)) end();
       if (isSpan(view)) spans.push(view);
       else result.push([view]);

@@ -34,7 +34,7 @@ export interface View {
   /** It, or something in it, has the focus. */
   readonly holdsFocus: boolean;
   readonly sheet?: true;
-  readonly flows?: true;
+  readonly paged?: true;
   readonly drawsValue?: true;
   readonly unformatted?: true;
   readonly ocr?: true;

@@ -51,12 +51,12 @@ export interface Node {
   /** It is a spreadsheet, whose cells are named by their addresses. Enter with this key fills all that are selected. */
   sheet?: { fillsWith: "Alt" | "Control" };
   /** It is a document that has only the paragraphs in view. `grid` gives them all, as rows of text, level and page. */
-  flows?: true;
+  paged?: true;
   /** It is a drop-down that draws its choice, and doesn't tell it. */
   drawsValue?: true;
   /** It is a presentation, whose pages are turned by selecting its slides. */
   slides?: true;
-  /** `grid` may scroll it. A search must leave all as it was, so it asks only if that `flows` or `scrollsBack`. */
+  /** `grid` may scroll it. A search must leave all as it was, so it asks only if it is `paged` or `scrollsBack`. */
   scrollsToRead?: true;
   scrollsBack?: true;
   /** UI Automation's AutomationId, or a classic control's id. */

@@ -67,7 +67,7 @@ export interface Profile {
   nestsCells?: true;
   /** An application may build drop-downs from parts, as LibreOffice does. `drop-down.ts` puts them together. */
   buildsDropDowns?: true;
-  /** A text document has only the paragraphs in view, as LibreOffice's has. `flow.ts` reads the others. */
+  /** A text document has only the paragraphs in view, as LibreOffice's has. `paged-document.ts` reads the others. */
   hasParagraphsInView?: true;
   /** A table counts its row of headers among its rows. */
   headersInFirstRow?: true;

@@ -50,8 +50,10 @@ export async function set(name: string, flags: { app: string; site?: string }): 
 }
 
 export async function list(): Promise<void> {
-  const lines = (await keyring().list()).map(
-    ({ name, app, site }) => `${quote(name)} for ${quote(app)}${site ? ` at ${quote(site)}` : ""}`,
+  const lines = (await keyring().list()).map(({ name, app, site }) =>
+    app === undefined
+      ? `${quote(name)} can't be read: set it again, or remove it`
+      : `${quote(name)} for ${quote(app)}${site ? ` at ${quote(site)}` : ""}`,
   );
   await print(lines.sort().join("\n") || "no secrets");
 }

@@ -195,7 +195,7 @@ function isFor(verb: Act["action"], hasValue: boolean, view: View): boolean {
   switch (verb) {
     case "select_text":
     case "caret_after":
-      return view.flows || isFor("set_value", hasValue, view);
+      return view.paged || isFor("set_value", hasValue, view);
     case "set_value":
       return view.actions.includes("set_value") || view.editable || view.value !== undefined;
     case "select":

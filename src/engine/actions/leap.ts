@@ -16,7 +16,7 @@ export async function leap(delivery: Delivery, mirror: Mirror, selector: Selecto
   const search = { call: delivery, sought: { selector }, any: true, goesOn: async () => clock.now() < deadline };
   for (const view of hugeBelow(mirror.view)) {
     const table = { mirror, view };
-    if (view.sheet || view.flows || inPage(table)) continue;
+    if (view.sheet || view.paged || inPage(table)) continue;
     const [{ inRow } = { inRow: undefined }] = (await searchFar(search, table)).rows;
     if (inRow === undefined) continue;
     try {

@@ -32,8 +32,8 @@ export function checkAddress(address: string): void {
 }
 
 /** In an editor the same keys align a paragraph, select a line or clear the screen. */
-function isEditor({ flows, role, multiline, editable, children }: View): boolean {
-  return !!flows || role === "terminal" || (multiline && editable) || children.some(({ sheet }) => sheet);
+function isEditor({ paged, role, multiline, editable, children }: View): boolean {
+  return !!paged || role === "terminal" || (multiline && editable) || children.some(({ sheet }) => sheet);
 }
 
 /** Presses Ctrl+L, and gives the field that then has the focus. */

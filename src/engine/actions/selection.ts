@@ -22,7 +22,7 @@ import { hasPages, planSelectInViewer } from "./viewer.js";
 
 async function searched(call: LookingCall, found: Found): Promise<string | null> {
   const { mirror, view } = found;
-  if (!view.flows)
+  if (!view.paged)
     return call.desktop.backend.accessibility.text(mirror.window.id, view.id, MAX_TEXT_CHARS, call.signal);
   const { paragraphs, gap } = await paragraphsOf(call, found);
   if (gap) throw new DeskError("incomplete", `The phrase may stand anywhere, and ${gap}.`);
@@ -49,8 +49,8 @@ export async function planSelectText(
     throw new DeskError("unsupported", `${label} takes no typing, so it has no caret. Pick a textbox.`);
   if (hasPages(view)) return planSelectInViewer(call, field, phrase);
   // Only keys select an editor's paragraphs together.
-  const isAllByKeys = phrase === undefined && (view.flows || (view.editable && inPage(field)));
-  const whole = isSentence ? view.name : view.flows && isAllByKeys ? label : await searched(call, field);
+  const isAllByKeys = phrase === undefined && (view.paged || (view.editable && inPage(field)));
+  const whole = isSentence ? view.name : view.paged && isAllByKeys ? label : await searched(call, field);
   if (!whole && (whole === null || phrase === undefined))
     throw new DeskError("unsupported", `${label} has no text to select. Pick a textbox or a text.`);
   const text = phrase === undefined ? whole : spelling(whole, phrase, label);
@@ -74,7 +74,7 @@ export async function planSelectText(
     },
     patternIsPartial: isAllByKeys,
     async foreground(delivery) {
-      if (view.editable || (view.flows && !view.holdsFocus)) await takeFocus(delivery, field);
+      if (view.editable || (view.paged && !view.holdsFocus)) await takeFocus(delivery, field);
       await (isAllByKeys ? tap(delivery, { modifiers: ["Control"], key: "a" }) : select(delivery, text, true));
     },
   };

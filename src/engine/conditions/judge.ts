@@ -55,7 +55,7 @@ function tooMany(windows: WindowInfo[]): string | undefined {
 
 /** The first list or document, from these elements down, of which a mirror holds only the part in view. */
 function partlyWatched(tops: (View | undefined)[]): string | undefined {
-  const [first] = tops.flatMap((top) => viewsWhere(top, ({ rows, flows }) => rows !== undefined || !!flows));
+  const [first] = tops.flatMap((top) => viewsWhere(top, ({ rows, paged }) => rows !== undefined || !!paged));
   return first && elementLabel(first);
 }
 
@@ -177,7 +177,7 @@ export class Judge {
     const blindSpot = blindSpotOf(call, mirror);
     if (blindSpot || this.condition.state !== "absent") return blindSpot;
     const [turned] = turnedIn(mirror, mirror.view, this.sought);
-    if (turned?.view.flows) return "of its document only the part in view is watched";
+    if (turned?.view.paged) return "of its document only the part in view is watched";
     const mayBeFar = turned ?? (asksForWords(this.condition) && hugeBelow(mirror.view)[0]);
     return mayBeFar ? "of its long list only the rows in view are watched" : undefined;
   }

@@ -13,6 +13,7 @@ import { CallPart } from "../call/call.js";
 import type { Booking } from "../desktops/booking.js";
 import type { Desktop } from "../desktops/desktops.js";
 import { workIn } from "../windows/naming.js";
+import { Hurry } from "./hurry.js";
 
 /** What a job must know of each of its actions, for when it fails. */
 export interface Progress {
@@ -45,10 +46,7 @@ export class Job extends CallPart {
   /** A line for the action log of each action that passed the guards, and the elements that those were aimed at. */
   readonly deeds: Deed[] = [];
   readonly elements: View[] = [];
-  /** The step after the current one types too, and sends nothing off. */
-  typesOn = false;
-  /** The actions that have not waited for quiet, since the last that has. */
-  hurried: { element?: View; verifyLater?(): Promise<string | undefined> }[] = [];
+  readonly hurry = new Hurry();
   /** The journal's newest event when its turn began. */
   readonly startedAt = this.core.journal.seq;
   private watching?: Effect;

@@ -115,7 +115,7 @@ async function awaitReaction(action: Action, { plan, expectation }: Sent): Promi
   const deliveredAt = clock.now();
   const inFlow = !!job.session.flow;
   const answersAlone = isLast && !expectation;
-  const hurries = job.typesOn && !expectation && !!plan.verifyLater;
+  const hurries = !expectation && job.hurry.allows(plan);
   const hasProof = expectation ? !expectation.heldBefore : !plan.isPress && !!plan.verify && !isLast;
   const seeksProof = hurries || (inFlow && hasProof);
   const settle = (): Promise<boolean> =>
@@ -128,9 +128,8 @@ async function awaitReaction(action: Action, { plan, expectation }: Sent): Promi
   const isSilent = !action.hasShownEffect && answersAlone;
   const verified = (await plan.verify?.()) ?? "not_performed";
   if (seeksProof && !expectation && verified === "not_performed") settled = await settle();
-  job.hurried = job.hurried.filter((each) => each.element?.ref !== plan.element?.ref);
-  if (hurries) job.hurried.push(plan);
-  const lapses = hurries ? [] : await Promise.all(job.hurried.splice(0).map((each) => each.verifyLater?.()));
+  if (hurries) job.hurry.putOff(plan);
+  const lapses = hurries ? [] : await job.hurry.checkAfter(plan);
   return { settled, settleMs, verified, isSilent, lapses };
 }
 

@@ -45,7 +45,7 @@ function isEditingSlide({ mirror, view }: Found): boolean {
 const standIn = (document: View, { text, level }: Paragraph): View => ({
   ...document,
   ...{ role: level ? "heading" : "paragraph", name: "", value: text, facts: level ? { level } : undefined },
-  ...{ states: ["offscreen"], editable: true, holdsFocus: false, children: [], flows: undefined },
+  ...{ states: ["offscreen"], editable: true, holdsFocus: false, children: [], paged: undefined },
 });
 
 export async function searchText({ call, sought, any, goesOn }: FarSearch, document: Found): Promise<FarResult> {

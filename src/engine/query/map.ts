@@ -117,8 +117,8 @@ export function withViews(page: MapPage, replace: (view: View) => View): MapPage
 
 const lines = new WeakMap<View, string>();
 
-export function rowsNote({ rows, sheet, flows }: View): string {
-  if (flows) return " (the part in view follows; read gives all)";
+export function rowsNote({ rows, sheet, paged }: View): string {
+  if (paged) return " (the part in view follows; read gives all)";
   return rows === undefined || sheet ? "" : ` (${rows} rows; those in view follow)`;
 }
 

@@ -190,7 +190,7 @@ class Search {
       const result = await this.orGap(call, container.mirror, search);
       await container.mirror.refresh(HINTS_ONLY, call.signal);
       // The mirror may have read a list's rows on the way, and GTK 4 doesn't tell of all that it shows anew.
-      if (!container.view.flows) await container.mirror.reread(container.view.id, call.signal, true);
+      if (!container.view.paged) await container.mirror.reread(container.view.id, call.signal, true);
       if (result?.rows.length) return result.rows;
       this.note(container.mirror, result?.unsearched);
     }

@@ -8,20 +8,20 @@ import { asksForParagraph, mayBeInText, searchText } from "./far-text.js";
 import type { Sought } from "./sought.js";
 
 export const isTurned = ({ mirror, view }: Found): boolean =>
-  !!view.flows || (view.rows !== undefined && !!mirror.tree?.node(view.id)?.scrollsBack);
+  !!view.paged || (view.rows !== undefined && !!mirror.tree?.node(view.id)?.scrollsBack);
 
 /** Those in or below `top` that may hold what is sought. */
 export function turnedIn(mirror: Mirror, top: View | undefined, sought: Sought): Found[] {
   return viewsWhere(top, (view) => isTurned({ mirror, view }))
     .map((view) => ({ mirror, view }))
-    .filter((each) => (each.view.flows ? mayBeInText : mayBeInRows)(each, sought));
+    .filter((each) => (each.view.paged ? mayBeInText : mayBeInRows)(each, sought));
 }
 
 /** One of them is a document that has been loaded, and what is sought can hardly be anywhere else. */
 export function meansDocument(turned: Found[], sought: Sought): boolean {
-  return turned.some((each) => each.view.flows && each.view.children.length > 0 && asksForParagraph(each, sought));
+  return turned.some((each) => each.view.paged && each.view.children.length > 0 && asksForParagraph(each, sought));
 }
 
 export function searchTurned(search: FarSearch, container: Found): Promise<FarResult> {
-  return container.view.flows ? searchText(search, container) : searchFar({ ...search, mayScroll: true }, container);
+  return container.view.paged ? searchText(search, container) : searchFar({ ...search, mayScroll: true }, container);
 }

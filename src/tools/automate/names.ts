@@ -2,6 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { z } from "zod";
 
+/** With any ending, these are no files to Windows' programs. */
+const DEVICE = /^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/i;
+
 /** The name of a rule, a flow or a secret. It may become a file's, so it has nothing that a system would refuse or change. */
 export const storedName = z
   .string()
@@ -9,7 +12,8 @@ export const storedName = z
   .refine(
     (name) => /^[\p{L}\p{N}]([\p{L}\p{M}\p{N} _.-]*[\p{L}\p{M}\p{N}])?$/u.test(name),
     "expected letters and digits, with spaces, _, - or . between them",
-  );
+  )
+  .refine((name) => !DEVICE.test(name), "expected another name, since Windows keeps this one for a device");
 
 export const nameOf = (file: string): string => basename(file, extname(file));
 

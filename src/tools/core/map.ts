@@ -123,7 +123,7 @@ function queryNotes(mirror: Mirror, page: MapPage, { found, unsearched }: Findin
     ];
   const [huge] = hugeBelow(mirror.view);
   const [first] = found;
-  const document = elementsOf([mirror]).find(({ view }) => view.flows)?.view;
+  const document = elementsOf([mirror]).find(({ view }) => view.paged)?.view;
   return [
     ...found.map(
       ({ view, excerpt }) => !!excerpt && `in ${view.ref}${view.facts?.page ? factsText(view) : ""}: ${excerpt}`,

@@ -52,7 +52,7 @@ export class Prose {
   /** `titled`: it is a row, or a cell of one, under a row of titles. */
   async below(view: View, top = false, titled = false): Promise<string> {
     if (view.frame && !top) return "";
-    if (view.flows) return this.paragraphs(view);
+    if (view.paged) return this.paragraphs(view);
     const isField = view.editable || view.value !== undefined;
     const isHolder = !isField && !view.pieces && (view.children.length > 0 || view.rows !== undefined);
     const isHeading = isHolder && (top || isToldByParts(view));

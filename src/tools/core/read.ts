@@ -85,7 +85,7 @@ async function readText(args: z.output<typeof input>, call: Call): Promise<StepR
   const lines = [
     `${label}, characters ${start} to ${end} of ${prose.goesOn ? "more than " : ""}${all.length}${more ? `: pass offset ${end} for more` : ""}`,
     quote(text, text.length),
-    ...(more || start > 0 || view.flows || prose.marks.some(({ page }) => page)
+    ...(more || start > 0 || view.paged || prose.marks.some(({ page }) => page)
       ? outlineLines(prose.marks, all, start)
       : []),
     ocrFrom < end &&

@@ -52,7 +52,7 @@ function numbered(steps: Named[]): CheckedStep<StepResult>[] {
     isolation,
     async run(job, isLast) {
       job.progress(`step ${at + 1} of ${steps.length}: ${tool}`);
-      job.typesOn = steps[at + 1]?.onlyTypes ?? false;
+      job.hurry.foresee(steps[at + 1]?.onlyTypes ?? false);
       const earlier = job.actions.length;
       try {
         const result = await run(job, isLast);

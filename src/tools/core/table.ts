@@ -29,7 +29,7 @@ const SKIPPING_MS = 10_000;
 const MIN_ROWS_ASKED = 20;
 
 export const isTable = ({ view }: Found): boolean =>
-  COLLECTIONS.has(view.role) || (view.rows !== undefined && !view.flows && !OPAQUE.has(view.role));
+  COLLECTIONS.has(view.role) || (view.rows !== undefined && !view.paged && !OPAQUE.has(view.role));
 
 /** The texts in a list's item that its name leaves out, such as the description under the title of a page of Settings. */
 function furtherTexts(tree: Tree, { role, name, children }: Node): string[] {

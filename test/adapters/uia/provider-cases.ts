@@ -95,6 +95,20 @@ export function providerCases(now: () => Served, withTools: WithTools): void {
     });
   });
 
+  it("replaces the text of a field that has the focus, and never leaves it empty", async () => {
+    await load(`
+      Edit "Town" FrameworkId="WPF" Value ValueValue="Oslo" ValueIsReadOnly=false HasKeyboardFocus BoundingRectangle=50`);
+    await now().server.send(`front ${now().root}`);
+    const view = await now().open();
+    const held = () => view.text(view.get("textbox", "Town"));
+    await withTools(async (call) => {
+      await call("type", { target: "Town", text: "Bergen", clear: true });
+      expect(await held()).toBe("Bergen");
+      await call("act", { target: "Town", action: "set_value", value: "Molde" });
+      expect(await held()).toBe("Molde");
+    });
+  });
+
   describe("rows that are made on demand", () => {
     async function list(name: string, count: number, properties = {}) {
       const { server, root } = now();

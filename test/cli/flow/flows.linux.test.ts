@@ -59,6 +59,11 @@ describe("on one desktop", () => {
 
     expect((await cli(["secret", "set", name, "--app", app], "pässword 2\n")).code).toBe(0);
     expect((await cli(["secret", "list"])).stdout).toBe(`"${name}" for "${app}"\n`);
+    const foreign = `new (require("@napi-rs/keyring").Entry)("deskwatch", "other").setPassword("plain")`;
+    execFileSync(process.execPath, ["-e", foreign], { env: stage.desktop.env });
+    expect((await cli(["secret", "list"])).stdout.trim().split("\n")).toEqual(
+      [`"${name}" for "${app}"`, `"other" can't be read: set it again, or remove it`].sort(),
+    );
     await fixture.send("reset");
     expect(await cli(["flow", "run", "login", "--input", "user=Ada"])).toMatchObject({ code: 0 });
     expect(await fixture.state()).toMatchObject({ name: "Ada", password: "pässword 2", colour: "Blue" });

@@ -45,7 +45,7 @@ async function paragraphsIn(holder: Accessible, depth = MAX_DEPTH): Promise<Acce
   return (await Promise.all((await holder.children()).map(within))).flat();
 }
 
-export class Flow {
+export class PagedDocument {
   private rows: Row[] = [];
   private chars = 0;
   private isWhole = false;
