@@ -1,4 +1,5 @@
 /** What one reader has been told, so that nothing is told twice. */
+import type { Aftermath } from "../aftermath.js";
 import type { Event, EventBody } from "../model.js";
 import { Recent } from "../recent.js";
 import { cut } from "../text.js";
@@ -22,13 +23,26 @@ export class Told {
   readonly stretches: Stretch[] = [];
   /** The journal's newest event when an action last answered. */
   answeredAt: number | undefined;
+  /** The program that its last action was for, until it has been told of that program again. */
+  private aftermath: Aftermath | undefined;
   /** For each text, ref and window id, the journal's newest event when it was last in an answer. */
   private readonly words = new Recent<string, number>(MAX_WORDS);
 
-  noteAnswer(stretches: readonly Stretch[], seq: number): void {
+  noteAnswer(stretches: readonly Stretch[], seq: number, aftermath?: Aftermath): void {
+    this.aftermath = aftermath;
     this.stretches.push(...stretches);
     this.stretches.splice(0, this.stretches.length - MAX_STRETCHES);
     this.answeredAt = seq;
+  }
+
+  /** The reader has looked for itself, so it needs no word of what its last action brought about later. */
+  noteLook(): void {
+    this.aftermath = undefined;
+  }
+
+  /** What has happened in the program of its last action since that answered, unless it has looked meanwhile. */
+  lateEffects(): EventBody[] {
+    return this.aftermath?.events() ?? [];
   }
 
   /** `handled` are the refs and window ids that the reader has acted on, and so needs no word of. */

@@ -60,6 +60,8 @@ export interface ActionResult {
   events: Event[];
   /** The messages that came and went during it, or since the last answer. */
   flashed?: (Flash | Extract<Event, { kind: "announcement" }>)[];
+  /** What the action before this one brought about after its answer. */
+  earlier?: Event[];
   cursor: string;
   elapsed_ms: number;
   /** It is there when the call passed `with_shot`. */

@@ -54,6 +54,7 @@ export class Job extends CallPart {
   private watchingFrom = 0;
   private readonly stretchesElsewhere: Stretch[] = [];
   private span?: JobSpan;
+  private late?: EventBody[];
   /** The job's effect on the desktops that it has left. */
   private readonly elsewhere: EventBody[] = [];
   private latestWindow?: WindowInfo;
@@ -116,6 +117,7 @@ export class Job extends CallPart {
   watchEffect(pid: number | undefined): Effect {
     if (!this.watching) {
       this.desktop.watcher.flush();
+      this.earlier();
       this.watchingFrom = this.core.journal.seq;
       this.watching = new Effect(this.desktop.watcher);
     }
@@ -131,6 +133,12 @@ export class Job extends CallPart {
 
   archiveAs(fields: TurnFields): void {
     this.fields = fields;
+  }
+
+  /** What the connection's last action brought about after its answer, up to when this job first sent something. */
+  earlier(): EventBody[] {
+    this.late ??= this.session.told.lateEffects();
+    return this.late;
   }
 
   /** Its net effect so far, on all its desktops. */

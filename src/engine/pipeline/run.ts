@@ -1,6 +1,7 @@
 /** The one way to the desktop: a list of steps waits for its turn, runs as a job, and is reported on. */
 
 import type { Isolation } from "../../../adapters/isolated.js";
+import { Aftermath } from "../../../streams/aftermath.js";
 import type { Stretch } from "../../../streams/digest/told.js";
 import type { Delivered } from "../../../streams/errors.js";
 import { abortError, DeskError, hasCode, toDeskError } from "../../../streams/errors.js";
@@ -9,7 +10,7 @@ import type { Call } from "../call/call.js";
 import { Booking } from "../desktops/booking.js";
 import { type Flashed, missedSince } from "../news/flashed.js";
 import { storyLines } from "../render/events.js";
-import { flashedLines } from "../render/news.js";
+import { earlierLines, flashedLines } from "../render/news.js";
 import { ignoresEvent, mirroring } from "../windows/look.js";
 import type { Aim } from "../windows/routing.js";
 import { desktopFor } from "../windows/routing.js";
@@ -25,10 +26,13 @@ import type { Archived } from "./record.js";
 /** The net effect in one result holds this many changes at most. */
 const MAX_REPORTED_CHANGES = 1000;
 
-/** What came and went during a job, or since the connection's last answer. */
+/** What an answer tells besides the job's own effect. */
 export interface Messages {
+  /** What came and went during the job, or since the connection's last answer. */
   flashed: Flashed[];
-  lines: string[];
+  /** What the connection's last action brought about after its answer. */
+  earlier: Event[];
+  lines: { flashed: string[]; earlier: string[] };
 }
 
 export interface Report<T> {
@@ -54,12 +58,15 @@ function shareOf(counts: number[]): number {
   return MAX_REPORTED_CHANGES;
 }
 
+function stampOf({ core: { journal } }: Job): Pick<Event, "seq" | "at"> {
+  return { seq: journal.seq, at: new Date(journal.now()).toISOString() };
+}
+
 /** The job's net effect, as this connection may see it. */
 function netEvents(job: Job): Event[] {
   const { watcher } = job.desktop;
-  const { journal } = job.core;
   watcher.flush();
-  const stamp = { seq: journal.seq, at: new Date(journal.now()).toISOString() };
+  const stamp = stampOf(job);
   const all = job.events().filter((event) => !ignoresEvent(job, event));
   const most = shareOf(all.flatMap((event) => (event.kind === "ui" ? event.changes.length : [])));
   const events: Event[] = [];
@@ -85,8 +92,9 @@ function answer(job: Job, events: Event[], stretches: Stretch[]): Messages {
   const { told } = session;
   const { seq } = core.journal;
   const after = told.answeredAt ?? (session.oneRequest ? startedAt : (core.journal.seqAt(session.connectedAt) ?? 0));
+  const earlier = job.earlier().flatMap((event) => (ignoresEvent(job, event) ? [] : { ...stampOf(job), ...event }));
   told.note(
-    events,
+    [...earlier, ...events],
     seq,
     deeds.flatMap(({ ref, window }) => [ref ?? "", window ?? ""]),
   );
@@ -95,8 +103,10 @@ function answer(job: Job, events: Event[], stretches: Stretch[]): Messages {
     .filter(({ id }) => session.seen.has(id) || deeds.some(({ window }) => window === id));
   const { flashed, omitted } = missedSince(job, after, new Set([job.window, ...seen].map((window) => window?.pid)));
   told.note(flashed, seq);
-  told.noteAnswer(stretches, seq);
-  return { flashed, lines: flashedLines(flashed, omitted, startedAt, job.window?.id) };
+  const { id, pid } = job.window ?? {};
+  told.noteAnswer(stretches, seq, pid === undefined ? undefined : new Aftermath(job.desktop.watcher, pid));
+  const lines = { flashed: flashedLines(flashed, omitted, startedAt, id), earlier: earlierLines(earlier, id) };
+  return { flashed, earlier, lines };
 }
 
 /** A failure, completed with whether anything was sent, how far it got, what changed and what flashed by. */
@@ -105,7 +115,7 @@ function failure(job: Job, thrown: unknown, isRead: boolean): DeskError {
   const hasActed = job.delivered !== "no" || job.deeds.length > 1;
   const events = hasActed ? netEvents(job) : [];
   const changed = storyLines(events, job.window?.id);
-  const flashed = isRead ? answer(job, events, hasActed ? job.stretches() : []).lines : [];
+  const { flashed = [], earlier = [] } = isRead ? answer(job, events, hasActed ? job.stretches() : []).lines : {};
   const howFar = job.actions.at(-1)?.howFar;
   return new DeskError(error.code, howFar ? `${error.message} ${howFar}` : error.message, {
     delivered: job.delivered,
@@ -113,6 +123,7 @@ function failure(job: Job, thrown: unknown, isRead: boolean): DeskError {
       ...(thrown instanceof DeskError && thrown.data),
       ...(changed.length > 0 && { changed }),
       ...(flashed.length > 0 && { flashed }),
+      ...(earlier.length > 0 && { earlier }),
     },
     cause: error.cause,
   });

@@ -2,14 +2,16 @@
 import type { Flash } from "../../../streams/digest/flashes.js";
 import type { NetEvent } from "../../../streams/digest/net.js";
 import { durationText } from "../../../streams/duration.js";
+import type { EventBody } from "../../../streams/model.js";
 import { cut, quote } from "../../../streams/text.js";
-import { eventLines, windowAfter } from "./events.js";
+import { eventLines, storyLines, windowAfter } from "./events.js";
 import { elementLine, plural, windowLabel, windowLine } from "./lines.js";
 
 /** Of the elements that keep changing in a window, so many are named. */
 const MAX_TICKING = 6;
 const TICKING_CHARS = 60;
 const FLASH_CHARS = 300;
+const MAX_EARLIER_LINES = 12;
 
 type Item = NetEvent | Flash;
 
@@ -65,4 +67,11 @@ export function flashedLines(items: readonly Item[], omitted: number, startedAt:
     itemLines(item, within).map((line) => (item.seq > startedAt ? line : `earlier, at ${clockText(item.at)}: ${line}`)),
   );
   return omitted > 0 ? [...lines, `and ${plural(omitted, "more message")} before these: watch has them`] : lines;
+}
+
+/** For an action's answer, of what the action before it brought about too late for its own. */
+export function earlierLines(events: readonly EventBody[], within?: string): string[] {
+  const lines = storyLines(events, within);
+  const more = lines.splice(MAX_EARLIER_LINES).length;
+  return more > 0 ? [...lines, `and ${plural(more, "more line")}: map shows the result`] : lines;
 }

@@ -107,11 +107,13 @@ async function reportReply(
   const events = await eventsAsShown(call, report.events);
   const changes = storyLines(events, within);
   const flashed = messages?.flashed.length ? { flashed: messages.flashed } : {};
+  const earlier = messages?.lines.earlier.length ? { earlier: messages.earlier } : {};
+  const late = messages?.lines.earlier.map((line) => `earlier: ${line}`) ?? [];
   return {
     text: [result.text]
-      .concat(changes.length > 0 ? changes : (result.silence ?? []), messages?.lines ?? [], filed)
+      .concat(changes.length > 0 ? changes : (result.silence ?? []), messages?.lines.flashed ?? [], late, filed)
       .join("\n"),
-    data: () => ({ ...result.data, events, ...flashed, cursor, elapsed_ms, ...turn }),
+    data: () => ({ ...result.data, events, ...flashed, ...earlier, cursor, elapsed_ms, ...turn }),
   };
 }
 

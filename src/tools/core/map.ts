@@ -196,6 +196,7 @@ async function mapWindow(args: z.output<typeof input>, call: Call): Promise<Repl
   workIn(call, mirror.window);
   watcher.flush();
   if (mirror.view) call.session.seen.set(mirror.window.id, mirror.view);
+  call.session.told.noteLook();
   call.core.history.shown(mirror, journal.seq);
 
   const top = root ? ((mirror.view && pathTo(mirror.view, root.view.ref)?.at(-1)) ?? root.view) : mirror.view;

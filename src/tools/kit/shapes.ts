@@ -143,6 +143,7 @@ export const actionResult = z.looseObject({
   pixels: z.looseObject({ changed: z.boolean(), rect: rect.optional() }).optional(),
   events: z.array(event),
   flashed,
+  earlier: z.array(event).optional(),
   cursor: z.string(),
   elapsed_ms: count,
 });

@@ -27,6 +27,59 @@ beforeEach(async () => {
   await ok(reader, "watch");
 });
 
+describe("an effect that comes after an action's answer", () => {
+  async function clickSlowly(effect: () => void) {
+    stage.fixture.count.onClick = () => stage.fixture.later(3000, effect);
+    await text("click", { target: "Count" });
+    await stage.clock.pass(30_000);
+  }
+  const fail = () => stage.fixture.status.with({ name: "Disk full" });
+
+  it("is told once, by the next action, apart from that one's own", async () => {
+    await clickSlowly(fail);
+    expect(await text("click", { target: "Agree" })).toMatch(
+      /\+checked.*\nearlier: ~ e\d+ text "Disk full" \(was "Ready"\)$/s,
+    );
+    expect(await text("click", { target: "Agree" })).not.toContain("Disk");
+  });
+
+  it("is in the failure that it explains", async () => {
+    await clickSlowly(() => stage.fixture.count.with({ name: "Retry" }));
+    const { earlier } = await refused(reader, "click", { target: 'button "Count"' });
+    expect(earlier.join()).toContain('button "Retry" (was "Count")');
+  });
+
+  it.each([
+    ["map", {}],
+    ["watch", {}],
+    ["wait_for", { target: "Disk full" }],
+  ])("is not told again after %s", async (tool, args) => {
+    await clickSlowly(fail);
+    expect(await text(tool, args)).toContain("Disk full");
+    expect(await text("click", { target: "Agree" })).not.toContain("Disk");
+  });
+
+  it("has no text that the person may have typed, and nothing that ticks", async () => {
+    await clickSlowly(() => stage.fixture.name.with({ value: "my diary" }));
+    tick(100);
+    await stage.clock.pass(5000);
+    const earlier = (await text("click", { target: "Agree" }))
+      .split("\n")
+      .filter((line) => line.startsWith("earlier: "));
+    expect(earlier).toEqual([expect.stringMatching(/textbox "Name" \(8 characters\)$/)]);
+  });
+
+  it("takes twelve lines at most, and is a field of its own for a program", async () => {
+    reader = await stage.connect();
+    const rows = Array.from({ length: 20 }, (_, at) => new Widget("button", `Hit ${at}`, [300, 20 * at, 80, 20]));
+    await clickSlowly(() => stage.fixture.window.root.children.push(...rows));
+    const { text, data } = await ok(reader, "click", { target: "Agree" });
+    expect(text).toMatch(/"Hit 11"\nearlier: and 8 more lines: map shows the result$/);
+    expect(data.earlier[0].changes).toHaveLength(20);
+    expect(JSON.stringify(data.events)).not.toContain("Hit");
+  });
+});
+
 describe("a toast", () => {
   it("that comes and goes during an action is in its answer, and in no later one", async () => {
     stage.fixture.count.onClick = () => toast("Quota is full", 20, 100);

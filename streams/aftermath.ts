@@ -1,0 +1,51 @@
+import { diff } from "./mirror/diff.js";
+import type { Mirror } from "./mirror/mirror.js";
+import { type View, withheld } from "./mirror/view.js";
+import type { Change, EventBody } from "./model.js";
+import type { WindowList } from "./ports.js";
+import { subjectOf } from "./settle.js";
+import { contentEvent } from "./ui.js";
+import type { Watcher } from "./watcher.js";
+import { diffWindows } from "./windows.js";
+
+/** Remembers how a program stood when an action on it answered, to tell of an effect that comes later. It watches nothing. */
+export class Aftermath {
+  private readonly list: WindowList;
+  private readonly views: Map<string, View | undefined>;
+  private readonly restless: Set<string>;
+
+  constructor(
+    private readonly watcher: Watcher,
+    private readonly pid: number,
+  ) {
+    this.list = watcher.list;
+    this.views = new Map(this.mirrors().map(({ window, view }) => [window.id, view]));
+    this.restless = watcher.restless.current();
+  }
+
+  /** The net change of the program's windows since then. The person may have typed meanwhile, so no field's text is in it. */
+  events(): EventBody[] {
+    const { watcher, pid } = this;
+    const restless = new Set([...this.restless, ...watcher.restless.current()]);
+    const windows = diffWindows(this.list, watcher.list).filter(
+      (event) => "window" in event && event.window?.pid === pid,
+    );
+    const contents = this.mirrors().flatMap(({ window, view }): EventBody[] => {
+      const before = this.views.get(window.id);
+      // A first look at a window that was there already is no change.
+      if (!view || (!before && this.list.windows.some(({ id }) => id === window.id))) return [];
+      const differences = diff(before, view)
+        .filter(({ change }) => !restless.has(subjectOf(window.id, change)) && !isFading(change))
+        .map((each) => (each.view.editable ? { ...each, change: withheld(each.change) } : each));
+      return differences.length > 0 ? [contentEvent(watcher.describe(window), differences)] : [];
+    });
+    return [...windows, ...contents];
+  }
+
+  private mirrors(): Mirror[] {
+    return this.watcher.mirrors.all.filter(({ window }) => window.pid === this.pid && window.kind !== "shell");
+  }
+}
+
+/** That a message has gone again is no news. */
+const isFading = ({ op, role }: Change): boolean => op === "removed" && role === "text";
