@@ -30,11 +30,18 @@ async function barOf(terminal: Accessible): Promise<Accessible | undefined> {
   return undefined;
 }
 
-/** The first rows of the page that it shows. A line that is wrapped takes several. */
-async function firstRows(terminal: Accessible, count: number): Promise<string> {
+/**
+ * The first rows of the page that it shows. A line that is wrapped takes several. In a flood of output the page may have
+ * fewer. VTE then names no end for the row, and aborts the whole terminal if it is asked for a row at a negative offset.
+ */
+export async function firstRows(terminal: Accessible, count: number): Promise<string> {
   let end = 0;
-  for (const _ of range(0, count))
-    end = (await terminal.call<[string, number, number]>("Text", "GetStringAtOffset", "iu", end, BY_LINE))?.[2] ?? end;
+  for (const _ of range(0, count)) {
+    const [row, , next = end] =
+      (await terminal.call<[string, number, number]>("Text", "GetStringAtOffset", "iu", end, BY_LINE)) ?? [];
+    if (!row || next <= end) break;
+    end = next;
+  }
   return terminal.textUpTo(end);
 }
 
