@@ -21,6 +21,8 @@ export const declarations = {
     "offsetof(RAWINPUT, data.keyboard.Flags)": 26,
     "offsetof(RAWINPUT, data.keyboard.VKey)": 30,
     "offsetof(RAWINPUT, data.keyboard.ExtraInformation)": 36,
+    "offsetof(RAWINPUT, data.mouse.lLastX)": 36,
+    "offsetof(RAWINPUT, data.mouse.lLastY)": 40,
     "offsetof(RAWINPUT, data.mouse.ulExtraInformation)": 44,
     MOUSEEVENTF_MOVE: 1,
     MOUSEEVENTF_LEFTDOWN: 2,

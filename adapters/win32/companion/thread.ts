@@ -6,6 +6,7 @@ import { user32, C as W } from "../api/windows.js";
 import { callback } from "../ffi/bind.js";
 import { post, runMessageLoop } from "../ffi/message-loop.js";
 import { Details } from "./details.js";
+import { Echoes } from "./echoes.js";
 import { Labels } from "./labels.js";
 import type { Command, Listening, Notice } from "./protocol.js";
 import { removeIcon, showNotice } from "./tray.js";
@@ -16,14 +17,12 @@ const MOUSE = 2;
 const KEYBOARD = 6;
 /** A mouse may report a thousand times a second. */
 const POINTER_GAP_MS = 20;
-/** Wine follows our moves with empty reports, which lack our mark. */
-const ECHO_MS = 2000;
 
 const made: number[] = [];
 const raw = Buffer.alloc(C["sizeof(RAWINPUT)"]);
 let hasIcon = false;
 let movedAt = 0;
-let oursAt = Number.NEGATIVE_INFINITY;
+const echoes = new Echoes();
 
 const listening = new Set<Listening>();
 let details = new Details();
@@ -45,8 +44,10 @@ function signOf(isKey: boolean, ours: boolean): Notice | undefined {
     return raw.readUInt16LE(C["offsetof(RAWINPUT, data.keyboard.VKey)"]) === C.VK_ESCAPE ? "escape" : "key";
   }
   const now = performance.now();
-  if (ours) oursAt = now;
-  const isEcho = now - oursAt < ECHO_MS && raw.subarray(C["sizeof(RAWINPUTHEADER)"]).every((byte) => byte === 0);
+  const x = raw.readInt32LE(C["offsetof(RAWINPUT, data.mouse.lLastX)"]);
+  const y = raw.readInt32LE(C["offsetof(RAWINPUT, data.mouse.lLastY)"]);
+  const buttons = raw.readUInt16LE(C["offsetof(RAWINPUT, data.mouse.usButtonFlags)"]);
+  const isEcho = echoes.isOnOurWay({ x, y }, ours, now) && buttons === 0;
   if (ours || isEcho || now - movedAt < POINTER_GAP_MS) return undefined;
   movedAt = now;
   return "pointer";
