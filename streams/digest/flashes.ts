@@ -121,7 +121,7 @@ function windowFlashes(events: readonly Event[]): TracedFlash[] {
   });
 }
 
-/** In the order of their appearance. What a live region has said is left to its announcement. */
+/** In the order of their appearance. What a live region has said is left to its announcement, and a title to its window. */
 export function flashesIn(events: readonly Event[], slots: Map<string, Slot>): TracedFlash[] {
   const spoken = events.flatMap((event) => (event.kind === "announcement" ? [event] : []));
   const wasSpoken = ({ flash, end, elements }: TracedFlash): boolean =>
@@ -132,6 +132,7 @@ export function flashesIn(events: readonly Event[], slots: Map<string, Slot>): T
         Date.parse(at) >= Date.parse(flash.at) - SPOKEN_MS &&
         at <= end.at,
     );
-  const all = [...elementFlashes(slots).filter((each) => !wasSpoken(each)), ...windowFlashes(events)];
+  const isNews = (each: TracedFlash): boolean => !wasSpoken(each) && each.flash.text !== each.flash.window.title;
+  const all = [...elementFlashes(slots).filter(isNews), ...windowFlashes(events)];
   return all.sort((a, b) => a.flash.seq - b.flash.seq);
 }

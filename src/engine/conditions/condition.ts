@@ -95,6 +95,13 @@ function asDialog(mirror: Mirror): View[] {
   return isDialog ? asTitle(mirror).map((view) => ({ ...view, role: "dialog" })) : [];
 }
 
+/** What an `expect` that is a text asks for: a selector or plain words, which may also be in a window's title. */
+export function soughtByText(text: string): Sought {
+  const selector = selectorOf(text);
+  const also = (mirror: Mirror): View[] => [...(asksForDialog(selector) ? asDialog(mirror) : []), ...asTitle(mirror)];
+  return { selector, loosely: true, also };
+}
+
 /** What is to be searched for. Throws `invalid` for a condition that can never hold, or says nothing. */
 export function soughtOf(condition: Condition): Sought {
   const { window, target, state = "present", matches, above = -Infinity, below = Infinity } = condition;

@@ -2,19 +2,17 @@
 
 import { DeskError } from "../../../streams/errors.js";
 import { quote } from "../../../streams/text.js";
-import { asTitle, type Condition, isOverTime } from "../conditions/condition.js";
+import { type Condition, isOverTime, soughtByText } from "../conditions/condition.js";
 import { Judge, type Scene } from "../conditions/judge.js";
 import { quotationOf } from "../conditions/told.js";
-import { parseSelector } from "../query/selector.js";
 import { HINTS_ONLY } from "../windows/look.js";
 import { refuseIgnored, windowsNamed, workingWindow } from "../windows/naming.js";
 import type { Job } from "./job.js";
 import type { Plan, Verification } from "./plan.js";
 
-/** A text is a selector or plain words, which may also be in a window's title. Throws `invalid`. */
+/** Throws `invalid`. */
 export function judgeOf(expect: string | Condition): Judge {
-  if (typeof expect !== "string") return new Judge(expect);
-  return new Judge({ target: expect }, { selector: parseSelector(expect), loosely: true, also: asTitle });
+  return typeof expect === "string" ? new Judge({ target: expect }, soughtByText(expect)) : new Judge(expect);
 }
 
 /** The windows that are named, else the working window and those that opened during the job. */

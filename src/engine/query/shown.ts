@@ -56,6 +56,6 @@ export const NAMES_BY_OCR =
 export function unformattedNote(count: number): string | false {
   return (
     count > 0 &&
-    `${plural(count, "number")} given as entered, without any format: that is read only from cells in plain view, and for 4 s in each call`
+    `${plural(count, "number")} given as entered: a format such as % is read only from cells in view, for 4 s a call`
   );
 }

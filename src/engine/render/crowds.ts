@@ -1,10 +1,10 @@
 /** Crowds of changes that all say the same, and would bury the rest of a diff. Each is summed up in one line. */
 import { groupBy } from "../../../streams/digest/slots.js";
-import type { Change } from "../../../streams/model.js";
+import { type Change, ROW_ROLES } from "../../../streams/model.js";
 import { elementLabel, plural, stateShift } from "./lines.js";
 
-/** More alike changes than this are a crowd. */
-const MAX_ALIKE = 12;
+/** More alike changes than this are a crowd. In a long diff, it takes fewer. */
+const MAX_ALIKE = { short: 12, long: 3 };
 
 /** A modal dialog switches off all the tool bars behind it. */
 function switchOf(change: Change): string | undefined {
@@ -14,13 +14,24 @@ function switchOf(change: Change): string | undefined {
   return shift === "+disabled" || shift === "-disabled" ? shift : undefined;
 }
 
-/** A dialog's spare rows of fields are disabled and empty. Each is told of when it is switched on. */
-const spareOf = ({ op, states, value }: Change): string | undefined =>
-  op === "added" && states?.includes("disabled") && !value ? "spare" : undefined;
+/** A dialog's spare fields and lists are disabled, and tell no value. Each is told of when it is switched on. */
+function sparesAmong(changes: readonly Change[]): Set<string | undefined> {
+  const spares = new Set<string | undefined>();
+  for (const { op, ref, role, parent, states, value, ocr } of changes) {
+    const isOff = states?.includes("disabled") || (ROW_ROLES.has(role) && spares.has(parent));
+    if (op === "added" && isOff && (!value || ocr)) spares.add(ref);
+  }
+  return spares;
+}
 
 type Line = (first: string, more: number, key: string) => string;
 
-export function withCrowdsFolded(changes: readonly Change[]): { others: readonly Change[]; lines: string[] } {
+export function withCrowdsFolded(
+  changes: readonly Change[],
+  isLong: boolean,
+): { others: readonly Change[]; lines: string[] } {
+  const spares = sparesAmong(changes);
+  const spareOf = ({ ref }: Change): string | undefined => (spares.has(ref) ? "spare" : undefined);
   const parents = new Set(changes.map(({ parent }) => parent));
   /** A chart has an empty group for each of its points, and their names differ only in a number. */
   const seriesOf = ({ op, role, ref, parent, name }: Change): string | undefined =>
@@ -29,7 +40,7 @@ export function withCrowdsFolded(changes: readonly Change[]): { others: readonly
   const lines: string[] = [];
   const fold = (keyOf: (change: Change) => string | undefined, line: Line): void => {
     for (const [key, [first, ...rest]] of groupBy(changes, keyOf)) {
-      if (key === undefined || !first || rest.length < MAX_ALIKE) continue;
+      if (key === undefined || !first || rest.length < MAX_ALIKE[isLong ? "long" : "short"]) continue;
       for (const change of [first, ...rest]) folded.add(change);
       lines.push(line(elementLabel(first), rest.length, key));
     }

@@ -1,4 +1,4 @@
-import { type Change, type EventBody, ROW_ROLES, windowOf } from "../../../streams/model.js";
+import { type Change, type EventBody, ROW_ROLES, type Role, windowOf } from "../../../streams/model.js";
 import { OUTPUT_CHARS } from "../../../streams/output.js";
 import { cut, quote, safeJson } from "../../../streams/text.js";
 import { withCrowdsFolded } from "./crowds.js";
@@ -19,12 +19,15 @@ import { withToolbarsFolded } from "./toolbars.js";
 
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
+/** A diff with more changes than this is long, and more of it is summed up. */
+const LONG_DIFF = 30;
 /** Of a new table that has more cells than `all`, only the `first` are listed. */
 const CELL_LINES = { all: 40, first: 15 };
 /** In a long diff, rows and cells get this many lines, so that a list can't crowd out the buttons after it. */
 const MAX_ROW_LINES = 30;
 /** More elements than this going out of view, or away, are counted rather than listed. */
 const MAX_DEPARTURES = 5;
+const LABELLED: ReadonlySet<Role> = new Set(["textbox", "combobox", "spinbutton", "slider"]);
 const MIMO_CHARS = 300;
 const ANNOUNCED_CHARS = 500;
 /** The lines around a match. */
@@ -65,10 +68,19 @@ function scrolledPast(changes: readonly Change[]): Set<Change> {
   return new Set(idle.length > MAX_DEPARTURES && idle.length < arrived.length ? idle : []);
 }
 
+/** A new text that only repeats the name of a new control beside it is that control's label. */
+function withoutLabels(changes: readonly Change[]): readonly Change[] {
+  const keyOf = ({ parent, name }: Change): string => `${parent} ${name}`;
+  const added = changes.filter(({ op }) => op === "added");
+  const named = new Set(added.filter(({ role }) => LABELLED.has(role)).map(keyOf));
+  return changes.filter((each) => !(each.op === "added" && each.role === "text" && named.has(keyOf(each))));
+}
+
 export function changeLines(all: readonly Change[], omitted = 0): string[] {
   const sheet = withSheetFolded(all);
-  const toolbars = withToolbarsFolded(sheet.others);
-  const crowds = withCrowdsFolded(toolbars.others);
+  const isLong = sheet.others.length + omitted > LONG_DIFF;
+  const toolbars = withToolbarsFolded(withoutLabels(sheet.others), isLong);
+  const crowds = withCrowdsFolded(toolbars.others, isLong);
   const changes = crowds.others;
   const outOfView = (change: Change): boolean =>
     change.op === "added" ? !!change.states?.includes("offscreen") : String(stateShift(change)) === "+offscreen";

@@ -6,26 +6,33 @@ import { type Described, plural } from "./lines.js";
 
 /** A diff gives so many cells a line each, and more as rows, of which it gives so many. */
 const MAX_SINGLE = 4;
-const MAX_ROWS = 5;
+const MAX_ROWS = { changed: 5, arrived: 3 };
 
-/** The cells that hold something. The first line names the columns. In a diff, a cell that is as before is null. */
-export function sheetLines(cells: readonly Described[], isDiff = false): string[] {
-  const maxRows = isDiff ? MAX_ROWS : Number.POSITIVE_INFINITY;
+/** The first line names the columns. `missing` stands for a cell that is not given: null tells it from an empty one. */
+export function sheetLines(cells: readonly Described[], maxRows = Infinity, missing: "" | null = ""): string[] {
   const filled = cells
-    .filter(({ value }) => value || isDiff)
+    .filter(({ value }) => value || missing === null)
     .map((cell) => ({ ...cell, ...(positionOf(cell.name) as Position) }));
   const sorted = (numbers: number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
   const [rows, columns] = [sorted(filled.map(({ row }) => row)), sorted(filled.map(({ column }) => column))];
   const lines = rows.slice(0, maxRows).map((row) => {
     const own = filled.filter((cell) => cell.row === row);
     const shown = columns.map((column) => {
-      const text = own.find((cell) => cell.column === column)?.value ?? (isDiff ? null : "");
+      const text = own.find((cell) => cell.column === column)?.value ?? missing;
       return text && text.length > QUOTE_CHARS ? `${cut(text, QUOTE_CHARS)}…` : text;
     });
     return `${row + 1} ${safeJson(shown)}${own.some(({ ocr }) => ocr) ? " ocr" : ""}`;
   });
   if (rows.length > maxRows) lines.push(`and ${plural(rows.length - maxRows, "more row")} in view: read gives all`);
   return lines.length > 0 ? [`columns ${columns.map(columnName).join(" ")}`, ...lines] : [];
+}
+
+/** Cells that have only come into view, as after a filter or a scroll, are no news of their values. Fewer are given. */
+function blockLines(cells: readonly Change[]): string[] {
+  const haveChanged = cells.some(({ op }) => op === "changed");
+  const [columns, ...rows] = sheetLines(cells, MAX_ROWS[haveChanged ? "changed" : "arrived"], haveChanged ? null : "");
+  const head = haveChanged ? "~ cells (null: as before)" : "+ cells now in view";
+  return [`${head}, ${columns}`, ...rows.map((row) => `   ${row}`)];
 }
 
 const isAddressed = ({ role, name }: Change): boolean => role === "cell" && !!positionOf(name);
@@ -37,10 +44,7 @@ export function withSheetFolded(changes: readonly Change[]): { others: readonly 
   const cells = changes.filter(isAddressed);
   const news = cells.filter(({ op, value, was }) => (op === "added" ? value : was?.value !== undefined));
   const kept = new Set(news.length <= MAX_SINGLE ? news : []);
-  const lines =
-    kept.size > 0
-      ? []
-      : sheetLines(news, true).map((line, at) => (at > 0 ? `   ${line}` : `~ cells (null: as before), ${line}`));
+  const lines = kept.size > 0 ? [] : blockLines(news);
   const isOn = (states: readonly string[] = []): boolean => states.includes("selected");
   const turned = cells.filter(({ was, states }) => was?.states && isOn(was.states) !== isOn(states));
   const selected = turned.filter(({ states }) => isOn(states)).length;

@@ -11,7 +11,10 @@ const MAX_SPELT_OUT = 12;
 /** Where more bars than this come at once, none of them is the news, and all are listed so. */
 const MAX_NEW_BARS = 3;
 
-export function withToolbarsFolded(changes: readonly Change[]): { others: readonly Change[]; lines: string[] } {
+export function withToolbarsFolded(
+  changes: readonly Change[],
+  isLong: boolean,
+): { others: readonly Change[]; lines: string[] } {
   const bars = new Map<Change, Change[]>();
   const barOf = new Map<string | undefined, Change>();
   for (const change of changes.filter(({ op }) => op !== "changed")) {
@@ -32,7 +35,7 @@ export function withToolbarsFolded(changes: readonly Change[]): { others: readon
     const isPlainMenuBar = bar.role === "menubar" && parts.slice(1).every(({ parent }) => parent === bar.ref);
     if (twin) remade++;
     else if (bar.op === "removed") continue;
-    else if (isPlainMenuBar && isCrowd)
+    else if (isPlainMenuBar && (isCrowd || (isLong && parts.length > 1)))
       lines.push(`+ ${elementLabel(bar)} ${safeJson(parts.slice(1).map(({ name }) => cut(name, QUOTE_CHARS)))}`);
     else if (bar.role === "menubar" || (!isCrowd && parts.length <= MAX_SPELT_OUT + 1)) continue;
     else lines.push(`+ ${elementLabel(bar)} (${parts.length - 1} inside)`);

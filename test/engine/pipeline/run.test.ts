@@ -66,3 +66,12 @@ it("gives a new dialog's map from a wait of its own, and leaves it to the diff a
   expect(data.results).toEqual([expect.not.objectContaining({ elements: expect.anything() })]);
   expect((await ok(await stage.connect(), "wait_for", wait)).text).toContain('button "Cancel"');
 });
+
+it("takes expect: dialog for a dialog of any title, and for nothing else", async () => {
+  const click = { window, target: "Count", expect: "dialog" };
+  expect((await refused(stage.client, "click", { ...click, timeout_s: 0 })).code).toBe("unverified");
+  const clicked = ok(stage.client, "click", click);
+  await expect.poll(async () => (await state()).count).toBe(2);
+  await stage.fixture.send("dialog");
+  expect((await clicked).data.verification).toBe("verified");
+});

@@ -125,6 +125,41 @@ it("sums up an office program's many bars and a dialog's spare fields, but spell
   ]);
 });
 
+it("sums up more in a long diff, and gives a label's words once", () => {
+  const dialog = [
+    change("added", "e1", { role: "menubar", name: "" }),
+    change("added", "e2", { role: "menuitem", name: "File", parent: "e1" }),
+    change("added", "e3", { role: "text", name: "Town" }),
+    change("added", "e4", { role: "textbox", name: "Town" }),
+    change("added", "e5", { role: "list", name: "Shape", states: ["disabled"] }),
+    ...["e6", "e7", "e8"].map((ref) => change("added", ref, { role: "listitem", parent: "e5" })),
+  ];
+  expect(changeLines(dialog)).toHaveLength(dialog.length - 1);
+  const others = Array.from({ length: 30 }, (_, n) => change("added", `e9${n}`));
+  expect(changeLines([...others, ...dialog]).slice(others.length)).toEqual([
+    '+ e4 textbox "Town"',
+    '+ e5 list "Shape" and 3 more elements, all disabled: map shows them',
+    '+ e1 menubar ["File"]',
+  ]);
+});
+
+it("tells a sheet's cells that have come into view from those that have changed", () => {
+  const names = ["A1", "B1", "A2", "A3", "A4"];
+  const cells = (op, more = {}) => names.map((name) => change(op, name, { role: "cell", value: "7", ...more }));
+  expect(changeLines(cells("added"))).toEqual([
+    "+ cells now in view, columns A B",
+    '   1 ["7","7"]',
+    '   2 ["7",""]',
+    '   3 ["7",""]',
+    "   and 1 more row in view: read gives all",
+  ]);
+  expect(changeLines(cells("changed", { was: { value: "6" } })).slice(0, 3)).toEqual([
+    "~ cells (null: as before), columns A B",
+    '   1 ["7","7"]',
+    '   2 ["7",null]',
+  ]);
+});
+
 const pieces = [
   "\n",
   "\r",

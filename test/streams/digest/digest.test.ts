@@ -179,6 +179,7 @@ describe("a flash", () => {
   it.each(
     Object.entries({
       spinner: passing(add("a", "", "progressbar"), add("b", "Working")),
+      "window's own title": passing(add("a", window.title)),
       "spinner in words": passing(add("a", "Loading results…")),
       "spinner in signs": passing(add("a", "⠋")),
       tooltip: passing(add("a", "", "tooltip"), add("b", "Bold", "text", "a")),
