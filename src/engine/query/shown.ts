@@ -55,7 +55,6 @@ export const NAMES_BY_OCR =
 
 export function unformattedNote(count: number): string | false {
   return (
-    count > 0 &&
-    `${plural(count, "number")} given as entered: a format such as % is read only from cells in view, for 4 s a call`
+    count > 0 && `${plural(count, "number")} given as entered, which the sheet may show with a format such as % or $`
   );
 }

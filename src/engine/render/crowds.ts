@@ -3,8 +3,8 @@ import { groupBy } from "../../../streams/digest/slots.js";
 import { type Change, ROW_ROLES } from "../../../streams/model.js";
 import { elementLabel, plural, stateShift } from "./lines.js";
 
-/** More alike changes than this are a crowd. In a long diff, it takes fewer. */
-const MAX_ALIKE = { short: 12, long: 3 };
+/** More alike changes than this are a crowd. It takes fewer in a long diff, and of what can no longer be used. */
+const MAX_ALIKE = { usual: 12, few: 3 };
 
 /** A modal dialog switches off all the tool bars behind it. */
 function switchOf(change: Change): string | undefined {
@@ -40,7 +40,8 @@ export function withCrowdsFolded(
   const lines: string[] = [];
   const fold = (keyOf: (change: Change) => string | undefined, line: Line): void => {
     for (const [key, [first, ...rest]] of groupBy(changes, keyOf)) {
-      if (key === undefined || !first || rest.length < MAX_ALIKE[isLong ? "long" : "short"]) continue;
+      const most = MAX_ALIKE[isLong || key === "+disabled" ? "few" : "usual"];
+      if (key === undefined || !first || rest.length < most) continue;
       for (const change of [first, ...rest]) folded.add(change);
       lines.push(line(elementLabel(first), rest.length, key));
     }

@@ -20,7 +20,7 @@ import { withToolbarsFolded } from "./toolbars.js";
 /** A diff past this many lines is summarised. */
 const MAX_CHANGE_LINES = 120;
 /** A diff with more changes than this is long, and more of it is summed up. */
-const LONG_DIFF = 30;
+const LONG_DIFF = 25;
 /** Of a new table that has more cells than `all`, only the `first` are listed. */
 const CELL_LINES = { all: 40, first: 15 };
 /** In a long diff, rows and cells get this many lines, so that a list can't crowd out the buttons after it. */

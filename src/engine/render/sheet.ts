@@ -8,20 +8,27 @@ import { type Described, plural } from "./lines.js";
 const MAX_SINGLE = 4;
 const MAX_ROWS = { changed: 5, arrived: 3 };
 
-/** The first line names the columns. `missing` stands for a cell that is not given: null tells it from an empty one. */
-export function sheetLines(cells: readonly Described[], maxRows = Infinity, missing: "" | null = ""): string[] {
+const textOf = ({ value = "" }: Described): string =>
+  value.length > QUOTE_CHARS ? `${cut(value, QUOTE_CHARS)}…` : value;
+
+/**
+ * The first line names the columns. `haveChanged`: a cell that is not given is as before, and not empty. A row that
+ * lacks one then names the column of each that it has.
+ */
+export function sheetLines(cells: readonly Described[], maxRows = Infinity, haveChanged = false): string[] {
   const filled = cells
-    .filter(({ value }) => value || missing === null)
+    .filter(({ value }) => value || haveChanged)
     .map((cell) => ({ ...cell, ...(positionOf(cell.name) as Position) }));
   const sorted = (numbers: number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
   const [rows, columns] = [sorted(filled.map(({ row }) => row)), sorted(filled.map(({ column }) => column))];
   const lines = rows.slice(0, maxRows).map((row) => {
-    const own = filled.filter((cell) => cell.row === row);
-    const shown = columns.map((column) => {
-      const text = own.find((cell) => cell.column === column)?.value ?? missing;
-      return text && text.length > QUOTE_CHARS ? `${cut(text, QUOTE_CHARS)}…` : text;
-    });
-    return `${row + 1} ${safeJson(shown)}${own.some(({ ocr }) => ocr) ? " ocr" : ""}`;
+    const slots = columns.map((column) => filled.find((cell) => cell.row === row && cell.column === column));
+    const own = slots.filter((cell) => cell !== undefined);
+    const shown =
+      haveChanged && own.length < columns.length
+        ? own.map((cell) => `${columnName(cell.column)}=${safeJson(textOf(cell))}`).join(" ")
+        : safeJson(slots.map((cell) => (cell ? textOf(cell) : "")));
+    return `${row + 1} ${shown}${own.some(({ ocr }) => ocr) ? " ocr" : ""}`;
   });
   if (rows.length > maxRows) lines.push(`and ${plural(rows.length - maxRows, "more row")} in view: read gives all`);
   return lines.length > 0 ? [`columns ${columns.map(columnName).join(" ")}`, ...lines] : [];
@@ -30,9 +37,9 @@ export function sheetLines(cells: readonly Described[], maxRows = Infinity, miss
 /** Cells that have only come into view, as after a filter or a scroll, are no news of their values. Fewer are given. */
 function blockLines(cells: readonly Change[]): string[] {
   const haveChanged = cells.some(({ op }) => op === "changed");
-  const [columns, ...rows] = sheetLines(cells, MAX_ROWS[haveChanged ? "changed" : "arrived"], haveChanged ? null : "");
-  const head = haveChanged ? "~ cells (null: as before)" : "+ cells now in view";
-  return [`${head}, ${columns}`, ...rows.map((row) => `   ${row}`)];
+  const head = haveChanged ? "~ cells" : "+ cells now in view";
+  const lines = sheetLines(cells, MAX_ROWS[haveChanged ? "changed" : "arrived"], haveChanged);
+  return lines.map((line, at) => (at > 0 ? `   ${line}` : `${head}, ${line}`));
 }
 
 const isAddressed = ({ role, name }: Change): boolean => role === "cell" && !!positionOf(name);

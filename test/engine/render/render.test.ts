@@ -143,6 +143,12 @@ it("sums up more in a long diff, and gives a label's words once", () => {
   ]);
 });
 
+it("sums up a few buttons that are switched off, and names as many that are switched on", () => {
+  const four = (states, was) => [1, 2, 3, 4].map((n) => change("changed", `e${n}`, { states, was: { states: was } }));
+  expect(changeLines(four(["disabled"], []))).toEqual(['~ e1 button "e1" and 3 more elements +disabled']);
+  expect(changeLines(four([], ["disabled"]))).toHaveLength(4);
+});
+
 it("tells a sheet's cells that have come into view from those that have changed", () => {
   const names = ["A1", "B1", "A2", "A3", "A4"];
   const cells = (op, more = {}) => names.map((name) => change(op, name, { role: "cell", value: "7", ...more }));
@@ -154,10 +160,11 @@ it("tells a sheet's cells that have come into view from those that have changed"
     "   and 1 more row in view: read gives all",
   ]);
   expect(changeLines(cells("changed", { was: { value: "6" } })).slice(0, 3)).toEqual([
-    "~ cells (null: as before), columns A B",
+    "~ cells, columns A B",
     '   1 ["7","7"]',
-    '   2 ["7",null]',
+    '   2 A="7"',
   ]);
+  expect(changeLines(cells("added", { value: "" }))).toEqual([]);
 });
 
 const pieces = [
