@@ -37,16 +37,6 @@ export interface Basics {
   name: string;
 }
 
-/** What an outline has already told of an element, so that it needn't be asked. */
-export interface Outlined {
-  role: number;
-  states: StateSet;
-  name: string;
-  description: string;
-  /** Only where those that claim it as their parent fill its places exactly: some widgets' claims are not the tree's. */
-  children?: NodeId[];
-}
-
 /** The children that are read of an element. `rows` counts all rows, where only some are listed. */
 export interface Listing {
   children: Accessible[];
@@ -64,7 +54,6 @@ export class Accessible {
     readonly app: Application,
     readonly id: NodeId,
     private readonly path: string,
-    private readonly facts?: Outlined,
   ) {}
 
   get profile(): Profile {
@@ -104,19 +93,19 @@ export class Accessible {
   }
 
   role(): Promise<number | undefined> {
-    return this.facts ? Promise.resolve(this.facts.role) : this.call("Accessible", "GetRole");
+    return this.call("Accessible", "GetRole");
   }
 
   states(): Promise<StateSet | undefined> {
-    return this.facts ? Promise.resolve(this.facts.states) : this.call("Accessible", "GetState");
+    return this.call("Accessible", "GetState");
   }
 
   name(): Promise<string | undefined> {
-    return this.facts ? Promise.resolve(this.facts.name) : this.get("Accessible", "Name");
+    return this.get("Accessible", "Name");
   }
 
   description(): Promise<string | undefined> {
-    return this.facts ? Promise.resolve(this.facts.description) : this.get("Accessible", "Description");
+    return this.get("Accessible", "Description");
   }
 
   /** They are asked for once in the life of this object, which is one read or one operation. */
@@ -142,19 +131,17 @@ export class Accessible {
   }
 
   async childCount(): Promise<number> {
-    return this.facts?.children?.length ?? (await this.get<number>("Accessible", "ChildCount")) ?? 0;
+    return (await this.get<number>("Accessible", "ChildCount")) ?? 0;
   }
 
   /** Gives all of them, so ask `childCount` first where they may be very many. */
   async children(): Promise<Accessible[]> {
-    if (this.facts?.children) return this.facts.children.map((id) => this.others.element(id));
     const references = (await this.call<Reference[]>("Accessible", "GetChildren")) ?? [];
     return references.flatMap((reference) => this.follow(reference) ?? []);
   }
 
   child(index: number): Promise<Accessible | undefined> {
-    const known = this.facts?.children?.[index];
-    return known ? Promise.resolve(this.others.element(known)) : this.find("Accessible", "GetChildAtIndex", "i", index);
+    return this.find("Accessible", "GetChildAtIndex", "i", index);
   }
 
   async parent(): Promise<Accessible | undefined> {

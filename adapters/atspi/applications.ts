@@ -2,7 +2,6 @@ import type { NodeId } from "../../streams/ports.js";
 import { Accessible, type Reference } from "./accessible.js";
 import { Application } from "./application.js";
 import { askService, DAEMON, type Link, REGISTRY, ROOT_PATH } from "./bus.js";
-import type { Outline } from "./outline.js";
 import { SheetCell } from "./sheet.js";
 import { Span } from "./spans.js";
 
@@ -13,16 +12,15 @@ export class Applications {
 
   constructor(private readonly bus: Link) {}
 
-  /** A node's id is its application's name followed by its path. What it leads to also answers from `outline`. */
-  element(id: NodeId, outline?: Outline): Accessible {
+  /** A node's id is its application's name followed by its path. */
+  element(id: NodeId): Accessible {
     const madeUp = SheetCell.withId(id, this) ?? Span.withId(id, this);
     if (madeUp) return madeUp;
     const split = id.indexOf("/");
     const name = id.slice(0, split);
     const app = this.known.get(name) ?? new Application(this.bus, name);
     this.known.set(name, app);
-    const others = outline ? { element: (other: NodeId) => this.element(other, outline) } : this;
-    return new Accessible(others, app, id, id.slice(split), outline?.get(id));
+    return new Accessible(this, app, id, id.slice(split));
   }
 
   /** Asks the registry and the bus alone, so a hung program delays nothing. */

@@ -34,7 +34,6 @@ export class Hinter {
   take(signal: Signal): void {
     const { app, source, detail } = signal;
     const trees = this.treesOf(app);
-    for (const { stirred, root } of trees) stirred?.add(stirred.size < MAX_UNPLACED ? source : root.id);
     for (const tree of trees)
       for (const document of tree.documents.values()) document.hear(signal, tree.get(source)?.setting?.role);
     const knowing = trees.filter((tree) => tree.get(source));

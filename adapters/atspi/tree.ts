@@ -38,8 +38,6 @@ export interface Entry {
 /** What is remembered of an open window: its shape, and of its text only a terminal's and a document's that was asked for. */
 export class Tree {
   readonly openedAt = performance.now();
-  /** While a read answers from an outline: the elements that have sent a signal since that was asked for. */
-  stirred?: Set<NodeId>;
   /** For a label, the node that takes its name from it. */
   readonly named = new Map<NodeId, NodeId>();
   /** What has been read of its documents that have only the paragraphs in view. */

@@ -4,7 +4,6 @@ import type { NodeId, ReadOptions, ReadResult } from "../../streams/ports.js";
 import type { Accessible } from "./accessible.js";
 import type { Applications } from "./applications.js";
 import { describe } from "./describe.js";
-import { type Outline, outlineOf } from "./outline.js";
 import type { Reading } from "./sight.js";
 import type { Setting, Tree } from "./tree.js";
 
@@ -20,30 +19,17 @@ export interface Walk {
   outdated(id: NodeId): void;
 }
 
-/** Reads many nodes at once, roughly in reading order. */
+/**
+ * Reads many nodes at once, roughly in reading order. Each is asked by itself, although `Cache.GetItems` would tell of
+ * all in one call. Before version 2.56, ATK's bridge keeps freed elements in that cache, and the call crashes the program.
+ */
 export async function walk(job: Walk, ids: NodeId[]): Promise<ReadResult> {
-  const { tree, options } = job;
-  if (!options.deep || !ids.includes(tree.root.id)) return walkWith(job, ids);
-  const stirred = new Set<NodeId>();
-  const { calls } = tree.root.app;
-  tree.stirred = stirred;
-  try {
-    const outline = await outlineOf(tree.root);
-    const result = await walkWith(job, ids, outline);
-    for (const id of stirred) if (outline?.has(id) && tree.get(id)?.asked) job.outdated(id);
-    return { ...result, calls: tree.root.app.calls - calls };
-  } finally {
-    if (tree.stirred === stirred) tree.stirred = undefined;
-  }
-}
-
-async function walkWith(job: Walk, ids: NodeId[], outline?: Outline): Promise<ReadResult> {
   const { apps, tree, options, signal } = job;
   const result: ReadResult = { nodes: [], gone: [], calls: -tree.root.app.calls };
   const deadline = performance.now() + options.ms;
   const reading = startReading(job);
   const seen = new Set(ids);
-  const stack = [...seen].reverse().map((id) => apps.element(id, outline));
+  const stack = [...seen].reverse().map((id) => apps.element(id));
   let started = 0;
 
   const visit = async (element: Accessible): Promise<void> => {

@@ -11,7 +11,6 @@ export const REORDERS_SILENTLY = /^thunar$/i;
 /** LibreOffice has this profile too, when it runs on GTK 3. */
 export const GTK3: Profile = {
   ...ATK,
-  givesOutline: true,
   hostsForeignPanes: true,
   highlightsAsFocus: true,
   iconsInFields: true,

@@ -9,8 +9,6 @@ export interface Profile {
 
   /** It uses ATK's bridge, which gives each application a socket of its own. */
   ownSocket?: true;
-  /** Its cache tells the whole tree in one call, and the tree is no larger than its widgets are many. */
-  givesOutline?: true;
   /** It builds a page's tree only some time after a client first asks for it. */
   wakesLate?: true;
   /** A change of bounds is all that it tells of a widget that is added or removed. */

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { Application } from "../../../adapters/atspi/application.js";
 import { open } from "../../../adapters/atspi/index.js";
 import { NEVER_ABORTED as signal } from "../../../streams/wait.js";
 import { BOUNDED } from "../../support/bounded.js";
@@ -35,6 +36,15 @@ describe("real applications", () => {
     expect(display).toMatchObject({ value: "84", states: expect.arrayContaining(["readonly"]), actions: [] });
     expect(display.editable).toBeUndefined();
     expect(rig.hints).toContainEqual({ kind: "node", window: view.window.id, node: display.id });
+  });
+
+  it("scans GTK 3 without the bridge's cache, whose freed elements crash a program", async () => {
+    const ask = vi.spyOn(Application.prototype, "ask");
+    onTestFinished(() => ask.mockRestore());
+    const { view } = await fixture("gtk3");
+    expect(await view.scan()).toContainEqual(expect.objectContaining({ name: "Count" }));
+    const faces = new Set(ask.mock.calls.map(([message]) => message.interface));
+    expect([faces.has("org.a11y.atspi.Accessible"), faces.has("org.a11y.atspi.Cache")]).toEqual([true, false]);
   });
 
   it("saves from mousepad through a closed menu and its dialog", async () => {
