@@ -60,6 +60,7 @@ export const declarations = {
 export const { user32 } = bind(declarations);
 export const W = declarations.constants;
 
+const MAX_WALKS = 6;
 const TEXT_CHARS = 4096;
 const scratch = Buffer.alloc(TEXT_CHARS * 2);
 const scratchText = (chars: number): string => scratch.toString("utf16le", 0, chars * 2);
@@ -80,8 +81,7 @@ export function captionOf(hwnd: number): string {
   return scratchText(user32.InternalGetWindowText(hwnd, scratch, TEXT_CHARS));
 }
 
-/** In z-order, which is also the tab order. */
-export function childrenOf(hwnd: number): number[] {
+function walkChildren(hwnd: number): number[] {
   const children: number[] = [];
   for (let step = 0; step < MAX_CHILDREN; step++) {
     const last = children.at(-1);
@@ -92,6 +92,17 @@ export function childrenOf(hwnd: number): number[] {
     else children.pop();
   }
   return [...new Set(children)];
+}
+
+/**
+ * In z-order, which is also the tab order. A walk skips some where the program reorders them meanwhile, so it is
+ * repeated until two agree. All that any walk has met are given, in the order of the last.
+ */
+export function childrenOf(hwnd: number): number[] {
+  const walks = [walkChildren(hwnd)];
+  while (walks[0]?.length !== 0 && walks.length < MAX_WALKS && String(walks[0]) !== String(walks[1]))
+    walks.unshift(walkChildren(hwnd));
+  return [...new Set(walks.flat())];
 }
 
 export function descendantsOf(hwnd: number): number[] {

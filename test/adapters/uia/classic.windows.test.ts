@@ -38,6 +38,25 @@ describe("the fixture", () => {
     return () => view.close();
   });
 
+  it("lists every child window while the program changes their order", async () => {
+    const ids = Array.from({ length: 30 }, (_, at) => at);
+    for (const id of ids) await fixture.send(`add ${id} Thing ${id}`);
+    await view.scan();
+    const first = view.get("button", "Thing 0").id;
+    const group = [...view.nodes.values()].find(({ children }) => children.includes(first))?.id as string;
+    const shallow = { deep: false, maxNodes: 1, ms: 10_000, readUnmarked: false };
+    const read = () => trees.port.read(view.window.id, [group], shallow, signal);
+    const counts = new Set();
+    let isMoving = true;
+    const moves = async () => {
+      for (let move = 0; move < 150; move++) await fixture.send(`move ${move % 30} ${move % 2 ? 0 : 29}`);
+    };
+    const moved = moves().finally(() => (isMoving = false));
+    while (isMoving) counts.add((await read()).nodes[0]?.children.length);
+    await moved;
+    expect(counts).toEqual(new Set([ids.length]));
+  });
+
   it("is mapped with its labels, values and states", async () => {
     await fixture.send("name añ日本😀");
     await view.scan();
