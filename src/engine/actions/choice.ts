@@ -14,7 +14,7 @@ import type { Delivery } from "../pipeline/delivery.js";
 import type { Verification } from "../pipeline/plan.js";
 import { shownValues } from "../query/shown.js";
 import { elementLabel } from "../render/lines.js";
-import { type Found, HINTS_ONLY } from "../windows/look.js";
+import { elementsOf, type Found, HINTS_ONLY, scopeOf } from "../windows/look.js";
 import { needsPointer, opensOnlyByInput } from "./click-effect.js";
 import { popupOpenerOf } from "./openers.js";
 import { Openings } from "./openings.js";
@@ -37,9 +37,11 @@ function opening(
   return async (usable = () => true, see = () => {}) => {
     const look = async (freshness: Freshness): Promise<Option[]> => {
       // A toolkit may tell nothing of the list that it fills, but a browser does.
-      see(await shownIn(call, found.mirror.window, inPage(found) ? freshness : { maxAgeMs: 0 }));
+      await shownIn(call, found.mirror.window, inPage(found) ? freshness : { maxAgeMs: 0 });
       // Firefox leaves a page's box closed, and opens a copy of it.
       const isClosed = inPage(found) && (await latest(call, found))?.states.includes("collapsed");
+      // No wait may lie between these two. Options that came meanwhile would be chosen from, and never closed again.
+      see(elementsOf(scopeOf(call, [found.mirror.window])));
       const own = isClosed ? [] : optionsOf(call, found).filter(usable);
       return own.length > 0 ? own : fresh();
     };
@@ -171,11 +173,12 @@ export function planChoices(call: LookingCall, found: Found, names: string[]): W
     }
   };
   if (!opensList(view)) return { foreground: mend, verify: () => verify() };
+  let hasClosed = true;
   const whileOpen = (delivery: Delivery, work: () => Promise<unknown>): Promise<void> =>
     amongShown(delivery, found, async (all, openings) => {
       [options, wanted] = [all, idsIn(all)];
       await work();
-      await openings.close();
+      hasClosed = await openings.close();
     });
   const foreground = async (delivery: Delivery): Promise<void> => {
     await whileOpen(delivery, () => mend(delivery).then(() => verify()));
@@ -185,5 +188,5 @@ export function planChoices(call: LookingCall, found: Found, names: string[]): W
       "It dropped the choice as it closed. Open it, click the options, and then the button that confirms them.";
     if (!isOpen) await whileOpen(delivery, () => verify(cure));
   };
-  return { foreground, verify: async () => "verified" };
+  return { foreground, verify: async () => (hasClosed ? "verified" : "not_performed") };
 }
