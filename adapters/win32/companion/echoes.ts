@@ -17,7 +17,8 @@ export class Echoes {
   isOnOurWay(by: Point, isMarked: boolean, now: number): boolean {
     const { x, y } = this.place;
     this.place = { x: x + by.x, y: y + by.y };
-    if (isMarked) this.ours = [...this.ours.slice(1 - MAX_PLACES), { ...this.place, at: now }];
-    return this.ours.some((each) => now - each.at < ECHO_MS && each.x === this.place.x && each.y === this.place.y);
+    if (isMarked) this.ours.push({ ...this.place, at: now });
+    this.ours = this.ours.filter(({ at }) => now - at < ECHO_MS).slice(-MAX_PLACES);
+    return this.ours.some((each) => each.x === this.place.x && each.y === this.place.y);
   }
 }

@@ -22,7 +22,8 @@ export function sheetLines(cells: readonly Described[], maxRows = Infinity, have
   const sorted = (numbers: number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);
   const [rows, columns] = [sorted(filled.map(({ row }) => row)), sorted(filled.map(({ column }) => column))];
   const lines = rows.slice(0, maxRows).map((row) => {
-    const slots = columns.map((column) => filled.find((cell) => cell.row === row && cell.column === column));
+    const inRow = filled.filter((cell) => cell.row === row);
+    const slots = columns.map((column) => inRow.find((cell) => cell.column === column));
     const own = slots.filter((cell) => cell !== undefined);
     const shown =
       haveChanged && own.length < columns.length
